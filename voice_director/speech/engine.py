@@ -24,16 +24,33 @@ class Word:
     end: float
 
 
+@dataclass(frozen=True)
+class Recognition:
+    """No words, if the sound is no direction. They stop at a word that opens a line, whose end is exact.
+
+    An "unsure" sentence is only to be offered. An "unfinished" one is the start of a direction, such as "walk to".
+    """
+
+    words: tuple[Word, ...] = ()
+    verdict: Literal["sure", "unsure", "unfinished"] = "sure"
+
+
 class Engine(Protocol):
     """Works on one stretch of speech at a time, as mono samples at `audio.RATE`."""
 
     name: str
+    unknown_words: set[str]  # Of the grammar's, those that it can never hear.
 
-    def recognise(self, samples: Samples) -> list[Word]:
-        """The words, or none if this is no direction. They stop at a word that opens a line, whose end is exact."""
+    def recognise(self, samples: Samples) -> Recognition: ...
 
     def transcribe(self, samples: Samples) -> str:
         """Free speech as a caption."""
+
+
+def unsayable(engine: Engine, grammar: Grammar) -> frozenset[str]:
+    """The scene's names that need a spoken alias."""
+    names = grammar.spoken_names.items()
+    return frozenset(name for name, words in names if not words or engine.unknown_words.intersection(words))
 
 
 def open_engine(grammar: Grammar, model: Path | None = None, choice: Choice = "AUTO") -> Engine:

@@ -11,6 +11,7 @@ from .audio import RATE, Samples, mono, read_blocks, resampled
 from .engine import Engine
 from .pauses import PauseFinder, Utterance
 
+GUESS_STANDS = 6.0  # Seconds for which "yes" accepts a guess.
 _LINE_PAUSE = 0.75  # Seconds of quiet that end a line. A comma or a semicolon is shorter.
 _LINE_WAIT = 3.0  # How long after "say" its line may start.
 _BUTTON_WAIT = 6.0  # The same after a button, when the speaker has yet to draw breath.
@@ -37,6 +38,17 @@ class Heard:
     end: float
     samples: Samples | None = field(default=None, compare=False, repr=False)
     rate: int | None = None
+
+
+@dataclass(frozen=True)
+class Guess:
+    """What a doubtful phrase may have been, to be offered and not acted on. With none, it was no direction."""
+
+    directions: tuple[Heard, ...] = ()
+
+    @property
+    def text(self) -> str:
+        return " ".join(f"{heard.link} {heard.text}".strip() for heard in self.directions)
 
 
 @dataclass
@@ -134,7 +146,7 @@ class Ear:
 
     def _directions(self, utterance: Utterance) -> list[Heard]:
         origin = max(0.0, utterance.start - _LEAD)
-        words = self._engine.recognise(resampled(self._between(origin, utterance.end + _TAIL), self._rate))
+        words = self._engine.recognise(resampled(self._between(origin, utterance.end + _TAIL), self._rate)).words
         phrases = self._grammar.parse_spoken([word.text for word in words]) if words else None
         heard = [
             Heard(

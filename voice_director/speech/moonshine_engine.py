@@ -4,7 +4,7 @@ import numpy as np
 
 from ..direction.grammar import Grammar
 from .audio import LEVEL_STEP, RATE, Samples, levels
-from .engine import Word
+from .engine import Recognition, Word
 from .held_search import HeldSearch, Sentence
 from .moonshine import END, START, load_moonshine
 from .opinions import Opinions
@@ -24,11 +24,15 @@ class MoonshineEngine:
 
     def __init__(self, grammar: Grammar) -> None:
         self._model = load_moonshine()
+        self.unknown_words = {word for word in grammar.vocabulary if not word.isascii()}
         self._search = HeldSearch(self._model, grammar)
         self._opinions = Opinions(self._model, self._search, grammar)
         self._stops = [token for token, text in enumerate(self._model.spellings()) if text in (".", ",", "?", "!")]
 
-    def recognise(self, samples: Samples) -> list[Word]:
+    def recognise(self, samples: Samples) -> Recognition:
+        return Recognition(tuple(self._words(samples)))
+
+    def _words(self, samples: Samples) -> list[Word]:
         sentence = self._opinions.sentence(samples)
         if sentence is None:
             return []

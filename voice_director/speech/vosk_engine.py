@@ -7,7 +7,7 @@ from typing import Any
 from ..direction.grammar import Grammar
 from ..errors import DirectorError
 from .audio import RATE, Samples, normalised
-from .engine import Word
+from .engine import Recognition, Word
 from .vosk_model import load_model
 
 _UNKNOWN = "[unk]"
@@ -43,12 +43,13 @@ class VoskEngine:
         self._held.SetWords(True)
         self._seconds_heard = 0.0
 
-    def recognise(self, samples: Samples) -> list[Word]:
+    def recognise(self, samples: Samples) -> Recognition:
         # A recogniser's clock runs on from one utterance to the next.
         origin = self._seconds_heard
         self._seconds_heard += len(samples) / RATE
         found = _decode(self._held, samples).get("result", ())
-        return grammatical([Word(w["word"], w["start"] - origin, w["end"] - origin) for w in found], self._grammar)
+        words = [Word(w["word"], w["start"] - origin, w["end"] - origin) for w in found]
+        return Recognition(tuple(grammatical(words, self._grammar)))
 
     def transcribe(self, samples: Samples) -> str:
         import vosk
