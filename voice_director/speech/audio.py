@@ -12,14 +12,20 @@ from ..errors import DirectorError
 Samples = NDArray[np.float32]
 RATE = 16_000  # What the engines and the speech detector take.
 LEVEL_STEP = 0.01
+_OPPOSED = -0.7  # A channel that correlates with another this badly is wired in reverse.
 
 
 def read_blocks(path: Path) -> Iterator[tuple[Samples, int]]:
     """A file's sound a second at a time, with its rate."""
     import soundfile
 
+    class InOrder(soundfile.SoundFile):
+        def seekable(self) -> bool:
+            """Otherwise every read ends with a seek, after which an MP3 decodes wrongly for a moment."""
+            return False
+
     try:
-        with path.open("rb") as stream, soundfile.SoundFile(stream) as sound:
+        with path.open("rb") as stream, InOrder(stream) as sound:
             if not sound.frames:
                 raise DirectorError("this recording is empty", path)
             while len(block := sound.read(sound.samplerate, dtype="float32")):
@@ -38,8 +44,17 @@ def write_flac(path: Path, samples: Samples, rate: int) -> None:
 
 
 def mono(samples: Samples) -> Samples:
+    """The mean of the channels, with any in opposite phase turned over, since it would cancel the rest."""
     clean = np.nan_to_num(np.asarray(samples, np.float32), posinf=1, neginf=-1)
-    return clean.mean(axis=1) if clean.ndim == 2 else clean
+    if clean.ndim == 1 or not len(clean):
+        return clean.reshape(-1)
+    offsets = clean.mean(axis=0)
+    waves = clean - offsets
+    sizes = np.linalg.norm(waves, axis=0)
+    # The first channel of any size, so that two that are alike do not take turns from block to block.
+    first = np.argmax(sizes >= sizes.max() / 2)
+    opposed = waves[:, first] @ waves < _OPPOSED * sizes[first] * sizes
+    return np.where(opposed, 2 * offsets - clean, clean).mean(axis=1)
 
 
 def resampled(samples: Samples, rate: int) -> Samples:
@@ -49,7 +64,8 @@ def resampled(samples: Samples, rate: int) -> Samples:
 
 
 def normalised(samples: Samples) -> Samples:
-    """At one peak level, so that a quiet microphone is heard as a loud one is."""
+    """About zero and at one peak level, so that a quiet microphone is heard as a loud one is."""
+    samples = samples - samples.mean() if len(samples) else samples
     return samples * np.float32(0.5 / max(float(np.abs(samples).max(initial=0)), 1e-4))
 
 

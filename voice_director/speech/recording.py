@@ -1,8 +1,9 @@
 """A recording and its clicks, made into a take."""
 
+from collections.abc import Callable
 from pathlib import Path
 
-from ..direction.acts import Mark, Say
+from ..direction.acts import Control, Mark, Say
 from ..direction.grammar import Grammar
 from ..direction.spoken import LengthOf, SpokenTake
 from ..direction.take import Take
@@ -10,14 +11,30 @@ from ..errors import DirectorError
 from .audio import write_flac
 from .clicks import REACH, match_clicks, read_clicks
 from .engine import Engine
-from .hearing import Heard, hear_file
+from .hearing import Guess, Heard, hear_file
+
+_FOR_THE_EAR = Control("stop listening"), Control("start listening")
 
 
 def take_from_recording(
-    path: Path, engine: Engine, grammar: Grammar, lines_folder: Path, length_of: LengthOf | None = None
+    path: Path,
+    engine: Engine,
+    grammar: Grammar,
+    lines_folder: Path,
+    length_of: LengthOf | None = None,
+    *,
+    on_guess: Callable[[Guess], None] = lambda _: None,
 ) -> Take:
-    """Writes each spoken line into `lines_folder`. `length_of` is as for `SpokenTake`."""
-    heard = hear_file(path, engine, grammar)
+    """Writes each spoken line into `lines_folder`. `length_of` is as for `SpokenTake`.
+
+    A doubtful phrase goes to `on_guess` and not into the take, unless the recording goes on to accept it.
+    """
+    heard = []
+    for result in hear_file(path, engine, grammar):
+        if isinstance(result, Guess):
+            on_guess(result)
+        elif result.act not in _FOR_THE_EAR:
+            heard.append(result)
     if not heard:
         raise DirectorError("no direction was heard in this recording", path)
     spoken, lines = SpokenTake(length_of), 0
