@@ -6,8 +6,15 @@ links:
   then: "([and] then|[and] when you get there [then])"
   and: "and"
 
+# Words that mean nothing: anywhere, before a direction, and after one.
+fillers:
+  hesitations: [uh, um, er]
+  openers: [okay, ok, all right, alright, now, so, please, just, "(can|could|would) you", "let's", "i want you to"]
+  closers: [please, thanks, thank you, now]
+
 # Other ways to say a number: a pattern for its standard words, and the template that may stand for them.
 number_forms:
+  zero: oh
   "one hundred": "[one|a] hundred"
   "one hundred (.+)": '[one|a] hundred [and] \1'
   "one hundred (one|two|three|four|five|six|seven|eight|nine)": 'one oh \1'
@@ -443,6 +450,15 @@ rules:
     slots: {command: open file}
     say: open file
     wording: open file
+  - act: Control
+    slots: {command: stop listening}
+    say: stop listening
+  - act: Control
+    slots: {command: start listening}
+    say: start listening
+  - act: Control
+    slots: {command: "yes"}
+    say: "yes"
 
   - group: Set and Cast
     act: DrawBox

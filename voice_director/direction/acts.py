@@ -196,7 +196,14 @@ class Control:
         "reset",
         "save file",
         "open file",
+        "stop listening",
+        "start listening",
+        "yes",
     ]
+
+
+# These are said to the listener, and are no part of any take.
+TO_THE_LISTENER = (Control("stop listening"), Control("start listening"), Control("yes"))
 
 
 @dataclass(frozen=True)

@@ -56,6 +56,7 @@ class Automaton:
     def __init__(self, book: Rulebook) -> None:
         self._book = book
         self._link_openers = {words[0] for sentences in book.links.values() for words in sentences}
+        self._closing_words = {words[0] for words in book.closers}
         self.start, self.typed_start = Node(), Node()
         self.typed_start.skip_to(self.start)
         for rule in book.rules:
@@ -105,7 +106,7 @@ class Automaton:
             yield first + 1, words[first].removeprefix(QUOTED)
         elif gap.values.free == "name":
             onward = [node for node, _ in self.closure(gap.after)]
-            closers = gap.values.stops.union(*(node.spoken for node in onward))
+            closers = gap.values.stops.union(*(node.spoken for node in onward), self._closing_words)
             may_end = any(node.ends for node in onward)
             for last in range(first, len(words)):
                 closed = last > first and (words[last] in closers or (may_end and last in pauses))

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 from .acts import Act, Link, Retime, Select
 from .automaton import Automaton
-from .rules import Rulebook
+from .rules import Rulebook, Words
 
 
 @dataclass(frozen=True)
 class Phrase:
-    """One direction among some words. `first_word` (after any link) and `last_word` are indices, both included.
+    """One direction among some words. `first_word` and `last_word` are indices, both included.
 
+    They leave out its link and the fillers at its edges. The directions of a macro all have the macro's words.
     `marks` is how many clicks it needs or, with `marks_optional`, may take.
     """
 
@@ -23,6 +24,14 @@ class Phrase:
     marks_optional: bool = False
 
 
+@dataclass(frozen=True)
+class Reading:
+    """What one rule makes of some words. `end` is the index after them and any fillers that close them."""
+
+    phrases: tuple[Phrase, ...]
+    end: int
+
+
 class Chain:
     """`pauses` holds the indices of typed words that follow punctuation, and is None for speech.
 
@@ -32,26 +41,39 @@ class Chain:
 
     def __init__(self, book: Rulebook, graph: Automaton, words: Sequence[str], pauses: Container[int] | None) -> None:
         self._book, self._graph, self._words, self._pauses = book, graph, words, pauses
-        # The phrases that can begin at each index that earlier ones lead to, best first.
-        self.options: dict[int, list[Phrase]] = {}
+        # The readings that can begin at each index that earlier ones lead to, best first.
+        self.options: dict[int, list[Reading]] = {}
         reached = {0}
         for index in range(len(words)):
             if index in reached:
-                self.options[index] = self._phrases_at(index)
-                reached.update(phrase.last_word + 1 for phrase in self.options[index])
+                self.options[index] = self._readings_at(index)
+                reached.update(reading.end for reading in self.options[index])
+
+    def readings(self) -> list[Reading]:
+        """The longest wins, unless it leaves words that mean nothing."""
+        best: dict[int, Reading | None] = {len(self._words): None}
+        for index in reversed(self.options):
+            if fitting := [reading for reading in self.options[index] if reading.end in best]:
+                # "…, arrive in four seconds" is part of the move where it can be, and only otherwise a correction.
+                best[index] = min(fitting, key=lambda reading: _retimes(best[reading.end]))
+        found, index = [], 0
+        while reading := best.get(index):
+            found.append(reading)
+            index = reading.end
+        return found
 
     def phrases(self) -> list[Phrase] | None:
-        """The longest phrase wins, unless it leaves words that mean nothing."""
-        best: dict[int, Phrase | None] = {len(self._words): None}
-        for index in reversed(self.options):
-            if fitting := [phrase for phrase in self.options[index] if phrase.last_word + 1 in best]:
-                # "…, arrive in four seconds" is part of the move where it can be, and only otherwise a correction.
-                best[index] = min(fitting, key=lambda phrase: _retimes(best[phrase.last_word + 1]))
-        found, index = [], 0
-        while phrase := best.get(index):
-            found.append(phrase)
-            index = phrase.last_word + 1
-        return found or None
+        return [phrase for reading in self.readings() for phrase in reading.phrases] or None
+
+    def openings(self, index: int) -> list[tuple[Link, int]]:
+        """Each word at which a direction could begin, past fillers and a link."""
+        starts = self._past(self._book.openers, index)
+        linked = [each for start in starts for each in self.links_at(start)]
+        bare: list[tuple[Link, int]] = [("", start) for start in starts]
+        return bare + [(link, first) for link, end in linked for first in self._past(self._book.openers, end)]
+
+    def only_fillers(self) -> bool:
+        return len(self._words) in self._past(self._book.openers + self._book.closers, 0)
 
     def links_at(self, index: int) -> list[tuple[Link, int]]:
         """Each link that begins at a word, with the index of the word after it."""
@@ -62,18 +84,26 @@ class Chain:
             if tuple(self._words[index : index + len(words)]) == words
         ]
 
-    def _phrases_at(self, index: int) -> list[Phrase]:
+    def _past(self, fillers: Sequence[Words], index: int) -> list[int]:
+        """The index, and the one after each run of fillers that begins there."""
+        found = [index]
+        for start in found:
+            ends = {start + len(words) for words in fillers if tuple(self._words[start : start + len(words)]) == words}
+            found += sorted(ends.difference(found))
+        return found
+
+    def _readings_at(self, index: int) -> list[Reading]:
         ranked = []
-        openings: list[tuple[Link, int]] = [("", index), *self.links_at(index)]
-        for link, first in openings:
+        for link, first in self.openings(index):
             for end, node, slots in self._graph.walk(self._words, first, self._pauses):
                 if rule := node.ends:
-                    act = rule.filled(slots)
-                    if self._may_end(act, end):
-                        spans_pause = any(inner in (self._pauses or ()) for inner in range(first + 1, end))
-                        phrase = Phrase(act, link, rule.marks, first, end - 1, rule.marks_optional)
-                        ranked.append(((spans_pause, -end, self._book.rules.index(rule)), phrase))
-        return [phrase for _, phrase in sorted(ranked, key=lambda pair: pair[0])]
+                    phrases = (Phrase(rule.filled(slots), link, rule.marks, first, end - 1, rule.marks_optional),)
+                    spans_pause = any(inner in (self._pauses or ()) for inner in range(first + 1, end))
+                    for closed in self._past(self._book.closers, end):
+                        if self._may_end(phrases[-1].act, closed):
+                            rank = (spans_pause, -end, self._book.rules.index(rule), -closed)
+                            ranked.append((rank, Reading(phrases, closed)))
+        return [reading for _, reading in sorted(ranked, key=lambda pair: pair[0])]
 
     def _may_end(self, act: Act, end: int) -> bool:
         if self._pauses is None or end == len(self._words):
@@ -81,5 +111,5 @@ class Chain:
         return end in self._pauses or isinstance(act, Select) or bool(self.links_at(end))
 
 
-def _retimes(phrase: Phrase | None) -> bool:
-    return phrase is not None and isinstance(phrase.act, Retime)
+def _retimes(reading: Reading | None) -> bool:
+    return reading is not None and isinstance(reading.phrases[0].act, Retime)

@@ -1,58 +1,96 @@
 """What can be said. One automaton serves the script reader and the speech engines, so they cannot disagree."""
 
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import cycle, pairwise
 from pathlib import Path
 
 from ..errors import DirectorError
-from ..files import GRAMMARS
-from .acts import Act, Say
+from ..files import GRAMMARS, read_text
+from .acts import TO_THE_LISTENER, Act, Control, Perform, Say, Select
 from .automaton import Automaton, Node
 from .chain import Chain, Phrase
-from .rules import ACTORS, Rulebook, Words, read_rulebook
+from .names import SceneNames, said, thing_value, with_names
+from .rules import ACTORS, THINGS, VERBS, Rulebook, Source, Words, read_rulebook
 from .tokens import QUOTED, tokens
 from .wording import candidate_wordings
 
-__all__ = ["Grammar", "Phrase", "State", "load_grammar"]
+__all__ = ["Grammar", "Phrase", "State", "languages", "load_grammar"]
 
 State = frozenset[Node]
+_ENGLISH = GRAMMARS / "en.yaml"
+_BESIDE_A_FILLER = 4
+
+
+def languages() -> dict[str, Path]:
+    """The grammars that come with the add-on, by language code."""
+    return {file.stem: file for file in sorted(GRAMMARS.glob("*.yaml"))}
 
 
 def load_grammar(
-    actors: Iterable[str] = (), verbs: Iterable[str] = (), file: Path | None = None, things: Iterable[str] = ()
+    actors: Iterable[str] = (),
+    verbs: Iterable[str] = (),
+    file: Path | None = None,
+    things: Iterable[str] = (),
+    aliases: Mapping[str, str] | None = None,
+    own: Path | None = None,
 ) -> "Grammar":
-    """`actors` are armatures beyond the built-in cast; `verbs` are clips beyond those that have a rule.
+    """`actors` are armatures beyond the built-in cast, `verbs` are clips, and `things` are the scene's objects.
 
-    `things` are the names of the scene's objects, which can then be said as well as typed.
+    `aliases` gives any of them another spoken name. `file` is the language's grammar and `own` the user's phrases.
     """
-    return _load(file or GRAMMARS / "en.yaml", *(tuple(sorted(set(names))) for names in (actors, verbs, things)))
+    cast, clips, objects = (tuple(sorted(set(names))) for names in (actors, verbs, things))
+    names = SceneNames(cast, clips, objects, tuple(sorted((aliases or {}).items())))
+    return _load(_source(file or _ENGLISH), names, _source(own) if own else None)
+
+
+def _source(file: Path) -> Source:
+    return Source(file, read_text(file))
 
 
 @lru_cache(maxsize=16)
-def _load(file: Path, actors: tuple[str, ...], verbs: tuple[str, ...], things: tuple[str, ...]) -> "Grammar":
-    return Grammar(read_rulebook(file).with_names(actors, verbs, things))
+def _load(source: Source, names: SceneNames, own: Source | None) -> "Grammar":
+    book = read_rulebook(source)
+    plain = replace(names, aliases=())
+    standard = None if names == plain else _load(source, plain, None)
+    return Grammar(with_names(book, names, book.built_in_verbs()), names, standard)
 
 
 class Grammar:
-    """States walk a whole utterance of lower-case spoken words: directions, with or without links before them."""
+    """States walk a whole utterance of lower-case spoken words: directions, with their links and fillers.
 
-    def __init__(self, book: Rulebook) -> None:
-        self.book = book
+    `spoken_book` is what can be said. `standard` is plain English with no alias or phrase of the user's, in which
+    takes are written, and `book` is its rules.
+    """
+
+    def __init__(self, book: Rulebook, names: SceneNames, standard: "Grammar | None" = None) -> None:
+        self.standard: Grammar = standard or self
+        self.book: Rulebook = standard.book if standard else book
+        self.spoken_book, self._names = book, names
+        self.language, self.hesitations = book.language, book.hesitations
         self.automaton = Automaton(book)
-        self._links, self._after_link = Node(), Node()
+        self._before_link, after_link, self._closed = Node(), Node(), Node()
+        for node, fillers in (
+            (self._before_link, book.openers),
+            (after_link, book.openers),
+            (self._closed, book.closers),
+        ):
+            for words in fillers:
+                node.add(words).skip_to(node)
         for sentences in book.links.values():
             for words in sentences:
-                self._links.add(words).skip_to(self._after_link)
-        self._after_link.skip_to(self.automaton.start)
+                self._before_link.add(words).skip_to(after_link)
+        self._before_link.skip_to(self.automaton.start)
+        after_link.skip_to(self.automaton.start)
         self._steps: dict[tuple[State, bool], dict[str, State]] = {}
         self._states: dict[State, State] = {}
-        self._sayable: dict[Node, bool] = {}
+        self._sayable = dict.fromkeys((self._before_link, after_link, self._closed), True)
+        self._goes_on: dict[State, bool] = {}
         # These come first, so that the sentences from which an engine learns what is likely begin as most do.
-        self._plainest = {example.split()[0] for example in book.rules[0].examples[:1]}
-        self.start = self._state([self.automaton.start, self._links])
+        self._plainest = {word for example in book.rules[0].examples[:1] for word in example.split()[:1]}
+        self.start = self._state([self._before_link])
 
     def after(self, state: State, word: str) -> State | None:
         return self._step(state).get(word)
@@ -61,7 +99,13 @@ class Grammar:
         return self._step(state).keys()
 
     def is_complete(self, state: State) -> bool:
-        return any(node.ends or _opens_line(node) for node in state)
+        return self._has_ended(state) or self.opens_line(state)
+
+    def can_go_on(self, state: State) -> bool:
+        """Whether more words could make the direction under way a different one, as they cannot with "undo"."""
+        if state not in self._goes_on:
+            self._goes_on[state] = not self._has_ended(state) or self._can_change(state)
+        return self._goes_on[state]
 
     def opens_line(self, state: State) -> bool:
         """Whether free speech follows, as it does after "say"."""
@@ -72,9 +116,29 @@ class Grammar:
         return [choice.value for choice in self.book.lists[ACTORS].choices]
 
     @cached_property
+    def spoken_names(self) -> dict[str, Words]:
+        """The words for each of the scene's names. It has none if they would mean something else."""
+        lists = self.spoken_book.lists
+        forms = {kind: {each.value: each.spoken for each in lists[kind].choices} for kind in (ACTORS, VERBS, THINGS)}
+        found: dict[str, Words] = {}
+        owners: dict[str, str] = {}
+        for name in sorted(self._names.things, key=len):
+            is_first = owners.setdefault(thing_value(name), name) == name
+            options = forms[THINGS][thing_value(name)] if is_first else ()
+            found[name] = next((words for words in options if self.hesitations.isdisjoint(words)), ())
+        for name in self._names.verbs:
+            found[name] = (
+                self._meaning_only(Perform(name), forms[VERBS][name]) if name in forms[VERBS] else said(self.book, name)
+            )
+        return found | {
+            name: self._meaning_only(Select(name), forms[ACTORS].get(name, ())) for name in self._names.actors
+        }
+
+    @cached_property
     def vocabulary(self) -> set[str]:
-        words: set[str] = set()
-        ahead, seen = list(self.start), set(self.start)
+        words = set(self.hesitations)
+        ahead = [*self.start, self._closed]
+        seen = set(ahead)
         while ahead:
             node = ahead.pop()
             sayable = {word: target for word, target in node.spoken.items() if self._can_be_finished(target)}
@@ -87,7 +151,8 @@ class Grammar:
     def phrases(self) -> list[str]:
         """Utterances that hold every pair of words that can meet within a direction or beside a link.
 
-        Two unlinked directions are simply two phrases. Listing those pairs too would drown the others.
+        Two unlinked directions are simply two phrases. Listing those pairs too would drown the others, as would
+        listing each filler beside every word.
         """
         singles = list(self._covering_directions())
         openers = {words[0]: words for words in reversed(singles)}
@@ -97,22 +162,32 @@ class Grammar:
             for link in sentences:
                 pairs = zip(range(max(len(closers), len(openers))), cycle(closers.values()), cycle(openers.values()))
                 found += [link + singles[0], *(before + link + after for _, before, after in pairs)]
+        some = cycle(openers.values())
+        found += [filler + next(some) for filler in self.spoken_book.openers for _ in range(_BESIDE_A_FILLER)]
+        ending = list(closers.values())
+        found += [words + filler for filler in self.spoken_book.closers for words in ending[:_BESIDE_A_FILLER]]
+        for word in sorted(self.hesitations):
+            found += [(*words[:n], word, *words[n:]) for n, words in zip(range(_BESIDE_A_FILLER), some, strict=False)]
         covered: set[tuple[str, str]] = set()
         return [" ".join(words) for words in found if _adds_pairs(words, covered)]
 
     def parse_spoken(self, words: Sequence[str]) -> list[Phrase] | None:
         """The directions in an utterance, or None if it is not one. A closing "say" is a `Say` with no text."""
-        if phrases := Chain(self.book, self.automaton, words, None).phrases():
-            return phrases
-        if phrases := Chain(self.book, self.automaton, [*words, QUOTED], None).phrases():
-            return [*phrases[:-1], replace(phrases[-1], last_word=len(words) - 1)]
+        places = [index for index, word in enumerate(words) if word not in self.hesitations]
+        meant = [words[index] for index in places]
+        for ending in ([], [QUOTED]):
+            if phrases := Chain(self.spoken_book, self.automaton, meant + ending, None).phrases():
+                places += places[-1:]
+                return [replace(p, first_word=places[p.first_word], last_word=places[p.last_word]) for p in phrases]
         return None
 
     def wording(self, act: Act, marked: bool = False) -> str:
         """The standard wording, without marks, time or recording. It always reads back as the same act."""
+        if isinstance(act, Control) and act in TO_THE_LISTENER:
+            return act.command
         act = Say(act.text) if isinstance(act, Say) else act
         for text in candidate_wordings(self.book, act, marked):
-            if [phrase.act for phrase in self.parse_typed(text) if not phrase.link] == [act]:
+            if all([p.act for p in each.parse_typed(text) if not p.link] == [act] for each in {self, self.standard}):
                 return text
         raise DirectorError(f"the grammar has no words for {act}")
 
@@ -124,18 +199,48 @@ class Grammar:
             return []
         if any(token.kind not in ("word", "number", "quote") for token in pieces):
             return []
-        return Chain(self.book, self.automaton, [token.word for token in pieces], ()).phrases() or []
+        return self.chain([token.word for token in pieces if token.word not in self.hesitations], ()).phrases() or []
+
+    def chain(self, words: Sequence[str], pauses: Container[int]) -> Chain:
+        """Of typed words, which may be standard English whatever the language."""
+        chain = Chain(self.spoken_book, self.automaton, words, pauses)
+        return chain if self.standard is self or chain.readings() else self.standard.chain(words, pauses)
+
+    def _meaning_only(self, act: Act, forms: Sequence[Words]) -> Words:
+        for words in forms:
+            heard = [phrase.act for phrase in self.parse_spoken(words) or ()]
+            if heard in ([], [act]) and self.hesitations.isdisjoint(words):
+                return words
+        return ()
+
+    def _has_ended(self, state: State) -> bool:
+        return self._closed in state or any(node.ends for node in state)
+
+    def _can_change(self, state: State) -> bool:
+        ended = {node.ends for node in state}
+        ahead = [target for node in state - self.start for target in node.spoken.values()]
+        seen = {self._closed}
+        while ahead:
+            node = ahead.pop()
+            if node not in seen and self._can_be_finished(node):
+                seen.add(node)
+                if node.ends not in {None, *ended} or _opens_line(node) or any(slots for _, slots in node.skips):
+                    return True
+                ahead += [*node.spoken.values(), *(target for target, _ in node.skips)]
+        return self.opens_line(state)
 
     def _step(self, state: State, chained: bool = True) -> dict[str, State]:
         if (state, chained) not in self._steps:
-            goes_on = chained and any(node.ends for node in state)
+            goes_on = chained and self._has_ended(state)
             targets: dict[str, list[Node]] = {}
-            for node in state | self.start if goes_on else state:
+            for node in state | self.start | {self._closed} if goes_on else state:
                 for word, target in node.spoken.items():
                     if self._can_be_finished(target):
                         targets.setdefault(word, []).append(target)
             in_order = sorted(targets, key=lambda word: (word not in self._plainest, word))
             self._steps[state, chained] = {word: self._state(targets[word]) for word in in_order}
+            if chained:
+                self._steps[state, chained] |= dict.fromkeys(sorted(self.hesitations), state)
         return self._steps[state, chained]
 
     def _state(self, nodes: list[Node]) -> State:

@@ -18,9 +18,12 @@ _MISSING, _SURPLUS, _MISSPELT, _UNRELATED, _LATER_RULE = 0.5, 1.3, 0.25, 1.25, 1
 _MISSPELT_LIKENESS = 0.55
 
 
-def explain(grammar: Grammar, chain: Chain, words: Sequence[str], pauses: Container[int]) -> str:
+def explain(grammar: Grammar, words: Sequence[str], pauses: Container[int]) -> str:
+    if grammar.language != grammar.standard.language and grammar.vocabulary.isdisjoint(words):
+        grammar = grammar.standard
+    chain = Chain(grammar.spoken_book, grammar.automaton, words, pauses)
     begin = max(chain.options)
-    first = max((end for _, end in chain.links_at(begin)), default=begin)
+    first = max(end for _, end in chain.openings(begin))
     if first == len(words):
         return f'"{_shown(words[begin:])}" needs a direction after it, on the same line'
 
@@ -51,7 +54,7 @@ def _out_of_range(grammar: Grammar, chain: Chain, words: Sequence[str], pauses: 
     """The cause, if a number stands where a smaller or larger one could."""
     # The "and" of "a hundred and ninety" looks like a link, so the number may have begun in an earlier phrase.
     for begin in sorted(chain.options)[-3:]:
-        first = max((end for _, end in chain.links_at(begin)), default=begin)
+        first = max(end for _, end in chain.openings(begin))
         reached = dict.fromkeys((index, node) for index, node, _ in grammar.automaton.walk(words, first, pauses))
         for index, node in reached:
             if not (gap := node.gap) or not gap.values.limits:
@@ -72,7 +75,7 @@ def _number_end(grammar: Grammar, words: Sequence[str], first: int) -> int:
     """The index after the number that begins at `first`, in figures or in words."""
     if first < len(words) and number_in(words[first]) is not None:
         return first + 1
-    book, end = grammar.book, first
+    book, end = grammar.spoken_book, first
     plain = {word for number in (*range(21), *range(30, 101, 10), 1000) for word in book.number_words(number)[0]}
     joining = {word for spoken in book.number_words(101) for word in spoken}
     for index in range(first, len(words)):

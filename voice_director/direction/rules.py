@@ -13,14 +13,19 @@ from hassil.numbers import get_rbnf_engine
 from hassil.sample import sample_expression
 
 from ..errors import DirectorError
-from ..files import read_text
 from .acts import Act, Link
-from .tokens import QUOTED, fold, name_words, number_in, thing_words
+from .tokens import QUOTED, fold, name_words, number_in
 
 Words = tuple[str, ...]
 ACTORS, VERBS, THINGS = "actor", "verb", "thing"
 
 _ACTS = {act.__name__: act for act in get_args(Act)}
+
+
+@dataclass(frozen=True)
+class Source:
+    file: Path
+    text: str
 
 
 @dataclass(frozen=True)
@@ -92,24 +97,19 @@ class Rulebook:
     spelling: Mapping[str, str]
     built_in_actors: tuple[str, ...] = ()
     labels: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    hesitations: frozenset[str] = frozenset()
+    openers: tuple[Words, ...] = ()
+    closers: tuple[Words, ...] = ()
 
-    def with_names(self, actors: tuple[str, ...], verbs: tuple[str, ...], things: tuple[str, ...]) -> "Rulebook":
-        cast = self.lists[ACTORS].choices
-        others = [self._named(name) for name in actors if all(name != member.value for member in cast)]
-        fixed = {rule.slots.get("verb") for rule in self.rules}
+    def built_in_verbs(self) -> set[str]:
         listed = {
             found.list_name
             for rule in self.rules
             for found in self.references(*rule.spoken)
             if found.slot_name == "verb"
         }
-        fixed |= {choice.value for name in listed for choice in self.lists[name].choices}
-        taught = [self._named(verb) for verb in verbs if verb not in fixed]
-        named = {ACTORS: SlotList((*cast, *others)), VERBS: SlotList(tuple(taught))}
-        if usual := self.lists.get(THINGS):
-            names = {" ".join(thing_words(name)) for name in things} - {choice.value for choice in usual.choices}
-            named[THINGS] = replace(usual, choices=(*usual.choices, *map(self._named, sorted(names - {""}))))
-        return replace(self, lists={**self.lists, **named})
+        fixed = {rule.slots["verb"] for rule in self.rules if "verb" in rule.slots}
+        return fixed | {choice.value for name in listed - {VERBS} for choice in self.lists[name].choices}
 
     def references(self, *templates: Expression) -> Iterator[ListReference]:
         for part in templates:
@@ -137,19 +137,12 @@ class Rulebook:
         ]
         return tuple(dict.fromkeys(words for template in plain + forms for words in _sentences(template)))
 
-    def _named(self, name: str) -> Choice:
-        """A name can always be typed exactly, in quotes, even when it has no words or they mean something else."""
-        words, exact = tuple(name_words(name)), (QUOTED + name,)
-        if not words or any(words in sentences for sentences in self.links.values()):
-            return Choice(name, "", (), (exact,))
-        each = [self.number_words(int(word))[0] if word.isdecimal() else (word,) for word in words]
-        return Choice(name, " ".join(words), (sum(each, ()),), (words, exact))
-
 
 @cache
-def read_rulebook(path: Path) -> Rulebook:
+def read_rulebook(source: Source) -> Rulebook:
+    path = source.file
     try:
-        return _rulebook(yaml.safe_load(read_text(path)), path)
+        return _rulebook(yaml.safe_load(source.text), path)
     except KeyError as error:
         raise DirectorError(f"an entry lacks its {error}", path) from None
     except yaml.MarkedYAMLError as error:
@@ -168,6 +161,9 @@ def _rulebook(data: dict[str, Any], path: Path) -> Rulebook:
         number_forms=data.get("number_forms", {}),
         spelling=data.get("spelling", {}),
         labels=data.get("labels", {}),
+        hesitations=frozenset(data.get("fillers", {}).get("hesitations", ())),
+        openers=tuple(w for t in data.get("fillers", {}).get("openers", ()) for w in _sentences(t)),
+        closers=tuple(w for t in data.get("fillers", {}).get("closers", ()) for w in _sentences(t)),
     )
     lists = {name: _slot_list(entry, book) for name, entry in data.get("lists", {}).items()}
     cast = tuple(_cast(data["cast"], book))

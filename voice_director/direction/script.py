@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import cycle, groupby, islice
 
 from ..errors import DirectorError
-from .acts import Direction, Mark, Say
-from .chain import Chain, Phrase
+from .acts import TO_THE_LISTENER, Direction, Mark, Say
+from .chain import Phrase
 from .grammar import Grammar
 from .mistakes import explain
 from .take import Take, read_header, standing, write_header
@@ -54,7 +54,7 @@ def parse_script(text: str, grammar: Grammar, file: object = None) -> Take:
     directions: list[Direction] = []
     for number, line in enumerate(lines, 1):
         try:
-            for sentence in _sentences(line):
+            for sentence in _meant(line, grammar):
                 directions += _directions(sentence, grammar, directions[-1].at if directions else None, number)
         except DirectorError as error:
             raise DirectorError(error.cause, file, number) from None
@@ -63,13 +63,13 @@ def parse_script(text: str, grammar: Grammar, file: object = None) -> Take:
 
 def unfinished(text: str, grammar: Grammar) -> list[Phrase] | None:
     """The phrases of a text that is whole but for its clicks, or for a closing line that is still to be spoken."""
-    sentences = list(_sentences(" ".join(text.split())))
+    sentences = _meant(" ".join(text.split()), grammar)
     if len(sentences) != 1 or sentences[0].marks or sentences[0].times or sentences[0].files:
         return None
     words, pauses = sentences[0].words, sentences[0].pauses
-    if phrases := Chain(grammar.book, grammar.automaton, words, pauses).phrases():
+    if phrases := grammar.chain(words, pauses).phrases():
         return phrases if any(phrase.marks for phrase in phrases) else None
-    return Chain(grammar.book, grammar.automaton, [*words, QUOTED], pauses).phrases()
+    return grammar.chain([*words, QUOTED], pauses).phrases()
 
 
 def write_script(take: Take, grammar: Grammar) -> str:
@@ -80,6 +80,8 @@ def write_lines(directions: Iterable[Direction], grammar: Grammar, after: Direct
     """`after` is the direction on the line above, whose time a chained direction would otherwise share."""
     lines = []
     for direction in directions:
+        if direction.act in TO_THE_LISTENER:
+            continue
         leaves_live_chain = after and after.at is not None and direction.link and direction.at is None
         lines.append(("@- " if leaves_live_chain else "") + write_direction(direction, grammar) + "\n")
         after = direction
@@ -116,9 +118,26 @@ def write_direction(direction: Direction, grammar: Grammar) -> str:
     return " ".join(parts)
 
 
-def _sentences(line: str) -> Iterator[_Sentence]:
+def _meant(line: str, grammar: Grammar) -> list[_Sentence]:
+    """A line's sentences, less any such as "Okay." beside the others."""
+    sentences = list(_sentences(line, grammar.hesitations | grammar.standard.hesitations))
+    if len(sentences) < 2:
+        return sentences
+    return [
+        each
+        for each in sentences
+        if each.marks
+        or each.times
+        or not (chain := grammar.chain(each.words, each.pauses)).only_fillers()
+        or chain.phrases()
+    ] or sentences
+
+
+def _sentences(line: str, hesitations: frozenset[str]) -> Iterator[_Sentence]:
     sentence = _Sentence()
     for token in (*tokens(line), Token("end", "")):
+        if token.kind == "word" and token.word in hesitations:
+            continue
         if token.kind != "end":
             sentence.add(token)
             continue
@@ -130,32 +149,37 @@ def _sentences(line: str) -> Iterator[_Sentence]:
 
 
 def _directions(sentence: _Sentence, grammar: Grammar, chain_at: float | None, line: int) -> Iterator[Direction]:
-    chain = Chain(grammar.book, grammar.automaton, sentence.words, sentence.pauses)
-    phrases = chain.phrases()
-    if phrases is None:
-        raise DirectorError(explain(grammar, chain, sentence.words, sentence.pauses))
-    at, begin = chain_at if phrases[0].link else None, 0
-    for phrase in phrases:
-        span = range(begin, phrase.last_word + 1)
+    readings = grammar.chain(sentence.words, sentence.pauses).readings()
+    if not readings:
+        raise DirectorError(explain(grammar, sentence.words, sentence.pauses))
+    at, begin = chain_at if readings[0].phrases[0].link else None, 0
+    for reading in readings:
+        span, first = range(begin, reading.end), reading.phrases[0]
         timed = [index for index in span if index in sentence.times]
-        if len(timed) > 1 or (timed and timed[0] > phrase.first_word):
+        if len(timed) > 1 or (timed and timed[0] > first.first_word):
             raise DirectorError("a direction takes one time, before its words, as in @2.5 turn left")
         at = sentence.times[timed[0]] if timed else at
         marks = tuple(mark for index in span for mark in sentence.marks.get(index, ()))
-        _check_marks(phrase, marks, " ".join(sentence.words[phrase.first_word : span.stop]))
-        act = phrase.act
-        for recording in (sentence.files[index] for index in span if index in sentence.files):
-            if not isinstance(act, Say):
-                raise DirectorError(f"only a spoken line can have a recording: [{recording}]")
-            act = replace(act, recording=recording)
-        yield Direction(act, marks, at, phrase.link, line)
+        spare = _spare_marks(reading.phrases, marks, " ".join(sentence.words[first.first_word : first.last_word + 1]))
+        for phrase in reading.phrases:
+            act, taken = phrase.act, min(spare, phrase.marks) if phrase.marks_optional else phrase.marks
+            for recording in (sentence.files[index] for index in span if index in sentence.files):
+                if not isinstance(act, Say):
+                    raise DirectorError(f"only a spoken line can have a recording: [{recording}]")
+                act = replace(act, recording=recording)
+            if act not in TO_THE_LISTENER:
+                yield Direction(act, marks[:taken], at, phrase.link, line)
+            marks, spare = marks[taken:], spare - taken * phrase.marks_optional
         begin = span.stop
 
 
-def _check_marks(phrase: Phrase, marks: tuple[Mark, ...], said: str) -> None:
-    wanted = {0: "no mark", 1: "one mark"}.get(phrase.marks, f"{phrase.marks} marks")
-    if len(marks) > phrase.marks:
-        raise DirectorError(f'surplus mark {write_mark(marks[phrase.marks])}: "{said}" takes {wanted}')
-    if len(marks) < phrase.marks and not phrase.marks_optional:
-        example = " ".join(map(write_mark, _EXAMPLE_MARKS[: phrase.marks]))
+def _spare_marks(phrases: Sequence[Phrase], marks: tuple[Mark, ...], said: str) -> int:
+    """How many are left for the phrases that can do without."""
+    most, least = sum(each.marks for each in phrases), sum(each.marks for each in phrases if not each.marks_optional)
+    wanted = {0: "no mark", 1: "one mark"}.get(most, f"{most} marks")
+    if len(marks) > most:
+        raise DirectorError(f'surplus mark {write_mark(marks[most])}: "{said}" takes {wanted}')
+    if len(marks) < least:
+        example = " ".join(map(write_mark, islice(cycle(_EXAMPLE_MARKS), most)))
         raise DirectorError(f'missing mark: "{said}" needs {wanted}, as in {said} {example}')
+    return len(marks) - least

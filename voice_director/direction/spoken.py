@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 from .acts import (
+    TO_THE_LISTENER,
     Act,
     ActorAct,
     CameraAct,
@@ -63,6 +64,8 @@ class SpokenTake:
         return self._clock if self._since is None else round(self._clock + max(0.0, moment - self._since), 2)
 
     def add(self, act: Act, moment: float, marks: tuple[Mark, ...] = (), link: Link = "") -> None:
+        if act in TO_THE_LISTENER:
+            return
         if act in (Control("undo"), Control("reset")) or isinstance(act, TakeNumber):
             return self._take_back(act)
         self._said.append((act, moment, marks, link))

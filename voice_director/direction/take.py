@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from ..errors import DirectorError
-from .acts import Control, Direction, Move, Retime, SetAct, TakeNumber, Timed, Wait
+from .acts import TO_THE_LISTENER, Control, Direction, Move, Retime, SetAct, TakeNumber, Timed, Wait
 from .tokens import quote, tokens, unquote
 
 FORMAT = 1
@@ -40,7 +40,7 @@ def standing(directions: Iterable[Direction]) -> list[Direction]:
         elif isinstance(direction.act, Retime):
             index, changed = last_retimed(kept, direction.act, direction.line)
             kept[index] = changed
-        else:
+        elif direction.act not in TO_THE_LISTENER:
             kept.append(direction)
     return kept
 

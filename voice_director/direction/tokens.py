@@ -67,8 +67,17 @@ def fold(word: str) -> str:
 
 def name_words(name: str) -> list[str]:
     """`Door.001` is "door", "1". Whatever cannot be said is left out."""
-    bare = re.sub(r'[#@()\[\]"“”„«»|<>{}.\\-]', " ", name)
+    bare = re.sub(r'[#@()\[\]"“”„«»|<>{}.\\-]', " ", unicodedata.normalize("NFC", name))
+    bare = "".join(f" {letter}" if _begins_word(bare, index) else letter for index, letter in enumerate(bare))
     return [token.word for token in tokens(bare) if token.kind in ("word", "number")]
+
+
+def _begins_word(name: str, index: int) -> bool:
+    """As the C does in `OldChair` and the S in `TVStand`."""
+    before, after = name[index - 1 : index], name[index + 1 : index + 3]
+    return name[index].isupper() and (
+        before.islower() or (before.isupper() and len(after) == 2 and after.isalpha() and after.islower())
+    )
 
 
 def thing_words(name: str) -> list[str]:
