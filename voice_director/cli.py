@@ -9,15 +9,20 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from . import files
+from .dialect import Names, require_model
 from .direction.acts import Direction, Say
-from .direction.grammar import Grammar, load_grammar
+from .direction.grammar import Grammar
 from .direction.script import parse_script, write_direction
 from .direction.take import Take
 from .errors import DirectorError
 from .motion.library import Library
+
+if TYPE_CHECKING:
+    from .speech.engine import Engine
+    from .speech.hearing import Guess
 
 RECORDINGS = {".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff", ".m4a"}
 
@@ -41,40 +46,52 @@ def _parser() -> argparse.ArgumentParser:
         "--scene": ("SET.blend", "a set to play in, with its own actors, obstacles and props"),
         "--library": ("DIR", "a folder of CMU capture, or of your own NAME.bvh clips"),
         "--model": ("DIR", "a Vosk model to hear with"),
+        "--phrases": ("FILE", "your own phrases, synonyms and macros"),
+        "--language": ("CODE_OR_FILE", "a language other than English; to be heard, it needs --model"),
     }
 
     def command(run: Callable[..., None], *flags: str) -> argparse.ArgumentParser:
         added = commands.add_parser(run.__name__.lstrip("_"), help=run.__doc__, description=run.__doc__)
         added.set_defaults(command=run)
         for flag in flags:
-            added.add_argument(flag, type=Path, metavar=shared[flag][0], help=shared[flag][1])
+            kind = str if flag == "--language" else Path
+            added.add_argument(flag, type=kind, metavar=shared[flag][0], help=shared[flag][1])
         return added
 
     demo = command(_demo, "--library")
     demo.add_argument("--out", type=Path, default=Path("demo"), metavar="DIR", help="where to write (default: demo)")
-    run = command(_run, "--scene", "--library", "--model")
+    run = command(_run, *shared)
     run.add_argument("source", type=Path, metavar="INPUT", help="a script, or a recording with its NAME.clicks")
     run.add_argument("--blend", type=Path, metavar="OUT.blend", help="save the animation")
     run.add_argument("--board", type=Path, metavar="OUT.pdf", help="write the storyboard")
-    command(_check, "--scene", "--library").add_argument("script", type=Path, metavar="SCRIPT")
-    command(_hear, "--model").add_argument("audio", nargs="+", metavar="AUDIO")
+    check = command(_check, "--scene", "--library", "--phrases", "--language")
+    check.add_argument("script", type=Path, metavar="SCRIPT")
+    command(_hear, *shared).add_argument("audio", nargs="+", metavar="AUDIO")
     command(_fetch).add_argument("only", nargs="?", choices=["capture", "vosk"], help="fetch just this")
     return parser
 
 
 def _demo(out: Path, library: Path | None) -> None:
     """Hear the example recording, and write its animation and storyboard."""
-    _run(files.EXAMPLES / "skit.ogg", None, library, None, out / "skit.blend", out / "skit.pdf")
+    _run(files.EXAMPLES / "skit.ogg", out / "skit.blend", out / "skit.pdf", library=library)
 
 
 def _run(
-    source: Path, scene: Path | None, library: Path | None, model: Path | None, blend: Path | None, board: Path | None
+    source: Path,
+    blend: Path | None,
+    board: Path | None,
+    scene: Path | None = None,
+    library: Path | None = None,
+    model: Path | None = None,
+    phrases: Path | None = None,
+    language: str | None = None,
 ) -> None:
     """Stage a script or a recording."""
     from .planning.rehearsal import Rehearsal
     from .stage.blend_file import open_scene, quietly, save_scene
     from .stage.board import write_board
-    from .stage.production import Production, grammar_for
+    from .stage.names import names_in
+    from .stage.production import Production
     from .stage.staging import adopt_set
     from .stage.survey import survey
 
@@ -86,14 +103,14 @@ def _run(
     clips, stage = Library(library), open_scene(scene)
     adopt_set(stage)
     scenery = survey(stage)
-    grammar = grammar_for(scenery, clips)
+    grammar = names_in(stage, clips.taught).spoken_grammar(language, phrases)
     with ExitStack() as cleanup, _blamed_on(source):
         if source.suffix.lower() in RECORDINGS:
-            from .speech.engine import open_engine
             from .speech.recording import take_from_recording
 
             lines = Path(cleanup.enter_context(TemporaryDirectory()))
-            take = take_from_recording(source, open_engine(grammar, model), grammar, lines, Rehearsal(scenery, clips))
+            engine, warn = _engine(grammar, model), partial(_mention, source)
+            take = take_from_recording(source, engine, grammar, lines, Rehearsal(scenery, clips), on_guess=warn)
             for direction in take.directions:
                 print("Heard:", grammar.wording(direction.act, bool(direction.marks)))
         else:
@@ -127,32 +144,61 @@ def _run(
         print("Wrote", written)
 
 
-def _check(script: Path, scene: Path | None, library: Path | None) -> None:
+def _check(script: Path, scene: Path | None, library: Path | None, phrases: Path | None, language: str | None) -> None:
     """Print each direction of a script in standard wording."""
-    actors = {}
-    if scene:
-        from .stage.blend_file import open_scene
-        from .stage.survey import survey
-
-        actors = survey(open_scene(scene)).roles
-    grammar = load_grammar(actors, Library(library).taught)
+    grammar = _names(scene, library).spoken_grammar(language, phrases)
     for direction in parse_script(files.read_text(script), grammar, script).directions:
-        print(write_direction(direction, grammar))
+        print(write_direction(direction, grammar.standard))
 
 
-def _hear(audio: list[str], model: Path | None) -> None:
+def _hear(
+    audio: list[str],
+    scene: Path | None,
+    library: Path | None,
+    model: Path | None,
+    phrases: Path | None,
+    language: str | None,
+) -> None:
     """Print the directions heard in recordings, as one JSON line a file."""
-    from .speech.engine import open_engine
-    from .speech.hearing import hear_file
+    from .speech.hearing import Guess, hear_file
 
-    grammar = load_grammar()
-    engine = open_engine(grammar, model)
+    grammar = _names(scene, library).spoken_grammar(language, phrases)
+    engine = _engine(grammar, model)
     for file in audio:
-        heard = [
-            {"text": h.text, "start": round(h.start, 2), "end": round(h.end, 2)}
-            for h in hear_file(Path(file), engine, grammar)
-        ]
+        heard = []
+        for result in hear_file(Path(file), engine, grammar):
+            if isinstance(result, Guess):
+                _mention(file, result)
+            else:
+                heard.append({"text": result.text, "start": round(result.start, 2), "end": round(result.end, 2)})
         print(json.dumps({"file": file, "directions": heard}), flush=True)
+
+
+def _names(scene: Path | None, library: Path | None) -> Names:
+    clips = tuple(Library(library).taught)
+    if scene is None:
+        return Names(clips=clips)
+    from .stage.blend_file import open_scene
+    from .stage.names import names_in
+
+    return names_in(open_scene(scene), clips)
+
+
+def _engine(grammar: Grammar, model: Path | None) -> "Engine":
+    from .speech.engine import open_engine, unsayable
+
+    require_model(grammar, model, "unzip one, and give its folder with --model")
+    engine = open_engine(grammar, model)
+    if names := sorted(unsayable(engine, grammar)):
+        listed = ", ".join(f'"{name}"' for name in names[:10]) + (f" and {len(names) - 10} more" if names[10:] else "")
+        print(f"Note: cannot be said: {listed}. Rename each, or give an object a spoken alias.", file=sys.stderr)
+    return engine
+
+
+def _mention(file: object, guess: "Guess") -> None:
+    if guess.directions:
+        at = guess.directions[0].start
+        print(f'Note: {file}: "{guess.text}" at {at:.1f} s is a guess, left out unless "yes" follows.', file=sys.stderr)
 
 
 def _fetch(only: str | None) -> None:

@@ -51,6 +51,7 @@ def drawn(*kinds, width=280):
     calls = []
     region = SimpleNamespace(width=width)
     context = SimpleNamespace(scene=bpy.context.scene, window_manager=bpy.context.window_manager, region=region)
+    context.view_layer = bpy.context.view_layer
     for kind in kinds:
         kind.draw(SimpleNamespace(layout=Layout(calls)), context)
     return calls
@@ -124,7 +125,7 @@ def test_the_phrasebook_finds_other_ways_to_say_things():
     assert "scratch that" not in phrasebook(GRAMMAR)["Take"]
 
 
-@pytest.mark.parametrize("microphone", ["off", "starting", "listening", "held", "line", "deaf"])
+@pytest.mark.parametrize("microphone", ["off", "starting", "listening", "held", "asleep", "line", "deaf"])
 def test_drawing_changes_nothing_and_offers_only_real_phrases(manager, microphone):
     status.microphone = microphone
     calls = drawn(*PANELS, *MENUS)

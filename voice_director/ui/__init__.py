@@ -7,10 +7,22 @@ _registered = ExitStack()
 
 def register() -> None:
     """All or nothing: Blender does not unregister an add-on that failed to register."""
-    from . import buttons, downloads, listening, operators, overlay, panel, preferences, watch
+    from . import (
+        buttons,
+        downloads,
+        listening,
+        naming,
+        operators,
+        overlay,
+        panel,
+        preference_buttons,
+        preferences,
+        watch,
+    )
 
     with ExitStack() as done:
-        for module in (preferences, downloads, operators, listening, watch, buttons, panel, overlay):
+        settings = preferences, preference_buttons, downloads
+        for module in (*settings, operators, listening, watch, buttons, naming, panel, overlay):
             module.register()
             done.callback(module.unregister)
         _registered.push(done.pop_all())

@@ -29,7 +29,7 @@ STAGED = "voice_director_staged"  # the fingerprint of what the scene's animatio
 class Book:
     def __init__(self) -> None:
         self.cached: Production | None = None
-        self._made_from: tuple[str, str] | None = None
+        self._made_from: object = None
         self._layout: list[object] = []
         self._foretold: list[str] = []  # notes on the blocked queue, which comes up with them at every direction
 
@@ -38,7 +38,7 @@ class Book:
         status.plan, status.selected, status.wordings = None, (), []
 
     def is_open(self, scene: bpy.types.Scene) -> bool:
-        return self.cached is not None and self._made_from == (scene.name, fingerprint(scene))
+        return self.cached is not None and self._made_from == _sources(scene)
 
     def production(self, scene: bpy.types.Scene) -> Production:
         """Writes nothing to the scene."""
@@ -122,7 +122,7 @@ class Book:
         status.wordings = worded + [write_direction(portable(each), grammar) for each in take.directions[len(worded) :]]
         status.plan, status.selected, status.grammar = plan, production.planner.selected, grammar
         status.first_frame = scene.frame_start if take.first_frame is None else take.first_frame
-        self.cached, self._made_from = production, (scene.name, fingerprint(scene))
+        self.cached, self._made_from = production, _sources(scene)
         redraw()
 
     def _made(self, scene: bpy.types.Scene, script: str, text: bpy.types.Text | None) -> tuple[Production, Plan]:
@@ -138,6 +138,10 @@ class Book:
             return production, production.preview().plan()
         except DirectorError as error:
             raise DirectorError(error.cause, error.file or name, error.line) from None
+
+
+def _sources(scene: bpy.types.Scene) -> object:
+    return scene.name, fingerprint(scene), sorted(preferences.library(capture=True).taught)
 
 
 def _is_left_recording(directions: Sequence[Direction]) -> bool:

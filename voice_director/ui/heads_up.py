@@ -11,17 +11,26 @@ from .fitting import sentence, ui_scale, wrapped
 from .mode import is_recording, mode
 from .status import Message, status
 
-_SECONDS_SHOWN = {"done": 5, "note": 9, "error": 14}
+_SECONDS_SHOWN = {"quiet": 1.5, "done": 5, "note": 9, "error": 14}
 _SECONDS_FADING = 1
-_TONES: dict[str, Colour] = {"done": (0.7, 0.9, 0.7, 1), "note": (1, 0.85, 0.5, 1), "error": (1, 0.55, 0.5, 1)}
+_GREY: Colour = (0.65, 0.65, 0.65, 1)
+_TONES: dict[str, Colour] = {
+    "quiet": _GREY,
+    "done": (0.7, 0.9, 0.7, 1),
+    "note": (1, 0.85, 0.5, 1),
+    "error": (1, 0.55, 0.5, 1),
+}
 _MODES: dict[str, Colour] = {"Live": (0.16, 0.55, 0.27, 1), "Block": (0.28, 0.45, 0.7, 1)}
 _RED: Colour = (0.8, 0.17, 0.17, 1)
-_GREY: Colour = (0.65, 0.65, 0.65, 1)
+_AMBER: Colour = (0.62, 0.4, 0.08, 1)
 _POINTING: Colour = (0.6, 0.82, 1, 1)
 _PLATE = faded(INK, 0.78)
 _MARGIN, _PADDING, _GAP, _WIDEST = 12, 9, 4, 560
 _LONGEST_PHRASE = 120  # A whole script can be given at once.
 _MOST_LINES = 4  # The panel has the rest.
+_ANSWER_WIDTH, _CHIP_HEIGHT = 64, 24
+
+_answers: dict[int, list[tuple[str, float, float]]] = {}  # by region, where each button of a guess was last drawn
 
 
 class Room(NamedTuple):
@@ -36,6 +45,7 @@ def microphone_state() -> str:
         "starting": "Starting…",
         "listening": "Listening",
         "held": f"Hold {preferences.get().talk_key.replace('_', ' ').title()} to talk",
+        "asleep": "Asleep: say “start listening”",
         "line": "Recording the line",
         "deaf": "Paused while a line plays",
     }[status.microphone]
@@ -44,6 +54,21 @@ def microphone_state() -> str:
 def last_phrase() -> str:
     text = status.heard.text if status.heard else ""
     return f"“{text[:_LONGEST_PHRASE]}{'…' if text[_LONGEST_PHRASE:] else ''}”"
+
+
+def question() -> str:
+    return f"Did you mean “{status.guess}”?"
+
+
+def answer_under(context: bpy.types.Context, event: bpy.types.Event) -> str | None:
+    """The button of the guess that the mouse is over, if any."""
+    scale = ui_scale()
+    for region in (region for area in context.window.screen.areas for region in area.regions) if status.guess else ():
+        for label, left, bottom in _answers.get(region.as_pointer(), ()):
+            x, y = (event.mouse_x - region.x - left) / scale, (event.mouse_y - region.y - bottom) / scale
+            if 0 <= x <= _ANSWER_WIDTH and 0 <= y <= _CHIP_HEIGHT:
+                return label
+    return None
 
 
 def opacity(message: Message, now: float) -> float:
@@ -67,6 +92,10 @@ def draw(context: bpy.types.Context) -> None:
     y = room.bottom
     if status.plan or status.wordings or status.microphone != "off" or status.heard or status.waiting:
         y = _draw_state(context.scene, room, y)
+    if status.guess:
+        y = _draw_words(question(), room, _draw_answers(context.region, room, y), 15, _TONES["note"])
+    else:
+        _answers.clear()
     if status.waiting:
         y = _draw_words(sentence(status.waiting), room, y, 13, _POINTING)
     for message in reversed(status.messages):
@@ -98,11 +127,12 @@ def _room(context: bpy.types.Context) -> Room:
 
 def _draw_state(scene: bpy.types.Scene, room: Room, y: float) -> float:
     scale, on = ui_scale(), status.microphone != "off"
-    height, padding, gap = 24 * scale, _PADDING * scale, _GAP * scale
+    height, padding, gap = _CHIP_HEIGHT * scale, _PADDING * scale, _GAP * scale
     chips = [(mode(scene).upper(), _MODES[mode(scene)], WHITE)]
     if is_recording(scene):
         chips.append(("REC", _RED, WHITE))
-    chips.append((microphone_state(), _RED if status.microphone == "line" else _PLATE, WHITE if on else _GREY))
+    ground = {"line": _RED, "asleep": _AMBER}.get(status.microphone, _PLATE)
+    chips.append((microphone_state(), ground, WHITE if on else _GREY))
     widths = [canvas.text_width(text, 12) + 2 * padding for text, _, _ in chips]
     widths[-1] += on * 28 * scale
     x = (room.left + room.right - sum(widths) - gap * (len(chips) - 1)) / 2
@@ -112,6 +142,16 @@ def _draw_state(scene: bpy.types.Scene, room: Room, y: float) -> float:
         x += width + gap
     if on:
         _draw_level(x - gap - padding - 20 * scale, y + 6 * scale)
+    return y + height + gap
+
+
+def _draw_answers(region: bpy.types.Region, room: Room, y: float) -> float:
+    scale, middle = ui_scale(), (room.left + room.right) / 2
+    width, height, gap = _ANSWER_WIDTH * scale, _CHIP_HEIGHT * scale, _GAP * scale
+    _answers[region.as_pointer()] = buttons = [("Yes", middle - gap / 2 - width, y), ("No", middle + gap / 2, y)]
+    for label, x, _ in buttons:
+        canvas.plate(x, y, width, height, _MODES["Block"] if label == "Yes" else _PLATE)
+        canvas.write(label, x + (width - canvas.text_width(label, 13)) / 2, y + height / 2, 13, WHITE)
     return y + height + gap
 
 

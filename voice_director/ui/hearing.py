@@ -2,19 +2,23 @@
 
 import time
 import uuid
+from collections.abc import Sequence
 from dataclasses import replace
 
 import bpy
 
-from ..direction.acts import Direction, Say
+from ..dialect import require_model
+from ..direction.acts import TO_THE_LISTENER, Direction, Say
 from ..direction.pointing import Request
 from ..errors import DirectorError
 from ..speech.audio import write_flac
-from ..speech.hearing import Heard
+from ..speech.hearing import Guess, Heard
 from ..speech.listener import Listener
 from . import preferences, viewports
 from .book import book
+from .guesses import Offer
 from .prompter import prompter, reported
+from .speakable import speakable
 from .status import redraw, status
 
 ECHO_SECONDS = 0.35  # A line takes this long to get out of the speakers and die away.
@@ -23,10 +27,15 @@ ECHO_SECONDS = 0.35  # A line takes this long to get out of the speakers and die
 class Hearing:
     def __init__(self, scene: bpy.types.Scene) -> None:
         chosen = preferences.get()
-        self._grammar = book.grammar(scene)
+        self._grammar = speakable.now(scene)
         model = preferences.model_folder()
+        remedy = "in the preferences, choose Vosk and give its Model Folder"
+        require_model(self._grammar, None if chosen.engine == "BUILT_IN" else model, remedy)
+        if status.grammar_fault:
+            status.tell("error", status.grammar_fault)
         self._listener = Listener(self._grammar, device=chosen.microphone, engine=chosen.engine, model=model)
         self._listener.start()
+        self._offer = Offer(self._listener.drop_guess)
         self._open = True
         self._echo_until = 0.0
         self._line_wanted = False
@@ -35,12 +44,24 @@ class Hearing:
         self.key_down = False
 
     def stop(self) -> None:
+        self._offer.close()
         self._listener.stop()
-        status.microphone, status.level = "off", 0
+        status.microphone, status.level, status.unsayable = "off", 0, frozenset()
+
+    def answer(self, scene: bpy.types.Scene, yes: bool) -> None:
+        """Accepts or dismisses the guess that is on offer."""
+        if (guessed := self._offer.close()) and yes:
+            self._take_all(scene, guessed)
+
+    def set_asleep(self, asleep: bool) -> None:
+        self._offer.close()
+        self._listener.set_asleep(asleep)
 
     def record_line(self, replacing: int | None = None) -> None:
         """`replacing` is the index of the line that it is recorded in place of."""
         self._line_wanted, self._line_replaces = True, replacing
+        if self._listener.state == "asleep":
+            self.set_asleep(False)
 
     def end_line(self) -> None:
         self._listener.end_line()
@@ -48,27 +69,38 @@ class Hearing:
     def poll(self, scene: bpy.types.Scene) -> bool:
         """Returns whether it is still listening."""
         listener = self._listener
-        if status.grammar and status.grammar is not self._grammar:
-            self._grammar = status.grammar
+        if status.spoken and status.spoken is not self._grammar:
+            if status.spoken.language != self._grammar.language:
+                status.tell("note", "The language has changed. Press Listen again.")
+                return False
+            self._grammar = status.spoken
             listener.set_grammar(self._grammar)
         state, results = listener.state, listener.poll()
-        if heard := [result for result in results if isinstance(result, Heard)]:
-            status.begin(" ".join(filter(None, (word for each in heard for word in (each.link, each.text)))))
-        for result in results:
-            with reported():
-                self._take(scene, result)
-        prompter.pump(scene)
+        self._take_all(scene, results)
+        self._offer.watch()
         self._show(self._gate(scene))
         if self._line_wanted and listener.state == "listening":
             self._line_wanted = False
             listener.record_line()
         return state != "stopped"
 
-    def _take(self, scene: bpy.types.Scene, heard: Heard | DirectorError) -> None:
+    def _take_all(self, scene: bpy.types.Scene, results: Sequence[Heard | Guess | DirectorError]) -> None:
+        if heard := [result for result in results if isinstance(result, Heard)]:
+            status.begin(" ".join(filter(None, (word for each in heard for word in (each.link, each.text)))))
+        for result in results:
+            with reported():
+                self._take(scene, result)
+        prompter.pump(scene)
+
+    def _take(self, scene: bpy.types.Scene, heard: Heard | Guess | DirectorError) -> None:
         if isinstance(heard, DirectorError):
             self._line_replaces = None
             raise heard
+        if isinstance(heard, Guess):
+            return self._offer.make(heard)
         act = heard.act
+        if act in TO_THE_LISTENER:
+            return None  # The listener has obeyed it already.
         if isinstance(act, Say) and heard.samples is not None and heard.rate:
             path = preferences.lines_folder() / f"line-{uuid.uuid4().hex[:10]}.flac"
             write_flac(path, heard.samples, heard.rate)
@@ -97,6 +129,12 @@ class Hearing:
 
     def _show(self, microphone: str) -> None:
         level = round(self._listener.level, 1)
+        if microphone != "starting" and (unsayable := self._listener.unsayable) != status.unsayable:
+            if news := sorted(unsayable - status.unsayable):
+                some = ", ".join(news[:3]) + (f" and {len(news) - 3} more" if news[3:] else "")
+                status.tell("note", f"Cannot be said: {some}. Give an alias under Names.")
+            status.unsayable = unsayable
+            redraw()
         if (microphone, level) != (status.microphone, status.level):
             status.microphone, status.level = microphone, level  # type: ignore[assignment]
             redraw()

@@ -1,11 +1,12 @@
 """The modal operators: one that listens, and one in each window that follows the pointer. Both let events through."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import bpy
+from bpy.props import BoolProperty
 
 from ..errors import DirectorError
-from . import preferences
+from . import heads_up, preferences
 from .status import redraw, status
 
 if TYPE_CHECKING:
@@ -43,6 +44,19 @@ def record_line(replacing: int | None = None) -> None:
         session.hearing.record_line(replacing)
 
 
+def answer(scene: bpy.types.Scene, yes: bool) -> None:
+    if session.hearing:
+        session.hearing.answer(scene, yes)
+
+
+def set_asleep(asleep: bool) -> None:
+    """Waking turns the microphone on, if it is off."""
+    if session.hearing:
+        session.hearing.set_asleep(asleep)
+    elif not asleep and not bpy.app.background:
+        bpy.ops.voice_director.listen("INVOKE_DEFAULT")
+
+
 def follow_pointer() -> None:
     for window in bpy.context.window_manager.windows:
         if window.as_pointer() not in session.pointed_windows and not bpy.app.background:
@@ -51,7 +65,7 @@ def follow_pointer() -> None:
 
 
 class VOICE_DIRECTOR_OT_listen(bpy.types.Operator):
-    """Start or stop listening to the microphone for directions"""
+    """Turn the microphone on to hear directions, or turn it off"""
 
     bl_idname = "voice_director.listen"
     bl_label = "Listen"
@@ -121,6 +135,9 @@ class VOICE_DIRECTOR_OT_point(bpy.types.Operator):
             return {"RUNNING_MODAL"}
         if session.hearing and event.type == "WINDOW_DEACTIVATE":
             session.hearing.key_down = False
+        if (event.type, event.value) == ("LEFTMOUSE", "PRESS") and (chosen := heads_up.answer_under(context, event)):
+            answer(context.scene, chosen == "Yes")
+            return {"RUNNING_MODAL"}
         if event.type == "TIMER":
             prompter.pump(context.scene)
             follow_pointer()  # into any window that has opened since
@@ -149,8 +166,48 @@ class VOICE_DIRECTOR_OT_end_line(bpy.types.Operator):
         return {"FINISHED"}
 
 
+class VOICE_DIRECTOR_OT_answer(bpy.types.Operator):
+    bl_idname = "voice_director.answer"
+    bl_label = "Answer Guess"
+    bl_options = {"INTERNAL"}
+
+    yes: BoolProperty(name="Yes", default=True, options={"SKIP_SAVE"})
+
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: Any) -> str:
+        return "Give this direction.\nSay “yes”" if properties.yes else "Dismiss the guess. It also lapses by itself"
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        answer(context.scene, self.yes)
+        return {"FINISHED"}
+
+
+class VOICE_DIRECTOR_OT_sleep(bpy.types.Operator):
+    bl_idname = "voice_director.sleep"
+    bl_label = "Stop or Start Listening"
+    bl_options = {"INTERNAL"}
+
+    asleep: BoolProperty(name="Asleep", default=True, options={"SKIP_SAVE"})
+
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: Any) -> str:
+        if properties.asleep:
+            return "Ignore everything but “start listening”. The microphone stays on.\nSay “stop listening”"
+        return "Hear directions again.\nSay “start listening”"
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        set_asleep(self.asleep)
+        return {"FINISHED"}
+
+
 register, _unregister_classes = bpy.utils.register_classes_factory(
-    (VOICE_DIRECTOR_OT_listen, VOICE_DIRECTOR_OT_point, VOICE_DIRECTOR_OT_end_line)
+    (
+        VOICE_DIRECTOR_OT_listen,
+        VOICE_DIRECTOR_OT_point,
+        VOICE_DIRECTOR_OT_end_line,
+        VOICE_DIRECTOR_OT_answer,
+        VOICE_DIRECTOR_OT_sleep,
+    )
 )
 
 

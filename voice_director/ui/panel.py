@@ -6,14 +6,14 @@ import bpy
 from bpy.props import StringProperty
 
 from ..errors import DirectorError
-from . import preferences, take_list
+from . import naming, preferences, take_list
 from .buttons import current_forms, current_grammar, draw_forms, give, phrase_button
 from .fitting import LINE_HEIGHT, label_width, panel_width, paragraph, sentence, wrapped
-from .heads_up import last_phrase, microphone_state
+from .heads_up import last_phrase, microphone_state, question
 from .mode import is_recording, mode
 from .status import status
 
-_TONE_ICONS = {"done": "CHECKMARK", "note": "INFO", "error": "ERROR"}
+_TONE_ICONS = {"quiet": "BLANK1", "done": "CHECKMARK", "note": "INFO", "error": "ERROR"}
 _GROUP_ICONS = {
     "Travel": "CON_FOLLOWPATH",
     "Gestures": "POSE_HLT",
@@ -41,6 +41,7 @@ class VOICE_DIRECTOR_PT_director(_Sidebar, bpy.types.Panel):
     def draw(self, context: bpy.types.Context) -> None:
         layout = self.layout
         layout.use_property_split, layout.use_property_decorate = True, False
+        status.names_wanted = True  # so that the grammar is ready by the time that Listen is pressed
         _draw_microphone(layout)
         layout.separator(factor=0.4)
         _draw_transport(layout, context.scene)
@@ -54,6 +55,8 @@ class VOICE_DIRECTOR_PT_director(_Sidebar, bpy.types.Panel):
             context.window_manager, "voice_director_typed", text="", icon="CONSOLE", placeholder="Type a direction"
         )
         _draw_outcome(layout.box(), panel_width(context) - _BOX_PADDING)
+        if status.grammar_fault and all(message.text != status.grammar_fault for message in status.messages):
+            paragraph(layout, status.grammar_fault, panel_width(context), "ERROR", alert=True)
 
 
 def _labelled(layout: Any, label: str) -> Any:
@@ -70,9 +73,12 @@ def _labelled(layout: Any, label: str) -> Any:
 def _draw_microphone(layout: Any) -> None:
     on = status.microphone != "off"
     column = layout.column(align=True)
-    row = column.row()
+    row = column.row(align=True)
     row.scale_y = 1.8
-    row.operator("voice_director.listen", text="Stop Listening" if on else "Listen", icon="REC", depress=on)
+    row.operator("voice_director.listen", text="Turn Off" if on else "Listen", icon="REC", depress=on)
+    if on:
+        awake = status.microphone != "asleep"
+        row.operator("voice_director.sleep", text="Stop Listening" if awake else "Start Listening").asleep = awake
     meter = column.row()
     meter.active = on
     meter.progress(factor=status.level if on else 0, text=microphone_state())
@@ -107,15 +113,23 @@ def _draw_transport(layout: Any, scene: bpy.types.Scene) -> None:
 
 def _draw_outcome(box: Any, room: float) -> None:
     column, lines = box.column(align=True), 0
+    if status.guess:
+        lines += paragraph(column, question(), room, "QUESTION") + 1
+        row = column.row(align=True)
+        row.operator("voice_director.answer", text="Yes", icon="CHECKMARK").yes = True
+        row.operator("voice_director.answer", text="No", icon="X").yes = False
     if status.heard:
         lines += paragraph(column, last_phrase(), room, "OUTLINER_OB_SPEAKER")
     for message in status.messages:
         tone = message.tone
-        lines += paragraph(column, sentence(message.text), room, _TONE_ICONS[tone], alert=tone == "error")
+        lines += paragraph(
+            column, sentence(message.text), room, _TONE_ICONS[tone], alert=tone == "error", dim=tone == "quiet"
+        )
     if status.waiting:
         lines += paragraph(column, sentence(status.waiting), room, "RESTRICT_SELECT_OFF")
     if not lines:
-        hint = "Press Listen and say “walk”." if status.microphone == "off" else "Say “walk”."
+        hints = {"off": "Press Listen and say “walk”.", "asleep": "Say “start listening”."}
+        hint = hints.get(status.microphone, "Say “walk”.")
         lines += paragraph(column, hint, room, "INFO")
     for _ in range(lines, _OUTCOME_LINES):
         blank = column.row()
@@ -177,6 +191,18 @@ def _draw_set_pieces(layout: Any) -> None:
     row.operator("voice_director.make_set_piece", text="", icon="X").kind = "NEITHER"
 
 
+class VOICE_DIRECTOR_PT_names(_Sidebar, bpy.types.Panel):
+    bl_label = "Names"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw_header_preset(self, context: bpy.types.Context) -> None:
+        if names := naming.unsayable():
+            self.layout.label(text=f"{len(names)} cannot be said ", icon="ERROR")
+
+    def draw(self, context: bpy.types.Context) -> None:
+        naming.draw_names(self.layout, context, panel_width(context) - _BOX_PADDING)
+
+
 class VOICE_DIRECTOR_PT_phrases(_Sidebar, bpy.types.Panel):
     bl_label = "What Can I Say?"
     bl_options = {"DEFAULT_CLOSED"}
@@ -185,10 +211,12 @@ class VOICE_DIRECTOR_PT_phrases(_Sidebar, bpy.types.Panel):
         from ..direction.phrasebook import phrasebook
 
         layout, manager, room = self.layout, context.window_manager, panel_width(context)
-        if not _has_grammar(layout, context):
+        status.names_wanted = status.list_wanted = True
+        if status.listed is None:
+            paragraph(layout, "Listing the phrases…", room, dim=True)
             return
         layout.prop(manager, "voice_director_search", text="", icon="VIEWZOOM", placeholder="Search for more")
-        found = phrasebook(current_grammar(), manager.voice_director_search)
+        found = phrasebook(status.listed, manager.voice_director_search)
         for group, phrases in found.items():
             column = layout.box().column(align=True)
             column.label(text=group, icon=_GROUP_ICONS.get(group, "DOT"))
@@ -221,6 +249,7 @@ _register, _unregister = bpy.utils.register_classes_factory(
         VOICE_DIRECTOR_PT_director,
         VOICE_DIRECTOR_PT_take,
         VOICE_DIRECTOR_PT_directions,
+        VOICE_DIRECTOR_PT_names,
         VOICE_DIRECTOR_PT_phrases,
     )
 )

@@ -7,12 +7,13 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 import bpy
-from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntProperty, StringProperty
+from bpy.props import BoolProperty, CollectionProperty, EnumProperty, StringProperty
 
 from .. import files
 from . import downloads
 from .downloads import labelled
 from .fitting import panel_width, paragraph
+from .status import status
 
 if TYPE_CHECKING:
     from ..motion.library import Library
@@ -42,6 +43,8 @@ _DEFAULTS = SimpleNamespace(
     microphone="",
     engine="AUTO",
     model_folder="",
+    language="",
+    phrases_file="",
     clip_folders=(),
     talk_mode="HANDS_FREE",
     talk_key="F8",
@@ -53,6 +56,12 @@ class VOICE_DIRECTOR_PG_clip_folder(bpy.types.PropertyGroup):
     path: StringProperty(name="Folder", description="BVH files, each named after its verb", subtype="DIR_PATH")
 
 
+def _languages(_preferences: object, _context: object, _typed: str) -> list[str]:
+    from ..direction.grammar import languages
+
+    return sorted(languages())
+
+
 class VoiceDirectorPreferences(bpy.types.AddonPreferences):
     bl_idname = ADD_ON
 
@@ -60,6 +69,14 @@ class VoiceDirectorPreferences(bpy.types.AddonPreferences):
     engine: EnumProperty(name="Engine", items=_ENGINES, default=_DEFAULTS.engine)
     model_folder: StringProperty(
         name="Model Folder", description="An unzipped Vosk model. Empty for the fetched one", subtype="DIR_PATH"
+    )
+    language: StringProperty(
+        name="Language",
+        description="A code, or the path of a grammar file. Any language but English needs a Vosk model of its own",
+        search=_languages,
+    )
+    phrases_file: StringProperty(
+        name="Own Phrases", description="Your phrases, synonyms and macros. Read again when saved", subtype="FILE_PATH"
     )
     clip_folders: CollectionProperty(name="Clip Folders", type=VOICE_DIRECTOR_PG_clip_folder)
     talk_mode: EnumProperty(name="Talk", items=_TALK_MODES, default=_DEFAULTS.talk_mode)
@@ -87,6 +104,7 @@ class VoiceDirectorPreferences(bpy.types.AddonPreferences):
         row.active = self.engine != "BUILT_IN"
         row.alert = _is_missing(self.model_folder)
         row.prop(self, "model_folder")
+        self._draw_wording(layout, room)
 
         layout.separator()
         column = labelled(layout, "Clip Folders").column(align=True)
@@ -106,6 +124,17 @@ class VoiceDirectorPreferences(bpy.types.AddonPreferences):
         layout.separator()
         downloads.draw(layout, room)
 
+    def _draw_wording(self, layout: Any, room: float) -> None:
+        layout.prop(self, "language", placeholder="en")
+        layout.prop(self, "phrases_file")
+        if not self.phrases_file.strip():
+            labelled(layout, "").operator("voice_director.start_phrases", icon="FILE_NEW")
+        status.names_wanted |= bool(self.language or self.phrases_file)
+        if status.grammar_fault:
+            paragraph(layout, status.grammar_fault, room, "ERROR", alert=True)
+        elif status.spoken and status.spoken.language != "en" and (self.engine == "BUILT_IN" or not model_folder()):
+            paragraph(layout, "This language needs Vosk, and the Model Folder of a model for it.", room, "ERROR")
+
 
 class VOICE_DIRECTOR_MT_microphones(bpy.types.Menu):
     """The microphone that hears your directions"""
@@ -124,76 +153,6 @@ class VOICE_DIRECTOR_MT_microphones(bpy.types.Menu):
             self.layout.label(text="No microphone was found. Press Listen to learn why", icon="ERROR")
 
 
-class _Setting:
-    """An operator that changes the preferences. Blender saves them only if it is told that they have changed."""
-
-    bl_options = {"INTERNAL"}
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return get() is not _DEFAULTS
-
-    def execute(self, context: bpy.types.Context) -> set[str]:
-        self.change(get())
-        context.preferences.is_dirty = True
-        return {"FINISHED"}
-
-    def change(self, preferences: Any) -> None:
-        raise NotImplementedError
-
-
-class VOICE_DIRECTOR_OT_choose_microphone(_Setting, bpy.types.Operator):
-    """Use this microphone from the next time that you press Listen"""
-
-    bl_idname = "voice_director.choose_microphone"
-    bl_label = "Choose Microphone"
-
-    name: StringProperty()
-
-    def change(self, preferences: Any) -> None:
-        preferences.microphone = self.name
-
-
-class VOICE_DIRECTOR_OT_add_clip_folder(_Setting, bpy.types.Operator):
-    """Add a folder of BVH files, each named after the verb that it plays"""
-
-    bl_idname = "voice_director.add_clip_folder"
-    bl_label = "Add Folder"
-
-    directory: StringProperty(subtype="DIR_PATH", options={"SKIP_SAVE"})
-
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
-
-    def change(self, preferences: Any) -> None:
-        preferences.clip_folders.add().path = self.directory
-
-
-class VOICE_DIRECTOR_OT_raise_clip_folder(_Setting, bpy.types.Operator):
-    """Move this folder up. Where two folders have the same verb, the higher one plays it"""
-
-    bl_idname = "voice_director.raise_clip_folder"
-    bl_label = "Move Up"
-
-    index: IntProperty(min=1)
-
-    def change(self, preferences: Any) -> None:
-        preferences.clip_folders.move(self.index, self.index - 1)
-
-
-class VOICE_DIRECTOR_OT_remove_clip_folder(_Setting, bpy.types.Operator):
-    """Stop using this folder. Its files are kept"""
-
-    bl_idname = "voice_director.remove_clip_folder"
-    bl_label = "Remove Folder"
-
-    index: IntProperty(min=0)
-
-    def change(self, preferences: Any) -> None:
-        preferences.clip_folders.remove(self.index)
-
-
 def get() -> Any:
     """The preferences; or their defaults, if the package was registered without being enabled as an add-on."""
     add_on = bpy.context.preferences.addons.get(ADD_ON)
@@ -201,11 +160,21 @@ def get() -> Any:
 
 
 def model_folder() -> Path | None:
-    return _folder(get().model_folder)
+    return typed_path(get().model_folder)
+
+
+def language() -> str:
+    """A code, or the whole path of a grammar file. Empty for English."""
+    typed = get().language.strip()
+    return str(typed_path(typed)) if "." in typed else str(typed)
+
+
+def phrases_file() -> Path | None:
+    return typed_path(get().phrases_file)
 
 
 def clip_folders() -> tuple[Path, ...]:
-    return tuple(folder for row in get().clip_folders if (folder := _folder(row.path)))
+    return tuple(folder for row in get().clip_folders if (folder := typed_path(row.path)))
 
 
 def lines_folder() -> Path:
@@ -230,14 +199,14 @@ def _library(folders: tuple[Path, ...], capture: bool, _fingerprint: object) -> 
     return Library(folders, capture)
 
 
-def _folder(typed: str) -> Path | None:
+def typed_path(typed: str) -> Path | None:
     # Windows's "Copy as path" adds the quotes.
     text = typed.strip().strip('"')
     return Path(os.path.expanduser(bpy.path.abspath(text))) if text else None  # noqa: PTH111 (Path's raises on ~typo)
 
 
 def _is_missing(typed: str) -> bool:
-    folder = _folder(typed)
+    folder = typed_path(typed)
     return folder is not None and not os.path.isdir(folder)  # noqa: PTH112 (Path's raises on a name that is too long)
 
 
@@ -245,10 +214,6 @@ _CLASSES = (
     VOICE_DIRECTOR_PG_clip_folder,
     VoiceDirectorPreferences,
     VOICE_DIRECTOR_MT_microphones,
-    VOICE_DIRECTOR_OT_choose_microphone,
-    VOICE_DIRECTOR_OT_add_clip_folder,
-    VOICE_DIRECTOR_OT_raise_clip_folder,
-    VOICE_DIRECTOR_OT_remove_clip_folder,
 )
 
 

@@ -9,13 +9,16 @@ import bpy
 
 from ..direction.acts import Control, Direction, DrawBox, Say, Select, TakeNumber
 from ..direction.chain import Phrase
+from ..direction.grammar import Grammar
 from ..direction.pointing import BEFORE, Pointing, Request
 from ..direction.script import parse_script, unfinished
 from ..errors import DirectorError
+from ..stage import ALIAS
 from ..stage.recordings import taken_in
 from . import desk, preferences, viewports
 from .book import book
 from .pointer import Pointer
+from .speakable import speakable
 from .status import redraw, status
 
 
@@ -34,7 +37,7 @@ class Prompter:
 
     def typed(self, scene: bpy.types.Scene, text: str, record_line: Callable[[], None]) -> None:
         """One phrase or chain follows the mode, as if spoken. Anything longer, or with a time, is a script."""
-        grammar = book.grammar(scene)
+        grammar = _grammar_of(scene)
         status.begin(" ".join(text.split()))
         if viewports.window_of(scene) and (phrases := unfinished(text, grammar)):
             return self._ask_for_the_rest(scene, phrases, record_line)
@@ -86,7 +89,8 @@ class Prompter:
                     how = "drag out the box" if request.wanted == 2 else "click the floor or point at it"
                     raise DirectorError(f"no place was given; {how} as you speak")
                 desk.give(scene, direction)
-        shown = self._prompt(), self.pointing.clicks(time.monotonic() - BEFORE)
+        since = status.guess_began if status.guess else time.monotonic()
+        shown = self._prompt(), self.pointing.clicks(since - BEFORE)
         if shown != (status.waiting, status.clicks):
             status.waiting, status.clicks = shown
             redraw()
@@ -107,6 +111,12 @@ class Prompter:
                     Request(Direction(phrase.act, link=phrase.link), phrase.marks, time.monotonic())
                 )
         self.pump(scene, raising=True)
+
+
+def _grammar_of(scene: bpy.types.Scene) -> Grammar:
+    """Whatever can be said can be typed."""
+    has_own_words = preferences.language() or preferences.phrases_file() or any(ALIAS in each for each in scene.objects)
+    return speakable.now(scene) if has_own_words else book.grammar(scene)
 
 
 @contextmanager

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from ..direction.grammar import Grammar
     from ..planning.plan import Plan
 
-Tone = Literal["done", "note", "error"]
+Tone = Literal["quiet", "done", "note", "error"]
 
 
 @dataclass(frozen=True)
@@ -24,21 +24,31 @@ class Message:
 
 @dataclass
 class Status:
-    microphone: Literal["off", "starting", "listening", "held", "line", "deaf"] = "off"  # held: until the key is down
+    # held: until the key is down; asleep: until "start listening"
+    microphone: Literal["off", "starting", "listening", "held", "asleep", "line", "deaf"] = "off"
     level: float = 0  # 0 to 1
     heard: Message | None = None
     messages: deque[Message] = field(default_factory=lambda: deque(maxlen=4))  # about the last phrase
+    guess: str = ""  # what a doubtful phrase may have been, while it is on offer
+    guess_began: float = 0
     waiting: str = ""  # what the pointer is wanted for
     clicks: list["Mark"] = field(default_factory=list)  # recent, and not yet taken by a phrase
     drag: tuple["Mark", "Mark"] | None = None  # the box being drawn
     plan: "Plan | None" = None
     first_frame: int = 1  # the scene's frame for the plan's frame 0
-    grammar: "Grammar | None" = None
+    grammar: "Grammar | None" = None  # the take's: standard wording alone
+    spoken: "Grammar | None" = None  # with the user's language, phrases and aliases
+    grammar_fault: str = ""
+    wordless: tuple[str, ...] = ()  # names that no engine could say
+    unsayable: frozenset[str] = frozenset()  # names that the listening engine cannot say
+    listed: "Grammar | None" = None  # the last spoken grammar whose phrasebook has been made
+    names_wanted: bool = False  # Drawing asks for these two, and the next poll starts making them.
+    list_wanted: bool = False
     selected: tuple[str, ...] = ()
     wordings: list[str] = field(default_factory=list)  # the take, a direction each
 
     def begin(self, phrase: str) -> None:
-        self.heard = Message("done", phrase)
+        self.heard, self.guess = Message("done", phrase), ""
         self.messages.clear()
         redraw()
 
@@ -46,12 +56,16 @@ class Status:
         self.messages.append(Message(tone, str(text)))
         redraw()
 
+    def forget(self, text: str) -> None:
+        for message in [message for message in self.messages if message.text == text]:
+            self.messages.remove(message)
+
 
 status = Status()
 
 
-def redraw() -> None:
+def redraw(*editors: str) -> None:
     for window in bpy.context.window_manager.windows:
         for area in window.screen.areas:
-            if area.type == "VIEW_3D":
+            if area.type in (editors or ("VIEW_3D",)):
                 area.tag_redraw()

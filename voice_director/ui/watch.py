@@ -46,6 +46,10 @@ def catch_up(scene: bpy.types.Scene) -> None:
 def _poll() -> float:
     windows = bpy.context.window_manager.windows
     scene = windows[0].scene if windows else None
+    if scene and (status.names_wanted or session.hearing):
+        from .speakable import speakable
+
+        speakable.refresh(scene)
     if scene is None or takes.current(scene) is None:
         if status.plan:
             _forget()
@@ -108,7 +112,11 @@ def _after_redo(*_: object) -> None:
 def _before_load(*_: object) -> None:
     _forget()
     asides.clear()
-    status.heard, status.grammar = None, None
+    if f"{__package__}.speakable" in sys.modules:
+        from .speakable import speakable
+
+        speakable.close()
+    status.heard, status.grammar, status.names_wanted = None, None, False
     status.messages.clear()
 
 
