@@ -16,7 +16,7 @@ _OPPOSED = -0.7  # A channel that correlates with another this badly is wired in
 
 
 def read_blocks(path: Path) -> Iterator[tuple[Samples, int]]:
-    """A file's sound a second at a time, with its rate."""
+    """A file's sound a second at a time, with its rate, and without the constant offset that some recorders add."""
     import soundfile
 
     class InOrder(soundfile.SoundFile):
@@ -28,8 +28,11 @@ def read_blocks(path: Path) -> Iterator[tuple[Samples, int]]:
         with path.open("rb") as stream, InOrder(stream) as sound:
             if not sound.frames:
                 raise DirectorError("this recording is empty", path)
+            offset = None
             while len(block := sound.read(sound.samplerate, dtype="float32")):
-                yield block, sound.samplerate
+                if offset is None:
+                    offset = np.median(np.nan_to_num(block, posinf=1, neginf=-1), axis=0)
+                yield block - offset, sound.samplerate
     except OSError as error:
         raise DirectorError(f"cannot be read: {error.strerror}", path) from None
     except soundfile.SoundFileError:

@@ -1,0 +1,43 @@
+"""Sound files as people really have them. The voice is synthetic."""
+
+import numpy as np
+import pytest
+import soundfile
+import soxr
+
+from voice_director.speech.audio import mono, read_blocks
+from voice_director.speech.hearing import hear_file
+
+QUIET = 10 ** (-50 / 20)
+FILES = {
+    "telephone.wav": (8000, "ULAW", lambda x: x),
+    "one silent channel.FLAC": (96000, "PCM_24", lambda x: np.stack([0 * x, x], axis=1)),
+    "opposite phase.MP3": (44100, None, lambda x: np.stack([x, -x], axis=1) * 0.7),
+    "clipped.Ogg": (22050, None, lambda x: np.clip(x * 10, -1, 1)),
+    "quiet.WAV": (48000, "PCM_16", lambda x: x * QUIET),
+    "offset.wav": (11025, "FLOAT", lambda x: x * 0.05 + 0.3),
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_any_recording_is_heard(engine, grammar, speak, tmp_path, name):
+    rate, encoding, spoil = FILES[name]
+    sound = soxr.resample(speak("zoom out to long shot", 0.3), 16000, rate)
+    soundfile.write(tmp_path / name, spoil(sound / np.abs(sound).max()), rate, encoding)
+    (heard,) = hear_file(tmp_path / name, engine, grammar)
+    assert (heard.text, heard.start) == ("zoom out to long shot", pytest.approx(0.5, abs=0.25))
+
+
+def test_an_mp3_read_in_blocks_has_no_glitch(speak, tmp_path, capfd):
+    path, sound = tmp_path / "a.mp3", soxr.resample(speak("walk slowly to here and wave your hand " * 2), 16000, 48000)
+    soundfile.write(path, np.stack([sound, sound], axis=1), 48000, bitrate_mode="CONSTANT", compression_level=0.9)
+    blocks = np.concatenate([block for block, _ in read_blocks(path)])
+    assert np.ptp(blocks - soundfile.read(path)[0]) < 1e-5
+    assert capfd.readouterr().err == ""
+
+
+def test_only_opposed_channels_are_turned_over():
+    left, right = np.random.default_rng(0).uniform(-0.5, 0.5, (2, 1000)).astype(np.float32)
+    assert mono(np.stack([left, right], axis=1)) == pytest.approx((left + right) / 2, abs=1e-6)
+    assert np.ptp(mono(np.stack([left, -left], axis=1)) - left) < 1e-6
+    assert mono(np.zeros((0, 2))).shape == (0,)
