@@ -9,7 +9,9 @@ VENV=${VENV:-.venv}
 # What Blender links to, then what it renders with when there is no screen.
 BLENDER_PACKAGES=(libgl1 libsm6 libxfixes3 libxi6 libxkbcommon0 libxrender1 libegl1 libgl1-mesa-dri)
 # shellcheck disable=SC2034
-TEST_PACKAGES=(flite)
+TEST_PACKAGES=(espeak-ng flite)
+# Python 3.11 would get 5.0, but 4.5 is the release with long-term support.
+OLDER_BLENDER='bpy==4.5.*'
 
 fail() {
     echo "$0: $*" >&2
@@ -71,8 +73,7 @@ make_environment() {
 install_project() {
     make_environment
     local blender=bpy record=$VENV/installed.txt wanted
-    # Python 3.11 would get 5.0, but 4.5 is the release with long-term support.
-    [[ $(python_version "$VENV/bin/python") == 3.11 ]] && blender='bpy==4.5.*'
+    [[ $(python_version "$VENV/bin/python") == 3.11 ]] && blender=$OLDER_BLENDER
     wanted="$1 $blender $PWD $(cksum <pyproject.toml)"
     grep -qsxF "$wanted" "$record" && return
     echo "Installing Python packages in $VENV. The first time, this takes a few minutes."

@@ -17,7 +17,7 @@ def curves(plan):
     return [track for a in plan.actors.values() for track in (a.root, *a.feet, a.sink, *a.hands)]
 
 
-@settings(max_examples=30)
+@settings(max_examples=settings().max_examples // 5)
 @given(st.integers(0, 10_000))
 def test_a_direction_changes_nothing_before_it_however_often_the_playhead_reports(seed):
     script, planner = random_script(seed), Planner(Scenery(), built_in())

@@ -30,7 +30,7 @@ def inventory():
     return sorted(actions), sorted(bpy.data.objects.keys()), len(bpy.data.meshes), len(bpy.data.cameras)
 
 
-@settings(max_examples=6)
+@settings(max_examples=settings().max_examples // 16)
 @given(st.integers(0, 10_000))
 def test_staging_one_direction_at_a_time_keeps_the_past_and_equals_staging_at_once(seed):
     script, scene = random_script(seed, 5), fresh()

@@ -102,7 +102,7 @@ class Studio:
     def say(self, words, adds=1, click=None):
         """Waits until the take has that many more directions. What goes unheard is said again, in another voice."""
         count, heard = self.ask("len(take()), status().heard and status().heard.moment")
-        for voice in ("slt", "rms", "awb"):
+        for voice in ("rms", "slt", "awb"):
             speaking = self.start_saying(words, voice)
             if click:
                 self.click(*click)

@@ -53,6 +53,27 @@ def words_of(take):
     return [line.partition(" ")[2] if line[0] == "@" else line for line in take]
 
 
+def test_live_steering_and_a_line_for_an_actor_who_is_clicked(studio, judge):
+    phrases = ["walk", "turn left by 120 degrees", "stop"]
+    for phrase in phrases:
+        studio.say(phrase)
+        assert studio.ask("playing()")
+    assert words_of(studio.ask("take()")) == phrases
+    studio.until("not playing()")
+    studio.say("block it out", adds=0)
+    studio.until("viewport()['region'].data.view_perspective == 'ORTHO'")
+    studio.say("place character two here", click=(-3, 0))
+    studio.click(-3, 0, 1.7)
+    studio.until("status().selected == ('Character Two',)")
+    studio.say("applaud and say here we are", adds=2)
+    studio.say("action")
+    playback = saved(studio, judge)
+    assert judge.heading(playback.actors[ONE])[-1] == pytest.approx(120, abs=8)
+    assert judge.feet(playback.actors[ONE], 24)["slip_cm_s"] < 2
+    assert playback.actors[TWO]["hips"][-1, :2] == pytest.approx([-3, 0], abs=0.15) and len(playback.sounds) == 1
+
+
+@pytest.mark.long
 def test_the_live_example(studio, judge):
     phrases = ["walk", "turn right", "wave", "turn left", "stop waving", "turn around", "run"]
     for phrase in phrases:
@@ -91,6 +112,7 @@ def test_the_blocked_example(studio, judge):
     assert judge.misses(playback.actors[ONE], [(6, -1)])[0] < 0.15 and report["actors"][ONE]["clearance_m"] > 0.05
 
 
+@pytest.mark.long
 def test_the_skit(studio, judge, record_property):
     marks = [(5, -8), (11, -6), (12, -2)]
     began = time.monotonic()
