@@ -34,8 +34,8 @@ class Hearing:
         if status.grammar_fault:
             status.tell("error", status.grammar_fault)
         self._listener = Listener(self._grammar, device=chosen.microphone, engine=chosen.engine, model=model)
-        self._listener.start()
         self._offer = Offer(self._listener.drop_guess)
+        self._listener.start()
         self._open = True
         self._echo_until = 0.0
         self._line_wanted = False

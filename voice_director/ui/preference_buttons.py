@@ -11,7 +11,19 @@ from .. import files
 from ..errors import DirectorError
 from .preferences import get, typed_path
 
-_STARTER = ""
+_STARTER = """\
+# Your own phrases for Voice Director. Save this file, and they can be said.
+# Each line is what you say, a colon, and the directions that it means.
+leg it: run fast
+
+# [Words] may be left out, (this|that) is a choice, and {actor} or {thing} is passed on. These need quotes.
+"greet {actor}": "face {actor} then wave"
+"(take a breather|have a [little] rest)": sit down then wait five seconds then stand up
+
+# A synonym stands for a word wherever that can be said.
+synonyms:
+  amble: walk
+"""
 
 
 class _Setting:
