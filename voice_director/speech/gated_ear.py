@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import DirectorError
-from .hearing import Ear, Heard
+from .hearing import Ear, Guess, Heard
 from .microphone import BLOCK, Block
 
 _PRE_ROLL = 0.3  # Seconds kept from before the key went down,
@@ -61,7 +61,7 @@ class _CaptureClock:
 class GatedEar:
     """Adds what it hears to `results`, with times on `time.monotonic`'s clock."""
 
-    def __init__(self, ear: Ear, rate: int, results: deque[Heard | DirectorError]) -> None:
+    def __init__(self, ear: Ear, rate: int, results: deque[Heard | Guess | DirectorError]) -> None:
         self.ear, self._rate, self._results = ear, rate, results
         self._clock = _CaptureClock()
         self._open = True
@@ -124,12 +124,19 @@ class GatedEar:
         self._clock.note(self.ear.seconds, block.arrived)
         self._report(heard)
 
-    def _report(self, heard: list[Heard]) -> None:
+    def _report(self, heard: list[Heard | Guess]) -> None:
         if self.ear.lines_missed > self._lines_missed:
             self._lines_missed = self.ear.lines_missed
             self._results.append(DirectorError('no line was heard; speak it straight after "say"'))
         # A chain goes in whole, so that a poll never finds half of it.
-        self._results.extend([self._on_the_clock(one) for one in heard])
+        self._results.extend(
+            [
+                Guess(tuple(map(self._on_the_clock, one.directions)))
+                if isinstance(one, Guess)
+                else self._on_the_clock(one)
+                for one in heard
+            ]
+        )
 
     def _on_the_clock(self, heard: Heard) -> Heard:
         end = self._clock.end(heard.end)

@@ -10,12 +10,12 @@ from typing import Literal
 
 from ..direction.grammar import Grammar
 from ..errors import DirectorError
-from .engine import Choice, open_engine
+from .engine import Choice, Engine, open_engine, unsayable
 from .gated_ear import GatedEar
-from .hearing import Ear, Heard
+from .hearing import Ear, Guess, Heard
 from .microphone import BLOCK, Block, Microphone
 
-State = Literal["starting", "listening", "line", "stopped"]
+State = Literal["starting", "listening", "line", "asleep", "stopped"]
 _Order = Callable[[GatedEar], None]
 
 _POLL = 0.1
@@ -32,12 +32,13 @@ class Listener:
         self, grammar: Grammar, *, device: str = "", engine: Choice = "AUTO", model: Path | None = None
     ) -> None:
         self.speaking_since: float | None = None
+        self.unsayable: frozenset[str] = frozenset()
         self._grammar, self._choice, self._model = grammar, engine, model
         self._microphone = Microphone(device)
         self._state: State = "stopped"
         self._gate_open = True
         self._orders: deque[tuple[float, _Order]] = deque()
-        self._results: deque[Heard | DirectorError] = deque()
+        self._results: deque[Heard | Guess | DirectorError] = deque()
         self._blocks_read = 0
         self._only_zeros = True
         self._stopping = threading.Event()
@@ -69,7 +70,7 @@ class Listener:
         if self._thread.is_alive():
             self._thread.join(_STOP_WAIT)
 
-    def poll(self) -> list[Heard | DirectorError]:
+    def poll(self) -> list[Heard | Guess | DirectorError]:
         """What has been heard or gone wrong since the last call. Times are `time.monotonic`'s, at capture."""
         return [self._results.popleft() for _ in range(len(self._results))]
 
@@ -85,6 +86,14 @@ class Listener:
 
     def end_line(self) -> None:
         self._order(GatedEar.end_line)
+
+    def set_asleep(self, asleep: bool) -> None:
+        """As if "stop listening" or "start listening" had been heard."""
+        self._order(lambda gated: setattr(gated.ear, "asleep", asleep))
+
+    def drop_guess(self) -> None:
+        """So that "yes" no longer accepts it."""
+        self._order(lambda gated: setattr(gated.ear, "guess", ()))
 
     def set_grammar(self, grammar: Grammar) -> None:
         """Takes effect between utterances."""
@@ -115,13 +124,13 @@ class Listener:
 
     def _listen(self) -> None:
         grammar = self._grammar
-        ear = Ear(open_engine(grammar, self._model, self._choice), grammar)
+        ear = Ear(self._engine_for(grammar), grammar)
         gated = GatedEar(ear, self._microphone.rate, self._results)
         self._state = "listening"
         while block := self._next_block():
             if grammar is not self._grammar and ear.speaking_since is None:
                 grammar = self._grammar
-                ear.retune(open_engine(grammar, self._model, self._choice), grammar)
+                ear.retune(self._engine_for(grammar), grammar)
             while self._orders and self._orders[0][0] < block.arrived:
                 self._orders[0][1](gated)
                 self._publish(gated)
@@ -130,8 +139,13 @@ class Listener:
             self._publish(gated)
             self._watch_for_zeros(block)
 
+    def _engine_for(self, grammar: Grammar) -> Engine:
+        engine = open_engine(grammar, self._model, self._choice)
+        self.unsayable = unsayable(engine, grammar)
+        return engine
+
     def _publish(self, gated: GatedEar) -> None:
-        self._state = "line" if gated.ear.in_line else "listening"
+        self._state = "line" if gated.ear.in_line else "asleep" if gated.ear.asleep else "listening"
         self.speaking_since = gated.speaking_since
 
     def _next_block(self) -> Block | None:

@@ -6,20 +6,26 @@ import numpy as np
 
 from .audio import RATE, Samples
 
-PAUSE = 0.4  # Seconds of quiet that end an utterance.
+# Seconds of quiet, as the detector sees it, which is some 0.05 s after the sound has died away.
+_LULL = 0.06  # Enough to ask whether a direction is whole,
+_PAUSE = 0.32  # and enough to end an utterance whatever it was.
 _LONGEST = 20.0  # Past this, an utterance ends at the first quiet moment,
 _LIMIT = 28.0  # and past this at once: the built-in engine takes half a minute at most.
 _SHORTEST = 0.06
-_STARTS, _GOES_ON = 0.4, 0.25  # Probabilities of speech.
+_STARTS, _GOES_ON = 0.4, 0.3  # Probabilities of speech.
 _CHUNK = 512
+_AUDIBLE_PEAK = 0.05  # The detector misses speech much below this, so a quieter stream is turned up,
+_MOST_GAIN = 100.0
+_PEAK_FADES = 0.993  # by a peak that halves in about three seconds.
 
 
 @dataclass(frozen=True)
 class Utterance:
-    """Seconds from the start of the stream."""
+    """Seconds from the start of the stream. One that is not `over` has only come to a lull, and may go on."""
 
     start: float
     end: float
+    over: bool = True
 
 
 class PauseFinder:
@@ -29,7 +35,8 @@ class PauseFinder:
         self._detector = SileroVoiceActivityDetector()
         self._waiting: Samples = np.zeros(0, np.float32)
         self._chunks = 0
-        self._last_speech = 0.0
+        self._last_speech = self._peak = 0.0
+        self._in_lull = False
         self.speaking_since: float | None = None
 
     @property
@@ -37,7 +44,7 @@ class PauseFinder:
         return self._chunks * _CHUNK / RATE
 
     def feed(self, samples: Samples) -> list[Utterance]:
-        """Takes sound at `RATE`, and returns the utterances that ended in it."""
+        """Takes sound at `RATE`, and returns the utterances that ended or came to a lull in it."""
         sound = np.concatenate([self._waiting, samples])
         whole = len(sound) // _CHUNK * _CHUNK
         self._waiting = sound[whole:]
@@ -52,13 +59,22 @@ class PauseFinder:
     def _step(self, chunk: Samples) -> list[Utterance]:
         before = self.now
         self._chunks += 1
-        chance = self._detector.process_samples(chunk.tolist())
+        chance = self._detector.process_samples(self._turned_up(chunk).tolist())
         if self.speaking_since is None:
             if chance < _STARTS:
                 return []
             self.speaking_since = before
         if chance >= _GOES_ON:
-            self._last_speech = self.now
+            self._last_speech, self._in_lull = self.now, False
         quiet, length = self.now - self._last_speech, self.now - self.speaking_since
-        ended = quiet >= PAUSE or (quiet > 0 and length > _LONGEST) or length > _LIMIT
-        return self.finish() if ended else []
+        if quiet >= _PAUSE - 1e-6 or (quiet > 0 and length > _LONGEST) or length > _LIMIT:
+            return self.finish()
+        if quiet >= _LULL and not self._in_lull and length - quiet >= _SHORTEST:
+            self._in_lull = True
+            return [Utterance(self.speaking_since, self._last_speech, over=False)]
+        return []
+
+    def _turned_up(self, chunk: Samples) -> Samples:
+        chunk = chunk - chunk.mean()
+        self._peak = max(self._peak * _PEAK_FADES, float(np.abs(chunk).max()))
+        return chunk * np.float32(np.clip(_AUDIBLE_PEAK / (self._peak + 1e-9), 1, _MOST_GAIN))

@@ -1,0 +1,104 @@
+"""Decides when a phrase is over: early if nothing can follow it, and late if something must."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..direction.grammar import Grammar, State
+from .audio import RATE, resampled
+from .engine import Engine, Recognition, Word
+from .heard import Guess, Heard, directions_in
+from .pauses import Utterance
+from .tape import Tape
+
+LEAD, _TAIL = 0.25, 0.06  # Sound kept round an utterance, since the detector misses soft edges.
+_JOIN = 0.08  # The same where a hesitation is cut out.
+_HESITATION = 2.5  # Seconds for which half a direction waits for the rest.
+_LONGEST = 20.0  # Seconds of hesitant speech that are heard as one.
+_TALK = 1.5  # This much speech that begins no direction is talk, and its lulls are not worth hearing.
+_REMARK = 3.0  # Longer talk than this is not answered with "no direction".
+
+
+class Phrasing:
+    """`begun` holds the stretches of a direction that still awaits its end."""
+
+    def __init__(self, engine: Engine, grammar: Grammar) -> None:
+        self.engine, self.grammar = engine, grammar
+        self.begun: list[Utterance] = []
+        self._begun_words: tuple[Word, ...] = ()
+        self._last: tuple[list[Utterance], Recognition] = ([], Recognition())
+        self._talk_since: float | None = None
+
+    @property
+    def deadline(self) -> float:
+        """Speech that starts after this does not finish what was begun."""
+        return self.begun[-1].end + _HESITATION
+
+    def at_lull(self, utterance: Utterance, tape: Tape) -> list[Heard]:
+        """The directions, if they are sure and the last of them cannot go on."""
+        if utterance.start == self._talk_since:
+            return []
+        found = self._recognise([*self.begun, utterance], tape)
+        if not found.words and not self.begun and utterance.end - utterance.start > _TALK:
+            self._talk_since = utterance.start
+        state = self._after(found.words)
+        if found.verdict != "sure" or not found.words or state is None or self.grammar.can_go_on(state):
+            return []
+        self.begun = []
+        return directions_in(found.words, self.grammar)
+
+    def at_pause(self, utterance: Utterance, tape: Tape) -> list[Heard | Guess]:
+        parts = [*self.begun, utterance]
+        found = self._recognise(parts, tape)
+        if self.begun and (not found.words or found.verdict == "unsure"):
+            alone = self._recognise([utterance], tape)
+            if alone.words and alone.verdict != "unsure":
+                return [*self.give_up(), *self.at_pause(utterance, tape)]
+            if not found.words:  # A cough or an "uh": the rest may still come.
+                return []
+        self.begun = []
+        if found.verdict == "unfinished":
+            self.begun, self._begun_words = parts, found.words
+            return self.give_up() if utterance.end - parts[0].start > _LONGEST else []
+        heard = directions_in(found.words, self.grammar)
+        if heard and found.verdict == "sure":
+            return [*heard]
+        return [Guess(tuple(heard))] if heard or utterance.end - utterance.start <= _REMARK else []
+
+    def give_up(self) -> list[Heard | Guess]:
+        """Of "wave and walk to", the wave counts. Of "turn left by", the turn is only offered."""
+        words, self.begun = self._begun_words if self.begun else (), []
+        wholes = [(count, directions_in(words[:count], self.grammar)) for count in range(len(words), 0, -1)]
+        links = [link for sentences in self.grammar.spoken_book.links.values() for link in sentences]
+        for count, heard in wholes:
+            rest = tuple(word.text for word in words[count:])
+            if heard and any(rest[: len(link)] == link for link in links):
+                return [*heard]
+        return [Guess(tuple(next((heard for _, heard in wholes if heard), ())))] if words else []
+
+    def _after(self, words: Sequence[Word]) -> State | None:
+        state: State | None = self.grammar.start
+        for word in words:
+            state = state and self.grammar.after(state, word.text)
+        return state
+
+    def _recognise(self, parts: list[Utterance], tape: Tape) -> Recognition:
+        """With the hesitations cut out, and the words' times on the stream's clock."""
+        parts = [replace(part, over=True) for part in parts]
+        if parts == self._last[0]:  # Nothing has been said since the lull.
+            return self._last[1]
+        starts = [max(0.0, parts[0].start - LEAD), *(part.start - _JOIN for part in parts[1:])]
+        sounds = [
+            resampled(tape.between(at, part.end + _TAIL), tape.rate) for at, part in zip(starts, parts, strict=True)
+        ]
+        found = self.engine.recognise(np.concatenate(sounds))
+        joins = np.cumsum([0, *map(len, sounds[:-1])]) / RATE
+
+        def on_the_clock(seconds: float) -> float:
+            part = max(0, int(np.searchsorted(joins, seconds)) - 1)
+            return float(starts[part] + seconds - joins[part])
+
+        words = tuple(Word(word.text, on_the_clock(word.start), on_the_clock(word.end)) for word in found.words)
+        self._last = parts, replace(found, words=words)
+        return self._last[1]
