@@ -35,12 +35,13 @@ cast: {say: "character {number}", name: "Character {number}", spoken: 20, typed:
 # The lists `actor` and `verb` are filled from the scene, and `thing` is added to.
 lists:
   gait: [walk, run, jump]
+  underway: [{in: walking, out: walk}, {in: running, out: run}, {in: jumping, out: jump}]
   pace:
     - {in: "(slowly|slow)", out: slow}
     - {in: "(fast|quickly)", out: fast}
   speed: [slow, fast]
   adverb: [{in: slowly, out: slow}, {in: "(fast|quickly)", out: fast}]
-  go: [{in: go, out: walk}]
+  go: [{in: "(go|come|move|head)", out: walk}]
   back: [{in: "(backwards|backward)", out: backwards}]
   manner: [sadly, happily, angrily, tiredly, sneakily, with a limp]
   opening_manner: [sadly, happily, angrily, tiredly, sneakily]
@@ -52,15 +53,15 @@ lists:
     - {in: happy, out: happily}
     - {in: angry, out: angrily}
     - {in: tired, out: tiredly}
-  gesture: [nod, {in: shake your head, out: shake head}, {in: "(bow|take a bow)", out: bow}, shrug, laugh, cry]
+  gesture: [{in: "(nod|nod your head)", out: nod}, {in: shake your head, out: shake head}, {in: "(bow|take a bow)", out: bow}, {in: "(shrug|shrug your shoulders)", out: shrug}, laugh, cry]
   outburst: [{in: laughing, out: laugh}, {in: crying, out: cry}]
   attend:
     - {in: "(face|turn to [face])", out: face}
-    - {in: "(look|look over)", out: look}
-    - {in: "(point|point (at|to|over))", out: point}
+    - {in: look, out: look}
+    - {in: "point [at|to]", out: point}
   attend_to:
-    - {in: "(face|turn to [face])", out: face}
-    - {in: look at, out: look}
+    - {in: "(face|turn to [face]|turn (towards|toward))", out: face}
+    - {in: "look [over] at", out: look}
     - {in: "point (at|to)", out: point}
   him: [{in: "(him|her|them)", out: him}]
   he_gets: [{in: "(he gets|she gets|they get)", out: him}]
@@ -71,13 +72,13 @@ lists:
     - {in: "(sharp|sharply)", out: sharp}
     - shallow
   angle: [front, side, top]
-  size: [close, medium, long]
+  size: [{in: "(close|close up)", out: close}, medium, {in: "(long|wide)", out: long}]
   way: [in, out]
   prop: [ball, bag, book, bottle, cup, chair, table]
   thing:
     free: name
     known: [box, door, chair, table, ball, bag, book, bottle, cup]
-    stops: for until with to at on in by here there slowly quickly sadly happily angrily tiredly sneakily
+    stops: for until with over to at on in by here there slowly quickly sadly happily angrily tiredly sneakily
   degrees: {from: 10, to: 180, usual: 45}
   take: {from: 1, to: 20, whole: true, usual: 2}
   seconds: {from: 0.1, to: 3600, usual: 2, sum: <amount>}
@@ -98,7 +99,8 @@ lists:
   line: {free: line}
 
 parts:
-  here: "(here|there)"
+  here: "[over] (here|there)"
+  to: "([over|up] to|towards|toward)"
   them: "(him|her|them|{actor:whom})"
   whom: "({him:whom}|{actor:whom})"
   floor: "the (floor|ground)"
@@ -153,7 +155,7 @@ rules:
     wording: "<gait_words> <extent_words>"
     examples: [walk sadly, sneak, limp, walk for five seconds, run two metres, walk until he gets there]
   - act: Move
-    say: "<going> to <here> <arrival>"
+    say: "<going> [[over] to] <here> <arrival>"
     marks: 1
     wording: "<gait_words> to here <deadline_words>"
     examples: [walk to here by frame one twenty]
@@ -163,17 +165,17 @@ rules:
     wording: "<backwards_words> <extent_words>"
   - act: Move
     slots: {gait: backwards}
-    say: "<backwards> to <here> <arrival>"
+    say: "<backwards> [[over] to] <here> <arrival>"
     marks: 1
     wording: "<backwards_words> to here <deadline_words>"
   - act: Move
     label: Go to Object
-    say: "(<going>|<backwards>) to the {thing} <arrival>"
+    say: "(<going>|<backwards>) <to> the {thing} <arrival>"
     wording: "(<gait_words>|<backwards_words>) to the {thing} <deadline_words>"
     examples: [walk to the door]
   - act: Move
     label: Go to Actor
-    say: "(<going>|<backwards>) to <whom> <arrival>"
+    say: "(<going>|<backwards>) <to> <whom> <arrival>"
     wording: "(<gait_words>|<backwards_words>) to <whom> <deadline_words>"
   - act: Move
     slots: {gait: walk}
@@ -191,12 +193,14 @@ rules:
   - act: Move
     slots: {gait: walk, steps: 1}
     say: "step (forward|forwards) <how>"
+  - act: Move
+    say: "(start|keep) {underway:gait} <how>"
   - act: Turn
     slots: {side: left, degrees: 180}
     say: "turn (around|round)"
     wording: turn around
   - act: Turn
-    say: "[turn [to the]] {side} [[by] {degrees} [degrees]]"
+    say: "[turn [to (the|your)]] {side} [[by] {degrees} [degrees]]"
     wording: "turn {side} [by {degrees} degrees]"
   - act: Curve
     say: "(({side} curve|curve {side}) [{bend}]|{bend} ({side} curve|curve {side})) [<timed>]"
@@ -217,7 +221,7 @@ rules:
     wording: "wait [{manner}] [{seconds} seconds|until frame {frame}|for ({him:until}|{actor:until})]"
     examples: [wait two seconds, wait for character two]
   - act: Stop
-    say: "stop [walking|running|jumping|wandering|sneaking|limping|waiting]"
+    say: ["stop [walking|running|jumping|wandering|sneaking|limping|waiting|moving]", stand still]
     wording: stop
   - act: Stop
     slots: {verb: follow}
@@ -228,7 +232,7 @@ rules:
   - group: Gestures
     act: Perform
     slots: {verb: wave}
-    say: "wave [your hand] [<timed>]"
+    say: "(wave [your hand|hello|goodbye]|start waving) [<timed>]"
     wording: "wave <timed_words>"
   - act: Stop
     slots: {verb: wave}
@@ -240,11 +244,11 @@ rules:
     wording: jump once
   - act: Perform
     slots: {verb: applaud}
-    say: "applaud [<timed>]"
+    say: "(applaud|clap your hands) [<timed>]"
     wording: "applaud <timed_words>"
   - act: Perform
     slots: {verb: sit down}
-    say: sit down
+    say: [sit down, "(have|take) a seat"]
     wording: sit down
   - act: Perform
     slots: {verb: sit down, thing: floor}
@@ -258,7 +262,7 @@ rules:
     examples: [sit on the chair]
   - act: Perform
     slots: {verb: stand up}
-    say: stand up
+    say: "stand [back] up"
     wording: stand up
   - act: Perform
     label: Gesture
@@ -304,7 +308,7 @@ rules:
   - act: Perform
     label: Pick Up Object
     slots: {verb: pick up}
-    say: "pick (up the {thing}|the {thing} up)"
+    say: ["pick (up the {thing}|the {thing} up)", "grab the {thing}"]
     wording: "pick up the {thing}"
     examples: [pick up the cup]
   - act: Perform
@@ -336,7 +340,7 @@ rules:
     wording: "throw [the {thing:item}]"
   - act: Perform
     slots: {verb: throw}
-    say: "throw [<it>] [to|over] <here>"
+    say: "throw [<it>] [to] <here>"
     marks: 1
     wording: "throw <it> here"
   - act: Perform
@@ -355,7 +359,7 @@ rules:
   - group: Partner
     act: Perform
     slots: {verb: pass}
-    say: ["pass [<it>] [to <them>]", "give <it> to <them>", "(give|pass) <them> the {thing:item}"]
+    say: ["pass [<it>] [to <them>]", "(give|hand) <it> to <them>", "(give|pass) <them> the {thing:item}"]
     wording: "pass [the {thing:item}] [to {actor:whom}]"
   - act: Perform
     slots: {verb: push}
@@ -376,10 +380,10 @@ rules:
 
   - group: Camera
     act: View
-    say: "{angle} [<cam>|view]"
+    say: ["{angle} [<cam>|view]", "switch to [the] {angle} (<cam>|view)"]
     wording: "{angle} cam"
   - act: ShotSize
-    say: "{size} shot"
+    say: "[switch to a] {size} shot"
     wording: "{size} shot"
   - act: Zoom
     say: "zoom {way} [to [a] {size} shot]"

@@ -220,7 +220,7 @@ def test_whatever_an_engine_can_be_led_to_parses_and_has_wording():
         assert all(grammar.wording(phrase.act) for phrase in grammar.parse_spoken(words))
 
 
-def test_phrases_cover_the_word_pairs_of_linked_directions():
+def test_phrases_cover_the_word_pairs_of_directions_and_links():
     grammar = load_grammar()
     listed = [phrase.split() for phrase in grammar.phrases()]
     pairs = {pair for words in listed for pair in pairwise(words)}
@@ -229,8 +229,10 @@ def test_phrases_cover_the_word_pairs_of_linked_directions():
     assert {word for words in listed for word in words} == grammar.vocabulary
     assert all(re.fullmatch("[a-z']+", word) for word in grammar.vocabulary)
     for words in random_utterances(grammar, 400):
-        unlinked = {phrase.first_word for phrase in grammar.parse_spoken(words) if not phrase.link}
-        assert {pair for index, pair in enumerate(pairwise(words), 1) if index not in unlinked} <= pairs
+        for phrase in grammar.parse_spoken(words):
+            own = [word for word in words[phrase.first_word : phrase.last_word + 1] if word not in grammar.hesitations]
+            assert set(pairwise(own)) <= pairs
+    assert {("wave", "then"), ("and", "wave"), ("then", "turn")} <= pairs
 
 
 def test_the_scene_adds_names_and_verbs_but_takes_no_phrase_away():

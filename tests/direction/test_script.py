@@ -210,7 +210,7 @@ marked = st.one_of(
 marks = st.tuples(st.floats(-1e4, 1e4), st.floats(-1e4, 1e4))
 timing = (st.none() | st.floats(0, 36000), literal(a.Direction, "link"))
 directions = st.one_of(
-    st.builds(a.Direction, unmarked, st.just(()), *timing),
+    st.builds(a.Direction, unmarked.filter(lambda act: act not in a.TO_THE_LISTENER), st.just(()), *timing),
     st.builds(a.Direction, marked, st.tuples(marks), *timing),
     st.builds(a.Direction, st.builds(a.DrawBox), st.tuples(marks, marks), *timing),
 )

@@ -8,10 +8,8 @@ from typing import Any
 from hassil import expression as hassil
 
 from ..errors import DirectorError
-from .rules import Rule, Rulebook, SlotList, Words
+from .rules import Rule, Rulebook, SlotList, Slots, Synonym, Words
 from .tokens import QUOTED, fold
-
-Slots = tuple[tuple[str, Any], ...]
 
 
 @dataclass(eq=False)
@@ -65,6 +63,7 @@ class Automaton:
                 for template in templates:
                     _settle(self._compile(template, {"": origin.skip_to(Node())})).skip_to(end)
         self._closures: dict[Node, list[tuple[Node, Slots]]] = {}
+        self.synonyms_used = self._add_synonyms() if book.synonyms else set()
 
     def closure(self, node: Node) -> list[tuple[Node, Slots]]:
         """Every node that needs no further word, with the slots filled on the way."""
@@ -97,6 +96,38 @@ class Automaton:
                     for end, value in self._unlisted(node.gap, words, index, pauses or ()):
                         ahead[end].append((node.gap.after, (*slots, (node.gap.slot, value))))
 
+    def _add_synonyms(self) -> set[Synonym]:
+        """Wherever a synonym's words lead from one node to another, its forms do too. Returns those that found any."""
+        nodes, seen = [self.typed_start], {self.typed_start}
+        for node in nodes:
+            onward = (
+                *node.spoken.values(),
+                *(target for target, _ in node.skips),
+                *([node.gap.after] if node.gap else []),
+            )
+            nodes += [target for target in dict.fromkeys(onward) if target not in seen]
+            seen.update(onward)
+        ways = [
+            (synonym, node, way)
+            for synonym in self._book.synonyms
+            for node in nodes
+            if synonym.words and synonym.words[0] in node.spoken
+            for way in self._along(node.spoken[synonym.words[0]], synonym.words[1:], ())
+        ]
+        for synonym, node, (target, slots) in ways:
+            for words in synonym.forms:
+                node.skip_to(Node()).add(words).skip_to(target, slots)
+        self._closures.clear()
+        return {synonym for synonym, _, _ in ways}
+
+    def _along(self, node: Node, words: Words, slots: Slots) -> Iterator[tuple[Node, Slots]]:
+        if not words:
+            yield node, slots
+            return
+        for near, more in self.closure(node):
+            if words[0] in near.spoken:
+                yield from self._along(near.spoken[words[0]], words[1:], slots + more)
+
     def _unlisted(
         self, gap: Gap, words: Sequence[str], first: int, pauses: Container[int]
     ) -> Iterator[tuple[int, Any]]:
@@ -128,7 +159,9 @@ class Automaton:
                 return _merge(self._compile(item, _fork(front), slot) for item in part.items)
             case hassil.Permutation() if part.items:
                 orders = part.iterate_permutations()
-                return _merge(self._compile(rest, self._compile(item, _fork(front))) for item, rest in orders)
+                return _merge(
+                    self._compile(rest, self._compile(item, _fork(front), slot), slot) for item, rest in orders
+                )
             case hassil.Group():
                 for item in part.items:
                     front = self._compile(item, front, slot)

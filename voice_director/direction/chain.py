@@ -1,11 +1,11 @@
 """Splits a run of words into directions and the links between them."""
 
-from collections.abc import Container, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass, replace
 
 from .acts import Act, Link, Retime, Select
 from .automaton import Automaton
-from .rules import Rulebook, Words
+from .rules import Rule, Rulebook, Slots, Words
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,10 @@ class Reading:
     end: int
 
 
+# The directions that a rule `means`, with its slots filled.
+Expand = Callable[[Rule, Slots], tuple[Phrase, ...]]
+
+
 class Chain:
     """`pauses` holds the indices of typed words that follow punctuation, and is None for speech.
 
@@ -39,7 +43,10 @@ class Chain:
     between them, or a slip such as "stop wave" would silently be two directions.
     """
 
-    def __init__(self, book: Rulebook, graph: Automaton, words: Sequence[str], pauses: Container[int] | None) -> None:
+    def __init__(
+        self, book: Rulebook, graph: Automaton, words: Sequence[str], pauses: Container[int] | None, expand: Expand
+    ) -> None:
+        self._expand = expand
         self._book, self._graph, self._words, self._pauses = book, graph, words, pauses
         # The readings that can begin at each index that earlier ones lead to, best first.
         self.options: dict[int, list[Reading]] = {}
@@ -96,14 +103,20 @@ class Chain:
         ranked = []
         for link, first in self.openings(index):
             for end, node, slots in self._graph.walk(self._words, first, self._pauses):
-                if rule := node.ends:
-                    phrases = (Phrase(rule.filled(slots), link, rule.marks, first, end - 1, rule.marks_optional),)
+                if (rule := node.ends) and (meant := self._meant(rule, slots)):
+                    linked = (replace(meant[0], link=link or meant[0].link), *meant[1:])
+                    phrases = tuple(replace(each, first_word=first, last_word=end - 1) for each in linked)
                     spans_pause = any(inner in (self._pauses or ()) for inner in range(first + 1, end))
                     for closed in self._past(self._book.closers, end):
                         if self._may_end(phrases[-1].act, closed):
                             rank = (spans_pause, -end, self._book.rules.index(rule), -closed)
                             ranked.append((rank, Reading(phrases, closed)))
         return [reading for _, reading in sorted(ranked, key=lambda pair: pair[0])]
+
+    def _meant(self, rule: Rule, slots: Slots) -> tuple[Phrase, ...]:
+        if rule.means:
+            return self._expand(rule, slots)
+        return (Phrase(rule.filled(slots), "", rule.marks, 0, 0, rule.marks_optional),)
 
     def _may_end(self, act: Act, end: int) -> bool:
         if self._pauses is None or end == len(self._words):

@@ -11,16 +11,18 @@ from ..errors import DirectorError
 from ..files import GRAMMARS, read_text
 from .acts import TO_THE_LISTENER, Act, Control, Perform, Say, Select
 from .automaton import Automaton, Node
-from .chain import Chain, Phrase
+from .chain import Chain, Expand, Phrase
+from .entries import Source
+from .grammar_file import ENGLISH, read_rulebook
 from .names import SceneNames, said, thing_value, with_names
-from .rules import ACTORS, THINGS, VERBS, Rulebook, Source, Words, read_rulebook
+from .own_phrases import Macros, with_own
+from .rules import ACTORS, THINGS, VERBS, Rulebook, Words
 from .tokens import QUOTED, tokens
 from .wording import candidate_wordings
 
 __all__ = ["Grammar", "Phrase", "State", "languages", "load_grammar"]
 
 State = frozenset[Node]
-_ENGLISH = GRAMMARS / "en.yaml"
 _BESIDE_A_FILLER = 4
 
 
@@ -43,7 +45,7 @@ def load_grammar(
     """
     cast, clips, objects = (tuple(sorted(set(names))) for names in (actors, verbs, things))
     names = SceneNames(cast, clips, objects, tuple(sorted((aliases or {}).items())))
-    return _load(_source(file or _ENGLISH), names, _source(own) if own else None)
+    return _load(_source(file or ENGLISH), names, _source(own) if own else None)
 
 
 def _source(file: Path) -> Source:
@@ -52,10 +54,21 @@ def _source(file: Path) -> Source:
 
 @lru_cache(maxsize=16)
 def _load(source: Source, names: SceneNames, own: Source | None) -> "Grammar":
+    from .soundness import check  # It needs this module's Grammar.
+
+    book, plain = read_rulebook(source), replace(names, aliases=())
+    if book.is_standard and names == plain and not own and not book.phrases:
+        return _standard(source, plain)
+    standard = _standard(source if book.is_standard else _source(ENGLISH), plain)
+    book = with_names(book, names, standard.book.built_in_verbs())
+    check(grammar := Grammar(with_own(book, standard.book, own), names, standard))
+    return grammar
+
+
+@lru_cache(maxsize=16)
+def _standard(source: Source, names: SceneNames) -> "Grammar":
     book = read_rulebook(source)
-    plain = replace(names, aliases=())
-    standard = None if names == plain else _load(source, plain, None)
-    return Grammar(with_names(book, names, book.built_in_verbs()), names, standard)
+    return Grammar(with_names(book, names, book.built_in_verbs()), names)
 
 
 class Grammar:
@@ -71,6 +84,7 @@ class Grammar:
         self.spoken_book, self._names = book, names
         self.language, self.hesitations = book.language, book.hesitations
         self.automaton = Automaton(book)
+        self.macros = Macros(book, self.book, lambda words, pauses, expand: self.chain(words, pauses, expand).phrases())
         self._before_link, after_link, self._closed = Node(), Node(), Node()
         for node, fillers in (
             (self._before_link, book.openers),
@@ -176,7 +190,7 @@ class Grammar:
         places = [index for index, word in enumerate(words) if word not in self.hesitations]
         meant = [words[index] for index in places]
         for ending in ([], [QUOTED]):
-            if phrases := Chain(self.spoken_book, self.automaton, meant + ending, None).phrases():
+            if phrases := Chain(self.spoken_book, self.automaton, meant + ending, None, self.macros.expand).phrases():
                 places += places[-1:]
                 return [replace(p, first_word=places[p.first_word], last_word=places[p.last_word]) for p in phrases]
         return None
@@ -201,9 +215,9 @@ class Grammar:
             return []
         return self.chain([token.word for token in pieces if token.word not in self.hesitations], ()).phrases() or []
 
-    def chain(self, words: Sequence[str], pauses: Container[int]) -> Chain:
+    def chain(self, words: Sequence[str], pauses: Container[int], expand: Expand | None = None) -> Chain:
         """Of typed words, which may be standard English whatever the language."""
-        chain = Chain(self.spoken_book, self.automaton, words, pauses)
+        chain = Chain(self.spoken_book, self.automaton, words, pauses, expand or self.macros.expand)
         return chain if self.standard is self or chain.readings() else self.standard.chain(words, pauses)
 
     def _meaning_only(self, act: Act, forms: Sequence[Words]) -> Words:

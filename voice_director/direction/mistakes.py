@@ -21,9 +21,11 @@ _MISSPELT_LIKENESS = 0.55
 def explain(grammar: Grammar, words: Sequence[str], pauses: Container[int]) -> str:
     if grammar.language != grammar.standard.language and grammar.vocabulary.isdisjoint(words):
         grammar = grammar.standard
-    chain = Chain(grammar.spoken_book, grammar.automaton, words, pauses)
+    chain = Chain(grammar.spoken_book, grammar.automaton, words, pauses, grammar.macros.expand)
     begin = max(chain.options)
     first = max(end for _, end in chain.openings(begin))
+    if chain.only_fillers():
+        return f'"{_shown(words)}" needs a direction with it, on the same line'
     if first == len(words):
         return f'"{_shown(words[begin:])}" needs a direction after it, on the same line'
 
@@ -108,7 +110,7 @@ def _nearest(graph: Automaton, words: Sequence[str]) -> Words:
     # Of equally near directions, the one whose edits come latest wins: its first words are the writer's own.
     queue: list[tuple[float, int, int, Node, Words]] = [(0, next(order), 0, graph.typed_start, ())]
     seen = set()
-    while True:
+    while queue:
         cost, _, index, node, said = heappop(queue)
         if node.ends and index == len(words):
             return said
@@ -116,6 +118,7 @@ def _nearest(graph: Automaton, words: Sequence[str]) -> Words:
             seen.add((index, node))
             for extra, used, target, added in _edits(node, words[index] if index < len(words) else None):
                 heappush(queue, (cost + extra * 0.99**index, next(order), index + used, target, said + added))
+    return ()
 
 
 def _edits(node: Node, word: str | None) -> Iterator[tuple[float, int, Node, Words]]:

@@ -2,30 +2,30 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field
 from functools import cache
-from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Literal
 
-import yaml
 from hassil import Expression, Group, ListReference, RuleReference, parse_sentence
 from hassil.numbers import get_rbnf_engine
 from hassil.sample import sample_expression
 
-from ..errors import DirectorError
 from .acts import Act, Link
-from .tokens import QUOTED, fold, name_words, number_in
+from .entries import Entry
+from .tokens import fold, name_words, number_in
 
 Words = tuple[str, ...]
+Slots = tuple[tuple[str, Any], ...]
 ACTORS, VERBS, THINGS = "actor", "verb", "thing"
-
-_ACTS = {act.__name__: act for act in get_args(Act)}
 
 
 @dataclass(frozen=True)
-class Source:
-    file: Path
-    text: str
+class Synonym:
+    """Each of its `forms` may stand for `words`."""
+
+    forms: tuple[Words, ...]
+    words: Words
+    entry: Entry
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,10 @@ class SlotList:
 
 @dataclass(frozen=True, eq=False)
 class Rule:
-    """`slots` are the act's fields that the rule fixes; its templates fill the others."""
+    """`slots` are the act's fields that the rule fixes; its templates fill the others.
+
+    A rule that `means` some directions, written out, has no act of its own.
+    """
 
     act: type
     slots: Mapping[str, Any]
@@ -75,31 +78,42 @@ class Rule:
     marks_optional: bool
     group: str
     label: str
+    entry: Entry
     examples: tuple[str, ...] = ()
+    means: str = ""
 
-    def filled(self, slots: tuple[tuple[str, Any], ...]) -> Act:
+    def values(self, slots: Slots) -> dict[str, Any]:
         """Of two values for one slot the later holds, but numbers add up."""
         values: dict[str, Any] = {}
         for slot, value in slots:
-            values[slot] = values.get(slot, 0) + value if type(value) in (int, float) else value
-        act: Act = self.act(**{**self.slots, **values})
+            adds = type(value) in (int, float) and type(values.get(slot)) in (int, float)
+            values[slot] = values[slot] + value if adds else value
+        return {**self.slots, **values}
+
+    def filled(self, slots: Slots) -> Act:
+        act: Act = self.act(**self.values(slots))
         return act
 
 
 @dataclass(frozen=True)
 class Rulebook:
+    """One that `is_standard` can word every act. `phrases` are a language's, not yet made into rules."""
+
     language: str
-    rules: tuple[Rule, ...]
-    lists: Mapping[str, SlotList]
-    parts: Mapping[str, Expression]
     links: Mapping[Link, tuple[Words, ...]]
     number_forms: Mapping[str, str]
     spelling: Mapping[str, str]
+    hesitations: frozenset[str]
+    openers: tuple[Words, ...]
+    closers: tuple[Words, ...]
+    is_standard: bool = False
+    rules: tuple[Rule, ...] = ()
+    lists: Mapping[str, SlotList] = field(default_factory=dict)
+    parts: Mapping[str, Expression] = field(default_factory=dict)
     built_in_actors: tuple[str, ...] = ()
     labels: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    hesitations: frozenset[str] = frozenset()
-    openers: tuple[Words, ...] = ()
-    closers: tuple[Words, ...] = ()
+    phrases: tuple[tuple[Entry, Entry], ...] = ()
+    synonyms: tuple[Synonym, ...] = ()
 
     def built_in_verbs(self) -> set[str]:
         listed = {
@@ -135,99 +149,11 @@ class Rulebook:
             for pattern, form in self.number_forms.items()
             if (match := re.fullmatch(pattern, plain[0]))
         ]
-        return tuple(dict.fromkeys(words for template in plain + forms for words in _sentences(template)))
+        return tuple(dict.fromkeys(words for template in plain + forms for words in sentences(template)))
 
 
 @cache
-def read_rulebook(source: Source) -> Rulebook:
-    path = source.file
-    try:
-        return _rulebook(yaml.safe_load(source.text), path)
-    except KeyError as error:
-        raise DirectorError(f"an entry lacks its {error}", path) from None
-    except yaml.MarkedYAMLError as error:
-        raise DirectorError(
-            str(error.problem), path, error.problem_mark.line + 1 if error.problem_mark else None
-        ) from None
-
-
-def _rulebook(data: dict[str, Any], path: Path) -> Rulebook:
-    book = Rulebook(
-        language=data["language"],
-        rules=tuple(_rules(data["rules"], path)),
-        lists={},
-        parts={name: _template(text) for name, text in data.get("parts", {}).items()},
-        links={link: _sentences(text) for link, text in data["links"].items()},
-        number_forms=data.get("number_forms", {}),
-        spelling=data.get("spelling", {}),
-        labels=data.get("labels", {}),
-        hesitations=frozenset(data.get("fillers", {}).get("hesitations", ())),
-        openers=tuple(w for t in data.get("fillers", {}).get("openers", ()) for w in _sentences(t)),
-        closers=tuple(w for t in data.get("fillers", {}).get("closers", ()) for w in _sentences(t)),
-    )
-    lists = {name: _slot_list(entry, book) for name, entry in data.get("lists", {}).items()}
-    cast = tuple(_cast(data["cast"], book))
-    lists |= {ACTORS: SlotList(cast), VERBS: SlotList()}
-    return replace(book, lists=lists, built_in_actors=tuple(member.value for member in cast))
-
-
-def _rules(entries: list[dict[str, Any]], path: Path) -> Iterator[Rule]:
-    group = "Directions"
-    for entry in entries:
-        group = entry.get("group", group)
-        yield _rule(entry, group, path)
-
-
-def _rule(entry: dict[str, Any], group: str, path: Path) -> Rule:
-    def templates(key: str) -> tuple[Expression, ...]:
-        texts = entry.get(key, [])
-        return tuple(map(_template, [texts] if isinstance(texts, str) else texts))
-
-    act, slots = _ACTS.get(entry["act"]), entry.get("slots", {})
-    if act is None:
-        raise DirectorError(f"there is no act {entry['act']}; there are {', '.join(_ACTS)}", path)
-    if unknown := slots.keys() - {slot.name for slot in fields(act)}:
-        raise DirectorError(f"{entry['act']} has no slot {unknown.pop()}", path)
-    marks, optional = entry.get("marks", 0), entry.get("marks_optional", False)
-    said, typed, wordings = map(templates, ("say", "typed", "wording"))
-    label, examples = entry.get("label", ""), tuple(entry.get("examples", ()))
-    return Rule(act, slots, said, typed, wordings, marks, optional, group, label, examples)
-
-
-def _slot_list(entry: dict[str, Any] | list[Any], book: Rulebook) -> SlotList:
-    if isinstance(entry, list):
-        return SlotList(tuple(map(_choice, entry)))
-    if "free" in entry:
-        known = tuple(map(_choice, entry.get("known", ())))
-        return SlotList(known, free=entry["free"], stops=frozenset(entry.get("stops", "").split()))
-    if "count" in entry:
-        counted = range(entry["count"], entry["to"] + 1, entry.get("by", 1))
-        return SlotList(tuple(Choice(n * entry.get("times", 1), str(n), book.number_words(n)) for n in counted))
-    low, high = entry["from"], entry["to"]
-    numbers = SlotList(limits=(low, high), whole=entry.get("whole", False), usual=entry.get("usual", low))
-    if "sum" in entry:
-        return replace(numbers, sum=_template(entry["sum"]))
-    return replace(numbers, choices=tuple(Choice(n, str(n), book.number_words(n)) for n in range(low, high + 1)))
-
-
-def _choice(item: dict[str, Any] | str) -> Choice:
-    entry: dict[str, Any] = item if isinstance(item, dict) else {"in": item, "out": item}
-    spoken = _sentences(entry["in"])
-    return Choice(entry["out"], " ".join(spoken[0]), spoken, also=tuple(entry.get("also", {}).items()))
-
-
-def _cast(entry: dict[str, Any], book: Rulebook) -> Iterator[Choice]:
-    for number in range(1, entry["typed"] + 1):
-        spelled = " ".join(book.number_words(number)[0])
-        said, figures = (_sentences(entry["say"].format(number=text)) for text in (spelled, number))
-        name, spoken = entry["name"].format(number=spelled.title()), said if number <= entry["spoken"] else ()
-        yield Choice(name, " ".join(said[0]), spoken, (*said, *figures, (QUOTED + name,)))
-
-
-def _template(text: str) -> Expression:
-    return parse_sentence(text).expression
-
-
-@cache
-def _sentences(template: str) -> tuple[Words, ...]:
-    return tuple(dict.fromkeys(tuple(fold(text).split()) for text in sample_expression(_template(template))))
+def sentences(template: str) -> tuple[Words, ...]:
+    """All that a template of plain words stands for."""
+    texts = sample_expression(parse_sentence(template).expression)
+    return tuple(dict.fromkeys(tuple(fold(text).split()) for text in texts))
