@@ -9,8 +9,8 @@ links:
 # Words that mean nothing: anywhere, before a direction, and after one.
 fillers:
   hesitations: [uh, um, er]
-  openers: [okay, ok, all right, alright, now, so, please, just, "(can|could|would) you", "let's", "i want you to"]
-  closers: [please, thanks, thank you, now]
+  openers: [okay, ok, all right, alright, now, right now, so, please, "(can|could|would) you", "let's", "i want you to"]
+  closers: [please, thanks, thank you, now, right now]
 
 # Other ways to say a number: a pattern for its standard words, and the template that may stand for them.
 number_forms:
@@ -58,10 +58,10 @@ lists:
   attend:
     - {in: "(face|turn to [face])", out: face}
     - {in: look, out: look}
-    - {in: "point [at|to]", out: point}
+    - {in: "(point|point (at|to))", out: point}
   attend_to:
     - {in: "(face|turn to [face]|turn (towards|toward))", out: face}
-    - {in: "look [over] at", out: look}
+    - {in: "(look at|look over at)", out: look}
     - {in: "point (at|to)", out: point}
   him: [{in: "(him|her|them)", out: him}]
   he_gets: [{in: "(he gets|she gets|they get)", out: him}]

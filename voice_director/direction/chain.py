@@ -58,6 +58,8 @@ class Chain:
 
     def readings(self) -> list[Reading]:
         """The longest wins, unless it leaves words that mean nothing."""
+        if self.only_fillers():
+            return []  # "Right now" is no turn.
         best: dict[int, Reading | None] = {len(self._words): None}
         for index in reversed(self.options):
             if fitting := [reading for reading in self.options[index] if reading.end in best]:

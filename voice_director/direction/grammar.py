@@ -179,7 +179,8 @@ class Grammar:
         some = cycle(openers.values())
         found += [filler + next(some) for filler in self.spoken_book.openers for _ in range(_BESIDE_A_FILLER)]
         ending = list(closers.values())
-        found += [words + filler for filler in self.spoken_book.closers for words in ending[:_BESIDE_A_FILLER]]
+        closed = (words + filler for filler in self.spoken_book.closers for words in ending[:_BESIDE_A_FILLER])
+        found += [words for words in closed if self.is_complete(self._after_all(words))]
         for word in sorted(self.hesitations):
             found += [(*words[:n], word, *words[n:]) for n, words in zip(range(_BESIDE_A_FILLER), some, strict=False)]
         covered: set[tuple[str, str]] = set()
@@ -247,15 +248,22 @@ class Grammar:
         if (state, chained) not in self._steps:
             goes_on = chained and self._has_ended(state)
             targets: dict[str, list[Node]] = {}
+            # The "now" of "right now" ends a filler, and does not close a turn.
+            taken = {
+                word for node in state - self.start for word in node.spoken if self._ends_opener(node.spoken[word])
+            }
             for node in state | self.start | {self._closed} if goes_on else state:
                 for word, target in node.spoken.items():
-                    if self._can_be_finished(target):
+                    if self._can_be_finished(target) and (node in state or word not in taken):
                         targets.setdefault(word, []).append(target)
             in_order = sorted(targets, key=lambda word: (word not in self._plainest, word))
             self._steps[state, chained] = {word: self._state(targets[word]) for word in in_order}
             if chained:
                 self._steps[state, chained] |= dict.fromkeys(sorted(self.hesitations), state)
         return self._steps[state, chained]
+
+    def _ends_opener(self, node: Node) -> bool:
+        return any(target is self._before_link for target, _ in node.skips)
 
     def _state(self, nodes: list[Node]) -> State:
         reached = (node for near in nodes for node, _ in self.automaton.closure(near))

@@ -123,14 +123,12 @@ def _meant(line: str, grammar: Grammar) -> list[_Sentence]:
     sentences = list(_sentences(line, grammar.hesitations | grammar.standard.hesitations))
     if len(sentences) < 2:
         return sentences
-    return [
-        each
-        for each in sentences
-        if each.marks
-        or each.times
-        or not (chain := grammar.chain(each.words, each.pauses)).only_fillers()
-        or chain.phrases()
-    ] or sentences
+    meant = [each for each in sentences if each.marks or each.times or not _only_fillers(each, grammar)]
+    return meant or sentences
+
+
+def _only_fillers(sentence: _Sentence, grammar: Grammar) -> bool:
+    return grammar.chain(sentence.words, sentence.pauses).only_fillers()
 
 
 def _sentences(line: str, hesitations: frozenset[str]) -> Iterator[_Sentence]:
