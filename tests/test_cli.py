@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 import subprocess
 import sys
 
@@ -144,3 +145,19 @@ def test_undo_and_take_two_count_in_a_script(tmp_path):
     (script := tmp_path / "a.txt").write_text("Draw box (1, 1) (2, 2). Run. Take two. Wave. Applaud. Scratch that.")
     assert main(["run", str(script)]) == 0
     assert bpy.data.texts[0].as_string().splitlines()[-3:] == ["draw box (1, 1) (2, 2)", "wave", "action"]
+
+
+def test_hear_knows_the_sets_names_and_own_phrases_and_says_what_it_cannot_hear(scene, tmp_path, capfd):
+    if not shutil.which("flite"):
+        pytest.skip("needs the flite synthesiser")
+    for name in ("old_anvil", "###"):
+        scene.collection.objects.link(bpy.data.objects.new(name, None))
+    bpy.ops.wm.save_as_mainfile(filepath=str(blend := tmp_path / "set.blend"))
+    (own := tmp_path / "own.yaml").write_text('"go and inspect the {thing}": "walk to the {thing}"')
+    sound = str(tmp_path / "a.wav")
+    subprocess.run(["flite", "-voice", "rms", "-t", "go and inspect the old anvil", "-o", sound], check=True)
+    capfd.readouterr()
+    assert main(["hear", sound, "--scene", str(blend), "--phrases", str(own)]) == 0
+    out, err = capfd.readouterr()
+    assert [heard["text"] for heard in json.loads(out)["directions"]] == ["walk to the old anvil"]
+    assert 'cannot be said: "###"' in err

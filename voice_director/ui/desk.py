@@ -22,7 +22,7 @@ from ..errors import DirectorError
 from ..stage import takes
 from ..stage.furnishing import hide_startup_cube
 from ..stage.production import Production, portable
-from . import listening, viewports
+from . import viewports
 from .book import book
 from .mode import is_recording, mode, set_mode
 from .status import status
@@ -276,7 +276,4 @@ _COMMANDS = {
     "reset": _reset,
     "save file": _save_file,
     "open file": _open_file,
-    "yes": lambda scene: listening.answer(scene, True),
-    "stop listening": lambda scene: listening.set_asleep(True),
-    "start listening": lambda scene: listening.set_asleep(False),
 }

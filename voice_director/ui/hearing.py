@@ -98,7 +98,7 @@ class Hearing:
             raise heard
         if isinstance(heard, Guess):
             return self._offer.make(heard)
-        act = heard.act
+        act, status.guess = heard.act, ""
         if act in TO_THE_LISTENER:
             return None  # The listener has obeyed it already.
         if isinstance(act, Say) and heard.samples is not None and heard.rate:

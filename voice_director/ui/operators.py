@@ -43,7 +43,7 @@ class VOICE_DIRECTOR_OT_direct(_Directing, bpy.types.Operator):
     def run(self, context: bpy.types.Context) -> None:
         from .prompter import prompter
 
-        prompter.typed(context.scene, self.text, listening.record_line)
+        prompter.typed(context.scene, self.text)
         if prompter.wants_pointer:
             listening.follow_pointer()
 

@@ -116,6 +116,7 @@ def _draw_outcome(box: Any, room: float) -> None:
     if status.guess:
         lines += paragraph(column, question(), room, "QUESTION") + 1
         row = column.row(align=True)
+        row.scale_y = LINE_HEIGHT
         row.operator("voice_director.answer", text="Yes", icon="CHECKMARK").yes = True
         row.operator("voice_director.answer", text="No", icon="X").yes = False
     if status.heard:

@@ -1,7 +1,7 @@
 """Between a phrase and the desk: gives it the clicks that it needs, and reports what came of it."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from ..direction.script import parse_script, unfinished
 from ..errors import DirectorError
 from ..stage import ALIAS
 from ..stage.recordings import taken_in
-from . import desk, preferences, viewports
+from . import desk, listening, preferences, viewports
 from .book import book
 from .pointer import Pointer
 from .speakable import speakable
@@ -35,12 +35,17 @@ class Prompter:
         if not self.pointing.ask(request):
             status.tell("note", "Called off.")
 
-    def typed(self, scene: bpy.types.Scene, text: str, record_line: Callable[[], None]) -> None:
+    def typed(self, scene: bpy.types.Scene, text: str) -> None:
         """One phrase or chain follows the mode, as if spoken. Anything longer, or with a time, is a script."""
         grammar = _grammar_of(scene)
         status.begin(" ".join(text.split()))
+        match [phrase.act for phrase in grammar.parse_typed(text)]:
+            case [Control("yes")]:
+                return listening.answer(scene, yes=True)
+            case [Control("stop listening" | "start listening" as command)]:
+                return listening.set_asleep(command == "stop listening")
         if viewports.window_of(scene) and (phrases := unfinished(text, grammar)):
-            return self._ask_for_the_rest(scene, phrases, record_line)
+            return self._ask_for_the_rest(scene, phrases)
         try:
             directions = parse_script(text, grammar).directions
         except DirectorError as error:
@@ -101,11 +106,11 @@ class Prompter:
             return f"{'Drag out the box' if box else 'Click the floor'}. Esc cancels."
         return 'Drag for another box, or say "box finished".' if self.pointing.drawing else ""
 
-    def _ask_for_the_rest(self, scene: bpy.types.Scene, phrases: list[Phrase], record_line: Callable[[], None]) -> None:
+    def _ask_for_the_rest(self, scene: bpy.types.Scene, phrases: list[Phrase]) -> None:
         self.pointing.cancel()
         for phrase in phrases:
             if phrase.act == Say(""):
-                record_line()
+                listening.record_line()
             else:
                 self.pointing.requests.append(
                     Request(Direction(phrase.act, link=phrase.link), phrase.marks, time.monotonic())
