@@ -46,7 +46,6 @@ def test_the_example_is_spoken_typed_and_stored_in_standard_wording():
         "@1 and pick up the red hat",
         "@1 then walk to here (1, 2)",
     ]
-    assert "skedaddle" in phrasebook(grammar)["Your Phrases"]
 
 
 def test_phrases_build_on_each_other_and_share_out_marks(written):
@@ -76,6 +75,7 @@ def test_a_language_is_a_file_and_its_takes_are_english(written):
         "sit down",
     ]
     assert grammar.parse_spoken(["sag"])[0].act == a.Say("")
+    assert "skedaddle" in phrasebook(grammar)["Your Phrases"]
     assert "walk" not in grammar.vocabulary
     script = "Geh hierher (1, 2) und schau zur Tür. Then wave."
     assert stored(script, grammar) == ["walk to here (1, 2)", "and look at the door", "then wave"]

@@ -79,7 +79,7 @@ def test_scripts_as_people_type_them(text, lines):
         ("walk and turn lfet by 120 degrees then stop", 'did you mean "turn left by 120 degrees"'),
         ("turn", 'did you mean "turn (left|around)"'),
         ("sit", 'did you mean "sit down"'),
-        ("run here (1, 2)", 'did you mean "run to here"'),
+        ("run too here (1, 2)", 'did you mean "run to here"'),
         ("stop wave", 'did you mean "stop waving"'),
         ("Dragon.", 'unknown phrase or actor "dragon".*Character One.*Knight'),
         ("follow Dragon", "unknown actor.*dragon.*Knight"),

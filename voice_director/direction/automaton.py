@@ -144,7 +144,7 @@ class Automaton:
                 if closed or words[last] in self._link_openers or words[last].startswith(QUOTED):
                     return
                 name = tuple(words[first : last + 1])
-                if not any(name in choice.spoken for choice in gap.values.choices):
+                if name not in gap.values.names:
                     yield last + 1, " ".join(name)
 
     def _compile(self, part: hassil.Expression, front: _Front, slot: str | None = None) -> _Front:

@@ -104,7 +104,7 @@ class Entry:
 
 def read_entries(source: Source) -> Entry:
     try:
-        node = yaml.compose(source.text, yaml.SafeLoader)
+        node = yaml.compose(source.text.replace("\N{NO-BREAK SPACE}", " "), yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
         # What is left open is noticed only further on, so its own line is the one to name.
         left_open = any(kind in (error.context or "") for kind in ("flow", "quoted", "simple key"))

@@ -1,10 +1,8 @@
 """What can be said. One automaton serves the script reader and the speech engines, so they cannot disagree."""
 
-from collections import deque
-from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from itertools import cycle, pairwise
 from pathlib import Path
 
 from ..errors import DirectorError
@@ -12,6 +10,7 @@ from ..files import GRAMMARS, read_text
 from .acts import TO_THE_LISTENER, Act, Control, Perform, Say, Select
 from .automaton import Automaton, Node
 from .chain import Chain, Expand, Phrase
+from .coverage import covering_phrases
 from .entries import Source
 from .grammar_file import ENGLISH, read_rulebook
 from .names import SceneNames, said, thing_value, with_names
@@ -23,7 +22,6 @@ from .wording import candidate_wordings
 __all__ = ["Grammar", "Phrase", "State", "languages", "load_grammar"]
 
 State = frozenset[Node]
-_BESIDE_A_FILLER = 4
 
 
 def languages() -> dict[str, Path]:
@@ -112,6 +110,10 @@ class Grammar:
     def next_words(self, state: State) -> Collection[str]:
         return self._step(state).keys()
 
+    def steps_within(self, state: State) -> Mapping[str, State]:
+        """The next words of the direction under way, and where each leads."""
+        return self._step(state, chained=False)
+
     def is_complete(self, state: State) -> bool:
         return self._has_ended(state) or self.opens_line(state)
 
@@ -163,28 +165,8 @@ class Grammar:
         return words
 
     def phrases(self) -> list[str]:
-        """Utterances that hold every pair of words that can meet within a direction or beside a link.
-
-        Two unlinked directions are simply two phrases. Listing those pairs too would drown the others, as would
-        listing each filler beside every word.
-        """
-        singles = list(self._covering_directions())
-        openers = {words[0]: words for words in reversed(singles)}
-        closers = {words[-1]: words for words in reversed(singles) if not self.opens_line(self._after_all(words))}
-        found = list(singles)
-        for sentences in self.book.links.values():
-            for link in sentences:
-                pairs = zip(range(max(len(closers), len(openers))), cycle(closers.values()), cycle(openers.values()))
-                found += [link + singles[0], *(before + link + after for _, before, after in pairs)]
-        some = cycle(openers.values())
-        found += [filler + next(some) for filler in self.spoken_book.openers for _ in range(_BESIDE_A_FILLER)]
-        ending = list(closers.values())
-        closed = (words + filler for filler in self.spoken_book.closers for words in ending[:_BESIDE_A_FILLER])
-        found += [words for words in closed if self.is_complete(self._after_all(words))]
-        for word in sorted(self.hesitations):
-            found += [(*words[:n], word, *words[n:]) for n, words in zip(range(_BESIDE_A_FILLER), some, strict=False)]
-        covered: set[tuple[str, str]] = set()
-        return [" ".join(words) for words in found if _adds_pairs(words, covered)]
+        """Utterances from which an engine can learn which words follow which."""
+        return covering_phrases(self, self._state([self.automaton.start]))
 
     def parse_spoken(self, words: Sequence[str]) -> list[Phrase] | None:
         """The directions in an utterance, or None if it is not one. A closing "say" is a `Say` with no text."""
@@ -277,45 +259,6 @@ class Grammar:
             self._sayable[node] = bool(node.ends) or _opens_line(node) or any(map(self._can_be_finished, onward))
         return self._sayable[node]
 
-    def _after_all(self, words: Words) -> State:
-        state = self.start
-        for word in words:
-            state = self._step(state)[word]
-        return state
-
-    def _covering_directions(self) -> Iterator[Words]:
-        covered: set[tuple[str, str]] = set()
-        for words, state in self._paths(self._state([self.automaton.start])):
-            if words and (words[-2:] not in covered or (self.is_complete(state) and (words[-1], "") not in covered)):
-                # A sentence that ends on a new last word stops there. Others take in what new pairs they can.
-                while not (self.is_complete(state) and (words[-1], "") not in covered):
-                    steps = self._step(state, chained=False)
-                    if not (word := next((word for word in steps if (words[-1], word) not in covered), None)):
-                        break
-                    words, state = (*words, word), steps[word]
-                words += next(rest for rest, end in self._paths(state) if self.is_complete(end))
-                if _adds_pairs(words, covered):
-                    yield words
-
-    def _paths(self, origin: State) -> Iterator[tuple[Words, State]]:
-        """The shortest way to each state by each last two words, within one direction."""
-        queue: deque[tuple[Words, State]] = deque([((), origin)])
-        seen = set()
-        while queue:
-            words, state = queue.popleft()
-            yield words, state
-            for word, target in self._step(state, chained=False).items():
-                if (key := (words[-1:], word, target)) not in seen:
-                    seen.add(key)
-                    queue.append(((*words, word), target))
-
 
 def _opens_line(node: Node) -> bool:
     return node.gap is not None and node.gap.values.free == "line"
-
-
-def _adds_pairs(words: Words, covered: set[tuple[str, str]]) -> bool:
-    """Notes a sentence's word pairs, its two ends included, and tells whether any was new."""
-    before = len(covered)
-    covered.update(pairwise(("", *words, "")))
-    return len(covered) > before

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, Literal
 
 from hassil import Expression, Group, ListReference, RuleReference, parse_sentence
@@ -53,6 +53,10 @@ class SlotList:
     sum: Expression | None = None
     usual: int | None = None
     stops: frozenset[str] = frozenset()  # words that end a free name
+
+    @cached_property
+    def names(self) -> set[Words]:
+        return {words for choice in self.choices for words in (*choice.spoken, *choice.typed)}
 
     def number(self, word: str) -> float | None:
         """The value of a word in figures, if the list allows it."""
