@@ -95,7 +95,9 @@ def test_blender_finds_the_zip_valid(archive):
 def test_the_zip_holds_the_licence_and_the_projects_version(archive):
     with zipfile.ZipFile(archive) as opened:
         names, manifest = opened.namelist(), tomllib.loads(opened.read("blender_manifest.toml").decode())
-    assert {"LICENSE", "__init__.py", "grammars/en.yaml", "motion_library/built_in.toml"} <= set(names)
+    assert {"LICENSE", "__init__.py", "grammars/en.yaml", "grammars/ko.yaml", "motion_library/built_in.toml"} <= set(
+        names
+    )
     assert not [name for name in names if name.endswith(".pyc")]
     assert {f"./{name}" for name in names if name.endswith(".whl")} == set(manifest["wheels"])
     assert manifest["version"] == tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]

@@ -57,7 +57,7 @@ def test_live_steering_and_a_line_for_an_actor_who_is_clicked(studio, judge):
     phrases = ["walk", "turn left by 120 degrees", "stop"]
     for phrase in phrases:
         studio.say(phrase)
-        assert studio.ask("playing()")
+        assert phrase == "stop" or studio.ask("playing()")
     assert words_of(studio.ask("take()")) == phrases
     studio.until("not playing()")
     studio.say("block it out", adds=0)
