@@ -176,7 +176,12 @@ def test_every_way_to_say_a_frame_adds_up():
 
 def test_the_scenes_objects_can_be_said():
     grammar = load_grammar(things=["Lamp.001", "Lamp.002", "old_chair", "Crate 2", "Salt and Pepper", "..."])
-    for words, thing in (("lamp",) * 2, ("old chair",) * 2, ("crate two", "crate 2"), ("salt and pepper",) * 2):
+    for words, thing in (
+        ("lamp",) * 2,
+        ("old chair", "old_chair"),
+        ("crate two", "Crate 2"),
+        ("salt and pepper", "Salt and Pepper"),
+    ):
         assert heard(f"walk to the {words}", grammar) == [a.Move("walk", thing=thing)]
         assert [phrase.act.thing for phrase in grammar.parse_typed(f"face the {words}")] == [thing]
     assert heard("walk to the lamp") is None

@@ -112,7 +112,9 @@ def test_the_scenes_names_are_spoken_as_words():
         assert not words or spoken(words, grammar) == [(a.Select(name), "", 0)]
         assert parse_script(grammar.wording(a.Select(name)), grammar).directions[0].act == a.Select(name)
     assert spoken("guard oh two", grammar) == spoken("guard two", grammar)
-    assert len({spoken(f"face the {words}", grammar)[0] for words in things.values() if words}) == 4
+    for name, words in things.items():
+        assert not words or spoken(f"face the {words}", grammar)[0][0].thing == name
+        assert grammar.parse_typed(grammar.wording(a.Attend("face", name)))[0].act.thing == name
     assert stored("Face the Café. Face the OldChair.", grammar) == stored("face the cafe. face the old chair", grammar)
 
 

@@ -1,7 +1,8 @@
 """Typed directions. Speech, scripts and buttons all end in these, so they cannot disagree.
 
 An actor is named as its armature is ("Character Two"). Where an act needs a partner, `whom=None` means
-the nearest other actor; where it need not have one, HIM says so. A thing is named in lower-case words ("old chair").
+the nearest other actor; where it need not have one, HIM says so. A thing is named as its object is
+("Door.001"), or else by its kind, in lower-case words ("old chair").
 """
 
 from dataclasses import dataclass, field

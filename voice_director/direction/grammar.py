@@ -13,7 +13,7 @@ from .chain import Chain, Expand, Phrase
 from .coverage import covering_phrases
 from .entries import Source
 from .grammar_file import ENGLISH, read_rulebook
-from .names import SceneNames, said, thing_value, with_names
+from .names import SceneNames, said, with_names
 from .own_phrases import Macros, with_own
 from .rules import ACTORS, THINGS, VERBS, Rulebook, Words
 from .tokens import QUOTED, tokens
@@ -137,11 +137,8 @@ class Grammar:
         lists = self.spoken_book.lists
         forms = {kind: {each.value: each.spoken for each in lists[kind].choices} for kind in (ACTORS, VERBS, THINGS)}
         found: dict[str, Words] = {}
-        owners: dict[str, str] = {}
-        for name in sorted(self._names.things, key=len):
-            is_first = owners.setdefault(thing_value(name), name) == name
-            options = forms[THINGS][thing_value(name)] if is_first else ()
-            found[name] = next((words for words in options if self.hesitations.isdisjoint(words)), ())
+        for name in self._names.things:
+            found[name] = next((words for words in forms[THINGS][name] if self.hesitations.isdisjoint(words)), ())
         for name in self._names.verbs:
             found[name] = (
                 self._meaning_only(Perform(name), forms[VERBS][name]) if name in forms[VERBS] else said(self.book, name)

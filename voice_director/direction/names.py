@@ -24,18 +24,12 @@ def with_names(book: Rulebook, names: SceneNames, built_in_verbs: set[str]) -> R
     cast, things = book.lists[ACTORS].choices, book.lists.get(THINGS, SlotList())
     actors = [*cast, *(_named(book, name) for name in names.actors if name not in book.built_in_actors)]
     verbs = [_named(book, name) for name in names.verbs if name not in built_in_verbs]
-    thing_aliases = {thing_value(name): alias for name, alias in names.aliases if name in names.things}
     named = {
         ACTORS: SlotList(_settled(book, actors, aliases)),
         VERBS: SlotList(_settled(book, verbs, aliases)),
-        THINGS: replace(things, choices=_settled(book, _things(book, names.things, things.choices), thing_aliases)),
+        THINGS: replace(things, choices=_settled(book, _things(book, names.things, things.choices), aliases)),
     }
     return replace(book, lists={**book.lists, **named})
-
-
-def thing_value(name: str) -> str:
-    """What an act calls the object."""
-    return " ".join(name_words(name)) or name
 
 
 def said(book: Rulebook, name: str) -> Words:
@@ -58,9 +52,9 @@ def _unaccented(letter: str) -> str:
 
 def _things(book: Rulebook, names: Sequence[str], usual: Sequence[Choice]) -> list[Choice]:
     """Each object, and then each kind: with only `Lamp.001` and `Lamp.002`, "the lamp" is the nearer."""
-    own = [replace(_named(book, name), value=thing_value(name)) for name in sorted(names, key=len)]
+    own = [_named(book, name) for name in sorted(names, key=len)]
     kinds = dict.fromkeys(" ".join(thing_words(name)) for name in names)
-    return [*usual, *own, *(_named(book, kind) for kind in kinds if kind)]
+    return [*own, *usual, *(_named(book, kind) for kind in kinds if kind)]
 
 
 def _named(book: Rulebook, name: str) -> Choice:

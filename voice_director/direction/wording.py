@@ -50,9 +50,9 @@ def _name(options: SlotList, value: Any, exact: bool) -> str | None:
         return None
     if options.limits:
         return write_number(value)
-    if options.free:
-        return quote(value) if exact or options.free == "line" else str(value)
     choice = next((choice for choice in options.choices if choice.value == value), None)
+    if options.free:
+        return quote(value) if exact or options.free == "line" else choice.wording if choice else str(value)
     if choice is None:
         return None
     return quote(value) if exact and (f"{QUOTED}{value}",) in choice.typed else choice.wording

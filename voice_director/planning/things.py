@@ -47,7 +47,10 @@ def words_of(name: str) -> str:
 
 
 def fit(words: str, name: str) -> int:
-    """How well spoken words fit an object's name: 2 for all of it, 1 for some of its words, else 0."""
+    """How well spoken words fit an object's name: 3 if they are it, 2 for all its words, 1 for some, else 0."""
+    if words == name:
+        return 3
+    words = " ".join(name_words(words)) or words
     return 2 if words in (words_of(name), " ".join(name_words(name))) else int(f" {words} " in f" {words_of(name)} ")
 
 
