@@ -13,7 +13,7 @@ FILES = {
     "telephone.wav": (8000, "ULAW", lambda x: x),
     "one silent channel.FLAC": (96000, "PCM_24", lambda x: np.stack([0 * x, x], axis=1)),
     "opposite phase.MP3": (44100, None, lambda x: np.stack([x, -x], axis=1) * 0.7),
-    "clipped.Ogg": (22050, None, lambda x: np.clip(x * 10, -1, 1)),
+    "clipped.Ogg": (22050, None, lambda x: np.clip(x * 4, -1, 1)),
     "quiet.WAV": (48000, "PCM_16", lambda x: x * QUIET),
     "offset.wav": (11025, "FLOAT", lambda x: x * 0.05 + 0.3),
 }

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from .. import files
 from ..errors import DirectorError
+from .clipping import unclipped
 
 Samples = NDArray[np.float32]
 RATE = 16_000  # What the engines and the speech detector take.
@@ -67,7 +68,8 @@ def resampled(samples: Samples, rate: int) -> Samples:
 
 
 def normalised(samples: Samples) -> Samples:
-    """About zero and at one peak level, so that a quiet microphone is heard as a loud one is."""
+    """Unclipped, about zero and at one peak level, so that every microphone is heard alike."""
+    samples = unclipped(samples)
     samples = samples - samples.mean() if len(samples) else samples
     return samples * np.float32(0.5 / max(float(np.abs(samples).max(initial=0)), 1e-4))
 
