@@ -101,8 +101,8 @@ lists:
 parts:
   here: "[over] (here|there)"
   to: "([over|up] to|towards|toward)"
-  them: "(him|her|them|{actor:whom})"
-  whom: "({him:whom}|{actor:whom})"
+  them: "(him|her|them|[the] {actor:whom})"
+  whom: "({him:whom}|[the] {actor:whom})"
   floor: "the (floor|ground)"
   it: "(the {thing:item}|it)"
   from_10: "({teens}|{tens} [{ones}])"
@@ -112,7 +112,7 @@ parts:
   amount: "(<to_99> [and a {half}]|{a}|{half} a)"
   seconds: "{seconds} (seconds|second)"
   steps: "{steps} (steps|step)"
-  until: "until ({he_gets:until}|{actor:until} gets) <here>"
+  until: "until ({he_gets:until}|[the] {actor:until} gets) <here>"
   timed: "(for <seconds>|<until>)"
   extent: "([for] (<seconds>|<steps>|{metres} (metres|metre|meters|meter))|<until>)"
   deadline: "(in <seconds>|by frame {frame})"
@@ -217,7 +217,7 @@ rules:
     say: "follow [<them>] [<timed>]"
     wording: ["follow him <timed_words>", "follow {actor:whom} <timed_words>"]
   - act: Wait
-    say: "<opening> (wait|pause) [{manner}] [([for] <seconds>|for ({him:until}|{actor:until})|<until>|until frame {frame}) [{manner}]]"
+    say: "<opening> (wait|pause) [{manner}] [([for] <seconds>|for ({him:until}|[the] {actor:until})|<until>|until frame {frame}) [{manner}]]"
     wording: "wait [{manner}] [{seconds} seconds|until frame {frame}|for ({him:until}|{actor:until})]"
     examples: [wait two seconds, wait for character two]
   - act: Stop
@@ -390,11 +390,11 @@ rules:
     wording: "zoom {way} [to {size} shot]"
   - act: MovingShot
     slots: {kind: shoulder}
-    say: "[over [the]] shoulder <cam> [on {actor:on}]"
+    say: "[over [the]] shoulder <cam> [on [the] {actor:on}]"
     wording: "shoulder cam [on {actor:on}]"
   - act: MovingShot
     slots: {kind: panning}
-    say: "panning <cam> [on {actor:on}]"
+    say: "panning <cam> [on [the] {actor:on}]"
     wording: "panning shot [on {actor:on}]"
 
   - group: Take
@@ -475,8 +475,7 @@ rules:
     wording: box finished
   - act: PlaceActor
     label: Place Actor
-    say: "place {actor} <here>"
-    typed: "place the {actor} <here>"
+    say: "place [the] {actor} <here>"
     marks: 1
     wording: "place {actor} here"
   - act: PlaceProp
@@ -499,7 +498,7 @@ rules:
     wording: everyone
   - act: Select
     label: Select Actor
-    say: "[select] {actor}"
+    say: "[select [the]] {actor}"
     wording: "{actor}"
   - group: Gestures
     act: Perform

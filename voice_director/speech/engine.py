@@ -41,7 +41,8 @@ class Engine(Protocol):
     name: str
     unknown_words: set[str]  # Of the grammar's, those that it can never hear.
 
-    def recognise(self, samples: Samples) -> Recognition: ...
+    def recognise(self, samples: Samples, hasty: bool = False) -> Recognition:
+        """A `hasty` hearing may be "unsure" with no words, where a full one would take longer."""
 
     def transcribe(self, samples: Samples) -> str:
         """Free speech as a caption."""

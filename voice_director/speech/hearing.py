@@ -130,7 +130,7 @@ class Ear:
                 self._pauses.finish()
             return before + self._heeded([*early])
         heard = self._heeded(self._phrasing.at_pause(utterance, self._tape))
-        if heard and isinstance(cue := heard[-1], Heard) and isinstance(cue.act, Say):
+        if heard and isinstance(cue := heard[-1], Heard) and cue.act == Say(""):
             same_breath = utterance.end - cue.end >= _SHORTEST_LINE
             self._line = _Line(cue, [Utterance(cue.end, utterance.end)] if same_breath else [])
             heard.pop()
@@ -142,7 +142,7 @@ class Ear:
         for result in results:
             if isinstance(result, Guess):
                 # The sound of a doubtful line is gone by the time that it could be accepted.
-                offered = tuple(one for one in result.directions if one.act != _YES and not isinstance(one.act, Say))
+                offered = tuple(one for one in result.directions if one.act != _YES and one.act != Say(""))
                 if not self.asleep and (offered or not self._guess_stands(self.seconds)):
                     self.guess = offered if offered == result.directions else ()
                     heeded.append(Guess(self.guess))

@@ -1,4 +1,4 @@
-"""The Moonshine tiny network, run through onnxruntime one token at a time."""
+"""The Moonshine tiny network, run through onnxruntime a token at a time."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -62,29 +62,32 @@ class Moonshine:
             | {"encoder_hidden_states": hidden, "encoder_attention_mask": mask, "use_cache_branch": np.array([False])}
         )
 
-    def step(self, context: Context, token: int) -> tuple[Scores, Context]:
-        """The log probability of each token that might follow `token`."""
-        logits, *cache = self._decoder.run(None, context.inputs | {"input_ids": np.array([[token]], np.int64)})
+    def steps(self, context: Context, rows: list[int], tokens: list[int]) -> tuple[Scores, Context]:
+        """The probabilities of what follows each of `tokens`, which go on from those `rows` of the last step."""
+        inputs = {name: part[rows] if ".decoder." in name else part for name, part in context.inputs.items()}
+        logits, *cache = self._decoder.run(None, inputs | {"input_ids": np.array(tokens, np.int64)[:, None]})
         first = not context.inputs["use_cache_branch"][0]
-        # Only the first step returns the keys and values of the sound.
+        # Only the first step returns the keys and values of the sound, which all rows then share.
         kept = {name: part for name, part in zip(self._cache_names, cache, strict=True) if first or "decoder" in name}
-        return _log_softmax(logits[0, -1]), Context(context.inputs | kept | {"use_cache_branch": np.array([True])})
+        return _softmax(logits[:, -1]), Context(context.inputs | kept | {"use_cache_branch": np.array([True])})
 
-    def read_on(self, context: Context, token: int, seconds: float) -> list[int]:
-        """The likeliest tokens from `token` to the end of a sound that lasts `seconds`."""
-        tokens: list[int] = []
-        for _ in range(4 + int(seconds * _TOKENS_A_SECOND)):
-            scores, context = self.step(context, token)
-            token = int(scores.argmax())
-            if token == END:
-                break
-            tokens.append(token)
-        return tokens
+    def chances(self, context: Context, texts: list[list[int]]) -> Scores:
+        """For each text, the probabilities of the next token: a row for each of its own and one for what follows."""
+        longest = max(map(len, texts))
+        tokens = np.array([[START, *text] + [END] * (longest - len(text)) for text in texts], np.int64)
+        inputs = {name: np.repeat(part, len(texts), 0) for name, part in context.inputs.items() if part.ndim > 1}
+        return _softmax(self._decoder.run(["logits"], context.inputs | inputs | {"input_ids": tokens})[0])
 
-    def forced(self, context: Context, tokens: list[int]) -> Scores:
-        """Log probabilities of the next token, a row for each of `tokens` and one for what follows them."""
-        inputs = context.inputs | {"input_ids": np.array([[START, *tokens]], np.int64)}
-        return _log_softmax(self._decoder.run(["logits"], inputs)[0][0])
+    def read_on(self, context: Context, begun: list[int], seconds: float) -> list[int]:
+        """The likeliest tokens after those `begun`, to the end of a sound that lasts `seconds`."""
+        tokens = [START, *begun]
+        for at in range(len(begun) + 4 + int(seconds * _TOKENS_A_SECOND)):
+            chances, context = self.steps(context, [0], [tokens[at]])
+            if at >= len(begun):
+                if (token := int(chances.argmax())) == END:
+                    break
+                tokens.append(token)
+        return tokens[1 + len(begun) :]
 
 
 def load_moonshine() -> Moonshine:
@@ -96,9 +99,9 @@ def _loaded(folder: Path) -> Moonshine:
     return Moonshine(folder)
 
 
-def _log_softmax(logits: Scores) -> Scores:
-    shifted = logits - logits.max(axis=-1, keepdims=True)
-    return shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
+def _softmax(logits: Scores) -> Scores:
+    raised = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return raised / raised.sum(axis=-1, keepdims=True)
 
 
 def _weights_folder() -> Path:

@@ -1,97 +1,117 @@
-"""The built-in engine: Moonshine held to the grammar, with the word times that the model does not give."""
+"""The built-in engine: Moonshine held to the grammar. A clear sound is heard once, and a doubtful one with care."""
+
+import re
+from functools import lru_cache
 
 import numpy as np
 
 from ..direction.grammar import Grammar
-from .audio import LEVEL_STEP, RATE, Samples, levels
+from .audio import RATE, Samples
+from .beam import QUICK, THOROUGH, Beam, Sentence
 from .engine import Recognition, Word
-from .held_search import HeldSearch, Sentence
-from .moonshine import END, START, load_moonshine
-from .opinions import Opinions
+from .evidence import WEIGHTS, Evidence, Witness, posteriors
+from .letters import MARK, SPACE, Pieces
+from .line_cue import LineCue
+from .moonshine import Context, Moonshine, load_moonshine
+from .word_times import spread
 
-_AUDIBLE, _VOWEL = -30.0, -10.0  # Decibels below the loudest moment.
+SURE, WORTH_OFFERING = 0.6, 0.15  # Probabilities.
+_CLEAR_LOSS, _CLEAR_LOSS_A_WORD = 0.1, 0.35  # A sentence that the model all but wrote by itself,
+_CLEAR_LEAD = 1.5  # with any rival's loss this much greater, needs no second hearing.
+_LINE_LOSS_A_WORD = 1.9
+_LINE_LEAD = 1.5  # Anything may follow "say", so it must beat a whole sentence: "talk to him" is no line.
+_BEFORE, _AFTER = RATE // 8, RATE // 3  # The model misreads a sound that starts or stops abruptly.
+_LONGEST_DOUBTFUL = 7.0  # Seconds. A longer sound that does not even begin as a direction is talk.
 _PIECE = 28 * RATE  # The most that the model takes at once.
-_TWO_WORDS = 0.45  # The fewest seconds that the vowels of a word said twice can span.
-_CUTS = 8
-_CUT_REACH = 0.8  # Seconds either side of where the letters put the end of "say".
-_CUT_SPACING = 0.07
-_QUIET_WORTH = 0.1  # Log probability that a decibel less at the cut is worth.
-_LINE_TOKENS = 4  # A wrong cut shows in a line's first tokens.
 
 
 class MoonshineEngine:
     name = "Moonshine"
 
     def __init__(self, grammar: Grammar) -> None:
-        self._model = load_moonshine()
-        self.unknown_words = {word for word in grammar.vocabulary if not word.isascii()}
-        self._search = HeldSearch(self._model, grammar)
-        self._opinions = Opinions(self._model, self._search, grammar)
-        self._stops = [token for token, text in enumerate(self._model.spellings()) if text in (".", ",", "?", "!")]
+        self._model, self._grammar = load_moonshine(), grammar
+        self._pieces = _pieces_of(self._model)
+        self._beam = Beam(self._model, self._pieces, grammar)
+        self._witness = Witness(self._model, self._pieces, grammar)
+        self.unknown_words = {word for word in grammar.vocabulary if not re.fullmatch("[a-z']+", word)}
+        self._last: tuple[Samples, Context, list[Sentence]] | None = None
 
-    def recognise(self, samples: Samples) -> Recognition:
-        return Recognition(tuple(self._words(samples)))
+    def recognise(self, samples: Samples, hasty: bool = False) -> Recognition:
+        context, found = self._first_hearing(samples)
+        if line := self._line(found, context, samples):
+            return Recognition(verdict="unsure") if hasty else self._up_to_line(*line, samples)
+        if clear := self._clear(found):
+            return self._recognition(clear, samples, sure=True)
+        if hasty:
+            return Recognition(verdict="unsure" if found else "sure")
+        if not found and len(samples) > _LONGEST_DOUBTFUL * RATE:
+            return Recognition()
+        candidates, evidence = self.weighed(samples)
+        if not candidates:
+            return Recognition()
+        chances = posteriors(np.array(evidence, float), np.array(WEIGHTS))
+        if chances.max() < WORTH_OFFERING:
+            return Recognition()
+        return self._recognition(candidates[int(chances.argmax())], samples, sure=chances.max() >= SURE)
 
-    def _words(self, samples: Samples) -> list[Word]:
-        sentence = self._opinions.sentence(samples)
-        if sentence is None:
-            return []
-        if not sentence.line:
-            return _without_echo(sentence.words, samples)
-        cut = self._line_start(sentence, samples)
-        *words, say = _spread(sentence.words, samples[: round(cut * RATE)])
-        return [*words, Word(say.text, say.start, cut)]
+    def weighed(self, samples: Samples) -> tuple[list[Sentence], list[Evidence]]:
+        """What a thorough search finds, with the evidence for each."""
+        context, _ = self._first_hearing(samples)
+        candidates = self._witness.candidates(self._beam.sentences(context, len(samples) / RATE, THOROUGH))
+        return candidates, self._witness.evidence(candidates, samples) if candidates else []
 
     def transcribe(self, samples: Samples) -> str:
         pieces = np.array_split(samples, len(samples) // _PIECE + 1)
-        tokens = [self._model.read_on(self._model.listen(piece), START, len(piece) / RATE) for piece in pieces]
+        tokens = [self._model.read_on(self._model.listen(piece), [], len(piece) / RATE) for piece in pieces]
         text = " ".join(self._model.text(part) for part in tokens).strip(' "')
         return text[:1].upper() + text[1:]
 
-    def _line_start(self, sentence: Sentence, samples: Samples) -> float:
-        """Of the dips in loudness near the end of "say", the one at which both sides read best."""
-        guess = _spread((*sentence.words, *self._model.text(sentence.line).split()), samples)[len(sentence.words) - 1]
-        loudness = levels(samples)
-        times = (np.arange(len(loudness)) + 0.5) * LEVEL_STEP
-        audible = times[loudness > _AUDIBLE]
-        near = (np.abs(times - guess.end) <= _CUT_REACH) & (times > audible[0] + 0.15) & (times < audible[-1] - 0.1)
-        dips = near & (loudness <= np.roll(loudness, 1)) & (loudness <= np.roll(loudness, -1))
-        cuts: list[int] = []
-        for index in sorted(np.flatnonzero(dips), key=lambda at: loudness[at] + 20 * abs(times[at] - guess.end)):
-            if len(cuts) < _CUTS and all(abs(times[index] - times[cut]) >= _CUT_SPACING for cut in cuts):
-                cuts.append(index)
-        if not cuts:
-            return guess.end
-        fits = [self._fit(sentence, samples, float(times[cut])) - _QUIET_WORTH * loudness[cut] for cut in cuts]
-        return float(times[cuts[int(np.argmax(fits))]])
+    def _first_hearing(self, samples: Samples) -> tuple[Context, list[Sentence]]:
+        """Kept, since a sound that is heard hastily at a lull comes again at the pause."""
+        if self._last is None or not np.array_equal(self._last[0], samples):
+            context = self._model.listen(np.pad(samples - samples.mean(), (_BEFORE, _AFTER)))
+            self._last = samples, context, self._beam.sentences(context, len(samples) / RATE, QUICK)
+        return self._last[1:]
 
-    def _fit(self, sentence: Sentence, samples: Samples, cut: float) -> float:
-        """The log probability that the direction is all that precedes `cut`, and that the line follows it."""
-        quiet = np.zeros(RATE // 5, np.float32)
-        before, after = samples[: round(cut * RATE)], samples[round(cut * RATE) :]
-        direction = self._model.forced(self._model.listen(np.concatenate([before, quiet])), sentence.tokens)
-        ends = np.logaddexp.reduce(direction[-1, [END, *self._stops]])
-        opening = sentence.line[:_LINE_TOKENS]
-        line = self._model.forced(self._model.listen(np.concatenate([quiet, after[: 3 * RATE]])), opening)
-        # The line's first word is capitalised when it stands alone.
-        starts = np.logaddexp.reduce(line[0, self._search.spelt_like(opening[0])])
-        said = direction[np.arange(len(sentence.tokens)), sentence.tokens].sum()
-        return float(said + ends + starts + line[np.arange(1, len(opening)), opening[1:]].sum())
+    def _clear(self, found: list[Sentence]) -> Sentence | None:
+        candidates = sorted(self._witness.candidates(found), key=lambda sentence: sentence.loss)
+        if not candidates:
+            return None
+        best, *rivals = candidates
+        is_clear = (
+            best.loss <= _CLEAR_LOSS + _CLEAR_LOSS_A_WORD * (len(best.parse.words) - 1)
+            and all(rival.loss >= best.loss + _CLEAR_LEAD for rival in rivals)
+            and not self._witness.is_lone_gesture(best)
+            and not self._witness.unlinked(best)
+        )
+        return best if is_clear else None
+
+    def _line(self, found: list[Sentence], context: Context, samples: Samples) -> tuple[Sentence, list[int]] | None:
+        """The words up to a "say" that runs straight on into its line, and the tokens of that line."""
+        cue = min((one for one in found if one.opens_line), key=lambda one: one.loss, default=None)
+        if cue is None or cue.loss > _LINE_LOSS_A_WORD * len(cue.parse.words):
+            return None
+        if any(one.loss < cue.loss + _LINE_LEAD and self._witness.meaning(one) for one in found if not one.opens_line):
+            return None
+        line = self._model.read_on(context, cue.tokens, len(samples) / RATE)
+        if line and not self._pieces.text_of(line[0]).startswith((MARK, SPACE)):
+            return None  # As in "saying".
+        while line and self._pieces.text_of(line[0]) in (MARK, SPACE):
+            line.pop(0)
+        return (cue, line) if line else None
+
+    def _up_to_line(self, cue: Sentence, line: list[int], samples: Samples) -> Recognition:
+        cut = LineCue(self._model, self._pieces, cue.tokens, line).end(cue.parse.words, samples)
+        *words, say = spread(cue.parse.words, samples[: round(cut * RATE)])
+        return Recognition((*words, Word(say.text, say.start, cut)))
+
+    def _recognition(self, sentence: Sentence, samples: Samples, sure: bool) -> Recognition:
+        words = tuple(spread(sentence.parse.words, samples))
+        if not self._witness.meaning(sentence):
+            return Recognition(words, "unfinished") if sure else Recognition()
+        return Recognition(words, "sure" if sure else "unsure")
 
 
-def _without_echo(texts: tuple[str, ...], samples: Samples) -> list[Word]:
-    """The model may write one short word twice, which would make two turns of one."""
-    loud = np.flatnonzero(levels(samples) > _VOWEL) * LEVEL_STEP
-    echoed = len(texts) == 2 and texts[0] == texts[1] and loud[-1] - loud[0] < _TWO_WORDS
-    return _spread(texts[:1] if echoed else texts, samples)
-
-
-def _spread(words: tuple[str, ...], samples: Samples) -> list[Word]:
-    """Shares the audible time among the words by their lengths."""
-    audible = np.flatnonzero(levels(samples) > _AUDIBLE) * LEVEL_STEP
-    edges = np.cumsum([0, *(len(word) + 1 for word in words)])
-    steps = np.round(edges / edges[-1] * len(audible)).astype(int)
-    return [
-        Word(word, float(audible[min(first, len(audible) - 1)]), float(audible[max(last - 1, 0)]) + LEVEL_STEP)
-        for word, first, last in zip(words, steps, steps[1:], strict=False)
-    ]
+@lru_cache(maxsize=1)
+def _pieces_of(model: Moonshine) -> Pieces:
+    return Pieces(model.spellings())

@@ -12,7 +12,7 @@ from .heard import Guess, Heard, directions_in
 from .pauses import Utterance
 from .tape import Tape
 
-LEAD, _TAIL = 0.25, 0.06  # Sound kept round an utterance, since the detector misses soft edges.
+LEAD, TAIL = 0.25, 0.06  # Sound kept round an utterance, since the detector misses soft edges.
 _JOIN = 0.08  # The same where a hesitation is cut out.
 _HESITATION = 2.5  # Seconds for which half a direction waits for the rest.
 _LONGEST = 20.0  # Seconds of hesitant speech that are heard as one.
@@ -27,7 +27,6 @@ class Phrasing:
         self.engine, self.grammar = engine, grammar
         self.begun: list[Utterance] = []
         self._begun_words: tuple[Word, ...] = ()
-        self._last: tuple[list[Utterance], Recognition] = ([], Recognition())
         self._talk_since: float | None = None
 
     @property
@@ -39,8 +38,8 @@ class Phrasing:
         """The directions, if they are sure and the last of them cannot go on."""
         if utterance.start == self._talk_since:
             return []
-        found = self._recognise([*self.begun, utterance], tape)
-        if not found.words and not self.begun and utterance.end - utterance.start > _TALK:
+        found = self._recognise([*self.begun, utterance], tape, hasty=True)
+        if found == Recognition() and not self.begun and utterance.end - utterance.start > _TALK:
             self._talk_since = utterance.start
         state = self._after(found.words)
         if found.verdict != "sure" or not found.words or state is None or self.grammar.can_go_on(state):
@@ -58,7 +57,7 @@ class Phrasing:
             if not found.words:  # A cough or an "uh": the rest may still come.
                 return []
         self.begun = []
-        if found.verdict == "unfinished":
+        if found.verdict == "unfinished" and not self.grammar.hesitations.issuperset(one.text for one in found.words):
             self.begun, self._begun_words = parts, found.words
             return self.give_up() if utterance.end - parts[0].start > _LONGEST else []
         heard = directions_in(found.words, self.grammar)
@@ -83,16 +82,13 @@ class Phrasing:
             state = state and self.grammar.after(state, word.text)
         return state
 
-    def _recognise(self, parts: list[Utterance], tape: Tape) -> Recognition:
+    def _recognise(self, parts: list[Utterance], tape: Tape, hasty: bool = False) -> Recognition:
         """With the hesitations cut out, and the words' times on the stream's clock."""
-        parts = [replace(part, over=True) for part in parts]
-        if parts == self._last[0]:  # Nothing has been said since the lull.
-            return self._last[1]
         starts = [max(0.0, parts[0].start - LEAD), *(part.start - _JOIN for part in parts[1:])]
         sounds = [
-            resampled(tape.between(at, part.end + _TAIL), tape.rate) for at, part in zip(starts, parts, strict=True)
+            resampled(tape.between(at, part.end + TAIL), tape.rate) for at, part in zip(starts, parts, strict=True)
         ]
-        found = self.engine.recognise(np.concatenate(sounds))
+        found = self.engine.recognise(np.concatenate(sounds), hasty)
         joins = np.cumsum([0, *map(len, sounds[:-1])]) / RATE
 
         def on_the_clock(seconds: float) -> float:
@@ -100,5 +96,4 @@ class Phrasing:
             return float(starts[part] + seconds - joins[part])
 
         words = tuple(Word(word.text, on_the_clock(word.start), on_the_clock(word.end)) for word in found.words)
-        self._last = parts, replace(found, words=words)
-        return self._last[1]
+        return replace(found, words=words)

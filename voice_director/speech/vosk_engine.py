@@ -52,7 +52,7 @@ class VoskEngine:
         self._held.SetWords(True)
         self._seconds_heard = 0.0
 
-    def recognise(self, samples: Samples) -> Recognition:
+    def recognise(self, samples: Samples, hasty: bool = False) -> Recognition:
         # A recogniser's clock runs on from one utterance to the next.
         origin = self._seconds_heard
         self._seconds_heard += len(samples) / RATE
