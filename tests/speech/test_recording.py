@@ -64,6 +64,16 @@ def test_a_missing_mark_names_its_time_and_writes_nothing(engine, grammar, speak
     assert not (tmp_path / "lines").exists()
 
 
+def test_what_is_not_understood_or_slept_through_stays_out_of_the_take(engine, grammar, speak, tmp_path):
+    said = ("stop listening", 1, "turn left", 1, "start listening", 1, "sit down", 1, "banana bread", 1)
+    soundfile.write(tmp_path / "a.wav", speak(*said), 16000)
+    guesses = []
+    (direction,) = take_from_recording(
+        tmp_path / "a.wav", engine, grammar, tmp_path, on_guess=guesses.append
+    ).directions
+    assert (grammar.wording(direction.act), len(guesses)) == ("sit down", 1)
+
+
 def test_silence_is_reported(engine, grammar, tmp_path):
     soundfile.write(tmp_path / "a.wav", np.zeros(100), 8000)
     with pytest.raises(DirectorError, match="no direction was heard"):
