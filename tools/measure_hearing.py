@@ -87,9 +87,7 @@ def print_speed(outcomes: list[Outcome], grammar: Grammar) -> None:
         chosen = [one for one in outcomes if one.trial.row == row]
         seconds = sum(len(one.trial.sound) / one.trial.rate for one in chosen)
         share = sum(one.processor for one in chosen) / seconds
-        print(
-            f"| Processor: {row.lower().replace('db snr', 'dB SNR')}, {seconds / 60:.1f} minutes | {share:.0%} of a core |"
-        )
+        print(f"| Processor: {row}, {seconds / 60:.1f} minutes | {share:.0%} of a core |")
 
 
 def main() -> None:

@@ -6,15 +6,15 @@ import soundfile
 import soxr
 
 from voice_director.errors import DirectorError
-from voice_director.speech.hearing import Ear, hear_file
+from voice_director.speech.hearing import Ear, Guess, Heard, hear_file
 
 
 @pytest.fixture
 def hear(engine, grammar):
-    def listen(samples, rate=16000, block=16000):
+    def listen(samples, rate=16000, block=16000, kind=Heard):
         ear = Ear(engine, grammar)
         heard = [one for at in range(0, len(samples), block) for one in ear.feed(samples[at : at + block], rate)]
-        return heard + ear.finish()
+        return [one for one in heard + ear.finish() if isinstance(one, kind)]
 
     return listen
 
@@ -28,12 +28,14 @@ def texts(heard):
     [
         ("slt", "turn right by a hundred and twenty degrees", ["turn right by 120 degrees"]),
         ("rms", "walk to there and talk to him", ["walk to here", "and talk to him"]),
+        ("rms", "turn right by ninety degrees", ["turn right"]),
         ("awb", "zoom out to long shot", ["zoom out to long shot"]),
         (
             "rms",
             "walk slowly to here then jump to here and wave your hand then run to there and sit down",
             ["walk slowly to here", "then jump to here", "and wave", "then run to here", "and sit down"],
         ),
+        ("awb", "okay, now walk to here please", ["walk to here"]),
         ("rms", "left, left", ["turn left", "turn left"]),
         ("slt", "right now I would rather stop for some lunch", []),
     ],
@@ -49,6 +51,47 @@ def test_a_line_is_no_command_and_leaves_out_its_cue(hear, speak, parts):
     assert line.act.text.startswith("Turn ")
     assert line.act.text.endswith(" left now.")
     assert len(line.samples) / line.rate == pytest.approx(len(speak("turn left now")) / 16000 - 0.5, abs=0.35)
+
+
+@pytest.mark.parametrize(
+    ("parts", "expected"),
+    [
+        (("walk to", 1.2, "here"), ["walk to here"]),
+        (("turn left by", 0.8, "uh", 0.8, "thirty degrees"), ["turn left by 30 degrees"]),
+        (("look at the", 1.0, "sit down"), ["sit down"]),
+        (("sit down and walk to", 3.5, "here"), ["sit down"]),
+    ],
+)
+def test_half_a_direction_waits_for_the_rest(hear, speak, parts, expected):
+    assert texts(hear(speak(*parts))) == expected
+
+
+def test_a_hesitation_leaves_the_times_true(hear, speak):
+    sound = speak("walk to", 1.2, "here")
+    (walk,) = hear(sound)
+    assert (walk.start, walk.end) == pytest.approx((0.5, len(sound) / 16000), abs=0.15)
+
+
+@pytest.mark.parametrize(("said", "early"), [("action", True), ("close shot", True), ("turn left", False)])
+def test_it_acts_early_only_when_nothing_can_follow(engine, grammar, speak, said, early):
+    ear = Ear(engine, grammar)
+    soon, later = ear.feed(speak(said, 0.22), 16000), ear.feed(np.zeros(4000, np.float32), 16000)
+    assert (texts(soon), texts(later)) == (([said], []) if early else ([], [said]))
+
+
+def test_a_chain_carries_on_after_an_early_direction(hear, speak):
+    assert texts(hear(speak("close shot", 0.2, "and sit down"))) == ["close shot", "and sit down"]
+
+
+@pytest.mark.parametrize(("wait", "expected"), [(3.5, ["turn left"]), (7.5, [])])
+def test_yes_accepts_a_guess_while_it_stands(hear, speak, wait, expected):
+    guess, *heard = hear(speak("turn left by", wait, "yes", 1, "yes"), kind=Heard | Guess)
+    assert (type(guess), guess.text, texts(heard)) == (Guess, "turn left", expected)
+
+
+def test_nothing_is_heard_asleep(hear, speak):
+    sound = speak("stop listening", 1, "sit down", 1, "say", 1, "start listening", 1, "stand up")
+    assert texts(hear(sound, kind=Heard | Guess)) == ["stop listening", "start listening", "stand up"]
 
 
 def test_a_comma_does_not_end_a_line(hear, speak):
@@ -73,7 +116,7 @@ def test_block_size_and_level_change_nothing(hear, speak):
     sound = speak("walk", 2, "turn left")
     walk, turn = whole = hear(sound, block=len(sound))
     assert hear(sound, block=333) == whole
-    assert texts(hear(sound * 0.03)) == texts(whole) == ["walk", "turn left"]
+    assert texts(hear(sound * 0.003)) == texts(whole) == ["walk", "turn left"]
     assert (walk.start, turn.start - walk.end, turn.end) == pytest.approx((0.5, 2, len(sound) / 16000), abs=0.15)
 
 
@@ -105,7 +148,7 @@ def test_bad_audio_is_one_message(engine, grammar, tmp_path, fault):
 def test_real_people_are_heard(shared, engine, grammar):
     wanted = {"stop": "stop", "left": "turn left", "right": "turn right"}
     right = [
-        [one.text for one in hear_file(path, engine, grammar)] == [text]
+        [one.text for one in hear_file(path, engine, grammar) if isinstance(one, Heard)] == [text]
         for word, text in wanted.items()
         for path in (shared / "speech/words" / word).glob("*.flac")
     ]
@@ -115,6 +158,6 @@ def test_real_people_are_heard(shared, engine, grammar):
 
 def test_talk_and_noise_move_nobody(shared, engine, grammar, hear):
     for path in sorted((shared / "speech/talk").glob("*.flac"))[::8]:
-        assert hear_file(path, engine, grammar) == []
+        assert hear(*soundfile.read(path, dtype="float32")) == []
     for path in (shared / "speech/noise").glob("*.flac"):
         assert hear(*soundfile.read(path, frames=160000, dtype="float32")) == []

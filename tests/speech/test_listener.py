@@ -18,6 +18,7 @@ from voice_director.direction.grammar import load_grammar
 from voice_director.errors import DirectorError
 from voice_director.speech import listener as listener_module
 from voice_director.speech import microphone, moonshine
+from voice_director.speech.hearing import Guess
 from voice_director.speech.listener import Listener
 
 USB = {"name": "USB", "max_input_channels": 2, "default_samplerate": 48000.0}
@@ -284,7 +285,7 @@ def test_a_new_grammar_or_listener_loads_no_model(devices, listen, results, spea
     listener = listen()
     loads = moonshine._loaded.cache_info().misses
     devices.play(speak("captain", 1))
-    assert results(listener) == []
+    assert results(listener) == [Guess()]
     listener.set_grammar(load_grammar(["Captain"]))
     devices.play(speak("captain", 1))
     assert [one.act.actor for one in results(listener)] == ["Captain"]
@@ -296,7 +297,8 @@ def test_stopping_closes_the_device_even_while_loading(held_load, devices, liste
     listener = listen(wait=False)
     wait_for(lambda: microphone._open)
     listener.stop()
-    assert (devices.stream, listener.state) == (None, "stopped")
+    assert listener.state == "stopped"
+    wait_for(lambda: devices.stream is None)
     held_load.set()
     listener.stop()
     wait_for(lambda: not listening_threads())
@@ -318,6 +320,7 @@ def test_the_device_list_is_fresh_unless_one_is_open(devices, listen):
     devices.plugged += [USB | {"name": "Headset"}, USB]
     assert (microphone.input_names(), bool(devices.stream)) == (["USB"], True)
     listener.stop()
+    listener_module.join_stopped()
     assert microphone.input_names() == ["USB", "Headset"]
 
 

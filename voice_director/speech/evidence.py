@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Hashable
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..direction.acts import Perform, Select, Wait
+from ..direction.acts import Select, Stop, Turn
 from ..direction.grammar import Grammar
 from .audio import RATE, Samples, resampled
 from .beam import Sentence
@@ -31,7 +32,6 @@ class Evidence(NamedTuple):
     rarity: float  # The model writes "right" for almost any noise and "applaud" hardly ever.
     choice: float
     lone_word: float
-    lone_gesture: float  # Lone words are mostly for steering.
     unlinked: float  # Further directions with no "and" or "then": the model tends to repeat a word.
     hurried: float  # How much faster than speech it would have been said.
     unfinished: float
@@ -39,7 +39,7 @@ class Evidence(NamedTuple):
 
 
 # Log odds against "no direction", as `python -m tools.fit_hearing` prints them.
-WEIGHTS = Evidence(0.54, -0.44, 0.53, -0.52, -1.0, -0.7, -2.2, -0.9, -1.5, 2.5)
+WEIGHTS = Evidence(0.57, -0.25, 0.44, -0.43, -1.55, -1.73, -2.36, -1.33, 2.82)
 
 
 def posteriors(evidence: NDArray[np.float64], weights: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -50,18 +50,23 @@ def posteriors(evidence: NDArray[np.float64], weights: NDArray[np.float64]) -> N
 
 class Witness:
     def __init__(self, model: Moonshine, pieces: Pieces, grammar: Grammar) -> None:
-        self._model, self._pieces, self._grammar = model, pieces, grammar
+        self._model, self._pieces = model, pieces
+        self._phrases = lru_cache(maxsize=256)(lambda words: grammar.parse_spoken(words) or ())
         self._silence: Context = model.listen(np.zeros(RATE * 3 // 2, np.float32))
 
     def meaning(self, sentence: Sentence) -> Hashable:
         """Equal for sentences that would have the same effect. All that are unfinished only mean "wait"."""
-        return tuple((one.act, one.link, one.marks) for one in self._grammar.parse_spoken(sentence.parse.words) or ())
+        return tuple((one.act, one.link, one.marks) for one in self._phrases(sentence.parse.words))
 
     def candidates(self, sentences: list[Sentence]) -> list[Sentence]:
-        """The best for each meaning, for the few best meanings."""
+        """The best for each meaning, for the few best meanings. One word is too little to wait on."""
         best: dict[Hashable, Sentence] = {}
         for sentence in sentences:
-            if len(best) < _CANDIDATES and not sentence.opens_line:
+            if (
+                len(best) < _CANDIDATES
+                and not sentence.opens_line
+                and (sentence.parse.words[1:] or self.meaning(sentence))
+            ):
                 best.setdefault(self.meaning(sentence), sentence)
         return list(best.values())
 
@@ -83,7 +88,6 @@ class Witness:
                     rarity=-self._pieces.score(tokens, unheard),
                     choice=sentence.parse.choice,
                     lone_word=len(words) == 1,
-                    lone_gesture=self.is_lone_gesture(sentence),
                     unlinked=self.unlinked(sentence),
                     hurried=max(0.0, math.log(usual_seconds * RATE / len(samples))),
                     unfinished=not self.meaning(sentence),
@@ -91,11 +95,10 @@ class Witness:
             )
         return found
 
-    def is_lone_gesture(self, sentence: Sentence) -> bool:
-        phrases = self._grammar.parse_spoken(sentence.parse.words) if len(sentence.parse.words) == 1 else None
-        return any(isinstance(phrase.act, Perform | Wait) for phrase in phrases or ())
+    def steers(self, sentence: Sentence) -> bool:
+        return [type(phrase.act) for phrase in self._phrases(sentence.parse.words)] in ([Stop], [Turn])
 
     def unlinked(self, sentence: Sentence) -> int:
         """The directions of one macro share their words, and count as one."""
-        pairs = pairwise(self._grammar.parse_spoken(sentence.parse.words) or ())
+        pairs = pairwise(self._phrases(sentence.parse.words))
         return sum(not b.link and a.first_word != b.first_word and not isinstance(a.act, Select) for a, b in pairs)

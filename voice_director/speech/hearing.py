@@ -85,7 +85,7 @@ class Ear:
         if not self.seconds:
             import soxr
 
-            self._tape, self._resampler = Tape(rate), soxr.ResampleStream(rate, RATE, 1)
+            self._tape, self._resampler = Tape(rate), soxr.ResampleStream(rate, RATE, 1, quality="LQ")
         if rate != self._tape.rate:
             raise ValueError("a stream keeps one rate; use a new Ear for another")
         samples, step = mono(samples), round(_SLICE * rate)
@@ -116,8 +116,7 @@ class Ear:
             heard += self._close_line()
         if self._phrasing.begun and unheard > self._phrasing.deadline:
             heard += self._heeded(self._phrasing.give_up())
-        since = self._line.cue.end if self._line else self.speaking_since
-        self._tape.forget_before((unheard if since is None else since) - LEAD)
+        self._tape.forget_before((self._line.cue.end if self._line else self._phrasing.needed_since(unheard)) - LEAD)
         return heard
 
     def _hear(self, utterance: Utterance) -> list[Heard | Guess]:

@@ -22,7 +22,15 @@ _POLL = 0.1
 _DEAD_POLLS = 20  # Counted, not timed, so that a frozen or sleeping computer is not taken for a lost device.
 _FIRST_POLLS = 50  # A wireless headset takes seconds to wake.
 _ONLY_ZEROS = 5.0  # Seconds.
-_STOP_WAIT = 0.5
+_THREAD = "Voice Director listener"
+_JOIN_WAIT = 5.0
+
+
+def join_stopped() -> None:
+    """For when the add-on is disabled, whose threads must not outlive it."""
+    for thread in threading.enumerate():
+        if thread.name == _THREAD:
+            thread.join(_JOIN_WAIT)
 
 
 class Listener:
@@ -43,7 +51,7 @@ class Listener:
         self._only_zeros = True
         self._stopping = threading.Event()
         # No daemon: Python would end one in the middle of an engine's native code, which aborts the process.
-        self._thread = threading.Thread(target=self._run, name="Voice Director listener")
+        self._thread = threading.Thread(target=self._run, name=_THREAD)
 
     @property
     def state(self) -> State:
@@ -64,11 +72,9 @@ class Listener:
         self._thread.start()
 
     def stop(self) -> None:
-        """A load or a decode cannot be interrupted: the thread then ends just after it, with the device closed."""
+        """Returns at once. A load or a decode cannot be interrupted, so another thread closes the device."""
         self._stopping.set()
-        self._microphone.close()
-        if self._thread.is_alive():
-            self._thread.join(_STOP_WAIT)
+        threading.Thread(target=self._microphone.close, name=_THREAD).start()
 
     def poll(self) -> list[Heard | Guess | DirectorError]:
         """What has been heard or gone wrong since the last call. Times are `time.monotonic`'s, at capture."""

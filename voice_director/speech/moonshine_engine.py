@@ -15,13 +15,14 @@ from .line_cue import LineCue
 from .moonshine import Context, Moonshine, load_moonshine
 from .word_times import spread
 
-SURE, WORTH_OFFERING = 0.6, 0.15  # Probabilities.
+# Probabilities. A stop or a turn is urgent, and soon put right.
+_SURE, _SURE_TO_STEER, _WORTH_WAITING, _WORTH_OFFERING = 0.7, 0.5, 0.3, 0.15
 _CLEAR_LOSS, _CLEAR_LOSS_A_WORD = 0.1, 0.35  # A sentence that the model all but wrote by itself,
 _CLEAR_LEAD = 1.5  # with any rival's loss this much greater, needs no second hearing.
-_LINE_LOSS_A_WORD = 1.9
+_LINE_LOSS_A_WORD = 1.5
 _LINE_LEAD = 1.5  # Anything may follow "say", so it must beat a whole sentence: "talk to him" is no line.
 _BEFORE, _AFTER = RATE // 8, RATE // 3  # The model misreads a sound that starts or stops abruptly.
-_LONGEST_DOUBTFUL = 7.0  # Seconds. A longer sound that does not even begin as a direction is talk.
+_LONGEST_DOUBTFUL = 4.5  # Seconds. A longer sound that does not even begin as a direction is talk.
 _PIECE = 28 * RATE  # The most that the model takes at once.
 
 
@@ -50,9 +51,14 @@ class MoonshineEngine:
         if not candidates:
             return Recognition()
         chances = posteriors(np.array(evidence, float), np.array(WEIGHTS))
-        if chances.max() < WORTH_OFFERING:
+        for sentence, chance in zip(candidates, chances, strict=True):
+            if chance >= _WORTH_WAITING and not self._witness.meaning(sentence):
+                return self._recognition(sentence, samples, sure=True)
+        if chances.max() < _WORTH_OFFERING:
             return Recognition()
-        return self._recognition(candidates[int(chances.argmax())], samples, sure=chances.max() >= SURE)
+        best = candidates[int(chances.argmax())]
+        needed = _SURE_TO_STEER if len(best.parse.words) == 1 and self._witness.steers(best) else _SURE
+        return self._recognition(best, samples, sure=chances.max() >= needed)
 
     def weighed(self, samples: Samples) -> tuple[list[Sentence], list[Evidence]]:
         """What a thorough search finds, with the evidence for each."""
@@ -81,7 +87,7 @@ class MoonshineEngine:
         is_clear = (
             best.loss <= _CLEAR_LOSS + _CLEAR_LOSS_A_WORD * (len(best.parse.words) - 1)
             and all(rival.loss >= best.loss + _CLEAR_LEAD for rival in rivals)
-            and not self._witness.is_lone_gesture(best)
+            and (len(best.parse.words) > 1 or self._witness.steers(best) or not rivals)
             and not self._witness.unlinked(best)
         )
         return best if is_clear else None

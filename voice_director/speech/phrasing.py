@@ -17,7 +17,7 @@ _JOIN = 0.08  # The same where a hesitation is cut out.
 _HESITATION = 2.5  # Seconds for which half a direction waits for the rest.
 _LONGEST = 20.0  # Seconds of hesitant speech that are heard as one.
 _TALK = 1.5  # This much speech that begins no direction is talk, and its lulls are not worth hearing.
-_REMARK = 3.0  # Longer talk than this is not answered with "no direction".
+_REMARK = 4.0  # Longer talk than this is not heard again at its end, nor answered with "no direction".
 
 
 class Phrasing:
@@ -26,6 +26,7 @@ class Phrasing:
     def __init__(self, engine: Engine, grammar: Grammar) -> None:
         self.engine, self.grammar = engine, grammar
         self.begun: list[Utterance] = []
+        self._stray: list[Utterance] = []  # Not understood, but half a direction is often clearer with its other half.
         self._begun_words: tuple[Word, ...] = ()
         self._talk_since: float | None = None
 
@@ -44,18 +45,23 @@ class Phrasing:
         state = self._after(found.words)
         if found.verdict != "sure" or not found.words or state is None or self.grammar.can_go_on(state):
             return []
-        self.begun = []
+        self.begun, self._stray = [], []
         return directions_in(found.words, self.grammar)
 
     def at_pause(self, utterance: Utterance, tape: Tape) -> list[Heard | Guess]:
-        parts = [*self.begun, utterance]
+        parts, stray, self._stray = [*self.begun, utterance], self._stray, []
+        length = utterance.end - utterance.start
+        if utterance.start == self._talk_since and length > _REMARK:
+            return []
         found = self._recognise(parts, tape)
-        if self.begun and (not found.words or found.verdict == "unsure"):
-            alone = self._recognise([utterance], tape)
-            if alone.words and alone.verdict != "unsure":
+        if self.begun and not _is_sure(found):
+            if _is_sure(self._recognise([utterance], tape)):
                 return [*self.give_up(), *self.at_pause(utterance, tape)]
-            if not found.words:  # A cough or an "uh": the rest may still come.
+            if not found.words:  # A cough: the rest may still come.
                 return []
+        elif stray and not _is_sure(found) and length <= _TALK:
+            joined = self._recognise([*stray, utterance], tape)
+            parts, found = ([*stray, utterance], joined) if _is_sure(joined) else (parts, found)
         self.begun = []
         if found.verdict == "unfinished" and not self.grammar.hesitations.issuperset(one.text for one in found.words):
             self.begun, self._begun_words = parts, found.words
@@ -63,7 +69,13 @@ class Phrasing:
         heard = directions_in(found.words, self.grammar)
         if heard and found.verdict == "sure":
             return [*heard]
-        return [Guess(tuple(heard))] if heard or utterance.end - utterance.start <= _REMARK else []
+        self._stray = [utterance] if length <= _TALK else []
+        return [Guess(tuple(heard))] if heard or length <= _REMARK else []
+
+    def needed_since(self, now: float) -> float:
+        """The earliest speech that may yet be heard again."""
+        self._stray = [one for one in self._stray if now <= one.end + _HESITATION]
+        return min([now, *(one.start for one in self.begun + self._stray)])
 
     def give_up(self) -> list[Heard | Guess]:
         """Of "wave and walk to", the wave counts. Of "turn left by", the turn is only offered."""
@@ -97,3 +109,7 @@ class Phrasing:
 
         words = tuple(Word(word.text, on_the_clock(word.start), on_the_clock(word.end)) for word in found.words)
         return replace(found, words=words)
+
+
+def _is_sure(found: Recognition) -> bool:
+    return bool(found.words) and found.verdict != "unsure"

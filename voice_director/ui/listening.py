@@ -212,7 +212,11 @@ register, _unregister_classes = bpy.utils.register_classes_factory(
 
 
 def unregister() -> None:
-    session.stop_listening()
+    if session.hearing:
+        from ..speech.listener import join_stopped
+
+        session.stop_listening()
+        join_stopped()
     for owner in list(session.timers):
         session.drop_timer(owner)
     session.pointed_windows.clear()
