@@ -59,7 +59,7 @@ def test_a_line_is_no_command_and_leaves_out_its_cue(hear, speak, parts):
         (("walk to", 1.2, "here"), ["walk to here"]),
         (("turn left by", 0.8, "uh", 0.8, "thirty degrees"), ["turn left by 30 degrees"]),
         (("look at the", 1.0, "sit down"), ["sit down"]),
-        (("sit down and walk to", 3.5, "here"), ["sit down"]),
+        (("sit down and run to", 3.5, "here"), ["sit down"]),
     ],
 )
 def test_half_a_direction_waits_for_the_rest(hear, speak, parts, expected):

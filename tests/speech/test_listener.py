@@ -388,8 +388,9 @@ def test_vosk_in_a_folder_named_jose(devices, listen, results, speak, vosk_model
     folder, grammar = vosk_model
     listener, sound = listen(grammar, engine="VOSK", model=folder), speak("stop", voice="slt")
     began = devices.play(np.pad(sound, (0, 16000)))
-    (stop,) = results(listener)
-    assert (stop.text, stop.start) == ("스탑", pytest.approx(began + LEAD, abs=0.2))
+    (result,) = results(listener)
+    (stop,) = result.directions if isinstance(result, Guess) else [result]  # The voice is English.
+    assert (stop.text, stop.start) == ("stop", pytest.approx(began + LEAD, abs=0.2))
 
 
 @pytest.mark.parametrize(

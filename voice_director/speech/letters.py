@@ -49,7 +49,7 @@ class Pieces:
 
     def totals(self, chances: Scores) -> NDArray[np.float64]:
         """Each piece's probability, from one row of the tokens'."""
-        totals = np.bincount(self.of_token, chances)
+        totals = np.asarray(np.bincount(self.of_token, chances), np.float64)
         totals[self.numbers[_NOTHING]] = 0
         return totals
 

@@ -69,7 +69,7 @@ class MoonshineEngine:
     def transcribe(self, samples: Samples) -> str:
         pieces = np.array_split(samples, len(samples) // _PIECE + 1)
         tokens = [self._model.read_on(self._model.listen(piece), [], len(piece) / RATE) for piece in pieces]
-        text = " ".join(self._model.text(part) for part in tokens).strip(' "')
+        text = re.sub(",$", ".", " ".join(self._model.text(part) for part in tokens).strip(' "'))
         return text[:1].upper() + text[1:]
 
     def _first_hearing(self, samples: Samples) -> tuple[Context, list[Sentence]]:
