@@ -151,7 +151,7 @@ labels:
 rules:
   - group: Travel
     act: Move
-    say: "<gait> [<extent> <how>]"
+    say: ["<gait> [<extent> <how>]", "<going> (forward|forwards) [<extent>] <how>", "<going> <extent> (forward|forwards) <how>"]
     wording: "<gait_words> <extent_words>"
     examples: [walk sadly, sneak, limp, walk for five seconds, run two metres, walk until he gets there]
   - act: Move
@@ -193,6 +193,9 @@ rules:
   - act: Move
     slots: {gait: walk, steps: 1}
     say: "step (forward|forwards) <how>"
+  - act: Move
+    slots: {gait: walk}
+    say: "step (forward|forwards) <steps> <how>"
   - act: Move
     say: "(start|keep) {underway:gait} <how>"
   - act: Turn
@@ -462,7 +465,7 @@ rules:
     say: start listening
   - act: Control
     slots: {command: "yes"}
-    say: "yes"
+    say: "(yes|yeah|yep)"
 
   - group: Set and Cast
     act: DrawBox

@@ -29,6 +29,7 @@ def texts(heard):
         ("slt", "turn right by a hundred and twenty degrees", ["turn right by 120 degrees"]),
         ("rms", "walk to there and talk to him", ["walk to here", "and talk to him"]),
         ("rms", "turn right by ninety degrees", ["turn right"]),
+        ("rms", "walk forward three steps", ["walk 3 steps"]),
         ("awb", "zoom out to long shot", ["zoom out to long shot"]),
         (
             "rms",
@@ -58,6 +59,7 @@ def test_a_line_is_no_command_and_leaves_out_its_cue(hear, speak, parts):
     [
         (("walk to", 1.2, "here"), ["walk to here"]),
         (("turn left by", 0.8, "uh", 0.8, "thirty degrees"), ["turn left by 30 degrees"]),
+        (("run to", 0.6, "stop"), ["stop"]),
         (("look at the", 1.0, "sit down"), ["sit down"]),
         (("sit down and run to", 3.5, "here"), ["sit down"]),
     ],
@@ -83,9 +85,10 @@ def test_a_chain_carries_on_after_an_early_direction(hear, speak):
     assert texts(hear(speak("close shot", 0.2, "and sit down"))) == ["close shot", "and sit down"]
 
 
-@pytest.mark.parametrize(("wait", "expected"), [(3.5, ["turn left"]), (7.5, [])])
+@pytest.mark.parametrize(("wait", "expected"), [((3.5,), ["turn left"]), ((9.5,), []), ((3.5, "no", 1), [])])
 def test_yes_accepts_a_guess_while_it_stands(hear, speak, wait, expected):
-    guess, *heard = hear(speak("turn left by", wait, "yes", 1, "yes"), kind=Heard | Guess)
+    guess, *heard = hear(speak("turn left by", *wait, "yes", 1, "yes"), kind=Heard | Guess)
+    heard = [one for one in heard if one != Guess()]
     assert (type(guess), guess.text, texts(heard)) == (Guess, "turn left", expected)
 
 

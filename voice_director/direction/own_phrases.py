@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 from ..errors import DirectorError
@@ -26,7 +27,11 @@ def with_own(book: Rulebook, standard: Rulebook, own: Source | None) -> Rulebook
     if own:
         # A file written for English still loads when another language is chosen.
         book = replace(book, lists={**standard.lists, **book.lists}, parts={**standard.parts, **book.parts})
-    for key, value in read_entries(own).pairs() if own else ():
+    entries = list(read_entries(own).pairs()) if own else []
+    for (key, value), (after, below) in pairwise(entries):
+        if key.text().lower() == "synonyms" and value.is_empty and not (below.is_mapping or below.is_empty):
+            raise after.error('indent each line that belongs under "synonyms:"')
+    for key, value in entries:
         section = key.text().lower() if value.is_mapping or value.is_empty else ""
         if section == "synonyms":
             for word, meaning in value.pairs():
@@ -62,7 +67,7 @@ def _unquoted(entry: Entry) -> str:
 
 
 def _rule(phrase: Entry, meaning: Entry, group: str, book: Rulebook) -> Rule:
-    means = " then ".join(_unquoted(item) for item in meaning.items())
+    means = re.sub(r"(?i) then (?=(and|then)\b)", " ", " then ".join(_unquoted(item) for item in meaning.items()))
     if not means.strip():
         raise meaning.error("the phrase needs a direction to mean")
     means = _SLOT.sub(lambda slot: "{" + fold(slot[1]).rpartition(":")[2].strip() + "}", means)

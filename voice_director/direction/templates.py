@@ -51,6 +51,8 @@ def wordings(entry: Entry) -> tuple[Words, ...]:
     for item in entry.items():
         if re.search(r"[{<]", item.text()):
             raise item.error("only plain words, [optional] ones and (this|that) can be used here")
+        if "," in item.text():
+            raise item.error("write choices as (this|that), with no comma")
         if _count(template(item)) > _MOST_WORDINGS:
             raise item.error("this has too many choices")
         found += sentences(" ".join(item.text().split()))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..direction.acts import Select, Stop, Turn
+from ..direction.acts import Say, Select, Stop, Turn
 from ..direction.grammar import Grammar
 from .audio import RATE, Samples, resampled
 from .beam import Sentence
@@ -39,7 +39,7 @@ class Evidence(NamedTuple):
 
 
 # Log odds against "no direction", as `python -m tools.fit_hearing` prints them.
-WEIGHTS = Evidence(0.57, -0.25, 0.44, -0.43, -1.55, -1.73, -2.36, -1.33, 2.82)
+WEIGHTS = Evidence(0.55, -0.27, 0.45, -0.43, -1.22, -1.63, -2.29, -0.73, 2.49)
 
 
 def posteriors(evidence: NDArray[np.float64], weights: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -52,6 +52,8 @@ class Witness:
     def __init__(self, model: Moonshine, pieces: Pieces, grammar: Grammar) -> None:
         self._model, self._pieces = model, pieces
         self._phrases = lru_cache(maxsize=256)(lambda words: grammar.parse_spoken(words) or ())
+        links = {words[0] for sentences in grammar.spoken_book.links.values() for words in sentences}
+        self._openers = set(grammar.next_words(grammar.start)) - links - grammar.hesitations
         self._silence: Context = model.listen(np.zeros(RATE * 3 // 2, np.float32))
 
     def meaning(self, sentence: Sentence) -> Hashable:
@@ -59,13 +61,13 @@ class Witness:
         return tuple((one.act, one.link, one.marks) for one in self._phrases(sentence.parse.words))
 
     def candidates(self, sentences: list[Sentence]) -> list[Sentence]:
-        """The best for each meaning, for the few best meanings. One word is too little to wait on."""
+        """The best for each meaning, for the few best meanings."""
         best: dict[Hashable, Sentence] = {}
         for sentence in sentences:
             if (
                 len(best) < _CANDIDATES
                 and not sentence.opens_line
-                and (sentence.parse.words[1:] or self.meaning(sentence))
+                and (self.meaning(sentence) or self._is_begun(sentence))
             ):
                 best.setdefault(self.meaning(sentence), sentence)
         return list(best.values())
@@ -95,8 +97,13 @@ class Witness:
             )
         return found
 
+    def _is_begun(self, sentence: Sentence) -> bool:
+        """One word of a direction is too little to wait on, and so easily a whole one misheard."""
+        *before, last = sentence.parse.words
+        return bool(before) and not (self._phrases(tuple(before)) and last in self._openers)
+
     def steers(self, sentence: Sentence) -> bool:
-        return [type(phrase.act) for phrase in self._phrases(sentence.parse.words)] in ([Stop], [Turn])
+        return [type(phrase.act) for phrase in self._phrases(sentence.parse.words)] in ([Stop], [Turn], [Say])
 
     def unlinked(self, sentence: Sentence) -> int:
         """The directions of one macro share their words, and count as one."""

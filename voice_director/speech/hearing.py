@@ -34,6 +34,8 @@ class _Line:
     cue: Heard
     parts: list[Utterance]
     wait: float = _LINE_WAIT
+    doubtful: bool = False
+    earlier: tuple[Heard, ...] = ()  # The rest of a doubtful phrase, which is offered with the line.
 
     @property
     def deadline(self) -> float:
@@ -57,6 +59,7 @@ class Ear:
         self.lines_missed = 0
         self.asleep = False
         self.guess: tuple[Heard, ...] = ()
+        self._offered = 0.0
 
     @property
     def seconds(self) -> float:
@@ -129,38 +132,43 @@ class Ear:
                 self._pauses.finish()
             return before + self._heeded([*early])
         heard = self._heeded(self._phrasing.at_pause(utterance, self._tape))
-        if heard and isinstance(cue := heard[-1], Heard) and cue.act == Say(""):
+        # A doubtful "say" opens a line too, or the line would be taken for a direction. It is then only offered.
+        last = heard[-1] if heard else Guess()
+        *earlier, cue = (last.directions or [None]) if isinstance(last, Guess) else [last]
+        if cue and cue.act == Say(""):
             same_breath = utterance.end - cue.end >= _SHORTEST_LINE
-            self._line = _Line(cue, [Utterance(cue.end, utterance.end)] if same_breath else [])
+            parts = [Utterance(cue.end, utterance.end)] if same_breath else []
+            self._line, self.guess = _Line(cue, parts, doubtful=isinstance(last, Guess), earlier=tuple(earlier)), ()
             heard.pop()
         return before + heard
 
     def _heeded(self, results: list[Heard | Guess]) -> list[Heard | Guess]:
-        """Less what is slept through, and with "yes" standing for the guess that it accepts."""
+        """Less what is slept through. "Yes" stands for the guess that it accepts, and anything else dismisses it."""
         heeded: list[Heard | Guess] = []
         for result in results:
-            if isinstance(result, Guess):
-                # The sound of a doubtful line is gone by the time that it could be accepted.
-                offered = tuple(one for one in result.directions if one.act != _YES and one.act != Say(""))
-                if not self.asleep and (offered or not self._guess_stands(self.seconds)):
-                    self.guess = offered if offered == result.directions else ()
-                    heeded.append(Guess(self.guess))
-            elif not self.asleep or result.act == _WAKE:
-                accepted = self.guess if self._guess_stands(result.start) else ()
-                meant = [replace(one, end=result.end) for one in accepted] if result.act == _YES else [result]
-                self.guess, self.asleep = (), any(one.act == _SLEEP for one in meant)
-                heeded += meant
+            if self.asleep and (isinstance(result, Guess) or result.act != _WAKE):
+                continue
+            said = result.directions if isinstance(result, Guess) else (result,)
+            standing, self.guess = self.guess, ()
+            if [one.act for one in said] == [_YES]:
+                in_time = said[0].start <= self._offered + GUESS_STANDS
+                meant = [replace(one, end=said[0].end) for one in standing if in_time]
+            elif isinstance(result, Guess):
+                self.guess, self._offered = said, self.seconds
+                heeded.append(result)
+                continue
+            else:
+                meant = [result]
+            self.asleep = any(one.act == _SLEEP for one in meant)
+            heeded += meant
         return heeded
-
-    def _guess_stands(self, seconds: float) -> bool:
-        return bool(self.guess) and seconds <= self.guess[-1].end + GUESS_STANDS
 
     def _close_line(self) -> list[Heard | Guess]:
         line, self._line = self._line, None
         if line is None:
             return []
         if not line.parts:
-            self.lines_missed += 1
+            self.lines_missed += not line.doubtful
             return []
         start, end = max(line.cue.end, line.parts[0].start - _LINE_MARGIN), line.parts[-1].end
         samples, rate = self._tape.between(start, end + _LINE_MARGIN).copy(), self._tape.rate
@@ -169,7 +177,8 @@ class Ear:
         samples[-len(fade) :] *= fade[::-1]
         act = Say(self._phrasing.engine.transcribe(resampled(samples, rate)))
         text = self._phrasing.grammar.wording(act)
-        return [replace(line.cue, act=act, text=text, end=round(end, 3), samples=samples, rate=rate)]
+        heard = replace(line.cue, act=act, text=text, end=round(end, 3), samples=samples, rate=rate)
+        return self._heeded([Guess((*line.earlier, heard))]) if line.doubtful else [heard]
 
 
 def hear_file(path: Path, engine: Engine, grammar: Grammar) -> list[Heard | Guess]:

@@ -15,7 +15,7 @@ from .line_cue import LineCue
 from .moonshine import Context, Moonshine, load_moonshine
 from .word_times import spread
 
-# Probabilities. A stop or a turn is urgent, and soon put right.
+# Probabilities. A lone stop, turn or "say" is urgent, and soon put right.
 _SURE, _SURE_TO_STEER, _WORTH_WAITING, _WORTH_OFFERING = 0.7, 0.5, 0.3, 0.15
 _CLEAR_LOSS, _CLEAR_LOSS_A_WORD = 0.1, 0.35  # A sentence that the model all but wrote by itself,
 _CLEAR_LEAD = 1.5  # with any rival's loss this much greater, needs no second hearing.

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..direction.acts import Control, Stop
 from ..direction.grammar import Grammar, State
 from .audio import RATE, resampled
 from .engine import Engine, Recognition, Word
@@ -54,6 +55,8 @@ class Phrasing:
         if utterance.start == self._talk_since and length > _REMARK:
             return []
         found = self._recognise(parts, tape)
+        if self.begun and self._interrupts(utterance, found, tape):
+            return [*self.give_up(), *self.at_pause(utterance, tape)]
         if self.begun and not _is_sure(found):
             if _is_sure(self._recognise([utterance], tape)):
                 return [*self.give_up(), *self.at_pause(utterance, tape)]
@@ -87,6 +90,12 @@ class Phrasing:
             if heard and any(rest[: len(link)] == link for link in links):
                 return [*heard]
         return [Guess(tuple(next((heard for _, heard in wholes if heard), ())))] if words else []
+
+    def _interrupts(self, utterance: Utterance, joined: Recognition, tape: Tape) -> bool:
+        """After "walk to", "stop" must not be bent into "steps"."""
+        alone = self._recognise([utterance], tape, hasty=True)
+        urgent = any(isinstance(one.act, Stop | Control) for one in directions_in(alone.words, self.grammar))
+        return urgent and alone.verdict == "sure" and [w.text for w in joined.words[-1:]] != [alone.words[-1].text]
 
     def _after(self, words: Sequence[Word]) -> State | None:
         state: State | None = self.grammar.start

@@ -19,6 +19,7 @@ class Offer:
 
     def make(self, guess: Guess) -> None:
         if not guess.directions:
+            self._guess, status.guess = None, ""  # As after "no". The listener has dropped it too.
             status.forget(_NO_DIRECTION)
             return status.tell("quiet", _NO_DIRECTION)
         self._guess, self._lapses = guess, time.monotonic() + GUESS_STANDS
