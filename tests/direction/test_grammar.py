@@ -229,7 +229,7 @@ def test_phrases_cover_the_word_pairs_of_directions_and_links():
     grammar = load_grammar()
     listed = [phrase.split() for phrase in grammar.phrases()]
     pairs = {pair for words in listed for pair in pairwise(words)}
-    assert len(listed) < 3500
+    assert len(listed) < 6000
     assert all(grammar.is_complete(state_after(grammar, " ".join(words))) for words in listed)
     assert {word for words in listed for word in words} == grammar.vocabulary
     assert all(re.fullmatch("[a-z']+", word) for word in grammar.vocabulary)

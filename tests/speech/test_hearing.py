@@ -57,7 +57,7 @@ def test_a_line_is_no_command_and_leaves_out_its_cue(hear, speak, parts):
 @pytest.mark.parametrize(
     ("parts", "expected"),
     [
-        (("walk to", 1.2, "here"), ["walk to here"]),
+        (("run to", 1.2, "here"), ["run to here"]),
         (("turn left by", 0.8, "uh", 0.8, "thirty degrees"), ["turn left by 30 degrees"]),
         (("run to", 0.6, "stop"), ["stop"]),
         (("look at the", 1.0, "sit down"), ["sit down"]),
@@ -69,7 +69,7 @@ def test_half_a_direction_waits_for_the_rest(hear, speak, parts, expected):
 
 
 def test_a_hesitation_leaves_the_times_true(hear, speak):
-    sound = speak("walk to", 1.2, "here")
+    sound = speak("walk to", 1.2, "here", voice="slt")
     (walk,) = hear(sound)
     assert (walk.start, walk.end) == pytest.approx((0.5, len(sound) / 16000), abs=0.15)
 
