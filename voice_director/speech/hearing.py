@@ -134,11 +134,11 @@ class Ear:
         heard = self._heeded(self._phrasing.at_pause(utterance, self._tape))
         # A doubtful "say" opens a line too, or the line would be taken for a direction. It is then only offered.
         last = heard[-1] if heard else Guess()
-        *earlier, cue = (last.directions or [None]) if isinstance(last, Guess) else [last]
-        if cue and cue.act == Say(""):
+        said = last.directions if isinstance(last, Guess) else (last,)
+        if said and (cue := said[-1]).act == Say(""):
             same_breath = utterance.end - cue.end >= _SHORTEST_LINE
             parts = [Utterance(cue.end, utterance.end)] if same_breath else []
-            self._line, self.guess = _Line(cue, parts, doubtful=isinstance(last, Guess), earlier=tuple(earlier)), ()
+            self._line, self.guess = _Line(cue, parts, doubtful=isinstance(last, Guess), earlier=said[:-1]), ()
             heard.pop()
         return before + heard
 
