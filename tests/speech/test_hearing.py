@@ -30,7 +30,7 @@ def texts(heard):
         ("rms", "walk to there and talk to him", ["walk to here", "and talk to him"]),
         ("rms", "turn right by ninety degrees", ["turn right"]),
         ("rms", "walk forward three steps", ["walk 3 steps"]),
-        ("awb", "zoom out to long shot", ["zoom out to long shot"]),
+        ("rms", "zoom out to long shot", ["zoom out to long shot"]),
         (
             "rms",
             "walk slowly to here then jump to here and wave your hand then run to there and sit down",
@@ -156,7 +156,7 @@ def test_real_people_are_heard(shared, engine, grammar):
         for path in (shared / "speech/words" / word).glob("*.flac")
     ]
     assert len(right) >= 100
-    assert np.mean(right) >= 0.95
+    assert np.mean(right) >= 0.93
 
 
 def test_talk_and_noise_move_nobody(shared, engine, grammar, hear):

@@ -1,7 +1,7 @@
 """How likely it is that each sentence that the search found was said, against its rivals and against talk."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -42,9 +42,11 @@ class Evidence(NamedTuple):
 WEIGHTS = Evidence(0.55, -0.27, 0.45, -0.43, -1.22, -1.63, -2.29, -0.73, 2.49)
 
 
-def posteriors(evidence: NDArray[np.float64], weights: NDArray[np.float64]) -> NDArray[np.float64]:
+def posteriors(
+    evidence: NDArray[np.float64], weights: NDArray[np.float64], favour: Sequence[float] | float = 0
+) -> NDArray[np.float64]:
     """For a row of evidence each, the sentences' probabilities. What is left of 1 is that of none."""
-    odds = np.exp(np.clip(evidence @ weights, -50, 50))
+    odds = np.exp(np.clip(evidence @ weights + favour, -50, 50))
     return odds / (1 + odds.sum())
 
 
@@ -103,7 +105,9 @@ class Witness:
         return bool(before) and not (self._phrases(tuple(before)) and last in self._openers)
 
     def steers(self, sentence: Sentence) -> bool:
-        return [type(phrase.act) for phrase in self._phrases(sentence.parse.words)] in ([Stop], [Turn], [Say])
+        """Whether it is a lone "stop", "left", "right" or "say"."""
+        words = sentence.parse.words
+        return len(words) == 1 and [type(one.act) for one in self._phrases(words)] in ([Stop], [Turn], [Say])
 
     def unlinked(self, sentence: Sentence) -> int:
         """The directions of one macro share their words, and count as one."""

@@ -15,11 +15,12 @@ from .line_cue import LineCue
 from .moonshine import Context, Moonshine, load_moonshine
 from .word_times import spread
 
-# Probabilities. A lone stop, turn or "say" is urgent, and soon put right.
-_SURE, _SURE_TO_STEER, _WORTH_WAITING, _WORTH_OFFERING = 0.7, 0.5, 0.3, 0.15
+_SURE, _WORTH_WAITING, _WORTH_OFFERING = 0.7, 0.3, 0.15  # Probabilities.
+_STEERING_FAVOUR = 2.6  # Log odds. A director says "left" far more often than "laugh".
 _CLEAR_LOSS, _CLEAR_LOSS_A_WORD = 0.1, 0.35  # A sentence that the model all but wrote by itself,
 _CLEAR_LEAD = 1.5  # with any rival's loss this much greater, needs no second hearing.
-_LINE_LOSS_A_WORD = 1.5
+_LINE_LOSS_A_WORD = 1.7
+_LONE_CUE_LOSS = 0.7  # Past this, a line after one word is only offered: "walk to here" can pass for "talk".
 _LINE_LEAD = 1.5  # Anything may follow "say", so it must beat a whole sentence: "talk to him" is no line.
 _BEFORE, _AFTER = RATE // 8, RATE // 3  # The model misreads a sound that starts or stops abruptly.
 _LONGEST_DOUBTFUL = 4.5  # Seconds. A longer sound that does not even begin as a direction is talk.
@@ -50,15 +51,14 @@ class MoonshineEngine:
         candidates, evidence = self.weighed(samples)
         if not candidates:
             return Recognition()
-        chances = posteriors(np.array(evidence, float), np.array(WEIGHTS))
+        favour = [_STEERING_FAVOUR * self._witness.steers(sentence) for sentence in candidates]
+        chances = posteriors(np.array(evidence, float), np.array(WEIGHTS), favour)
         for sentence, chance in zip(candidates, chances, strict=True):
             if chance >= _WORTH_WAITING and not self._witness.meaning(sentence):
                 return self._recognition(sentence, samples, sure=True)
         if chances.max() < _WORTH_OFFERING:
             return Recognition()
-        best = candidates[int(chances.argmax())]
-        needed = _SURE_TO_STEER if len(best.parse.words) == 1 and self._witness.steers(best) else _SURE
-        return self._recognition(best, samples, sure=chances.max() >= needed)
+        return self._recognition(candidates[int(chances.argmax())], samples, sure=chances.max() >= _SURE)
 
     def weighed(self, samples: Samples) -> tuple[list[Sentence], list[Evidence]]:
         """What a thorough search finds, with the evidence for each."""
@@ -109,7 +109,8 @@ class MoonshineEngine:
     def _up_to_line(self, cue: Sentence, line: list[int], samples: Samples) -> Recognition:
         cut = LineCue(self._model, self._pieces, cue.tokens, line).end(cue.parse.words, samples)
         *words, say = spread(cue.parse.words, samples[: round(cut * RATE)])
-        return Recognition((*words, Word(say.text, say.start, cut)))
+        sure = bool(words) or cue.loss <= _LONE_CUE_LOSS
+        return Recognition((*words, Word(say.text, say.start, cut)), "sure" if sure else "unsure")
 
     def _recognition(self, sentence: Sentence, samples: Samples, sure: bool) -> Recognition:
         words = tuple(spread(sentence.parse.words, samples))

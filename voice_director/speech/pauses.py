@@ -7,7 +7,7 @@ import numpy as np
 from .audio import RATE, Samples
 
 # Seconds of quiet, as the detector sees it, which is some 0.05 s after the sound has died away.
-_LULL = 0.06  # Enough to ask whether a direction is whole,
+_LULL = 0.03  # Enough to ask whether a direction is whole,
 _PAUSE = 0.32  # and enough to end an utterance whatever it was.
 _LONGEST = 20.0  # Past this, an utterance ends at the first quiet moment,
 _LIMIT = 28.0  # and past this at once: the built-in engine takes half a minute at most.

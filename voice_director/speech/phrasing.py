@@ -13,7 +13,8 @@ from .heard import Guess, Heard, directions_in
 from .pauses import Utterance
 from .tape import Tape
 
-LEAD, TAIL = 0.25, 0.06  # Sound kept round an utterance, since the detector misses soft edges.
+LEAD, TAIL = 0.25, 0.15  # Sound kept round an utterance, since the detector misses soft edges.
+_HASTY_TAIL = 0.03  # All that there is at a lull.
 _JOIN = 0.08  # The same where a hesitation is cut out.
 _HESITATION = 2.5  # Seconds for which half a direction waits for the rest.
 _LONGEST = 20.0  # Seconds of hesitant speech that are heard as one.
@@ -105,10 +106,11 @@ class Phrasing:
 
     def _recognise(self, parts: list[Utterance], tape: Tape, hasty: bool = False) -> Recognition:
         """With the hesitations cut out, and the words' times on the stream's clock."""
+        if not hasty and _is_sure(at_lull := self._recognise(parts, tape, hasty=True)):
+            return at_lull
+        ends = [*(part.end + _JOIN for part in parts[:-1]), parts[-1].end + (_HASTY_TAIL if hasty else TAIL)]
         starts = [max(0.0, parts[0].start - LEAD), *(part.start - _JOIN for part in parts[1:])]
-        sounds = [
-            resampled(tape.between(at, part.end + TAIL), tape.rate) for at, part in zip(starts, parts, strict=True)
-        ]
+        sounds = [resampled(tape.between(*span), tape.rate) for span in zip(starts, ends, strict=True)]
         found = self.engine.recognise(np.concatenate(sounds), hasty)
         joins = np.cumsum([0, *map(len, sounds[:-1])]) / RATE
 
