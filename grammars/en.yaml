@@ -71,8 +71,23 @@ lists:
   bend:
     - {in: "(sharp|sharply)", out: sharp}
     - shallow
-  angle: [front, side, top]
-  size: [{in: "(close|close up)", out: close}, medium, {in: "(long|wide)", out: long}]
+  angle: [front, side, {in: "(top|overhead)", out: top}]
+  size:
+    - {in: "extreme (close|close up|closeup)", out: extreme close}
+    - {in: "(close|close up|closeup)", out: close}
+    - {in: "medium (close|close up|closeup)", out: medium close}
+    - {in: "(medium|mid)", out: medium}
+    - {in: "medium (long|wide)", out: medium long}
+    - {in: "(long|wide|full)", out: long}
+    - {in: "very (long|wide)", out: very long}
+    - {in: "(extreme (long|wide)|establishing)", out: extreme long}
+  close_up:
+    - {in: "extreme (close up|closeup)", out: extreme close}
+    - {in: "(close up|closeup)", out: close}
+    - {in: "medium (close up|closeup)", out: medium close}
+  height: [low, high]
+  rise: [up, down]
+  millimetres: {from: 8, to: 600, usual: 50, sum: <to_2000>}
   way: [in, out]
   prop: [ball, bag, book, bottle, cup, chair, table]
   thing:
@@ -131,6 +146,9 @@ parts:
   deadline_words: "[in {seconds} seconds|by frame {frame}]"
   box: "(box|obstacle|block)"
   cam: "(cam|camera|shot)"
+  cut_to: "[(switch|cut) to [a|an|the]]"
+  of: "[(on|of) [the] {actor:on}]"
+  of_words: "[on {actor:on}]"
 
 # What the panel calls a slot, its value when nothing is said, and other values. Any other slot goes by its own name.
 labels:
@@ -383,22 +401,109 @@ rules:
 
   - group: Camera
     act: View
-    say: ["{angle} [<cam>|view]", "switch to [the] {angle} (<cam>|view)"]
-    wording: "{angle} cam"
+    say: ["{angle} [<cam>|view] <of>", "(switch|cut) to [the|an] {angle} (<cam>|view) <of>"]
+    wording: "{angle} cam <of_words>"
   - act: ShotSize
-    say: "[switch to a] {size} shot"
-    wording: "{size} shot"
-  - act: Zoom
-    say: "zoom {way} [to [a] {size} shot]"
-    wording: "zoom {way} [to {size} shot]"
+    label: Shot Size
+    say: ["<cut_to> ({size} shot|{close_up:size}) <of>", "{size} on [the] {actor:on}"]
+    wording: "{size} shot <of_words>"
+    examples: [close up on character two]
   - act: MovingShot
     slots: {kind: shoulder}
-    say: "[over [the]] shoulder <cam> [on [the] {actor:on}]"
-    wording: "shoulder cam [on {actor:on}]"
+    say: "shoulder <cam> <of>"
+    wording: "shoulder cam <of_words>"
   - act: MovingShot
     slots: {kind: panning}
-    say: "panning <cam> [on [the] {actor:on}]"
-    wording: "panning shot [on {actor:on}]"
+    say: "([{pace}] panning <cam> <of>|panning <cam> <of> {pace})"
+    wording: "[{speed:pace}] panning shot <of_words>"
+  - act: MovingShot
+    slots: {kind: tracking}
+    say: ["([{pace}] tracking <cam> <of>|tracking [<cam>] <of> [{pace}])", "track [with] [the] {actor:on} [{pace}]"]
+    wording: "[{speed:pace}] tracking shot <of_words>"
+  - act: SharedShot
+    slots: {kind: two}
+    say: "<cut_to> two shot <of>"
+    wording: "two shot <of_words>"
+  - act: SharedShot
+    slots: {kind: group}
+    say: "<cut_to> (group|three|master) shot <of>"
+    wording: "group shot <of_words>"
+  - act: SharedShot
+    slots: {kind: over}
+    say: "over [the] shoulder [<cam>] <of>"
+    wording: "over the shoulder <of_words>"
+  - act: SharedShot
+    slots: {kind: view}
+    say: "<cut_to> (point of view [<cam>]|(pov|p o v) [<cam>]|subjective <cam>) <of>"
+    wording: "point of view [of {actor:on}]"
+  - act: Reverse
+    say: "<cut_to> reverse [angle] [<cam>]"
+    wording: reverse shot
+  - act: CameraHeight
+    say: "<cut_to> {height} (angle [<cam>]|<cam>) <of>"
+    wording: "{height} angle <of_words>"
+  - act: CameraHeight
+    slots: {height: eye}
+    say: "eye level [<cam>] <of>"
+    wording: "eye level <of_words>"
+  - act: PlaceCamera
+    say: "[(put|place) the] (camera|cam) <here> [(on|looking at) [the] {actor:on}]"
+    marks: 1
+    wording: "camera here <of_words>"
+  - act: PlaceCamera
+    slots: {looking: true}
+    say: "[(put|place) the] (camera|cam) <here> (looking|pointing) [over] <here>"
+    marks: 2
+    wording: camera here looking there
+  - act: Lens
+    label: Lens
+    say:
+      - "[(use|switch to) [a|an]] {millimetres} (millimetre|millimeter|millimetres|millimeters|mil|mm) [lens]"
+      - "lens {millimetres} [millimetres|millimeters|millimetre|millimeter|mil|mm]"
+    wording: "{millimetres} mm lens"
+    examples: [fifty millimetre lens]
+  - act: Cover
+    say: "cover (this|that|it|the (scene|take))"
+    wording: cover this
+
+  - group: Camera Moves
+    act: Zoom
+    say: "({pace} zoom {way} [to [a|an] ({size} shot|{close_up:size})]|zoom {way} ([to [a|an] ({size} shot|{close_up:size})];[{pace}]))"
+    wording: "zoom {way} [to {size} shot] [{adverb:pace}]"
+  - act: CameraMove
+    slots: {kind: pan}
+    say: "({pace} pan [to the] {side:way}|pan [to the] {side:way} [{pace}])"
+    wording: "pan {side:way} [{adverb:pace}]"
+  - act: CameraMove
+    slots: {kind: tilt}
+    say: "({pace} tilt {rise:way}|tilt {rise:way} [{pace}])"
+    wording: "tilt {rise:way} [{adverb:pace}]"
+  - act: CameraMove
+    slots: {kind: pedestal}
+    say: "({pace} pedestal {rise:way}|pedestal {rise:way} [{pace}])"
+    wording: "pedestal {rise:way} [{adverb:pace}]"
+  - act: CameraMove
+    slots: {kind: dolly}
+    say: "({pace} (dolly|track) {way:way}|(dolly|track) {way:way} [{pace}])"
+    wording: "dolly {way:way} [{adverb:pace}]"
+  - act: CameraMove
+    slots: {kind: truck}
+    say: "({pace} (truck|track|dolly) [to the] {side:way}|(truck|track|dolly) [to the] {side:way} [{pace}])"
+    wording: "truck {side:way} [{adverb:pace}]"
+  - act: CameraMove
+    slots: {kind: arc}
+    say: "({pace} (arc|orbit) [to the] {side:way}|(arc|orbit) [to the] {side:way} [{pace}])"
+    wording: "arc {side:way} [{adverb:pace}]"
+  - act: CameraMove
+    slots: {kind: crane}
+    say: "({pace} (crane|boom) {rise:way}|(crane|boom) {rise:way} [{pace}])"
+    wording: "crane {rise:way} [{adverb:pace}]"
+  - act: CameraMove
+    slots: {kind: dolly, way: in}
+    say: "({pace} push in|push in [{pace}])"
+  - act: CameraMove
+    slots: {kind: dolly, way: out}
+    say: "({pace} (pull (out|back)|dolly back)|(pull (out|back)|dolly back) [{pace}])"
 
   - group: Take
     act: Control

@@ -8,6 +8,7 @@ from voice_director.direction.acts import MovingShot, ShotSize, View, Zoom
 from voice_director.motion.skeleton import MANNEQUIN
 from voice_director.planning.plan import Performance
 from voice_director.planning.scenery import Obstacle
+from voice_director.planning.setups import Cue
 from voice_director.planning.shots import CameraCrew
 from voice_director.planning.track import Track
 
@@ -36,7 +37,7 @@ def actor(route):
 def filmed(cues, actors, obstacles=(), aspect=WIDE, blocked=False):
     crew = CameraCrew(FPS, aspect)
     for frame, act in cues:
-        crew.cue(frame, act, ("A",))
+        crew.cue(frame, Cue(act, ("A",)))
     crew.update(0, max((a.root.last for a in actors.values()), default=0), actors, obstacles, blocked=blocked)
     return crew
 

@@ -12,7 +12,7 @@ HIM, FLOOR = "him", "floor"
 
 Mark = tuple[float, float]
 Pace = Literal["slow", "normal", "fast"]
-Size = Literal["close", "medium", "long"]
+Size = Literal["extreme close", "close", "medium close", "medium", "medium long", "long", "very long", "extreme long"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -158,28 +158,75 @@ class DrawBox:
     """The direction's two marks are opposite corners."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Aimed:
+    """A camera direction that may name its subject. `on=None` frames whoever is selected."""
+
+    on: str | None = None
+
+
 @dataclass(frozen=True)
-class View:
+class View(Aimed):
     angle: Literal["front", "side", "top"]
 
 
 @dataclass(frozen=True)
-class ShotSize:
+class ShotSize(Aimed):
     size: Size
+
+
+@dataclass(frozen=True)
+class MovingShot(Aimed):
+    kind: Literal["shoulder", "panning", "tracking"]
+    pace: Pace = "normal"
+
+
+@dataclass(frozen=True)
+class SharedShot(Aimed):
+    """The subject with the nearest other actor, with everyone, or over the other's shoulder; or what the subject sees."""
+
+    kind: Literal["two", "group", "over", "view"]
+
+
+@dataclass(frozen=True)
+class CameraHeight(Aimed):
+    height: Literal["low", "eye", "high"]
+
+
+@dataclass(frozen=True)
+class PlaceCamera(Aimed):
+    """On the direction's first mark. It looks at the second, or else follows its subject."""
+
+    looking: bool = False
 
 
 @dataclass(frozen=True)
 class Zoom:
     way: Literal["in", "out"]
     size: Size | None = None
+    pace: Pace = "normal"
 
 
 @dataclass(frozen=True)
-class MovingShot:
-    """`on=None` frames whoever is selected."""
+class CameraMove:
+    kind: Literal["pan", "tilt", "pedestal", "dolly", "truck", "arc", "crane"]
+    way: Literal["left", "right", "up", "down", "in", "out"]
+    pace: Pace = "normal"
 
-    kind: Literal["shoulder", "panning"]
-    on: str | None = None
+
+@dataclass(frozen=True)
+class Lens:
+    millimetres: float
+
+
+@dataclass(frozen=True)
+class Reverse:
+    """The answering shot: over the other shoulder, or from the opposite side."""
+
+
+@dataclass(frozen=True)
+class Cover:
+    """Cuts the whole take by itself, up to the next camera direction."""
 
 
 @dataclass(frozen=True)
@@ -197,6 +244,9 @@ class Control:
         "reset",
         "save file",
         "open file",
+        "render board",
+        "render animatic",
+        "cancel render",
         "stop listening",
         "start listening",
         "yes",
@@ -216,7 +266,9 @@ class TakeNumber:
 
 ActorAct = Move | Turn | Curve | Wander | Follow | Stop | Perform | Say | Wait | Mood | Attend
 SetAct = PlaceActor | PlaceProp | DrawBox
-CameraAct = View | ShotSize | Zoom | MovingShot
+CameraAct = (
+    View | ShotSize | MovingShot | SharedShot | CameraHeight | PlaceCamera | Zoom | CameraMove | Lens | Reverse | Cover
+)
 Act = ActorAct | SetAct | CameraAct | Select | Control | TakeNumber | Retime
 Link = Literal["", "then", "and"]
 

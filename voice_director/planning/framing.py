@@ -17,7 +17,16 @@ if TYPE_CHECKING:
     from .plan import Performance
 
 EYE, AIM, SPREAD = slice(0, 3), slice(3, 6), 6
-FILLS = (4.4, 3.2, 1.65, 0.6, 0.38, 0.24)  # How many frame heights a standing figure spans, for each of SIZES.
+FILLS = (
+    6.0,
+    3.2,
+    2.3,
+    1.65,
+    1.05,
+    0.6,
+    0.38,
+    0.24,
+)  # How many frame heights a standing figure spans, for each of SIZES.
 OVERHEAD = 3  # From above a figure is small and the floor is what matters, so the picture takes in this much more.
 HEADROOM = 0.11  # of the frame's height
 COMPOSED = 0.82  # The share of the frame in which a composition keeps its subjects.

@@ -5,14 +5,17 @@ from contextlib import contextmanager
 from dataclasses import replace
 from math import ceil
 
+import numpy as np
+
 from ..direction.acts import (
     HIM,
     ActorAct,
+    Aimed,
     CameraAct,
     Control,
+    Cover,
     Direction,
     Follow,
-    MovingShot,
     PlaceActor,
     PlaceProp,
     Select,
@@ -24,6 +27,7 @@ from ..motion.library import Library
 from . import assembly, dressing
 from .attention import looks_of
 from .company import Company
+from .coverage import coverage
 from .cues import CueSheet
 from .gaze import Gazes
 from .orders import FOREVER, UNENDED_SECONDS, Order
@@ -33,11 +37,13 @@ from .plan import Performance, Plan
 from .props import Props
 from .routes import Floor
 from .scenery import Scenery
+from .setups import Cue
 from .shots import CameraCrew
 
 FIRST_ACTOR, SECOND_ACTOR = "Character One", "Character Two"
 TAIL_SECONDS = 1
-CAMERA_SECONDS = 2  # A camera direction is given this long to show, even if everyone has stopped.
+# A camera direction is given this long to show, even if everyone has stopped.
+CAMERA_SECONDS, SLOW_CAMERA_SECONDS = 2, 4
 
 
 class Planner:
@@ -49,7 +55,7 @@ class Planner:
         self._crew = CameraCrew(scenery.fps, scenery.aspect)
         self._gazes = Gazes(scenery.fps)
         self._blocked: tuple[tuple[str, Order], ...] = ()
-        self._blocked_camera: tuple[tuple[CameraAct, tuple[str, ...]], ...] = ()
+        self._blocked_camera: tuple[Cue, ...] = ()
         self._serial = 0
         self._action_ended = 0
         self._camera_until = 0
@@ -143,13 +149,18 @@ class Planner:
                 self._sheet.live(company, actors, order)
                 self._film(said=frame)
         elif isinstance(act, CameraAct):
-            subjects = (act.on,) if isinstance(act, MovingShot) and act.on else self.selected
+            subjects = (act.on,) if isinstance(act, Aimed) and act.on else self.selected
             self._cast(subjects)
-            if frame is None:
-                self._blocked_camera += ((act, subjects),)
+            if isinstance(act, Cover):
+                # It is about the whole take, so it needs no "action" and holds nobody up.
+                self._blocked_camera = ()
+                self._crew.cue(0, Cue(act, subjects))
+                self._film(0)
+            elif frame is None:
+                self._blocked_camera += (Cue(act, subjects, direction.marks),)
             else:
                 self._sheet.keep_going(company, frame)
-                self._cue_camera(frame, [(act, subjects)])
+                self._cue_camera(frame, [Cue(act, subjects, direction.marks)])
                 self._film(frame)
         elif isinstance(act, Select):
             self.selected = (act.actor,) if act.actor else self._everyone() if act.everyone else self._both()
@@ -220,10 +231,19 @@ class Planner:
     def _both(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys([*self._company.figures, *self._first_selected, SECOND_ACTOR, FIRST_ACTOR]))[:2]
 
-    def _cue_camera(self, frame: int, cues: Iterable[tuple[CameraAct, tuple[str, ...]]]) -> None:
-        for act, subjects in cues:
-            self._crew.cue(frame, act, subjects)
-            self._camera_until = max(self._camera_until, frame + self._frame(CAMERA_SECONDS))
+    def _cue_camera(self, frame: int, cues: Iterable[Cue]) -> None:
+        for cue in cues:
+            self._crew.cue(frame, cue._replace(other=self._nearest_to(cue.subjects, frame)))
+            seconds = SLOW_CAMERA_SECONDS if getattr(cue.act, "pace", None) == "slow" else CAMERA_SECONDS
+            self._camera_until = max(self._camera_until, frame + self._frame(seconds))
+
+    def _nearest_to(self, subjects: tuple[str, ...], frame: int) -> str | None:
+        """Over the next few seconds, since two who are about to meet may start far apart."""
+        frames = np.linspace(frame, frame + self._frame(SLOW_CAMERA_SECONDS), 5).astype(int)
+        places = {name: actor.root.at(frames)[:, :2] for name, actor in self._performances(self._last_frame()).items()}
+        here = places.get(subjects[0], 0)
+        others = (name for name in places if name not in subjects)
+        return min(others, key=lambda name: np.linalg.norm(places[name] - here, axis=1).mean(), default=None)
 
     def _film(self, frame: int | None = None, blocked: bool = False, said: int | None = None) -> None:
         """Brings heads and cameras up to date. A line or a look given on the frame `said` turns only heads."""
@@ -237,9 +257,12 @@ class Planner:
         actors, looks = self._performances(last_frame), [look for f in company.figures.values() for look in looks_of(f)]
         heads_from = min(changed if said is None else [*changed, said + 1])
         self._gazes.update(heads_from, last_frame, actors, assembly.lines(company), looks)
-        if changed:
+        if changed or self._crew.covers:
             self._filmed_until = last_frame
-            self._crew.update(min(changed), last_frame, actors, company.floor.obstacles, blocked=blocked)
+            beats = assembly.beats(company, last_frame) if self._crew.covers else None
+            cuts = () if beats is None else coverage(actors, beats, assembly.lines(company), last_frame, company.fps)
+            first = min(changed, default=last_frame)
+            self._crew.update(first, last_frame, actors, company.floor.obstacles, blocked=blocked, coverage=cuts)
 
     def _performances(self, last_frame: int) -> dict[str, Performance]:
         on_stage = (f for name, f in self._company.figures.items() if name in self._named or f.played)

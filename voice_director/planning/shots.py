@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..direction.acts import CameraAct
+from ..direction.acts import Cover
 from .camera_work import ZOOM_SECONDS, CameraWork, opening_azimuth, spread_of
 from .framing import AIM, EYE, SPREAD, bearings
 from .scenery import Obstacle
@@ -30,6 +31,7 @@ class Shot:
     location: Track  # x, y, z
     rotation: Track  # Blender's XYZ Euler angles, unwrapped
     lens: Track  # millimetres, on a sensor 36 mm across the frame's longer side
+    setup: Setup = Setup(0)
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ class CameraCrew:
         self._cues: dict[int, list[Cue]] = {}
         self._new_cues: list[int] = []
         self._setups = setups_for({})
+        self.covers = False
         self._worked: list[_Worked] = []
 
     def snapshot(self) -> "CameraCrew":
@@ -61,9 +64,12 @@ class CameraCrew:
     def shots(self) -> tuple[Shot, ...]:
         return tuple(worked.shot for worked in self._worked)
 
-    def cue(self, frame: int, act: CameraAct, subjects: tuple[str, ...]) -> None:
+    def cue(self, frame: int, cue: Cue) -> None:
         """Notes a direction that takes effect at `frame`. The next `update` acts on it."""
-        self._cues.setdefault(frame, []).append((act, subjects))
+        if isinstance(cue.act, Cover):
+            self._cues, self.covers = {}, True
+        else:
+            self._cues.setdefault(frame, []).append(cue)
         self._new_cues.append(frame)
 
     def update(
@@ -74,10 +80,20 @@ class CameraCrew:
         obstacles: Sequence[Obstacle],
         *,
         blocked: bool,
+        coverage: Sequence[Setup] = (),
     ) -> None:
-        """Plans again from `changed_from`. If `blocked`, a shot that opens may be framed for all that follows."""
+        """Plans again from `changed_from`. If `blocked`, a shot that opens may be framed for all that follows.
+
+        A crew that `covers` films the `coverage` until its first cue, and may then change what has been seen.
+        """
         changed_from = min([changed_from, *self._new_cues])
-        if self._new_cues:
+        if coverage:
+            before = [setup for setup in coverage if setup.start <= min(self._cues, default=last_frame)]
+            setups, blocked = setups_for(self._cues, before or coverage[:1]), True
+            changes = (pair for pair in zip_longest(setups, self._setups) if pair[0] != pair[1])
+            changed_from = min([changed_from, *(setup.start for setup in next(changes, ()) if setup)])
+            self._setups, self._new_cues = setups, []
+        elif self._new_cues:
             self._setups, self._new_cues = setups_for(self._cues), []
         kept = [worked for worked in self._worked if worked.shot.start < changed_from]
         for index in range(max(len(kept) - 1, 0), len(self._setups)):
@@ -105,7 +121,7 @@ class CameraCrew:
         work = CameraWork(setup, azimuth, setup.start, last, actors, obstacles, self._fps, self._aspect)
         rows = work.rows(None, lock_off=blocked)
         tracks = self._keyed(work.poses(rows), setup.start, None)
-        return _Worked(Shot(f"Shot {number}", setup.start, setup.description, *tracks), setup, azimuth, rows)
+        return _Worked(Shot(f"Shot {number}", setup.start, setup.description, *tracks, setup), setup, azimuth, rows)
 
     def _carry_on(
         self,
@@ -127,7 +143,7 @@ class CameraCrew:
             work = CameraWork(setup, worked.azimuth, first, last, actors, obstacles, self._fps, self._aspect)
             added = work.rows(rows[-2:], lock_off=False)
             rows, tracks = np.vstack([rows, added[1:]]), self._keyed(work.poses(added), first, tracks)
-        return _Worked(Shot(shot.name, shot.start, setup.description, *tracks), setup, worked.azimuth, rows)
+        return _Worked(Shot(shot.name, shot.start, setup.description, *tracks, setup), setup, worked.azimuth, rows)
 
     def _keyed(self, poses: np.ndarray, first: int, tracks: list[Track] | None) -> list[Track]:
         """Location, rotation and lens. Any `tracks` end at `first`, the frame of the first pose, and are extended."""

@@ -8,6 +8,7 @@ import bpy
 from ..direction.acts import (
     ActorAct,
     CameraAct,
+    CameraMove,
     Control,
     Direction,
     MovingShot,
@@ -78,7 +79,7 @@ def _perform(scene: bpy.types.Scene, direction: Direction) -> None:
     elif isinstance(act, CameraAct) or (first and timed):
         viewports.show_camera(scene)
     viewports.push_undo(scene, production.grammar.wording(act, bool(direction.marks)).capitalize()[:60])
-    moves = isinstance(act, ActorAct | Zoom) or (isinstance(act, MovingShot) and act.kind == "panning")
+    moves = isinstance(act, ActorAct | Zoom | CameraMove) or (isinstance(act, MovingShot) and act.kind == "panning")
     if timed and (moves or playing):
         transport.roll(scene)
 
