@@ -87,7 +87,7 @@ lists:
     - {in: "medium (close up|closeup)", out: medium close}
   height: [low, high]
   rise: [up, down]
-  millimetres: {from: 8, to: 600, usual: 50, sum: <to_2000>}
+  millimetres: {from: 8, to: 2000, usual: 50, sum: "(<from_10>|({hundreds} hundred|{a_hundred}) [[and] <to_99>]|{hundreds} <from_10>)"}
   way: [in, out]
   prop: [ball, bag, book, bottle, cup, chair, table]
   thing:
@@ -410,7 +410,7 @@ rules:
     examples: [close up on character two]
   - act: MovingShot
     slots: {kind: shoulder}
-    say: "shoulder <cam> <of>"
+    say: ["[over] shoulder <cam> <of>", "over the shoulder (cam|camera) <of>"]
     wording: "shoulder cam <of_words>"
   - act: MovingShot
     slots: {kind: panning}
@@ -418,7 +418,7 @@ rules:
     wording: "[{speed:pace}] panning shot <of_words>"
   - act: MovingShot
     slots: {kind: tracking}
-    say: ["([{pace}] tracking <cam> <of>|tracking [<cam>] <of> [{pace}])", "track [with] [the] {actor:on} [{pace}]"]
+    say: ["([{pace}] tracking <cam> <of>|tracking <cam> <of> {pace})", "track [with] [the] {actor:on} [{pace}]"]
     wording: "[{speed:pace}] tracking shot <of_words>"
   - act: SharedShot
     slots: {kind: two}
@@ -430,7 +430,7 @@ rules:
     wording: "group shot <of_words>"
   - act: SharedShot
     slots: {kind: over}
-    say: "over [the] shoulder [<cam>] <of>"
+    say: "over the shoulder [shot] <of>"
     wording: "over the shoulder <of_words>"
   - act: SharedShot
     slots: {kind: view}
@@ -440,7 +440,7 @@ rules:
     say: "<cut_to> reverse [angle] [<cam>]"
     wording: reverse shot
   - act: CameraHeight
-    say: "<cut_to> {height} (angle [<cam>]|<cam>) <of>"
+    say: "<cut_to> {height} angle [<cam>] <of>"
     wording: "{height} angle <of_words>"
   - act: CameraHeight
     slots: {height: eye}

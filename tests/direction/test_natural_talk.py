@@ -77,7 +77,7 @@ def test_a_phrase_leaves_out_the_fillers_at_its_edges():
 def test_only_a_direction_that_could_change_can_go_on():
     for text in ("stop", "walk", "walk to", "walk to uh", "left twenty", "pick up", "say", "cut and"):
         assert GRAMMAR.can_go_on(state_after(text)), text
-    for text in ("cut", "undo", "top cam", "turn around", "walk please", "stop now", "wave then stand up uh"):
+    for text in ("action", "undo", "cover this", "turn around", "walk please", "stop now", "wave then stand up uh"):
         assert not GRAMMAR.can_go_on(state_after(text)), text
 
 

@@ -4,6 +4,7 @@ import random
 from types import SimpleNamespace
 
 import bpy
+import numpy as np
 import pytest
 
 import voice_director
@@ -76,7 +77,10 @@ def read(phrase, marks):
 
 def values_of(parameter):
     extra = {"noun": ["old sword", "umbrella", "salt and pepper"], "line": ['He said "no". Then (1, 2) # left']}
-    extra |= {"amount": [1, 2.5, *(parameter.limits or ())], "number": list(parameter.limits or ())}
+    extra |= {
+        "amount": [*np.clip([1, 2.5], *(parameter.limits or (1, 3))).tolist(), *(parameter.limits or ())],
+        "number": list(parameter.limits or ()),
+    }
     return [value for value, _ in parameter.options] + extra.get(parameter.kind, [])
 
 
@@ -120,7 +124,7 @@ def test_a_new_rule_gets_a_button_and_an_example_with_no_python(tmp_path):
 def test_the_phrasebook_finds_other_ways_to_say_things():
     assert phrasebook(GRAMMAR, " SCRAT ") == {"Take": ["scratch that"]}
     assert "follow knight" in phrasebook(GRAMMAR, "knight")["Travel"]
-    assert "zoom in" in phrasebook(GRAMMAR, "camera")["Camera"]
+    assert "zoom in" in phrasebook(GRAMMAR, "camera")["Camera Moves"]
     assert phrasebook(GRAMMAR, "somersault") == {}
     assert "scratch that" not in phrasebook(GRAMMAR)["Take"]
 

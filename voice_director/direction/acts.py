@@ -183,7 +183,7 @@ class MovingShot(Aimed):
 
 @dataclass(frozen=True)
 class SharedShot(Aimed):
-    """The subject with the nearest other actor, with everyone, or over the other's shoulder; or what the subject sees."""
+    """The subject with the nearest other actor, with everyone, or over the other's shoulder; or their own view."""
 
     kind: Literal["two", "group", "over", "view"]
 
