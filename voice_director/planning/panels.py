@@ -1,59 +1,152 @@
 """Which moments of a take a storyboard shows, and what happens in each."""
 
-from bisect import bisect_right
-from dataclasses import dataclass, field
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
-from ..direction.acts import Follow, Say
-from .plan import Beat, Line, Plan
+from ..direction.acts import Curve, Follow, Move, Say, Wait, Wander
+from .footage import Cut, Footage
+from .plan import Beat, Line
 
 LINES_A_PANEL = 2
+TRAVEL = (Move, Curve, Wander, Follow)
+_STILL = 0.03  # of the least camera move
 
 
-@dataclass
+@dataclass(eq=False)
 class Panel:
     frame: int
-    shot: int  # an index into the plan's shots
+    cut: Cut
     beats: list[Beat] = field(default_factory=list)  # what is done, and none of what is said
     lines: list[Line] = field(default_factory=list)
+    ongoing: list[Beat] = field(default_factory=list)  # what goes on meanwhile, in a panel with no beat of its own
+    opens: tuple[int, int] | None = None  # the first and last frames of a camera move that starts on this panel
+    closes: tuple[int, int] | None = None
 
 
-def panels_of(plan: Plan) -> list[Panel]:
-    """A panel a beat, in order, except that beats which happen together share one. There is always at least one."""
-    starts = [shot.start for shot in plan.shots]
+def panels_of(footage: Footage) -> list[Panel]:
+    """In order: one for each beat, shot, and end of a camera move. What happens together shares a panel."""
+    panels = _for_deeds(footage)
+    _add_lines(footage, panels)
+    for cut in footage.cuts:
+        for move in _camera_moves(footage, cut):
+            _add_move(footage, panels, cut, move)
+        if not any(panel.cut == cut for panel in panels):
+            panels.append(Panel((cut.start + cut.end) // 2, cut))
+    cast = list(footage.plan.actors)
+    for panel in panels:
+        during = [beat for beat in _deeds(footage) if beat.start <= panel.frame < beat.end]
+        if panel.beats:  # Following goes with whatever the leader does.
+            panel.beats += [b for b in during if isinstance(b.direction.act, Follow) and b not in panel.beats]
+        else:
+            panel.ongoing = [beat for beat in during if footage.in_frame(beat.actor, panel.frame)]
+        panel.beats.sort(key=lambda beat: (isinstance(beat.direction.act, Follow), cast.index(beat.actor), beat.start))
+    return sorted(panels, key=lambda panel: panel.frame)
+
+
+def _deeds(footage: Footage) -> list[Beat]:
+    return [beat for beat in footage.plan.beats if not isinstance(beat.direction.act, Say)]
+
+
+def _for_deeds(footage: Footage) -> list[Panel]:
+    """The briefest beats come first, as only their own moment shows them."""
     panels: list[Panel] = []
-
-    def shot_at(frame: int) -> int:
-        return max(bisect_right(starts, frame) - 1, 0)
-
-    def new_panel(frame: int) -> Panel:
-        panels.append(Panel(frame, shot_at(frame)))
-        return panels[-1]
-
-    # The briefest beats come first, as only their own moment shows them. Following goes with whatever the leader does.
-    deeds = [beat for beat in plan.beats if not isinstance(beat.direction.act, Say)]
-    for beat in sorted(deeds, key=lambda beat: (isinstance(beat.direction.act, Follow), beat.end - beat.start)):
+    for beat in sorted(_deeds(footage), key=lambda b: (isinstance(b.direction.act, Follow), b.end - b.start)):
         during = [panel for panel in panels if beat.start <= panel.frame <= beat.end]
-        if not isinstance(beat.direction.act, Follow):
-            during = [p for p in during if p.shot == shot_at(beat.moment) and _together(beat, p, plan.fps)][:1]
-        for panel in during or [new_panel(beat.moment)]:
-            panel.beats.append(beat)
-    for line in sorted(plan.lines, key=lambda line: line.start):
-        middle = (line.start + line.end) // 2
-        latest = max((panel.frame for panel in panels if panel.lines), default=0)  # Lines must read in order.
+        if isinstance(beat.direction.act, Follow) and during:
+            during[0].beats.append(beat)
+            continue
+        frame = _telling_frame(footage, beat)
+        cut, shown = footage.cut_at(frame), footage.in_frame(beat.actor, frame)
+        fitting = (
+            panel
+            for panel in during
+            if not shown or (panel.cut == cut and footage.in_frame(beat.actor, panel.frame))
+            if _together(replace(beat, moment=frame), panel, footage.plan.fps)
+        )
+        if not (panel := next(fitting, None)):
+            panels.append(panel := Panel(frame, cut))
+        panel.beats.append(beat)
+    return panels
+
+
+def _telling_frame(footage: Footage, beat: Beat) -> int:
+    """A deed has its instant. A walk is caught early, with its way still ahead, and where the walker can be seen."""
+    last = footage.plan.last_frame
+    if isinstance(beat.direction.act, (*TRAVEL, Wait)):
+        return _clearest(footage, beat.actor, beat.start, beat.end, (0.4, 0.25, 0.55, 0.7, 0.12, 0.85))
+    near = (beat.moment + round(seconds * footage.plan.fps) for seconds in (0.25, -0.25, 0.5, -0.5))
+    frames = [min(frame, last) for frame in (beat.moment, *(f for f in near if beat.start <= f <= beat.end))]
+    return next((frame for frame in frames if footage.in_frame(beat.actor, frame)), frames[0])
+
+
+def _clearest(footage: Footage, actor: str, start: int, end: int, shares: tuple[float, ...]) -> int:
+    end = min(end, footage.plan.last_frame)
+    frames = [min(round(start + share * (end - start)), end) for share in shares]
+    plain = next((frame for frame in frames if footage.clarity(actor, frame) == 2), None)
+    return max(frames, key=lambda frame: footage.clarity(actor, frame)) if plain is None else plain
+
+
+def _add_lines(footage: Footage, panels: list[Panel]) -> None:
+    latest = 0  # Lines must read in order.
+    for line in sorted(footage.plan.lines, key=lambda line: line.start):
+        own = max(_clearest(footage, line.actor, line.start, line.end, (0.5, 0.3, 0.7, 0.1, 0.9)), latest)
+        cut, shown = footage.cut_at(own), footage.in_frame(line.actor, own)
         fitting = [
             panel
             for panel in panels
-            if panel.beats and _overlap(panel.beats[0], line) > 0 and panel.shot == shot_at(middle)
+            if panel.beats and _overlap(panel.beats[0], line) > 0 and panel.cut == cut
             if len(panel.lines) < LINES_A_PANEL and panel.frame >= latest
+            if not shown or footage.in_frame(line.actor, panel.frame)
         ]
-        best = max(fitting, key=lambda p: (_overlap(p.beats[0], line), -abs(p.frame - middle)), default=None)
-        (best or new_panel(max(middle, latest))).lines.append(line)
-    if not panels:
-        new_panel(0)
-    cast = list(plan.actors)
-    for panel in panels:
-        panel.beats.sort(key=lambda beat: (cast.index(beat.actor), beat.start))
-    return sorted(panels, key=lambda panel: panel.frame)
+        best = max(fitting, key=lambda p: (_overlap(p.beats[0], line), -abs(p.frame - own)), default=None)
+        best = best or next((panel for panel in panels if panel.frame == own), None)
+        if not best:
+            panels.append(best := Panel(own, cut))
+        best.lines.append(line)
+        latest = best.frame
+
+
+def _camera_moves(footage: Footage, cut: Cut) -> Iterator[tuple[int, int]]:
+    """The first and last frames of each, found by watching the camera, so that the animator's own moves count."""
+    directed = {each.frame for each in (*cut.setup.moves, *cut.setup.zooms)} if cut.setup else set()
+    edges = sorted({cut.start, cut.end, *(frame for frame in directed if cut.start < frame < cut.end)})
+    for start, end in pairwise(edges):
+        views = footage.views_of(start, end)
+        if max(view.change_from(views[start]) for view in views.values()) > (0.2 if start in directed else 1):
+            frames = list(views)
+            yield _last_still(footage, frames), _last_still(footage, frames[::-1])
+
+
+def _last_still(footage: Footage, frames: list[int]) -> int:
+    """Going from the first of `frames` towards the last, the frame after which the camera is elsewhere."""
+
+    def moved(frame: int) -> bool:
+        return footage.view(frame).change_from(footage.view(frames[0])) > _STILL
+
+    still, moving = next((pair for pair in pairwise(frames) if moved(pair[1])), frames[:2])
+    between = range(still, moving, 1 if moving > still else -1)
+    found = between[bisect_left(between, True, lo=1, key=moved) - 1]
+    return frames[0] if abs(found - frames[0]) < footage.plan.fps / 2 else found
+
+
+def _add_move(footage: Footage, panels: list[Panel], cut: Cut, move: tuple[int, int]) -> None:
+    first, last = move
+    inside = [panel for panel in panels if first <= panel.frame <= last and not panel.closes]
+    # A move that only goes with a walk is that walk's panel.
+    if len(inside) == 1 and inside[0].beats and all(_under_way(footage, beat, first) for beat in inside[0].beats):
+        inside[0].frame = first
+    ends = []
+    for frame in move:
+        if not (panel := next((panel for panel in panels if panel.frame == frame), None)):
+            panels.append(panel := Panel(frame, cut))
+        ends.append(panel)
+    ends[0].opens = ends[1].closes = move
+
+
+def _under_way(footage: Footage, beat: Beat, frame: int) -> bool:
+    return isinstance(beat.direction.act, TRAVEL) and beat.start < frame and footage.clarity(beat.actor, frame) == 2
 
 
 def _together(beat: Beat, panel: Panel, fps: float) -> bool:
@@ -62,7 +155,8 @@ def _together(beat: Beat, panel: Panel, fps: float) -> bool:
         return False
     alike = first.actor != beat.actor and type(first.direction.act) is type(beat.direction.act)
     near = abs(beat.moment - panel.frame) <= (fps / 2 if first.actor == beat.actor else fps)
-    return near or (alike and _overlap(first, beat) > (beat.end - beat.start) / 2)
+    lasting = isinstance(beat.direction.act, (*TRAVEL, Wait)) or beat.direction.act == first.direction.act
+    return near or (alike and lasting and _overlap(first, beat) > (beat.end - beat.start) / 2)
 
 
 def _overlap(one: Beat, other: Beat | Line) -> int:

@@ -1,53 +1,106 @@
-"""The storyboard: a captioned panel for each beat of the take."""
+"""The storyboard of a staged take: a PDF, its panels as PNG files, and a shot list."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import bpy
 
 from ..direction.acts import Direction
+from ..errors import DirectorError
 from ..files import written_whole
-from ..planning.panels import Panel, panels_of
+from ..planning.footage import Footage
 from ..planning.plan import Plan
-from .render import aspect_of, render_stills
+from .board_cards import Card, Slate, slates_of
+from .filming import footage_of
+from .render import Progress, aspect_of, stills, timecode
+from .shot_list import write_shot_list
 
-PANEL_PIXELS = 800
+PANEL_PIXELS = 960
+
+
+def board(
+    scene: bpy.types.Scene,
+    plan: Plan,
+    first_frame: int,
+    title: str,
+    wording: Callable[[Direction], str],
+    *,
+    pdf: Path | None = None,
+    panels: Path | None = None,
+    shot_list: Path | None = None,
+    own_renderer: bool = False,
+) -> Iterator[Progress]:
+    """Nothing is written until the last step, so closing it early leaves no trace. `wording` words a taught verb."""
+    if panels and panels.exists() and not panels.is_dir():
+        raise DirectorError("this is a file; give a folder for the panels", panels)
+    aspect = aspect_of(scene)
+    with footage_of(scene, plan, first_frame) as footage:
+        slates = slates_of(footage, aspect, wording)
+    cards = [card for slate in slates for card in slate.cards]
+    with ExitStack() as outputs:
+        # Opened first, so that a path which cannot be written fails before the rendering.
+        pdf_draft, list_draft = (path and outputs.enter_context(written_whole(path)) for path in (pdf, shot_list))
+        drafts = panels and outputs.enter_context(_drafts_for(panels))
+        if pdf or panels:
+            from .board_pictures import PanelFolder, drawn_on
+
+            scratch = Path(outputs.enter_context(TemporaryDirectory()))
+            frames = [first_frame + card.frame for card in cards]
+            rendered = yield from stills(scene, frames, scratch, PANEL_PIXELS, own_renderer)
+            yield Progress(len(cards), len(cards), "Laying out the board")
+            folder, pictures = PanelFolder(panels, drafts) if panels and drafts else None, []
+            for number, (card, still) in enumerate(zip(cards, rendered, strict=True), 1):
+                picture = drawn_on(still, card)
+                if folder:
+                    folder.add(number, card, picture)
+                picture.save(jpeg := BytesIO(), "JPEG", quality=88, subsampling=0)
+                pictures.append((card, jpeg.getvalue()))
+            if pdf_draft:
+                pdf_draft.write_bytes(_pages(title, footage, slates, pictures, aspect))
+            if folder:
+                folder.publish()
+        if list_draft:
+            write_shot_list(list_draft, slates, plan.fps)
+
+
+@contextmanager
+def _drafts_for(folder: Path) -> Iterator[Path]:
+    """On the folder's own disk, so that each panel arrives whole."""
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=folder if folder.is_dir() else folder.parent, prefix=".writing-") as drafts:
+            yield Path(drafts)
+    except OSError as error:
+        raise DirectorError(f"cannot be written: {error.strerror or error}", folder) from None
+
+
+def _pages(
+    title: str, footage: Footage, slates: Sequence[Slate], pictures: Sequence[tuple[Card, bytes]], aspect: float
+) -> bytes:
+    from .board_floor_plan import add_floor_plans
+    from .board_pages import add_panels
+    from .board_paper import Paper
+
+    plan = footage.plan
+    facts = (
+        f"{len(slates)} shot{'s' * (len(slates) > 1)}",
+        timecode(plan.last_frame + 1, plan.fps),
+        f"{round(plan.fps, 2):g} fps",
+        next((f"{w}:{h}" for w, h in ((16, 9), (9, 16), (4, 3)) if abs(w / h - aspect) < 0.005), f"{aspect:.2f}:1"),
+    )
+    text = [*plan.actors, *footage.props, *(mark.name for mark in footage.landmarks), *(s.angle for s in slates)]
+    text += [*(card.action for card, _ in pictures), *(line.text for line in plan.lines)]
+    fonts = Path(bpy.utils.system_resource("DATAFILES", path="fonts"))
+    paper = Paper(title, "   ·   ".join(facts), " ".join(text), fonts)
+    add_panels(paper, pictures, aspect)
+    add_floor_plans(paper, footage, slates)
+    return bytes(paper.output())
 
 
 def write_board(
     scene: bpy.types.Scene, plan: Plan, first_frame: int, path: Path, title: str, wording: Callable[[Direction], str]
 ) -> None:
-    """Writes the PDF for a plan that has been staged in `scene`. `wording` puts a direction into words."""
-    from .board_pages import Card, lay_out
-
-    panels = panels_of(plan)
-    with written_whole(path) as draft, TemporaryDirectory() as folder:
-        pictures = render_stills(scene, [first_frame + panel.frame for panel in panels], Path(folder), PANEL_PIXELS)
-        cards = [
-            Card(
-                picture,
-                f"{plan.shots[panel.shot].name}  ·  {plan.shots[panel.shot].description}" if plan.shots else "",
-                timecode(panel.frame, plan.fps),
-                _actions(panel, wording),
-                [(line.actor, line.text) for line in panel.lines],
-            )
-            for panel, picture in zip(panels, pictures, strict=True)
-        ]
-        facts = f"Running time {timecode(plan.last_frame + 1, plan.fps)}  ·  {round(plan.fps, 2):g} fps"
-        fonts = Path(bpy.utils.system_resource("DATAFILES", path="fonts"))
-        draft.write_bytes(lay_out(title, facts, cards, aspect_of(scene), fonts))
-
-
-def timecode(frame: int, fps: float) -> str:
-    """Hours, minutes, seconds and frames from the take's start, with no dropped frames."""
-    seconds, frames = divmod(frame, max(round(fps), 1))
-    return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}:{frames:02}"
-
-
-def _actions(panel: Panel, wording: Callable[[Direction], str]) -> list[str]:
-    """A sentence for each thing done, naming together those who do the same."""
-    doers: dict[str, dict[str, None]] = {}
-    for beat in panel.beats:
-        doers.setdefault(wording(beat.direction).rstrip("."), {})[beat.actor] = None
-    return [f"{' and '.join(actors)}: {words[:1].lower()}{words[1:]}." for words, actors in doers.items()]
+    list(board(scene, plan, first_frame, title, wording, pdf=path))

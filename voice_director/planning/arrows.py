@@ -1,0 +1,43 @@
+"""The arrows on a panel, which show where actors go."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from .footage import Footage
+from .panels import Panel
+
+_AHEAD_SECONDS, _LONGEST, _CLEAR_OF_BODY = 4.0, 5.0, 0.3  # the last two in metres
+_EDGE, _SHORTEST = 0.06, 0.13  # shares of the picture; the second is of its shorter side
+
+
+def arrows_of(footage: Footage, panel: Panel, aspect: float) -> Iterator[tuple[str, np.ndarray]]:
+    """For each actor on the move, (points, 2) as shares of the picture from its top left."""
+    view, fps = footage.view(panel.frame), footage.plan.fps
+    scale = np.array([aspect, 1]) / min(aspect, 1)
+    for actor, route in footage.routes.items():
+        if not footage.in_frame(actor, panel.frame):
+            continue
+        ends = [b.end for b in footage.plan.beats if b.actor == actor and b.start <= panel.frame + fps / 2 < b.end]
+        end = min(max(ends, default=0), panel.frame + round(_AHEAD_SECONDS * fps), panel.cut.end + round(fps))
+        way = route[panel.frame : end + 1]
+        gone = np.concatenate([[0], np.linalg.norm(np.diff(way, axis=0), axis=1).cumsum()])
+        if gone[-1] < 0.7:
+            continue
+        steps = np.arange(_CLEAR_OF_BODY, min(gone[-1], _LONGEST), 0.03)
+        floor = np.column_stack([np.interp(steps, gone, way[:, axis]) for axis in range(2)])
+        # On the floor if the floor is in the picture, else as low on the body as the picture goes.
+        drawn = [
+            _first_run(view.project(np.column_stack([floor, np.full(len(floor), height)]))[:, :2])
+            for height in footage.heads[actor][panel.frame, 2] * np.array([0, 0.3, 0.55, 0.75, 0.88])
+        ]
+        lengths = [np.linalg.norm(np.diff(points * scale, axis=0), axis=1).sum() for points in drawn]
+        best = next((index for index, length in enumerate(lengths) if length > _SHORTEST), int(np.argmax(lengths)))
+        if lengths[best] > _SHORTEST / 2:
+            yield actor, drawn[best]
+
+
+def _first_run(points: np.ndarray) -> np.ndarray:
+    """Until the way leaves the picture. None of it, if it does not begin there."""
+    inside = (abs(points - 0.5) < 0.5 - _EDGE).all(axis=1)
+    return points if inside.all() else points[: inside.argmin()]
