@@ -1,4 +1,4 @@
-"""Shots as ordinary cameras, bound to timeline markers."""
+"""Shots as ordinary cameras, bound to timeline markers. One that the animator has changed is theirs."""
 
 import zlib
 from collections.abc import Sequence
@@ -9,35 +9,59 @@ import numpy as np
 from ..planning.camera_work import SENSOR
 from ..planning.shots import Shot
 from ..planning.track import Track
-from . import compat
+from . import MARK, compat
+from .camera_edits import moment_of, shots_for, state_of
 from .keys import write_track
-
-_OURS = "voice_director"
-_MARKERS = "voice_director_markers"  # On the scene, as markers hold no properties from Blender 5.0: name -> shot.
+from .markers import Cut, our_cuts, stage_cuts
 
 
-def stage_shots(scene: bpy.types.Scene, shots: Sequence[Shot], first_frame: int) -> None:
-    """Brings our cameras and markers into line with `shots`. A shot that has not changed is not written again."""
-    named = dict(scene.pop(_MARKERS, {}))
-    markers = {named[marker.name]: marker for marker in scene.timeline_markers if marker.name in named}
-    cameras = _our_cameras(scene, markers)
-    for shot in shots:
-        camera = cameras.pop(shot.name, None) or _new_camera(scene, shot.name)
+def stage_shots(scene: bpy.types.Scene, shots: Sequence[Shot], first_frame: int) -> list[str]:
+    """Brings our cameras and markers into line with `shots`. Returns notes on what is newly left to the animator."""
+    cuts = our_cuts(scene)
+    made = _our_cameras(scene, cuts)
+    for cut in cuts:
+        given = made.get(cut.record["camera"])
+        cut.rebound = cut.marker.camera not in (None, given)
+    theirs = [camera for camera in made.values() if camera[MARK].get("state") not in (None, state_of(camera))]
+    spare = [camera for camera in made.values() if camera not in theirs]
+    cameras, notes = _keep(theirs, shots)
+    for shot in (shot for shot in shots if shot.name not in cameras):
+        if camera := next((camera for camera in spare if camera[MARK]["shot"] == shot.name), None):
+            spare.remove(camera)
+        cameras[shot.name] = camera = camera or _new_camera(scene, shot.name)
         fingerprint = _fingerprint(shot, first_frame)
-        if camera[_OURS].get("keys") != fingerprint:
+        if camera[MARK].get("keys") != fingerprint:
+            if camera.data.users > 1:  # The animator's linked duplicate keeps its lens.
+                camera.data = camera.data.copy()
             _animate(camera, {"location": shot.location, "rotation_euler": shot.rotation}, first_frame)
             _animate(camera.data, {"lens": shot.lens}, first_frame)
-            camera[_OURS]["keys"] = fingerprint
-        marker = markers.pop(shot.name, None) or scene.timeline_markers.new(shot.name)
-        marker.name, marker.select = _marker_name(shot), False
-        marker.frame, marker.camera = first_frame + shot.start, camera
-    if shots:
-        scene[_MARKERS] = {_marker_name(shot): shot.name for shot in shots}
-    for marker in markers.values():
-        scene.timeline_markers.remove(marker)
-    for camera in cameras.values():
+            camera[MARK].update({"keys": fingerprint, "state": state_of(camera)})
+        camera[MARK].update(moment_of(shot, shots) | {"told": ""})
+    notes += stage_cuts(scene, cuts, shots, cameras, first_frame)
+    bound = {marker.camera for marker in scene.timeline_markers}
+    for camera in (camera for camera in spare if camera not in bound):
         _remove(camera)
     scene.camera = camera_at(scene, scene.frame_current)
+    return notes
+
+
+def _keep(theirs: list[bpy.types.Object], shots: Sequence[Shot]) -> tuple[dict[str, bpy.types.Object], list[str]]:
+    """Gives each changed camera the shot that now has its moment. One with none waits, unbound, for its return."""
+    found = shots_for([camera[MARK].to_dict() for camera in theirs], shots)
+    shot_of = {found[shot.name]: shot for shot in shots if shot.name in found}
+    notes = []
+    for index, camera in enumerate(theirs):
+        if shot := shot_of.get(index):
+            camera[MARK].update(moment_of(shot, shots))
+            note = (
+                f'Camera "{camera.name}" stays as you left it. Delete it to get the automatic shot: {shot.description}.'
+            )
+        else:
+            note = f'Camera "{camera.name}" is kept as you left it, but no shot starts at its moment now.'
+        if camera[MARK].get("told") != note:
+            camera[MARK]["told"] = note
+            notes.append(note)
+    return {name: theirs[index] for name, index in found.items()}, notes
 
 
 def camera_at(scene: bpy.types.Scene, frame: int) -> bpy.types.Object | None:
@@ -47,41 +71,43 @@ def camera_at(scene: bpy.types.Scene, frame: int) -> bpy.types.Object | None:
     return made[-1].camera if made else scene.camera
 
 
-def _marker_name(shot: Shot) -> str:
-    return f"{shot.name}: {shot.description}"[:63]
-
-
-def _our_cameras(scene: bpy.types.Scene, markers: dict[str, bpy.types.TimelineMarker]) -> dict[str, bpy.types.Object]:
-    """By shot. The animator's duplicate of a camera carries our property too, but has neither its name nor marker."""
-    bound = {marker.camera for marker in markers.values()}
-    return {
-        camera[_OURS]["shot"]: camera
-        for camera in scene.objects
-        if camera.type == "CAMERA" and _OURS in camera and (camera in bound or camera.name == camera[_OURS]["name"])
-    }
+def _our_cameras(scene: bpy.types.Scene, cuts: Sequence[Cut]) -> dict[str, bpy.types.Object]:
+    """By the name that each had. A duplicate carries our property too; a renamed camera is known by its marker."""
+    marked = [camera for camera in scene.objects if camera.type == "CAMERA" and MARK in camera]
+    bound = {cut.marker.camera for cut in cuts}
+    cameras = {camera[MARK]["name"]: camera for camera in marked if camera in bound}
+    cameras |= {camera.name: camera for camera in marked if camera.name == camera[MARK]["name"]}
+    for camera in cameras.values():
+        camera[MARK]["name"] = camera.name
+    return cameras
 
 
 def _new_camera(scene: bpy.types.Scene, name: str) -> bpy.types.Object:
     collection = next((child for child in scene.collection.children_recursive if _holds_cameras(child)), None)
     if collection is None:
         collection = bpy.data.collections.new("Cameras")
-        collection[_OURS] = "cameras"
+        collection[MARK] = "cameras"
         scene.collection.children.link(collection)
+    deleted = bpy.data.objects.get(name)
+    if deleted and deleted.type == "CAMERA" and MARK in deleted and not deleted.users:
+        _remove(deleted)
     data = bpy.data.cameras.new(name)
     data.sensor_width, data.display_size, data.passepartout_alpha = SENSOR, 0.4, 0.8
     camera = bpy.data.objects.new(name, data)
-    camera[_OURS] = {"shot": name, "name": camera.name}
+    camera[MARK] = {"shot": name, "name": camera.name}
     collection.objects.link(camera)
     return camera
 
 
 def _holds_cameras(collection: bpy.types.Collection) -> bool:
-    return collection.library is None and (collection.name == "Cameras" or collection.get(_OURS) == "cameras")
+    return collection.library is None and (collection.name == "Cameras" or collection.get(MARK) == "cameras")
 
 
 def _animate(owner: bpy.types.Object | bpy.types.Camera, tracks: dict[str, Track], first_frame: int) -> None:
     """Keys only the channels that move, so that a still camera can simply be picked up."""
     action = _our_action(owner)
+    if action and action.users > 1:  # The animator's duplicate plays it too.
+        owner.animation_data.action = action = None
     if action:
         compat.curves_of(action).clear()
     for path, track in tracks.items():
@@ -90,7 +116,7 @@ def _animate(owner: bpy.types.Object | bpy.types.Camera, tracks: dict[str, Track
         for channel in np.flatnonzero(np.ptp(track.key_values, axis=0) > 1e-6).tolist():
             if action is None:
                 action = compat.new_action(f"{owner.name} {'lens' if path == 'lens' else 'move'}", owner.id_type)
-                action[_OURS] = True
+                action[MARK] = True
                 compat.assign_action(owner, action)
             write_track(compat.new_curve(action, path, channel), track, channel, first_frame)
     if action and not len(compat.curves_of(action)):
@@ -99,7 +125,7 @@ def _animate(owner: bpy.types.Object | bpy.types.Camera, tracks: dict[str, Track
 
 def _our_action(owner: bpy.types.Object | bpy.types.Camera) -> bpy.types.Action | None:
     action = owner.animation_data.action if owner.animation_data else None
-    return action if action and _OURS in action else None
+    return action if action and MARK in action else None
 
 
 def _remove(camera: bpy.types.Object) -> None:

@@ -9,9 +9,8 @@ import bpy
 
 from ..errors import DirectorError
 from ..planning.plan import Line
-from . import compat
+from . import MARK, compat
 
-_OURS = "voice_director"
 _BYPASSED = "voice_director_bypassed_sequencer"
 _TOP_CHANNEL = 128
 _CAPTION_SIZE = 0.048  # of the frame's shorter side
@@ -23,13 +22,13 @@ def stage_lines(scene: bpy.types.Scene, lines: Sequence[Line], first_frame: int)
         return
     editor = scene.sequence_editor or scene.sequence_editor_create()
     lines = sorted(lines, key=lambda line: line.start)
-    theirs = [strip for strip in compat.strips_of(editor) if _OURS not in strip]
+    theirs = [strip for strip in compat.strips_of(editor) if MARK not in strip]
     used = {strip.channel for strip in theirs}
     # Channels above theirs come first, so that captions lie over their pictures.
     channels = sorted(set(range(1, _TOP_CHANNEL)) - used, key=lambda channel: channel < max(used, default=0))
     captions = {_caption_key(line, first_frame): line for line in lines}
     for strip in _ours(editor, "TEXT"):
-        if strip[_OURS] not in captions:
+        if strip[MARK] not in captions:
             compat.strips_of(editor).remove(strip)
     sounds = _sounds(editor, [line for line in lines if line.recording], first_frame)
     texts = _captions(scene, captions, first_frame)
@@ -44,7 +43,7 @@ def stage_lines(scene: bpy.types.Scene, lines: Sequence[Line], first_frame: int)
 
 
 def _ours(editor: bpy.types.SequenceEditor, kind: str) -> list[Any]:
-    strips = [strip for strip in compat.strips_of(editor) if strip.type == kind and _OURS in strip]
+    strips = [strip for strip in compat.strips_of(editor) if strip.type == kind and MARK in strip]
     return sorted(strips, key=compat.strip_span)
 
 
@@ -52,7 +51,7 @@ def _sounds(editor: bpy.types.SequenceEditor, lines: list[Line], first_frame: in
     """Each line's strip, and where it belongs. A strip is moved rather than made again, as its file may be gone."""
     spare, placed = _ours(editor, "SOUND"), []
     for line in lines:
-        strip = next((strip for strip in spare if strip[_OURS] == line.recording), None)
+        strip = next((strip for strip in spare if strip[MARK] == line.recording), None)
         if strip:
             spare.remove(strip)
         else:
@@ -75,21 +74,21 @@ def _new_sound(editor: bpy.types.SequenceEditor, line: Line) -> Any:
     except RuntimeError as error:
         cause = str(error).removeprefix("Error: ").strip()
         raise DirectorError(f"this recording cannot be played: {cause}", line.recording) from None
-    strip[_OURS], strip.show_waveform, strip.select = line.recording, True, False
+    strip[MARK], strip.show_waveform, strip.select = line.recording, True, False
     strip.sound.pack()
-    strip.sound[_OURS] = "line"
+    strip.sound[MARK] = "line"
     return strip
 
 
 def _captions(scene: bpy.types.Scene, lines: dict[str, Line], first_frame: int) -> list[tuple[Any, int]]:
     editor = scene.sequence_editor
-    made = {strip[_OURS]: strip for strip in _ours(editor, "TEXT")}
+    made = {strip[MARK]: strip for strip in _ours(editor, "TEXT")}
     for key, line in lines.items():
         if key not in made:
             start = _parking(editor)
             end = start + max(line.end - line.start, 1)
             made[key] = strip = compat.new_text_strip(editor, _strip_name(line.text), _TOP_CHANNEL, start, end)
-            strip[_OURS], strip.text, strip.select = key, line.text, False
+            strip[MARK], strip.text, strip.select = key, line.text, False
             strip.font_size = _CAPTION_SIZE * min(scene.render.resolution_x, scene.render.resolution_y)
             strip.wrap_width, strip.blend_type, strip.color = 0.84, "ALPHA_OVER", (1, 1, 1, 1)
             strip.use_box, strip.box_color = True, (0, 0, 0, 0.65)

@@ -12,6 +12,7 @@ from ..planning.things import words_of
 from . import MARK, takes
 from .contacts import remove_object
 from .making import STANDS_FOR, is_the_takes, new_object, objects_in
+from .markers import lacks_a_camera
 from .survey import HOME, set_pieces
 
 NUMBER = "voice_director_mark"
@@ -55,6 +56,7 @@ def fingerprint(scene: bpy.types.Scene) -> str:
     text, render = takes.current(scene), scene.render
     parts: list[object] = [render.fps / render.fps_base, render.resolution_x / render.resolution_y]
     parts.append(len(objects_in(scene, "Props")))  # or a lone obstacle made a prop would look the same
+    parts += ["a deleted camera"] if lacks_a_camera(scene) else []
     actors = [thing for thing in scene.objects if thing.type == "ARMATURE"]
     script = text.as_string().lower() if text else ""
     actors += [

@@ -25,8 +25,8 @@ from .survey import HOME
 _RECIPE = "voice_director_recipe"
 
 
-def stage_plan(scene: bpy.types.Scene, plan: Plan, first_frame: int, staged: Plan | None = None) -> None:
-    """`staged` is the plan that the scene is known to hold already, if any."""
+def stage_plan(scene: bpy.types.Scene, plan: Plan, first_frame: int, staged: Plan | None = None) -> list[str]:
+    """`staged` is the plan that the scene is known to hold already, if any. Returns notes for the animator."""
     if staged is None:
         ensure_floor_and_light(scene)
     boxes = {o.name: (o.outline.wkt, partial(make_obstacle, scene, o)) for o in plan.obstacles if o.drawn}
@@ -51,9 +51,10 @@ def stage_plan(scene: bpy.types.Scene, plan: Plan, first_frame: int, staged: Pla
         remove_object(grip)
     if staged is None or staged.actors.keys() != plan.actors.keys():
         _dismiss_all_but(scene, plan.actors)
-    stage_shots(scene, plan.shots, first_frame)
+    notes = stage_shots(scene, plan.shots, first_frame)
     stage_lines(scene, plan.lines, first_frame)
     scene.frame_start, scene.frame_end = first_frame, first_frame + plan.last_frame
+    return notes
 
 
 def adopt_set(scene: bpy.types.Scene) -> None:

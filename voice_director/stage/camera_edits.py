@@ -1,0 +1,67 @@
+"""Noticing what the animator has done to a shot's camera or marker, and finding its shot again after a re-cut."""
+
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..planning.shots import Shot
+from . import compat
+
+_NEAR = 12  # frames by which a cut may shift and still be the same moment
+_PLACING = ("location", "rotation_euler", "rotation_quaternion", "scale", "delta_location", "delta_rotation_euler")
+_OPTICS = ("lens", "sensor_width", "sensor_height", "shift_x", "shift_y", "ortho_scale")
+
+
+def state_of(camera: bpy.types.Object) -> str:
+    """Changes with whatever changes the picture, but not with the frame."""
+    data = camera.data
+    settings = camera.rotation_mode, bool(camera.parent), len(camera.constraints), data.type, data.sensor_fit
+    parts = [repr((*settings, data.dof.use_dof)).encode(), *_values(camera, _PLACING), *_values(data, _OPTICS)]
+    return f"{zlib.crc32(b''.join(parts)):08x}"
+
+
+def _values(owner: Any, paths: Sequence[str]) -> Iterator[bytes]:
+    keyed, animation = set(), owner.animation_data
+    if animation and (animation.nla_tracks or animation.drivers):
+        yield b"layered"
+    for curve in compat.curves_of(animation.action) if animation and _has_curves(animation.action) else ():
+        keyed.add((curve.data_path, curve.array_index))
+        points = curve.keyframe_points
+        yield repr((curve.data_path, curve.array_index, curve.mute, len(curve.modifiers))).encode()
+        for name, size, kind in (
+            *((name, 2, np.float32) for name in ("co", "handle_left", "handle_right")),
+            ("interpolation", 1, np.int32),
+        ):
+            points.foreach_get(name, values := np.empty(size * len(points), kind))
+            # Blender aligns handles anew when it likes, which moves their last digits.
+            yield (values if name == "co" else np.round(values, 2) + 0).tobytes()
+    for path in paths:
+        channels = enumerate(np.atleast_1d(getattr(owner, path)).tolist())
+        yield repr([value for index, value in channels if (path, index) not in keyed]).encode()
+
+
+def _has_curves(action: bpy.types.Action | None) -> bool:
+    return action is not None and not getattr(action, "is_empty", False)
+
+
+def moment_of(shot: Shot, shots: Sequence[Shot]) -> dict[str, Any]:
+    return {"shot": shot.name, "start": shot.start, "shows": shot.description, "of": len(shots)}
+
+
+def shots_for(moments: Sequence[Mapping[str, Any]], shots: Sequence[Shot]) -> dict[str, int]:
+    """For each shot that is one of those moments, which. Numbers shift when a take is cut anew, so time counts first."""
+    offers = []
+    for index, moment in enumerate(moments):
+        for shot in shots:
+            gap = abs(shot.start - moment["start"])
+            only_retimed = moment_of(shot, shots).items() - {("start", shot.start)} <= dict(moment).items()
+            if gap <= _NEAR or only_retimed:
+                offers.append((not only_retimed, gap, index, shot.name))
+    found: dict[str, int] = {}
+    for *_, index, name in sorted(offers):
+        if name not in found and index not in found.values():
+            found[name] = index
+    return found
