@@ -9,7 +9,7 @@ import pytest
 
 from voice_director import files
 from voice_director.errors import DirectorError
-from voice_director.fetch import fetch_capture, fetch_vosk
+from voice_director.fetch import fetch_capture, fetch_voices, fetch_vosk
 from voice_director.motion.catalogue import CAPTURE, read_catalogue
 from voice_director.motion.library import Library
 from voice_director.motion.skeleton import MANNEQUIN
@@ -138,3 +138,18 @@ def test_a_wrong_model_installs_nothing(server, downloads):
     with pytest.raises(DirectorError, match="not a Vosk model"):
         fetch_vosk(ignore, url, sha256)
     assert not installed(downloads.parent)
+
+
+def test_voices_arrive_whole_or_not_at_all_and_only_the_damaged_come_again(server, downloads):
+    content = {"en_US-a-low.onnx.json": b"{}", "en_US-a-low.onnx": b"model"}
+    pins = {name: hashlib.sha256(data).hexdigest() for name, data in content.items()}
+    server.content = {f"/en/en_US/a/low/{name}": b"{}" for name in content}
+    with pytest.raises(DirectorError, match="damaged"):
+        fetch_voices(ignore, server.url, pins)
+    assert installed(downloads) == []
+    server.content = {f"/en/en_US/a/low/{name}": data for name, data in content.items()}
+    folder = fetch_voices(ignore, server.url, pins)
+    (folder / "en_US-a-low.onnx").write_bytes(b"mod")
+    server.asked.clear()
+    fetch_voices(ignore, server.url, pins)
+    assert len(server.asked) == 1 and {path.name: path.read_bytes() for path in installed(downloads)} == content

@@ -16,13 +16,14 @@ from .dialect import Names, require_model
 from .direction.acts import Direction, Say
 from .direction.grammar import Grammar
 from .direction.script import parse_script, write_direction
-from .direction.take import Take
+from .direction.take import Take, standing
 from .errors import DirectorError
 from .motion.library import Library
 
 if TYPE_CHECKING:
     from .speech.engine import Engine
     from .speech.hearing import Guess
+    from .stage.production import Production
 
 RECORDINGS = {".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff", ".m4a"}
 
@@ -64,10 +65,11 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("source", type=Path, metavar="INPUT", help="a script, or a recording with its NAME.clicks")
     run.add_argument("--blend", type=Path, metavar="OUT.blend", help="save the animation")
     run.add_argument("--board", type=Path, metavar="OUT.pdf", help="write the storyboard")
+    run.add_argument("--voices", type=Path, metavar="DIR", help="your own Piper voices, for typed lines")
     check = command(_check, "--scene", "--library", "--phrases", "--language")
     check.add_argument("script", type=Path, metavar="SCRIPT")
     command(_hear, *shared).add_argument("audio", nargs="+", metavar="AUDIO")
-    command(_fetch).add_argument("only", nargs="?", choices=["capture", "vosk"], help="fetch just this")
+    command(_fetch).add_argument("only", nargs="?", choices=["capture", "vosk", "voices"], help="fetch just this")
     return parser
 
 
@@ -85,6 +87,7 @@ def _run(
     model: Path | None = None,
     phrases: Path | None = None,
     language: str | None = None,
+    voices: Path | None = None,
 ) -> None:
     """Stage a script or a recording."""
     from .planning.rehearsal import Rehearsal
@@ -124,9 +127,11 @@ def _run(
                 "Note: this take was made with capture; the built-in clips play until you run `fetch`.", file=sys.stderr
             )
         production = Production(scenery, clips, take)
-        for line, note in production.play(take.directions):
+        for line, note in _played(production, take, voices):
             print(f"Note{f' (line {line})' if line else ''}: {note}", file=sys.stderr)
         plan = production.stage(stage)
+        for note in production.staging_notes:
+            print(f"Note: {note}", file=sys.stderr)
         production.store(stage)
         with quietly(), ExitStack() as outputs:
             if board:
@@ -142,6 +147,18 @@ def _run(
         print("Nothing was saved: add --blend or --board.")
     for written in filter(None, (blend, board)):
         print("Wrote", written)
+
+
+def _played(production: "Production", take: Take, voices: Path | None) -> list[tuple[int | None, str]]:
+    """With scratch voices. Returns the notes, each with its line."""
+    from .speech.voices import models_in
+    from .stage.scratch import Dubbing, is_saved
+
+    if voices and not models_in(voices):
+        raise DirectorError("there is no Piper voice (NAME.onnx with NAME.onnx.json) in this folder", voices)
+    dubbing = Dubbing.with_voices(production, voices, files.downloads_folder() / "lines")
+    directions = dubbing.voiced(standing(take.directions), lambda _: not is_saved(take))
+    return dubbing.notes + production.play(directions)
 
 
 def _check(script: Path, scene: Path | None, library: Path | None, phrases: Path | None, language: str | None) -> None:
@@ -202,12 +219,12 @@ def _mention(file: object, guess: "Guess") -> None:
 
 
 def _fetch(only: str | None) -> None:
-    """Download the CMU motion capture and the English Vosk model, which are used from then on."""
+    """Download the CMU motion capture, the English Vosk model and Piper voices, which are used from then on."""
     from tqdm import tqdm
 
-    from .fetch import fetch_capture, fetch_vosk
+    from .fetch import fetch_capture, fetch_voices, fetch_vosk
 
-    for name, fetch in (("capture", fetch_capture), ("vosk", fetch_vosk)):
+    for name, fetch in (("capture", fetch_capture), ("vosk", fetch_vosk), ("voices", fetch_voices)):
         if only in (None, name):
             with tqdm(desc=name, bar_format="{desc:8}{percentage:3.0f}%|{bar}| {elapsed}<{remaining}", total=1) as bar:
                 fetch(partial(_show_progress, bar))

@@ -1,9 +1,9 @@
-"""Downloads what the add-on may use but does not ship: CMU motion capture, and Vosk's English model."""
+"""Downloads what the add-on may use but does not ship: CMU motion capture, Vosk's English model and Piper voices."""
 
 import hashlib
 import io
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from http.client import HTTPException
 from pathlib import Path
@@ -14,10 +14,20 @@ from . import files
 from .errors import DirectorError
 from .motion.catalogue import CAPTURE, Entry, read_catalogue
 from .motion.library import capture_folder, read_capture
+from .speech.voices import STOCK, fetched_folder
 
 CAPTURE_URL = "https://raw.githubusercontent.com/una-dinosauria/cmu-mocap/5d98bb6b62b4735d89ff5f53e96899de2b92d8b4/data"
 VOSK_URL = "https://alphacephei.com/vosk/models/vosk-model-small-en-us-0.15.zip"
 VOSK_SHA256 = "30f26242c4eb449f948e42cb302dd7a686cb29a3423a8367f99ff41780942498"
+VOICES_URL = "https://huggingface.co/rhasspy/piper-voices/resolve/main"
+VOICE_SHA256 = {
+    "en_US-john-medium.onnx.json": "af60f177b6b550f3d7a302720c0fb89e7f94a82b5dca464775ef63b1c69ba09a",
+    "en_US-john-medium.onnx": "789c6c875726e627ddee93d51d8727859abe9c091c3d141591f4b83c2072e988",
+    "en_US-ljspeech-medium.onnx.json": "141d612cc0a95ed7efc1ca936b845c2364967f2e9217c5dbfcf69fc4d6c65860",
+    "en_US-ljspeech-medium.onnx": "6f52a751e2349abe7a76735eb09dc1875298c77ea2342ffd2fef79ff81b87f22",
+    "en_GB-cori-high.onnx.json": "9e7fb5b5671612c22f3c81cbe46c1ae87b031a4632bcb509e499dad6f1e2adec",
+    "en_GB-cori-high.onnx": "470b4dd634c98f8a4850d7626ffc3dfc90774628eeef6605a6dd8f88f30a5903",
+}
 
 Progress = Callable[[int, int], object]  # done, total. It may raise, to cancel; nothing is then installed.
 
@@ -31,6 +41,10 @@ def has_capture() -> bool:
 
 def has_vosk() -> bool:
     return any(_vosk_folder().glob("*"))
+
+
+def has_voices() -> bool:
+    return all((fetched_folder() / f"{name}.onnx").is_file() for name in STOCK)
 
 
 def fetch_capture(progress: Progress, base_url: str = CAPTURE_URL) -> Path:
@@ -81,6 +95,38 @@ def fetch_vosk(progress: Progress, url: str = VOSK_URL, sha256: str = VOSK_SHA25
         if folder.exists():
             folder.rename(draft.with_name("replaced"))
     return folder
+
+
+def fetch_voices(progress: Progress, base_url: str = VOICES_URL, sha256: Mapping[str, str] = VOICE_SHA256) -> Path:
+    """Gets each file that is missing or damaged, and returns their folder. Progress counts hundredths of a voice."""
+    folder, total = fetched_folder(), 100 * sum(name.endswith(".onnx") for name in sha256)
+    done = 0
+
+    def within_a_model(received: int, size: int) -> None:
+        progress(done + (100 * received // size if size else 0), total)
+
+    with ExitStack() as drafts:
+        for name, expected in sha256.items():
+            progress(done, total)
+            is_model = name.endswith(".onnx")
+            if _sha256_of(folder / name) != expected:
+                locale, speaker, quality = name.partition(".")[0].split("-")
+                url = f"{base_url.rstrip('/')}/{locale.partition('_')[0]}/{locale}/{speaker}/{quality}/{name}"
+                content = _download(url, within_a_model) if is_model else _download(url)
+                if hashlib.sha256(content).hexdigest() != expected:
+                    raise DirectorError("the download is damaged: its SHA-256 is not the expected one", url)
+                drafts.enter_context(files.written_whole(folder / name)).write_bytes(content)
+            done += 100 * is_model
+        progress(total, total)
+    return folder
+
+
+def _sha256_of(path: Path) -> str | None:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return None
 
 
 def _vosk_folder() -> Path:

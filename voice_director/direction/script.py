@@ -11,7 +11,18 @@ from .chain import Phrase
 from .grammar import Grammar
 from .mistakes import explain
 from .take import Take, read_header, standing, write_header
-from .tokens import QUOTED, Token, read_file, read_mark, read_time, tokens, write_file, write_mark, write_number
+from .tokens import (
+    QUOTED,
+    Token,
+    read_file,
+    read_mark,
+    read_time,
+    tokens,
+    with_file,
+    write_file,
+    write_mark,
+    write_number,
+)
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _EXAMPLE_MARKS = ((3, -2), (5, -1))
@@ -102,6 +113,17 @@ def edited_script(text: str, changes: Mapping[int, Sequence[Direction]], grammar
             lines[number - 1] = write_lines(written, grammar, after)
         after = written[-1] if written else after
     return "".join(lines)
+
+
+def with_recordings(text: str, directions: Sequence[Direction], recordings: Mapping[int, str | None]) -> str:
+    """With other recordings, or none, for the standing lines at some indices. `directions` are all of `text`'s."""
+    lines, counted = _LINE_END.split(text), standing(directions)
+    for index, recording in recordings.items():
+        said = counted[index]
+        assert said.line
+        on_line = [id(each) for each in directions if each.line == said.line and isinstance(each.act, Say)]
+        lines[said.line - 1] = with_file(lines[said.line - 1], on_line.index(id(said)), recording)
+    return "\n".join(lines) if recordings else text
 
 
 def write_direction(direction: Direction, grammar: Grammar) -> str:

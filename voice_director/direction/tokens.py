@@ -61,6 +61,15 @@ def tokens(line: str) -> Iterator[Token]:
             yield Token(cast(Kind, kind), text)
 
 
+def with_file(line: str, number: int, path: str | None) -> str:
+    """With that file, or none, after the line's quote of that number, from 0. All else stays as typed."""
+    found = [match for match in _TOKEN.finditer(line) if match.lastgroup != "space"]
+    index = [index for index, match in enumerate(found) if match.lastgroup == "quote"][number]
+    following = next((match for match in found[index + 1 :] if match.lastgroup != "pause"), None)
+    old = following if following and following.lastgroup == "file" else found[index]
+    return line[: found[index].end()] + (f" {write_file(path)}" if path else "") + line[old.end() :]
+
+
 def fold(word: str) -> str:
     return unicodedata.normalize("NFKC", word.translate(_APOSTROPHE)).casefold()
 

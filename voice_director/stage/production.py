@@ -13,12 +13,13 @@ from ..direction.script import write_script
 from ..direction.take import Take, standing
 from ..motion.library import Library
 from ..planning.plan import Plan
-from ..planning.planner import Planner
+from ..planning.planner import FIRST_ACTOR, SECOND_ACTOR, Planner
 from ..planning.scenery import Scenery
 from . import takes
 from .staging import stage_plan
 
 _ACTION = Direction(Control("action"))
+_MANNEQUINS = [FIRST_ACTOR, SECOND_ACTOR]
 
 
 def grammar_for(scenery: Scenery, library: Library) -> Grammar:
@@ -42,6 +43,8 @@ class Production:
         self.grammar = grammar_for(scenery, library)
         first_frame = scenery.first_frame if take.first_frame is None else take.first_frame
         self.planner = Planner(replace(scenery, first_frame=first_frame), library, take.seed)
+        self.cast = sorted(scenery.roles) if scenery.roles and FIRST_ACTOR not in scenery.roles else _MANNEQUINS
+        self.staging_notes: list[str] = []  # from the last `stage`
         self._staged: Plan | None = None
 
     def direct(self, direction: Direction) -> tuple[str, ...]:
@@ -75,7 +78,7 @@ class Production:
         first_frame = scene.frame_start if self.take.first_frame is None else self.take.first_frame
         self.take = replace(self.take, first_frame=first_frame)
         plan = plan or self.preview().plan()
-        stage_plan(scene, plan, first_frame, self._staged)
+        self.staging_notes = stage_plan(scene, plan, first_frame, self._staged)
         self._staged = plan
         return plan
 
@@ -86,3 +89,4 @@ class Production:
         """As a new take, beside any that the file has."""
         takes.make_current(scene, text := takes.new())
         text.from_string(self.script())
+        takes.note_captions(text, self.take.directions)

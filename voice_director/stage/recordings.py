@@ -37,18 +37,22 @@ def taken_in(direction: Direction, folder: Path, kept_in: Path) -> Direction:
         data = source.read_bytes()
     except OSError as error:
         raise DirectorError(f"cannot be read: {error.strerror}", source) from None
-    stem = source.stem.removesuffix(f"-{_digest(data)}")
-    path = _written(kept_in / f"{stem}-{_digest(data)}{source.suffix}", data)
-    return replace(direction, act=replace(act, recording=path.name))
+    return replace(direction, act=replace(act, recording=kept(kept_in / source.name, data).name))
+
+
+def kept(path: Path, data: bytes) -> Path:
+    """Writes a sound, with an ending to its name that no other sound can have."""
+    stem = path.stem.removesuffix(f"-{_digest(data)}")
+    return _written(path.with_name(f"{stem}-{_digest(data)}{path.suffix}"), data)
 
 
 def tidy_sounds() -> None:
     """Keeps one copy of each line that some take names, whether or not that take is playing, and no other."""
     scripts = "".join(text.as_string() for text in takes.all_takes())
-    kept = set()
+    seen = set()
     for sound in sorted(_packed(), key=lambda sound: sound.use_fake_user - sound.users):
-        sound.use_fake_user = _name(sound) in scripts and _name(sound) not in kept
-        kept.add(_name(sound))
+        sound.use_fake_user = _name(sound) in scripts and _name(sound) not in seen
+        seen.add(_name(sound))
         if not sound.users:
             bpy.data.sounds.remove(sound)
 

@@ -4,24 +4,27 @@ The take's text is the only truth. The production is a cache of it, made again w
 it was made from, so undo, file loads and edits by hand need no special care.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
+from pathlib import Path
 
 import bpy
 
-from ..direction.acts import Control, Direction
+from ..direction.acts import Control, Direction, Say
 from ..direction.grammar import Grammar
-from ..direction.script import edited_script, parse_script, write_direction, write_lines
-from ..direction.take import standing
+from ..direction.script import edited_script, parse_script, with_recordings, write_direction, write_lines
+from ..direction.take import Take, standing
 from ..errors import DirectorError
 from ..planning.plan import Plan
 from ..stage import takes
 from ..stage.handles import fingerprint, layout, stage_marks
 from ..stage.production import Production, grammar_for, portable
 from ..stage.recordings import located, tidy_sounds
+from ..stage.scratch import is_saved
 from ..stage.survey import survey
 from . import preferences
 from .mode import set_recording
 from .status import redraw, status
+from .voicing import dubbing_for
 
 STAGED = "voice_director_staged"  # the fingerprint of what the scene's animation was made from
 
@@ -63,7 +66,9 @@ class Book:
             self.cached = None
         before = self.production(scene)
         production = before.fork()
-        notes = [note for each in directions for note in production.direct(located(each, preferences.lines_folder()))]
+        dubbing = dubbing_for(before)
+        directions = dubbing.voiced([located(each, preferences.lines_folder()) for each in directions], lambda _: True)
+        notes = [note for _, note in dubbing.notes] + [note for each in directions for note in production.direct(each)]
         preview = production.preview(action_at(production))
         plan = self._stage(scene, production, preview.plan())
         text = takes.current(scene) or takes.new()
@@ -84,27 +89,41 @@ class Book:
         if (text := takes.current(scene)) is None:
             raise DirectorError("there is no take yet")
         portably = {index: [portable(each) for each in others] for index, others in changes.items()}
-        self.rewrite(scene, edited_script(text.as_string(), portably, self.grammar(scene)), text)
+        first = min(changes, default=0)
+        retyped = range(first, first + len(changes[first])) if len(changes) == 1 else ()
+        self.rewrite(scene, edited_script(text.as_string(), portably, self.grammar(scene)), text, retyped=retyped)
 
     def rewrite(
-        self, scene: bpy.types.Scene, script: str, text: bpy.types.Text | None, number: int | None = None
+        self,
+        scene: bpy.types.Scene,
+        script: str,
+        text: bpy.types.Text | None,
+        number: int | None = None,
+        retyped: Container[int] = (),
     ) -> None:
         """Makes `script` the scene's take, in `text` or else in a new one. Nothing changes if it fails."""
+        script, notes = self._voiced(scene, script, text, retyped)
         production, plan = self._made(scene, script, text)
         self._stage(scene, production, plan)
         text = text or takes.new(number)
         if text.as_string() != script:
+            line, column = text.current_line_index, text.current_character
             text.from_string(script)
+            text.cursor_set(line, character=column)  # It may be being typed in.
+        for note in notes:
+            status.tell("note", note)
         self._finish(scene, text, production, plan, [])
         self._foretold = []
 
     def run_until(self, scene: bpy.types.Scene, seconds: float) -> None:
         if self.cached and self.cached.planner.run_until(seconds):
             status.plan = self.cached.stage(scene)
+            _tell_of_staging(self.cached)
 
     def _stage(self, scene: bpy.types.Scene, production: Production, plan: Plan) -> Plan:
         tidy_sounds()
         production.stage(scene, plan)
+        _tell_of_staging(production)
         stage_marks(scene, production.take.directions)
         return plan
 
@@ -112,6 +131,7 @@ class Book:
         self, scene: bpy.types.Scene, text: bpy.types.Text, production: Production, plan: Plan, worded: list[str]
     ) -> None:
         takes.make_current(scene, text)
+        takes.note_captions(text, production.take.directions)
         tidy_sounds()
         self._open(scene, production, plan, worded)
         set_recording(scene, _is_left_recording(production.take.directions))
@@ -125,19 +145,47 @@ class Book:
         self.cached, self._made_from = production, _sources(scene)
         redraw()
 
+    def _voiced(
+        self, scene: bpy.types.Scene, script: str, text: bpy.types.Text | None, retyped: Container[int]
+    ) -> tuple[str, list[str]]:
+        """The script with sound for the lines that are new or changed, and the notes."""
+        production, take = _begun(scene, script, text)
+        old = [located(each, preferences.lines_folder()) for each in standing(take.directions)]
+        said = {index: each.act.text for index, each in enumerate(old) if isinstance(each.act, Say)}
+        if (captions := takes.captions(text) if text else None) is None:
+            captions = set(said.values() if is_saved(take) else ())
+        dubbing = dubbing_for(production)
+        new = dubbing.voiced(old, lambda index: index in retyped or said[index] not in captions)
+        changed = {
+            index: each.act.recording and Path(each.act.recording).name
+            for index, each in enumerate(new)
+            if each is not old[index] and isinstance(each.act, Say)
+        }
+        return with_recordings(script, take.directions, changed), [note for _, note in dubbing.notes]
+
     def _made(self, scene: bpy.types.Scene, script: str, text: bpy.types.Text | None) -> tuple[Production, Plan]:
         self._layout = layout(scene)
-        scenery, library, name = survey(scene), preferences.library(capture=True), text.name if text else None
-        take = parse_script(script, grammar_for(scenery, library), name)
-        if take.clips == "built-in" and take.directions:
-            library = preferences.library(capture=False)
-        production = Production(scenery, library, take)
+        production, take = _begun(scene, script, text)
         try:
             for direction in standing(take.directions):
                 production.direct(located(direction, preferences.lines_folder()))
             return production, production.preview().plan()
         except DirectorError as error:
-            raise DirectorError(error.cause, error.file or name, error.line) from None
+            raise DirectorError(error.cause, error.file or (text.name if text else None), error.line) from None
+
+
+def _begun(scene: bpy.types.Scene, script: str, text: bpy.types.Text | None) -> tuple[Production, Take]:
+    """A production that has been given none of the take's directions yet."""
+    scenery, library = survey(scene), preferences.library(capture=True)
+    take = parse_script(script, grammar_for(scenery, library), text.name if text else None)
+    if take.clips == "built-in" and take.directions:
+        library = preferences.library(capture=False)
+    return Production(scenery, library, take), take
+
+
+def _tell_of_staging(production: Production) -> None:
+    for note in production.staging_notes:
+        status.tell("note", note)
 
 
 def _sources(scene: bpy.types.Scene) -> object:

@@ -1,4 +1,4 @@
-"""The buttons that fetch the capture and the Vosk model. Each fetch is a thread, which never touches bpy."""
+"""The buttons that fetch the capture, the Vosk model and the voices. Each fetch is a thread, which never touches bpy."""
 
 import threading
 import traceback
@@ -13,6 +13,7 @@ from .fitting import paragraph, sentence
 _KINDS = [
     ("CAPTURE", "Motion Capture", "Walks, runs and jumps from the CMU Graphics Lab, mocap.cs.cmu.edu"),
     ("VOSK", "Vosk Model", "Alpha Cephei's small English model, 40 MB"),
+    ("VOICES", "Piper Voices", "Three synthetic English voices for typed lines, 241 MB"),
 ]
 _OFFLINE = "Online access is off. To fetch, allow it in Preferences > System > Network"
 _REDRAW = 0.2  # seconds
@@ -39,6 +40,8 @@ class Fetch(threading.Thread):
 
             if self.kind == "CAPTURE":
                 fetch.fetch_capture(self._progress)
+            elif self.kind == "VOICES":
+                fetch.fetch_voices(self._progress)
             else:
                 fetch.fetch_vosk(self._progress, again=True)
         except _Cancelled:
@@ -126,9 +129,9 @@ def labelled(layout: Any, text: str) -> Any:
 
 
 def draw(layout: Any, room: float) -> None:
-    from ..fetch import has_capture, has_vosk
+    from ..fetch import has_capture, has_voices, has_vosk
 
-    for (kind, label, _), present in zip(_KINDS, (has_capture(), has_vosk()), strict=True):
+    for (kind, label, _), present in zip(_KINDS, (has_capture(), has_vosk(), has_voices()), strict=True):
         row, fetch = labelled(layout, label), latest(kind)
         if fetch and fetch.busy:
             row.progress(factor=fetch.fraction, text=f"{fetch.fraction:.0%}" if fetch.fraction else "Connecting")

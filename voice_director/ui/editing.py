@@ -48,6 +48,16 @@ def _selection_kept(layer: bpy.types.ViewLayer) -> Iterator[None]:
         layer.objects.active = layer.objects.get(active)
 
 
+@contextmanager
+def _announced(phrase: str) -> Iterator[None]:
+    """Once it has succeeded, with the notes that it gave."""
+    status.messages.clear()
+    yield
+    notes = list(status.messages)
+    status.begin(phrase)
+    status.messages.extend(notes)
+
+
 def edit_direction(scene: bpy.types.Scene, index: int, text: str) -> None:
     transport.cut(scene)
     old = _direction(scene, index)
@@ -58,8 +68,8 @@ def edit_direction(scene: bpy.types.Scene, index: int, text: str) -> None:
     # A line whose caption alone was retyped keeps its sound.
     if len(new) == 1 and isinstance(old.act, Say) and isinstance(new[0].act, Say) and not new[0].act.recording:
         new[0] = replace(new[0], act=replace(new[0].act, recording=old.act.recording))
-    book.edit(scene, {index: new})
-    status.begin(text or f"Removed direction {index + 1}")
+    with _announced(text or f"Removed direction {index + 1}"):
+        book.edit(scene, {index: new})
     viewports.push_undo(scene, "Edit direction")
 
 
@@ -120,8 +130,8 @@ def import_take(scene: bpy.types.Scene, path: Path) -> None:
     directions = tuple(taken_in(each, path.parent, preferences.lines_folder()) for each in take.directions)
     if directions != take.directions:
         script = write_script(replace(take, directions=directions), grammar)
-    book.rewrite(scene, script, None)
-    status.begin(f"Imported {path.name}")
+    with _announced(f"Imported {path.name}"):
+        book.rewrite(scene, script, None)
     desk.begin(scene, "Import take")
 
 

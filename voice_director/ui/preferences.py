@@ -49,6 +49,8 @@ _DEFAULTS = SimpleNamespace(
     talk_mode="HANDS_FREE",
     talk_key="F8",
     headphones=False,
+    scratch_voices=True,
+    voices_folder="",
 )
 
 
@@ -86,6 +88,12 @@ class VoiceDirectorPreferences(bpy.types.AddonPreferences):
     headphones: BoolProperty(
         name="Headphones", description="The microphone cannot hear Blender's sound, so keep listening while lines play"
     )
+    scratch_voices: BoolProperty(
+        name="Scratch Voices", description="Speak newly typed lines, if there are voices to do it", default=True
+    )
+    voices_folder: StringProperty(
+        name="Voices Folder", description="Your own Piper voices, cast before the fetched ones", subtype="DIR_PATH"
+    )
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, room = self.layout, panel_width(context) - _BOX_MARGINS
@@ -122,7 +130,21 @@ class VoiceDirectorPreferences(bpy.types.AddonPreferences):
                 paragraph(layout, f"There is no folder {typed}", room, "ERROR")
 
         layout.separator()
+        self._draw_voices(layout, room)
+
+        layout.separator()
         downloads.draw(layout, room)
+
+    def _draw_voices(self, layout: Any, room: float) -> None:
+        from ..speech.voices import models_in
+
+        layout.prop(self, "scratch_voices")
+        folder, row = voices_folder(), layout.row()
+        row.active = self.scratch_voices
+        row.alert = empty = folder is not None and (_is_missing(self.voices_folder) or not models_in(folder))
+        row.prop(self, "voices_folder")
+        if empty:
+            paragraph(layout, f"There is no voice (NAME.onnx with NAME.onnx.json) in {folder}", room, "ERROR")
 
     def _draw_wording(self, layout: Any, room: float) -> None:
         layout.prop(self, "language", placeholder="en")
@@ -161,6 +183,10 @@ def get() -> Any:
 
 def model_folder() -> Path | None:
     return typed_path(get().model_folder)
+
+
+def voices_folder() -> Path | None:
+    return typed_path(get().voices_folder)
 
 
 def language() -> str:

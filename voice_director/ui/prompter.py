@@ -1,8 +1,9 @@
 """Between a phrase and the desk: gives it the clicks that it needs, and reports what came of it."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import bpy
@@ -14,8 +15,8 @@ from ..direction.pointing import BEFORE, Pointing, Request
 from ..direction.script import parse_script, unfinished
 from ..errors import DirectorError
 from ..stage import ALIAS
-from ..stage.recordings import taken_in
-from . import desk, listening, preferences, viewports
+from ..stage.recordings import located, taken_in
+from . import desk, listening, preferences, viewports, voicing
 from .book import book
 from .pointer import Pointer
 from .speakable import speakable
@@ -37,6 +38,18 @@ class Prompter:
 
     def typed(self, scene: bpy.types.Scene, text: str) -> None:
         """One phrase or chain follows the mode, as if spoken. Anything longer, or with a time, is a script."""
+        if voicing.is_busy():
+            return voicing.afterwards(partial(self._later, scene.name, partial(self._read, text=text)))
+        self._read(scene, text)
+
+    def _later(self, name: str, go_on: Callable[[bpy.types.Scene], None]) -> None:
+        if scene := bpy.data.scenes.get(name):
+            with reported():
+                go_on(scene)
+            if self.wants_pointer:
+                listening.follow_pointer()
+
+    def _read(self, scene: bpy.types.Scene, text: str) -> None:
         grammar = _grammar_of(scene)
         status.begin(" ".join(text.split()))
         match [phrase.act for phrase in grammar.parse_typed(text)]:
@@ -52,6 +65,15 @@ class Prompter:
             raise DirectorError(error.cause, line=error.line if "\n" in text.strip() else None) from None
         folder = Path(bpy.path.abspath("//"))
         directions = tuple(taken_in(each, folder, preferences.lines_folder()) for each in directions)
+        unvoiced = any(isinstance(each.act, Say) and not each.act.recording for each in directions)
+        if unvoiced and viewports.window_of(scene):
+            to_come = [located(each, preferences.lines_folder()) for each in directions]
+            if readings := voicing.dubbing_for(book.production(scene)).readings(to_come):
+                give = partial(self._give, directions=directions)
+                return voicing.when_spoken(readings, partial(self._later, scene.name, give))
+        self._give(scene, directions)
+
+    def _give(self, scene: bpy.types.Scene, directions: Sequence[Direction]) -> None:
         chains = [each for each in directions if not each.link and not isinstance(each.act, Select)]
         commands = all(isinstance(each.act, Control | TakeNumber) for each in directions)
         if any(each.at is not None for each in directions) or (len(chains) > 1 and not commands):

@@ -77,8 +77,10 @@ def _forget(*_: object) -> None:
         transport.abandon()
         book.forget()
     if f"{__package__}.prompter" in sys.modules:
+        from . import voicing
         from .prompter import prompter
 
+        voicing.cancel()
         prompter.pointing.cancel()
     redraw()
 

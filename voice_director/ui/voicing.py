@@ -1,0 +1,72 @@
+"""Scratch voices in the viewport. A typed line waits for its sound while a thread makes it, and playback goes on."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+import bpy
+
+from ..errors import DirectorError
+from ..speech.voices import speak
+from ..stage.production import Production
+from ..stage.scratch import Dubbing, Reading
+from . import preferences
+from .status import redraw, status
+
+_POLL = 0.05  # seconds
+_BUSY = "Voicing the line…"
+_waiting: deque[tuple[threading.Thread | None, Callable[[], None]]] = deque()
+
+
+def dubbing_for(production: Production) -> Dubbing:
+    if preferences.get().scratch_voices:
+        return Dubbing.with_voices(production, preferences.voices_folder(), preferences.lines_folder())
+    return Dubbing(production, (), preferences.lines_folder())
+
+
+def is_busy() -> bool:
+    return bool(_waiting)
+
+
+def when_spoken(readings: Sequence[Reading], then: Callable[[], None]) -> None:
+    """Calls `then` before anything that is waiting, once those sounds can be had at once."""
+    thread = threading.Thread(target=_rehearse, args=(readings,), name="Voice Director voice", daemon=True)
+    thread.start()
+    _waiting.appendleft((thread, then))
+    status.tell("quiet", _BUSY)
+    if not bpy.app.timers.is_registered(_follow):
+        bpy.app.timers.register(_follow, first_interval=_POLL)
+
+
+def afterwards(then: Callable[[], None]) -> None:
+    """While busy, keeps what is typed in order."""
+    _waiting.append((None, then))
+
+
+def cancel() -> None:
+    for thread, _ in _waiting:
+        if thread:
+            thread.join()
+    _waiting.clear()
+    status.forget(_BUSY)
+    if bpy.app.timers.is_registered(_follow):
+        bpy.app.timers.unregister(_follow)
+
+
+def _rehearse(readings: Sequence[Reading]) -> None:
+    for reading in readings:
+        with suppress(DirectorError):  # It is met again, and told, when the line is given.
+            speak(*reading)
+
+
+def _follow() -> float | None:
+    try:
+        while _waiting and not ((thread := _waiting[0][0]) and thread.is_alive()):
+            status.forget(_BUSY)
+            redraw()
+            _waiting.popleft()[1]()
+    except Exception:  # Blender drops a timer that fails, and all that is typed later would wait for ever.
+        _waiting.clear()
+        raise
+    return _POLL if _waiting else None
