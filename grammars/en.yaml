@@ -563,6 +563,18 @@ rules:
     say: open file
     wording: open file
   - act: Control
+    slots: {command: render board}
+    say: "(render|make) [the] (board|storyboard)"
+    wording: render the board
+  - act: Control
+    slots: {command: render animatic}
+    say: "(render|make) [the] animatic"
+    wording: render the animatic
+  - act: Control
+    slots: {command: cancel render}
+    say: "cancel [the] render"
+    wording: cancel render
+  - act: Control
     slots: {command: stop listening}
     say: stop listening
   - act: Control

@@ -19,6 +19,7 @@ from .direction.script import parse_script, write_direction
 from .direction.take import Take, standing
 from .errors import DirectorError
 from .motion.library import Library
+from .outputs import Outputs
 
 if TYPE_CHECKING:
     from .speech.engine import Engine
@@ -65,6 +66,16 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("source", type=Path, metavar="INPUT", help="a script, or a recording with its NAME.clicks")
     run.add_argument("--blend", type=Path, metavar="OUT.blend", help="save the animation")
     run.add_argument("--board", type=Path, metavar="OUT.pdf", help="write the storyboard")
+    run.add_argument("--panels", type=Path, metavar="DIR", help="write the storyboard's panels as PNG")
+    run.add_argument("--shots", type=Path, metavar="OUT.csv", help="write the shot list")
+    run.add_argument("--video", type=Path, metavar="OUT.mp4", help="write the animatic, with sound and captions")
+    run.add_argument("--edit", type=Path, metavar="OUT.otio", help="write an edit list, with its media in OUT-media")
+    run.add_argument(
+        "--renderer", choices=["workbench", "scene"], default="workbench", help="draw in Workbench, or as the set does"
+    )
+    run.add_argument(
+        "--quality", choices=["draft", "full"], default="draft", help="the animatic small and on twos, or in full"
+    )
     run.add_argument("--voices", type=Path, metavar="DIR", help="your own Piper voices, for typed lines")
     check = command(_check, "--scene", "--library", "--phrases", "--language")
     check.add_argument("script", type=Path, metavar="SCRIPT")
@@ -74,25 +85,29 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _demo(out: Path, library: Path | None) -> None:
-    """Hear the example recording, and write its animation and storyboard."""
-    _run(files.EXAMPLES / "skit.ogg", out / "skit.blend", out / "skit.pdf", library=library)
+    """Hear the example recording, and write its animation, storyboard and animatic."""
+    _run(
+        files.EXAMPLES / "skit.ogg",
+        library=library,
+        blend=out / "skit.blend",
+        board=out / "skit.pdf",
+        video=out / "skit.mp4",
+    )
 
 
 def _run(
     source: Path,
-    blend: Path | None,
-    board: Path | None,
     scene: Path | None = None,
     library: Path | None = None,
     model: Path | None = None,
     phrases: Path | None = None,
     language: str | None = None,
     voices: Path | None = None,
+    **wanted: Any,
 ) -> None:
     """Stage a script or a recording."""
     from .planning.rehearsal import Rehearsal
-    from .stage.blend_file import open_scene, quietly, save_scene
-    from .stage.board import write_board
+    from .stage.blend_file import open_scene
     from .stage.names import names_in
     from .stage.production import Production
     from .stage.staging import adopt_set
@@ -100,9 +115,7 @@ def _run(
 
     if source.suffix.lower() == ".blend":
         raise DirectorError("INPUT is a script or a recording; give a set with --scene", source)
-    for path, suffix in ((blend, ".blend"), (board, ".pdf")):
-        if path and (path.suffix.lower() != suffix or path.is_dir()):
-            raise DirectorError(f"give the name of a file that ends in {suffix}", path)
+    outputs = Outputs(**wanted)
     clips, stage = Library(library), open_scene(scene)
     adopt_set(stage)
     scenery = survey(stage)
@@ -133,20 +146,9 @@ def _run(
         for note in production.staging_notes:
             print(f"Note: {note}", file=sys.stderr)
         production.store(stage)
-        with quietly(), ExitStack() as outputs:
-            if board:
-                draft = outputs.enter_context(files.written_whole(board))
-                write_board(
-                    stage, plan, stage.frame_start, draft, source.stem, lambda d: grammar.wording(d.act, bool(d.marks))
-                )
-            if blend:
-                save_scene(blend)
-    clip_set = "CMU capture" if clips.uses_capture else "the built-in clips"
-    print(f"Staged {(plan.last_frame + 1) / plan.fps:.1f} s with {', '.join(plan.actors)}, on {clip_set}.")
-    if not (blend or board):
-        print("Nothing was saved: add --blend or --board.")
-    for written in filter(None, (blend, board)):
-        print("Wrote", written)
+        clip_set = "CMU capture" if clips.uses_capture else "the built-in clips"
+        print(f"Staged {(plan.last_frame + 1) / plan.fps:.1f} s with {', '.join(plan.actors)}, on {clip_set}.")
+        outputs.write(stage, plan, source.stem, lambda each: grammar.wording(each.act, bool(each.marks)))
 
 
 def _played(production: "Production", take: Take, voices: Path | None) -> list[tuple[int | None, str]]:

@@ -7,6 +7,8 @@ import bpy
 _SLOTS = bpy.app.version >= (4, 4)
 # Whether even a muted picture strip makes Blender render the sequencer instead of the scene.
 MUTED_STRIPS_HIDE_THE_SCENE = bpy.app.version < (4, 5)
+# For a path property that may start with "//".
+RELATIVE_PATH_OPTIONS: set[Any] = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
 
 
 def new_action(name: str, id_type: str = "OBJECT") -> bpy.types.Action:
@@ -75,6 +77,11 @@ def strip_span(strip: Any) -> tuple[int, int]:
     return strip.frame_final_start, strip.frame_final_end
 
 
+def content_start(strip: Any) -> int:
+    """The frame on which a strip would start if it were not trimmed."""
+    return round(strip.content_start if hasattr(strip, "content_start") else strip.frame_start)
+
+
 def move_strip(strip: Any, start: int) -> None:
     setattr(strip, "content_start" if hasattr(strip, "content_start") else "frame_start", start)
 
@@ -90,3 +97,9 @@ def still_image_settings() -> dict[str, str]:
     """What to set, in this order, on a scene's `image_settings` for a render to be saved as a PNG."""
     medium = {"media_type": "IMAGE"} if bpy.app.version >= (5, 0) else {}
     return {**medium, "file_format": "PNG", "color_mode": "RGB", "color_depth": "8"}
+
+
+def movie_settings() -> dict[str, str]:
+    """The same, for a movie."""
+    medium = {"media_type": "VIDEO"} if bpy.app.version >= (5, 0) else {}
+    return {**medium, "file_format": "FFMPEG", "color_mode": "RGB"}

@@ -31,7 +31,7 @@ def stills(
     *,
     draft: bool = False,
 ) -> Generator[Progress, None, list[Path]]:
-    """A PNG of each frame, through the camera of that frame. A `draft` in Workbench has cheaper anti-aliasing."""
+    """A PNG of each frame, through the camera of that frame. A `draft` in Workbench has no shadows, and is quicker."""
     paths = [folder / f"{frame}.png" for frame in frames]
     wanted, size = dict(zip(frames, paths, strict=True)), size_of(scene, longer_side)
     for done, (frame, path) in enumerate(wanted.items()):
@@ -121,7 +121,7 @@ def _workbench(scene: bpy.types.Scene, draft: bool) -> Iterator[None]:
             scene.display.shading,
             light="STUDIO",
             color_type="MATERIAL",
-            show_shadows=True,
+            show_shadows=not draft,
             shadow_intensity=0.35,
             show_object_outline=True,
             object_outline_color=(0.02, 0.02, 0.03),

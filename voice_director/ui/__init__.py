@@ -8,6 +8,7 @@ _registered = ExitStack()
 def register() -> None:
     """All or nothing: Blender does not unregister an add-on that failed to register."""
     from . import (
+        boards,
         buttons,
         downloads,
         listening,
@@ -22,7 +23,7 @@ def register() -> None:
 
     with ExitStack() as done:
         settings = preferences, preference_buttons, downloads
-        for module in (*settings, operators, listening, watch, buttons, naming, panel, overlay):
+        for module in (*settings, operators, listening, watch, buttons, naming, panel, boards, overlay):
             module.register()
             done.callback(module.unregister)
         _registered.push(done.pop_all())

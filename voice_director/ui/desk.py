@@ -26,15 +26,19 @@ from ..stage.production import Production, portable
 from . import viewports
 from .book import book
 from .mode import is_recording, mode, set_mode
+from .rendering import renderer
 from .status import status
 from .transport import transport
 
 _BEFORE_RESET = "voice_director_before_reset"
+_WHILE_RENDERING = ("cut", "replay", "save file", "open file", "render board", "render animatic", "cancel render")
 
 
 def give(scene: bpy.types.Scene, direction: Direction) -> None:
     """One direction with no time of its own: it gets one from the mode."""
     act = direction.act
+    if not (isinstance(act, Control) and act.command in _WHILE_RENDERING):
+        renderer.require_idle()
     transport.settle(scene)
     if isinstance(act, TakeNumber):
         _go_to_take(scene, act.number)
@@ -49,6 +53,7 @@ def give(scene: bpy.types.Scene, direction: Direction) -> None:
 
 def give_script(scene: bpy.types.Scene, directions: Sequence[Direction]) -> None:
     """Directions that mean just what they would in a script file, whatever the mode."""
+    renderer.require_idle()
     transport.cut(scene) if viewports.is_playing(scene) else transport.settle(scene)
     planner, directions = book.production(scene).planner, standing(directions)
     starts = [planner.seconds if each.at is None else each.at for each in directions if _plays(each)]
@@ -277,4 +282,9 @@ _COMMANDS = {
     "reset": _reset,
     "save file": _save_file,
     "open file": _open_file,
+    "render board": lambda scene: renderer.render(scene, "board"),
+    "render animatic": lambda scene: renderer.render(scene, "animatic"),
+    "cancel render": lambda scene: (
+        renderer.cancel() if status.rendering else status.tell("note", "Nothing is rendering.")
+    ),
 }

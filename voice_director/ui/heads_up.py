@@ -96,6 +96,8 @@ def draw(context: bpy.types.Context) -> None:
         y = _draw_words(question(), room, _draw_answers(context.region, room, y), 15, _TONES["note"])
     else:
         _answers.clear()
+    if status.rendering:
+        y = _draw_words(f"{status.rendering.step}. Esc cancels the render.", room, y, 13, _POINTING)
     if status.waiting:
         y = _draw_words(sentence(status.waiting), room, y, 13, _POINTING)
     for message in reversed(status.messages):

@@ -22,6 +22,12 @@ class Message:
     moment: float = field(default_factory=time.monotonic)
 
 
+@dataclass(frozen=True)
+class Rendering:
+    step: str
+    fraction: float
+
+
 @dataclass
 class Status:
     # held: until the key is down; asleep: until "start listening"
@@ -46,6 +52,8 @@ class Status:
     list_wanted: bool = False
     selected: tuple[str, ...] = ()
     wordings: list[str] = field(default_factory=list)  # the take, a direction each
+    rendering: Rendering | None = None
+    rendered: str = ""  # the last board or animatic written
 
     def begin(self, phrase: str) -> None:
         self.heard, self.guess = Message("done", phrase), ""

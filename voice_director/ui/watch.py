@@ -9,6 +9,7 @@ from ..errors import DirectorError
 from ..stage import takes
 from . import viewports
 from .aside import asides
+from .boards import cancel_render
 from .listening import session
 from .status import redraw, status
 
@@ -93,6 +94,7 @@ def _before_undo(*_: object) -> None:
 
 @persistent
 def _before_redo(*_: object) -> None:
+    cancel_render("The render was cancelled by the undo or redo.")
     if status.plan:
         viewports.set_playing(bpy.context.scene, False)
     asides.leaving(bpy.context.scene)
@@ -112,6 +114,7 @@ def _after_redo(*_: object) -> None:
 
 @persistent
 def _before_load(*_: object) -> None:
+    cancel_render()
     _forget()
     asides.clear()
     if f"{__package__}.speakable" in sys.modules:
@@ -119,6 +122,7 @@ def _before_load(*_: object) -> None:
 
         speakable.close()
     status.heard, status.grammar, status.names_wanted = None, None, False
+    status.rendered = ""
     status.messages.clear()
 
 

@@ -1,0 +1,44 @@
+"""Movies read back through Blender's decoders, and a scene's settings as plain values."""
+
+import bpy
+import numpy as np
+
+
+def heard_in(movie):
+    """The first channel."""
+    import aud
+
+    return aud.Sound(str(movie)).data()[:, 0]
+
+
+def seen_in(movie, frames, folder):
+    """Those frames, counted from 0, as grey levels."""
+    from PIL import Image
+
+    from voice_director.stage.compat import strips_of
+
+    scene, pictures = bpy.data.scenes.new("Viewer"), []
+    strip = strips_of(scene.sequence_editor_create()).new_movie("Movie", str(movie), 1, 0)
+    scene.render.resolution_x, scene.render.resolution_y = bpy.data.movieclips.load(str(movie)).size
+    scene.render.engine, scene.view_settings.view_transform = "BLENDER_WORKBENCH", "Standard"
+    scene.render.fps, scene.render.fps_base = round(strip.fps), round(strip.fps) / strip.fps
+    scene.render.filepath = str(folder / "seen.png")
+    for frame in frames:
+        scene.frame_current = frame
+        bpy.ops.render.render(write_still=True, scene=scene.name)
+        pictures.append(np.asarray(Image.open(folder / "seen.png").convert("L")).astype(int))
+    return pictures
+
+
+def settings_of(owner, path="scene"):
+    """Every RNA property, down to where another data-block begins."""
+    found = {}
+    for name in owner.bl_rna.properties.keys()[1:]:
+        value, kind = getattr(owner, name), owner.bl_rna.properties[name].type
+        if kind == "COLLECTION":
+            found[f"{path}.{name}"] = len(value)
+        elif kind == "POINTER" and value and not isinstance(value, bpy.types.ID):
+            found |= settings_of(value, f"{path}.{name}") if path.count(".") < 3 else {}
+        else:
+            found[f"{path}.{name}"] = repr(tuple(value) if hasattr(value, "__len__") and kind != "ENUM" else value)
+    return found

@@ -1,0 +1,79 @@
+"""What the command line writes for a staged take."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .direction.acts import Direction
+from .errors import DirectorError
+
+if TYPE_CHECKING:
+    from .planning.plan import Plan
+
+_SUFFIXES = {"blend": ".blend", "board": ".pdf", "shots": ".csv", "video": ".mp4", "edit": ".otio"}
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """Named as the options are."""
+
+    blend: Path | None = None
+    board: Path | None = None
+    panels: Path | None = None
+    shots: Path | None = None
+    video: Path | None = None
+    edit: Path | None = None
+    renderer: str = "workbench"
+    quality: str = "draft"
+
+    def __post_init__(self) -> None:
+        for name, suffix in _SUFFIXES.items():
+            if (path := getattr(self, name)) and (path.suffix.lower() != suffix or path.is_dir()):
+                raise DirectorError(f"give the name of a file that ends in {suffix}", path)
+        if self.panels and self.panels.is_file():
+            raise DirectorError("this is a file; give a folder for the panels", self.panels)
+
+    def write(self, scene: Any, plan: "Plan", title: str, wording: Callable[[Direction], str]) -> None:
+        """The quickest first, so that giving up on a long render keeps what was finished."""
+        from .stage.animatic import animatic
+        from .stage.blend_file import quietly, save_scene
+        from .stage.board import board
+
+        own, draft = self.renderer == "scene", self.quality == "draft"
+        if not (self.blend or self.board or self.panels or self.shots or self.video or self.edit):
+            print("Nothing was saved: add --blend, --board or --video.")
+        if self.blend:
+            with quietly():
+                save_scene(self.blend)
+            _report(self.blend)
+        if self.board or self.panels or self.shots:
+            files = {"pdf": self.board, "panels": self.panels, "shot_list": self.shots}
+            _follow("Board", board(scene, plan, scene.frame_start, title, wording, **files, own_renderer=own))
+            _report(*files.values())
+        if self.video or self.edit:
+            _follow("Animatic", animatic(scene, plan, video=self.video, edit=self.edit, own_renderer=own, draft=draft))
+            _report(self.video, self.edit)
+
+
+def _follow(name: str, steps: Any) -> None:
+    """The bar shows only on a terminal."""
+    from tqdm import tqdm
+
+    layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
+    with closing(steps), tqdm(desc=name, total=1, bar_format=layout, disable=None, leave=False) as bar:
+        for done, total, what in _quiet(steps):
+            bar.n = done / max(total, 1)
+            bar.set_description_str(f"{name}: {what.lower()}")
+
+
+def _quiet(steps: Iterator[Any]) -> Iterator[Any]:
+    from .stage.blend_file import quietly
+
+    return iter(quietly()(lambda: next(steps, None)), None)
+
+
+def _report(*paths: Path | None) -> None:
+    for path in filter(None, paths):
+        print("Wrote", path)
