@@ -8,7 +8,7 @@ from .footage import Footage
 from .panels import Panel
 
 _AHEAD_SECONDS, _LONGEST, _CLEAR_OF_BODY = 4.0, 5.0, 0.3  # the last two in metres
-_EDGE, _SHORTEST = 0.06, 0.13  # shares of the picture; the second is of its shorter side
+_EDGE, _SHORTEST = 0.03, 0.12  # shares of the picture; the second is of its shorter side
 
 
 def arrows_of(footage: Footage, panel: Panel, aspect: float) -> Iterator[tuple[str, np.ndarray]]:
@@ -26,18 +26,16 @@ def arrows_of(footage: Footage, panel: Panel, aspect: float) -> Iterator[tuple[s
             continue
         steps = np.arange(_CLEAR_OF_BODY, min(gone[-1], _LONGEST), 0.03)
         floor = np.column_stack([np.interp(steps, gone, way[:, axis]) for axis in range(2)])
-        # On the floor if the floor is in the picture, else as low on the body as the picture goes.
-        drawn = [
-            _first_run(view.project(np.column_stack([floor, np.full(len(floor), height)]))[:, :2])
-            for height in footage.heads[actor][panel.frame, 2] * np.array([0, 0.3, 0.55, 0.75, 0.88])
-        ]
+        others = np.array([way[panel.frame] for name, way in footage.routes.items() if name != actor]).reshape(-1, 2)
+        free = (np.linalg.norm(floor[:, None] - others, axis=2) > _CLEAR_OF_BODY).all(axis=1)
+        # On the floor if the floor can be seen, else as low on the body as can be.
+        drawn = []
+        for height in footage.heads[actor][panel.frame, 2] * np.array([0, 0.3, 0.55, 0.75, 0.88]):
+            path = np.column_stack([floor, np.full(len(floor), height)])
+            points = view.project(path)[:, :2]
+            shown = free & (abs(points - 0.5) < 0.5 - _EDGE).all(axis=1) & ~footage.behind_set(path, panel.frame)
+            drawn.append(points if shown.all() else points[: shown.argmin()])
         lengths = [np.linalg.norm(np.diff(points * scale, axis=0), axis=1).sum() for points in drawn]
         best = next((index for index, length in enumerate(lengths) if length > _SHORTEST), int(np.argmax(lengths)))
         if lengths[best] > _SHORTEST / 2:
             yield actor, drawn[best]
-
-
-def _first_run(points: np.ndarray) -> np.ndarray:
-    """Until the way leaves the picture. None of it, if it does not begin there."""
-    inside = (abs(points - 0.5) < 0.5 - _EDGE).all(axis=1)
-    return points if inside.all() else points[: inside.argmin()]

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+import shapely
 from shapely.geometry.base import BaseGeometry
 
 from .plan import Plan
@@ -64,6 +65,7 @@ class Cut:
 class Landmark:
     name: str
     outline: BaseGeometry  # seen from above
+    height: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,8 +93,19 @@ class Footage:
         spots = self.view(frame).project(head * np.array([[1, 1, 1.06], [1, 1, 1], [1, 1, 0.8], [1, 1, 0.55]]))
         return bool((abs(spots[:, :2] - 0.5) < 0.52).all(axis=1).any())
 
+    def behind_set(self, points: np.ndarray, frame: int) -> np.ndarray:
+        """For each of (points, 3). A piece of the set counts as solid from its top to the floor."""
+        eye, hidden = self.view(frame).place, np.zeros(len(points), bool)
+        sights = shapely.linestrings(np.stack([points, np.broadcast_to(eye, points.shape)], axis=1))
+        reach = shapely.multilinestrings(sights).envelope
+        for mark in (mark for mark in self.landmarks if mark.outline.intersects(reach)):
+            low = np.clip((mark.height - points[:, 2:]) / np.maximum(eye[2] - points[:, 2:], 1e-6), 0, 1)
+            under = shapely.linestrings(np.stack([points, points + low * (eye - points)], axis=1))
+            hidden |= (low[:, 0] > 0) & shapely.intersects(under, mark.outline)
+        return hidden
+
     def clarity(self, actor: str, frame: int) -> int:
-        """0 out of the picture, 1 at its edge or behind someone, 2 in plain view."""
+        """0 out of the picture, 1 at its edge or behind someone or something, 2 in plain view."""
         view, head = self.view(frame), self.heads[actor][frame]
         if not (abs(view.project(head)[:2] - 0.5) < 0.44).all():
             return int(self.in_frame(actor, frame))
@@ -103,7 +116,8 @@ class Footage:
             width = _SHOULDERS * self.plan.actors[other].body.height
             if other != actor and 0 < along < 1 and np.linalg.norm(to_other - along * sight) < width:
                 return 1
-        return 2
+        knees = head[None] * (1, 1, 0.3)
+        return 1 if self.behind_set(knees if view.project(knees)[0, 1] < 1 else head[None], frame)[0] else 2
 
     def travelled(self, actor: str, start: int, end: int) -> float:
         return float(np.linalg.norm(np.diff(self.routes[actor][start : end + 1], axis=0), axis=1).sum())

@@ -85,7 +85,7 @@ def _at_rest(footage: Footage, panel: Panel) -> str:
         if speaker in seen:
             return f"{billed(speaker)} speaks{f' to {billed(other)}' if other else ''}."
         return _sentence([*map(billed, seen)], "listen|s") if seen else ""
-    return f"On {_listed(map(billed, seen))}." if seen else "Nobody is in frame."
+    return f"Hold on {_listed(map(billed, seen))}." if seen else "Nobody is in frame."
 
 
 def _nearest_actor(footage: Footage, actor: str, frame: int, within: float = np.inf) -> str | None:
@@ -140,6 +140,10 @@ class _Telling:
             verb, manner = _MANNERED[manner], None
         elif act.gait == "walk" and goal:
             verb = "cross|es"
+        if not self.panel.beats and self.panel.frame - self.start < self.footage.plan.fps / 2:
+            verb = "set|s off"
+        elif not self.panel.beats and self.end - self.panel.frame < self.footage.plan.fps / 2 and goal:
+            return f"reach|es {goal}"
         ahead = min(self.panel.frame + round(1.5 * self.footage.plan.fps), self.end)
         way = f"to {goal}" if goal else self._screen_way(self.route[ahead] - self.route[max(self.panel.frame - 2, 0)])
         return " ".join(filter(None, (verb, _PACES[act.pace], manner, way))) + ("" if goal else self._passing())

@@ -50,7 +50,7 @@ def angle_of(footage: Footage, cut: Cut) -> str:
     elif setup.angle == "master" and who:
         words[0] = f"On {who}"
     elif who:
-        words[0] += f" {'of' if setup.angle in ('view', 'two') else 'on'} {who}"
+        words[0] += f"{' of' if setup.angle in ('view', 'two') else ', on'} {who}"
     return ", ".join(words)
 
 

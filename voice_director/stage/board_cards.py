@@ -20,6 +20,7 @@ Ink = tuple[int, int, int]
 @dataclass(frozen=True, eq=False)
 class Card:
     frame: int
+    view: Viewpoint
     shot: int
     number: int  # within its shot
     size: str  # abbreviated
@@ -58,7 +59,7 @@ def slates_of(footage: Footage, aspect: float, wording: Callable[[Direction], st
 def ink_of(footage: Footage, actor: str) -> Ink:
     """The mannequin's own colour, a little darker so that it reads on paper."""
     colour = COLOURS[list(footage.plan.actors).index(actor) % len(COLOURS)]
-    red, green, blue = (round(235 * part ** (1 / 1.7)) for part in colour)
+    red, green, blue = (round(225 * part**1.15) for part in colour)
     return red, green, blue
 
 
@@ -78,6 +79,7 @@ def _slate(
         cards.append(
             Card(
                 panel.frame,
+                footage.view(panel.frame),
                 cut.number,
                 number,
                 SHORT_SIZES[size] if size else "",

@@ -23,7 +23,7 @@ def add_floor_plans(paper: Paper, footage: Footage, slates: Sequence[Slate]) -> 
         shown = slates[page * len(slates) // pages : (page + 1) * len(slates) // pages]
         paper.new_page("FLOOR PLAN")
         drawing = _Drawing(paper, footage, shown)
-        with paper.rect_clip(MARGIN, TOP, *_MAP):
+        with paper.local_context(), paper.rect_clip(MARGIN, TOP, *_MAP):
             drawing.draw()
         paper.pen(INK, 0.3)
         paper.rect(MARGIN, TOP, *_MAP)
@@ -52,17 +52,17 @@ class _Drawing:
         for mark in self.footage.landmarks:
             self._outline(mark.outline)
         stations = self._stations()
-        for view, _ in stations:
-            self._field(view)
+        for view, frame, _ in stations:
+            self._field(view, frame)
         for slate in self.slates:
             self._track(slate)
         labels = [label for name in self.routes for label in self._route(name)]
-        for view, _ in stations:
+        for view, _, _ in stations:
             self._camera(view)
         for name, place in self.footage.props.items():
             self._dot(self.at(np.array(place)), 1.2, INK, (245, 200, 60))
             labels.append((self.at(np.array(place)), name, 6.5, INK))
-        for view, numbers in stations:
+        for view, _, numbers in stations:
             self._label(self.at(view.place), ", ".join(numbers), 9, CAMERA, -_heading(view))
         named = {mark.name: mark.outline for mark in sorted(self.footage.landmarks, key=lambda m: m.outline.area)}
         for label in labels:
@@ -91,25 +91,24 @@ class _Drawing:
             for ring in rings:
                 self._shape(ring, "D")
 
-    def _stations(self) -> list[tuple[Viewpoint, list[str]]]:
+    def _stations(self) -> list[tuple[Viewpoint, int, list[str]]]:
         """Shots from one place and in one direction share a symbol."""
-        stations: list[tuple[Viewpoint, list[str]]] = []
+        stations: list[tuple[Viewpoint, int, list[str]]] = []
         for slate in self.slates:
-            letters = [card.letter for card in slate.cards if card.letter]
-            ends = [(slate.views[0], letters[0]), (slate.views[-1], letters[-1])] if letters else [(slate.views[0], "")]
-            for view, letter in ends:
+            for card in [card for card in slate.cards if card.letter] or slate.cards[:1]:
+                view = card.view
                 same = (
                     numbers
-                    for other, numbers in stations
+                    for other, _, numbers in stations
                     if np.linalg.norm(self.at(view.place) - self.at(other.place)) < 3
                     and view.forward @ other.forward > 0.97
                 )
                 if (numbers := next(same, None)) is None:
-                    stations.append((view, numbers := []))
-                numbers.append(f"{slate.cut.number}{letter}")
+                    stations.append((view, card.frame, numbers := []))
+                numbers.append(f"{card.shot}{card.letter}")
         return stations
 
-    def _field(self, view: Viewpoint) -> None:
+    def _field(self, view: Viewpoint, frame: int) -> None:
         """As far as the actors that it faces. A camera that looks down shows its patch of floor."""
         corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / view.projection.diagonal()[:2] @ view.pose[:3, :2].T
         rays = view.forward + corners
@@ -117,17 +116,20 @@ class _Drawing:
             shape = self.at(view.place - rays * view.place[2] / rays[:, 2:])
         else:
             start = self.at(view.place)
-            gaps = [np.linalg.norm(self.at(way) - start, axis=1).min() for way in self.routes.values()]
+            ahead = [(self.at(way[frame]) - start) @ _heading(view) for way in self.footage.routes.values()]
             angles = np.linspace(-view.half_angle, view.half_angle, 9) + np.arctan2(*_heading(view)[::-1])
-            reach = np.clip(min(gaps, default=0) + 0.5 * self.scale, 18, 55)
+            reach = np.clip(max(ahead, default=0) + 0.5 * self.scale, 18, 90)
             shape = np.vstack([start, start + reach * np.column_stack([np.cos(angles), np.sin(angles)])])
-        with self.paper.local_context(fill_opacity=0.07, stroke_opacity=0.45):
+        with self.paper.local_context(fill_opacity=0.05, stroke_opacity=0.45):
             self.paper.pen(CAMERA, 0.15, CAMERA)
             self._shape(shape, "DF")
 
     def _track(self, slate: Slate) -> None:
         way = self.at(np.array([view.place for view in slate.views]))
         if len(way) > 1:
+            for _ in range(2):  # Cutting the corners between samples rounds it.
+                cut = np.stack([0.75 * way[:-1] + 0.25 * way[1:], 0.25 * way[:-1] + 0.75 * way[1:]], axis=1)
+                way = np.vstack([way[0], *cut, way[-1]])
             with self.paper.local_context():
                 self.paper.set_dash_pattern(1.4, 1)
                 self.paper.pen(CAMERA, 0.3)
@@ -148,9 +150,11 @@ class _Drawing:
         labels = [(points[0], billed(name), 8.0, ink)]
         if self.footage.travelled(name, self.slates[0].cut.start, self.slates[-1].cut.end) > 0.3:
             way = shapely.LineString(points).simplify(0.08)
-            self.paper.pen(ink, 0.6)
+            # Each is thinner than the one before, so that a follower's does not hide the leader's.
+            self.paper.pen(ink, 0.45 + 0.75 * (1 - list(self.routes).index(name) / max(len(self.routes) - 1, 1)))
+            self.taken.append(way)
             self.paper.polyline([*way.coords])
-            for share in np.linspace(1, 0, int(way.length / 45) + 1, endpoint=False):
+            for share in np.linspace(1, 0, int(way.length / 70) + 1, endpoint=False):
                 self._arrowhead(way, share, ink)
             dotted = [points[0]]
             for card in (card for slate in self.slates for card in slate.cards if card.is_beat):
@@ -164,7 +168,7 @@ class _Drawing:
 
     def _arrowhead(self, way: shapely.LineString, share: float, ink: Ink) -> None:
         if way.length > 6:
-            tail, tip = (np.array(way.interpolate(share * way.length - back).coords[0]) for back in (2.8, 0))
+            tail, tip = (np.array(way.interpolate(share * way.length - back).coords[0]) for back in (3.2, 0))
             across = (tip - tail)[::-1] * (-0.45, 0.45)
             self.paper.pen(ink, 0.1, ink)
             self._shape(np.array([tail + across, tip + 0.2 * (tip - tail), tail - across]), "DF")

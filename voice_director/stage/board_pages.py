@@ -9,7 +9,7 @@ from .board_paper import BOTTOM, CAMERA, GREY, INK, MARGIN, PAPER, RULE, TOP, WI
 
 GUTTER, BAR, PADDING = 5.0, 6.0, 2.0  # between cards; the strip above a picture; round a caption
 LEAST_CAPTION = 18.0
-_NAME_POINTS = 7.5
+_NAME_POINTS = 8
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class _Text:
 
     @property
     def height(self) -> float:
-        return self.before + 0.44 * self.points
+        return self.before + 0.42 * self.points
 
 
 def add_panels(paper: Paper, cards: Sequence[tuple[Card, bytes]], aspect: float) -> None:
@@ -112,14 +112,14 @@ class _Grid:
 
     def _caption(self, card: Card) -> list[_Text]:
         room = self.width - 2 * PADDING
-        texts = [_Text(card.angle.upper(), 6.5, GREY, bold=True), _Text(card.move, 7.5, CAMERA, bold=True)]
-        texts.append(_Text(card.action, 8.5, before=0.5))
+        texts = [_Text(card.angle.upper(), 6.5, GREY, bold=True), _Text(card.move, 8, CAMERA, bold=True)]
+        texts.append(_Text(card.action, 9.5, before=0.5))
         names = max((self.paper.measure(who, _NAME_POINTS, bold=True) for who, _, _ in card.lines), default=0) + 2.5
         for who, ink, said in card.lines:
             if names < room / 3:
-                texts.append(_Text(f"“{said}”", 8.5, indent=names, before=1.2, speaker=(who, ink)))
+                texts.append(_Text(f"“{said}”", 9.5, indent=names, before=1.2, speaker=(who, ink)))
             else:
-                texts += [_Text(who, _NAME_POINTS, ink, bold=True, before=1.2), _Text(f"“{said}”", 8.5, indent=3)]
+                texts += [_Text(who, _NAME_POINTS, ink, bold=True, before=1.2), _Text(f"“{said}”", 9.5, indent=3)]
         return [
             replace(text, words=words, before=0, speaker=None) if index else replace(text, words=words)
             for text in texts

@@ -107,7 +107,7 @@ def _landmarks(scene: bpy.types.Scene) -> Iterator[Landmark]:
         if thing.type == "MESH" and len(corners := triangles_of(thing, graph)) and corners[..., 2].max() > 0.1:
             whole = thing.parent if thing.parent and thing.parent.type == "EMPTY" else thing
             if not (outline := footprint(corners)).is_empty:
-                yield Landmark(name_of(whole), outline)
+                yield Landmark(name_of(whole), outline, float(corners[..., 2].max()))
 
 
 def _props(scene: bpy.types.Scene, plan: Plan) -> dict[str, Point]:

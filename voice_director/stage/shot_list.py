@@ -25,7 +25,7 @@ def _row(slate: Slate, fps: float) -> list[object]:
         *(cut.number, slate.size, slate.lens, slate.angle, slate.move),
         *(timecode(cut.start, fps), timecode(cut.end + 1, fps), frames, f"{frames / fps:.2f}"),
         ", ".join(slate.cast),
-        " ".join(actions),
+        "\n".join(actions),
         "\n".join(f"{who}: {said}" for card in cards for who, _, said in card.lines),
         *(cut.camera, len(cards)),
     ]
