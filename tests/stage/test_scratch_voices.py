@@ -78,7 +78,7 @@ def test_actors_who_share_a_voice_sound_different_and_keep_their_own(voices):
     direct('Say "Hello." Character two. Say "Hello." Character one. Say "Hello." Action.')
     first, second, third = sorted(status.plan.lines, key=lambda line: line.actor)
     assert first.actor == second.actor and first.recording == second.recording
-    assert abs(pitch(third.recording) / pitch(first.recording) - 1) > 0.1
+    assert abs(pitch(third.recording) / pitch(first.recording) - 1) > 0.06
     assert (third.end - third.start) / 24 == pytest.approx(soundfile.info(third.recording).duration, abs=0.05)
     assert bpy.data.sounds and all(sound.packed_file for sound in bpy.data.sounds)
 

@@ -52,7 +52,7 @@ def moment_of(shot: Shot, shots: Sequence[Shot]) -> dict[str, Any]:
 
 
 def shots_for(moments: Sequence[Mapping[str, Any]], shots: Sequence[Shot]) -> dict[str, int]:
-    """For each shot that is one of those moments, which. Numbers shift when a take is cut anew, so time counts first."""
+    """For each shot that is one of those moments, which. It goes by time, as numbers shift in a new cut."""
     offers = []
     for index, moment in enumerate(moments):
         for shot in shots:

@@ -53,7 +53,7 @@ class Dubbing:
         self._parts: dict[str, list[str]] = {}  # by actor, as in the names
 
     def voiced(self, directions: Sequence[Direction], is_new: Callable[[int], bool]) -> list[Direction]:
-        """`is_new` tells, by index, which lines without sound may be given it. Those left alone are the same objects."""
+        """`is_new` tells, by index, which lines without sound may get it. What is left alone is the same object."""
         voiced = list(directions)
         for index, actor, reading in self._wanted(directions, is_new):
             direction, recording = directions[index], None

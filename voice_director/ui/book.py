@@ -102,7 +102,7 @@ class Book:
         retyped: Container[int] = (),
     ) -> None:
         """Makes `script` the scene's take, in `text` or else in a new one. Nothing changes if it fails."""
-        script, notes = self._voiced(scene, script, text, retyped)
+        script, notes = _voiced(scene, script, text, retyped)
         production, plan = self._made(scene, script, text)
         self._stage(scene, production, plan)
         text = text or takes.new(number)
@@ -145,24 +145,6 @@ class Book:
         self.cached, self._made_from = production, _sources(scene)
         redraw()
 
-    def _voiced(
-        self, scene: bpy.types.Scene, script: str, text: bpy.types.Text | None, retyped: Container[int]
-    ) -> tuple[str, list[str]]:
-        """The script with sound for the lines that are new or changed, and the notes."""
-        production, take = _begun(scene, script, text)
-        old = [located(each, preferences.lines_folder()) for each in standing(take.directions)]
-        said = {index: each.act.text for index, each in enumerate(old) if isinstance(each.act, Say)}
-        if (captions := takes.captions(text) if text else None) is None:
-            captions = set(said.values() if is_saved(take) else ())
-        dubbing = dubbing_for(production)
-        new = dubbing.voiced(old, lambda index: index in retyped or said[index] not in captions)
-        changed = {
-            index: each.act.recording and Path(each.act.recording).name
-            for index, each in enumerate(new)
-            if each is not old[index] and isinstance(each.act, Say)
-        }
-        return with_recordings(script, take.directions, changed), [note for _, note in dubbing.notes]
-
     def _made(self, scene: bpy.types.Scene, script: str, text: bpy.types.Text | None) -> tuple[Production, Plan]:
         self._layout = layout(scene)
         production, take = _begun(scene, script, text)
@@ -181,6 +163,25 @@ def _begun(scene: bpy.types.Scene, script: str, text: bpy.types.Text | None) -> 
     if take.clips == "built-in" and take.directions:
         library = preferences.library(capture=False)
     return Production(scenery, library, take), take
+
+
+def _voiced(
+    scene: bpy.types.Scene, script: str, text: bpy.types.Text | None, retyped: Container[int]
+) -> tuple[str, list[str]]:
+    """The script with sound for the lines that are new or changed, and the notes."""
+    production, take = _begun(scene, script, text)
+    old = [located(each, preferences.lines_folder()) for each in standing(take.directions)]
+    said = {index: each.act.text for index, each in enumerate(old) if isinstance(each.act, Say)}
+    if (captions := takes.captions(text) if text else None) is None:
+        captions = set(said.values() if is_saved(take) else ())
+    dubbing = dubbing_for(production)
+    new = dubbing.voiced(old, lambda index: index in retyped or said[index] not in captions)
+    changed = {
+        index: each.act.recording and Path(each.act.recording).name
+        for index, each in enumerate(new)
+        if each is not old[index] and isinstance(each.act, Say)
+    }
+    return with_recordings(script, take.directions, changed), [note for _, note in dubbing.notes]
 
 
 def _tell_of_staging(production: Production) -> None:

@@ -1,4 +1,4 @@
-"""The buttons that fetch the capture, the Vosk model and the voices. Each fetch is a thread, which never touches bpy."""
+"""The buttons that fetch capture, the Vosk model and voices. Each fetch is a thread, which never touches bpy."""
 
 import threading
 import traceback
