@@ -134,7 +134,7 @@ def test_a_panning_shot_circles_its_subject_at_an_even_pace():
 
 def test_an_orbit_does_not_stall_while_nobody_directs():
     actors, crew = {"A": actor(STANDING)}, CameraCrew(FPS, WIDE)
-    crew.cue(0, MovingShot("panning"), ("A",))
+    crew.cue(0, Cue(MovingShot("panning"), ("A",)))
     crew.update(0, 24, actors, (), blocked=False)
     crew.update(150, 190, actors, (), blocked=False)
     assert np.diff(camera(crew.shots, 190)[:, 5]).min() > 0.008
@@ -166,7 +166,7 @@ def test_cues_combine_at_a_frame_and_may_come_out_of_order():
     assert [(shot.start, shot.description) for shot in filmed(cues, {"A": actor(STANDING)}).shots] == [
         (0, "Master, long shot"),
         (48, "Side, close shot"),
-        (96, "Top, close shot"),
+        (96, "Overhead, close shot"),
     ]
 
 
@@ -215,7 +215,7 @@ def test_an_update_never_changes_the_past(directions):
     for frame, act, subject, blocked in directions:
         before = crew.shots
         if act:
-            crew.cue(frame, act, (subject,))
+            crew.cue(frame, Cue(act, (subject,)))
         crew.update(frame, 336, actors, (), blocked=blocked)
         assert np.isfinite(camera(crew.shots, 336)).all()
         assert np.array_equal(camera(crew.shots, 336)[:frame], camera(before, 336)[:frame])

@@ -1,49 +1,30 @@
-"""One shot, worked over a run of frames: where the camera stands, how it zooms, and what keeps a face in frame."""
+"""One shot, worked over a run of frames. The camera takes its stand, zooms, moves, dodges, and is nudged after a face.
+
+Each of those is joined to what it was doing on the run's first frame, so a change of plan never jolts the picture.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from . import damping, framing, sightlines
+from . import damping, framing, moves
+from .dodging import Dodger, dodged
 from .framing import AIM, EYE, SPREAD, Cast, Composition
+from .lenses import SENSOR, WIDEST_LENS, spread_of
 from .scenery import Obstacle
-from .setups import LONG, SIZES, Setup, ZoomTo
+from .setups import LONG, Setup, ZoomTo
+from .stands import Stand
 
 if TYPE_CHECKING:
     from .plan import Performance
 
-SENSOR = 36.0  # millimetres across the frame's longer side, as on a new Blender camera
-WIDEST_LENS = 14.0
-LENSES = {"close": 100.0, "medium": 60.0, "long": 35.0}
-# Degrees above the aim, in a tighter shot and in a long one. The higher ones show the floor and see past furniture.
-ELEVATIONS = {"top": (90, 90), "shoulder": (3, 12), "master": (3, 14), "panning": (3, 17)}
-ORBIT = np.radians(12)  # a second
-BEHIND = np.radians(200)  # Off to the right, or the subject would hide whoever they face.
-ZOOM_SECONDS = 2.0
+__all__ = ["SENSOR", "CameraWork"]
 
-# A row of work: the pose before any zoom, the aim and spread after it, and the nudge that keeps a face in frame.
-STAND, LOOK, NUDGE = slice(0, 7), slice(7, 11), slice(11, 14)
-
-
-def spread_of(lens: float | np.ndarray, aspect: float) -> np.ndarray:
-    """A lens's spread. The same sum gives a spread's lens."""
-    return np.asarray(SENSOR / 2 / max(aspect, 1) / lens)
-
-
-def opening_azimuth(setup: Setup, last: int, actors: Mapping[str, "Performance"]) -> float:
-    """The side from which a shot starts, judged by what happens from its start to `last`."""
-    cast = Cast.on(np.linspace(setup.start, last, 24).astype(int), actors)
-    subjects = cast.indices(setup.subjects)
-    if setup.angle == "panning":
-        return float(cast.headings[:4, subjects[0]].mean() - np.radians(30))
-    choices = np.radians({"master": (25, -25, 50, -50, 70, -70), "side": (90, -90)}.get(setup.angle, (0,)))
-    toward = np.stack([np.sin(choices), -np.cos(choices), 0 * choices])
-    facing = np.cos(cast.headings[:, subjects, None] - choices).mean(axis=(0, 1))
-    nearness = cast.feet @ toward
-    # Whoever stands nearer to the camera than a subject looms, and may hide them.
-    looming = (nearness.max(axis=1) - nearness[:, subjects].min(axis=1)).mean(axis=0)
-    return float(choices[np.argmax(np.round(facing - 0.6 * looming, 2))])
+# A row of work: the pose before any zoom, the aim and spread after it, what moves add to the pose, the dodge, and the
+# nudge to the aim and to the log of the spread.
+STAND, LOOK, MOVE, DODGE, NUDGE = slice(0, 7), slice(7, 11), slice(11, 18), slice(18, 21), slice(21, 25)
 
 
 class CameraWork:
@@ -64,112 +45,84 @@ class CameraWork:
         margin = round(1.5 * fps)  # Smoothing needs frames on either side.
         frames = np.arange(first - margin, last + margin + 1)
         self.run = slice(margin, margin + last - first + 1)
-        self.cast = Cast.on(frames, actors)
-        self.subjects = self.cast.indices(setup.subjects)
-        self.azimuth = np.full(len(frames), azimuth)
-        if setup.angle == "panning":
-            self.azimuth += ORBIT * (frames - setup.start) / fps
-        elif setup.angle == "shoulder":
-            self.subjects = self.subjects[:1]
-            self.azimuth = damping.smoothed(self.cast.headings[:, self.subjects[0]], 1.2 * fps) + BEHIND
-        self.elevation = np.full(len(frames), np.radians(ELEVATIONS.get(setup.angle, (3, 9))[setup.size >= LONG]))
-        self.axes = framing.axes_from(self.azimuth, self.elevation)
+        self.frames, self.cast = frames[self.run], Cast.on(frames, actors)
+        self.stand = Stand(setup, azimuth, frames, self.cast, obstacles, fps, aspect)
+        self.subjects = self.stand.subjects
 
     def rows(self, past: np.ndarray | None, *, lock_off: bool) -> np.ndarray:
         """A row for each frame. `past` ends with the row at `first`, unless the shot opens there.
 
         With `lock_off`, an opening shot takes one position for the whole run if there is one that serves.
         """
-        stand = self._stand(past, lock_off)
-        look, subjects = stand[:, 3:].copy(), self.subjects
-        nudge = np.zeros((len(stand), 3))
-        zooms = [zoom for zoom in self.setup.zooms if zoom.frame - self.first < len(stand) - 1]
-        starts = [max(zoom.frame - self.first, 0) for zoom in zooms]
-        spans = [(subjects, 0)]
-        for zoom, start, end in zip(zooms, starts, [*starts[1:], len(stand) - 1], strict=False):
-            if start < end:
-                before = look[: start + 1] if start or past is None else past[:, LOOK]
-                look[start : end + 1] = self._zoom(zoom, stand, slice(start, end + 1), before)
-                spans.append((self._subjects_of(zoom), start))
-        poses = self._aimed(stand[:, EYE], look)
-        for (subjects, start), (_, end) in zip(spans, [*spans[1:], ([], len(stand))], strict=True):
-            # A zoom to somebody else cannot have them in frame until it gets there.
-            start += 0 if set(subjects) <= set(self.subjects) else self._zoom_left(start)
-            if start < end:
-                nudge[start:end] = self._nudge(poses, subjects)[start:end]
-        if past is not None:
-            nudge = damping.joined(nudge, *_motion(past[:, NUDGE]), max(1, 0.15 * self.fps))
-        return np.hstack([stand, look, nudge])
+
+        def joined(values: np.ndarray, part: slice, seconds: float) -> np.ndarray:
+            if past is None:
+                return values
+            return damping.joined(values, *_motion(past[:, part]), max(1, seconds * self.fps))
+
+        rows, cast = np.zeros((len(self.frames), NUDGE.stop)), self.cast.at(self.run)
+        rows[:, STAND] = self._stand(past, lock_off)
+        rows[:, LOOK], watched, arrived = self._zoomed(rows[:, STAND], past)
+        poses = self._aimed(rows[:, EYE], rows[:, LOOK])
+        if self.setup.moves:
+            kept = self._faces(cast, watched, poses) if self.stand.has_subject else None
+            moved = moves.moved(poses, self.setup, self.frames, kept, self.fps, self.aspect)
+            rows[:, MOVE] = joined(moved - poses, MOVE, 0.4)
+            poses = poses + rows[:, MOVE]
+        if self.setup.angle not in ("top", "view", "placed") or (self.setup.angle == "placed" and self._leaves_mark):
+            dodger = Dodger(self.setup, cast, watched & self.stand.has_subject, self.obstacles, self.fps, self.aspect)
+            rows[:, DODGE] = joined(dodger.dodges(poses, None if past is None else past[-1, DODGE]), DODGE, 0.8)
+            poses = dodged(poses, rows[:, DODGE], self.aspect)
+        if self.stand.has_subject:
+            rows[:, NUDGE] = joined(self._nudge(poses, cast, watched, arrived), NUDGE, 0.15)
+        return rows
 
     def poses(self, rows: np.ndarray) -> np.ndarray:
-        look = rows[:, LOOK].copy()
-        look[:, :3] += rows[:, NUDGE]
-        return self._aimed(rows[:, EYE], look)
+        poses = dodged(self._aimed(rows[:, EYE], rows[:, LOOK]) + rows[:, MOVE], rows[:, DODGE], self.aspect)
+        nudge = rows[:, NUDGE]
+        poses[:, AIM] += nudge[:, :3]
+        poses[:, SPREAD] *= np.exp(nudge[:, 3])
+        if self.setup.angle == "top":  # Looking straight down, it slides instead of turning.
+            poses[:, EYE] += nudge[:, :3]
+        return moves.panned(poses, self.setup, self.frames, self.fps, self.aspect)
+
+    @property
+    def _leaves_mark(self) -> bool:
+        return any(each.move.kind not in ("pan", "tilt") for each in self.setup.moves)
 
     def _stand(self, past: np.ndarray | None, lock_off: bool) -> np.ndarray:
         setup = self.setup
-        wider = {"shoulder": 1, "top": 2}.get(setup.angle, 0)  # These stand nearer than the others do.
-        spread = float(spread_of(LENSES[SIZES[min(setup.size + wider, LONG)]], self.aspect))
-        picture = self._compose(self.subjects, setup.size)
-        ideal = self._ideal(picture, spread)[self.run]
+        picture = self.stand.picture(self.subjects, setup.size)
+        ideal = self.stand.ideal(picture)[self.run]
         value, velocity = _motion(past[:, STAND]) if past is not None else (ideal[0], _motion(ideal[:2])[1])
-        if setup.moving:
-            return damping.joined(ideal, value, velocity, 0.8 * self.fps)
+        if setup.moving or not self.stand.has_subject:
+            return damping.joined(ideal, value, velocity, max(1, (0.25 if setup.angle == "view" else 0.8) * self.fps))
         framed = self._judge(picture, self.subjects, setup.size, ideal, self.run)
 
         def serves(pose: np.ndarray) -> np.ndarray:
-            poses = np.broadcast_to(pose, ideal.shape)
-            return framed(poses) & self._clear(poses[:, EYE])
+            good = framed(np.broadcast_to(pose, ideal.shape))
+            if setup.angle in ("over", "placed"):  # Where these stand matters as much as what they show.
+                slack = 0.2 if setup.angle == "over" else 0.02
+                good &= np.linalg.norm(ideal[:, EYE] - pose[EYE], axis=1) < slack
+            return good
 
         if past is None and setup.size >= LONG:
             velocity = np.zeros(7)
-            if lock_off and serves(whole := self._whole(picture, spread)).all():
+            if lock_off and setup.angle not in ("over", "placed") and serves(whole := self._whole(picture)).all():
                 value = whole
         elif past is None and abs(velocity).max() * self.fps < 0.25:
             velocity = np.zeros(7)
-        return damping.held(ideal, value, velocity, serves, self.fps)
+        stand = damping.held(ideal, value, velocity, serves, self.fps)
+        if setup.angle == "placed":
+            stand[:, EYE] = damping.joined(ideal[:, EYE], value[EYE], velocity[EYE], 0.5 * self.fps)
+        return stand
 
-    def _compose(self, subjects: list[int], size: int) -> Composition:
-        return framing.compose(self.cast, subjects, self.setup.angle, size, self.axes, self.aspect, self.fps)
-
-    def _ideal(self, picture: Composition, spread: float) -> np.ndarray:
-        """The pose that the picture calls for, craned up over whatever is in the way."""
-        axes = self.axes
-        distance = damping.envelope(picture.distance(axes, spread), 0.7 * self.fps)
-        slope = self._slope(picture.aim - distance[:, None] * axes[:, 2], slice(None))
-        if slope.any():
-            above = self.cast.heads[:, self.subjects, 2].max(axis=1) - picture.aim[:, 2]
-            climb = np.arctan(slope)
-            climb += np.arcsin(np.clip(above * np.cos(climb) / distance, -1, 1)) + np.radians(1)
-            elevation = np.where(slope > 0, np.clip(climb, self.elevation, np.radians(80)), self.elevation)
-            axes = framing.axes_from(self.azimuth, damping.envelope(elevation, self.fps))
-            distance = damping.envelope(picture.distance(axes, spread), 0.7 * self.fps)
-        eyes = picture.aim - distance[:, None] * axes[:, 2]
-        if self.setup.angle == "top":
-            eyes[:, 2] = np.maximum(eyes[:, 2], max((o.height for o in self.obstacles), default=0) + 0.5)
-        return np.column_stack([eyes, picture.aim, np.full(len(eyes), spread)])
-
-    def _whole(self, picture: Composition, spread: float) -> np.ndarray:
+    def _whole(self, picture: Composition) -> np.ndarray:
         """The one pose that takes in the whole run."""
-        points, axes = picture.points[self.run].reshape(1, -1, 3), self.axes[:1]
+        points, axes, spread = picture.points[self.run].reshape(1, -1, 3), self.stand.axes[:1], self.stand.spread
         aim = framing.middle(points, axes[:, 0])
         distance = Composition(aim, points, picture.span, self.aspect).distance(axes, spread)
-        return np.r_[aim[0] - distance[0] * axes[0, 2], aim[0], spread]
-
-    def _slope(self, eyes: np.ndarray, run: slice) -> np.ndarray:
-        slope = np.zeros(len(eyes))
-        for subject in self.subjects if self.setup.angle != "top" else ():
-            heads, others = self.cast.heads[run, subject], np.delete(self.cast.crowns[run], subject, axis=1)
-            slope = np.maximum(slope, sightlines.slope_over_obstacles(heads, eyes, self.obstacles))
-            if others.size:
-                hiding = self.setup.size < LONG and len(self.subjects) == 1
-                slope = np.maximum(slope, sightlines.slope_over_bodies(heads, eyes, others, hiding=hiding))
-        return slope
-
-    def _clear(self, eyes: np.ndarray) -> np.ndarray:
-        slope = self._slope(eyes, self.run)
-        sights = eyes[:, None] - self.cast.heads[self.run, self.subjects]
-        return (slope == 0) | ((sights[..., 2] / np.hypot(sights[..., 0], sights[..., 1]).clip(1e-6)).min(1) >= slope)
+        return self.stand.backed_off(aim, distance, spread)[0]
 
     def _judge(
         self, picture: Composition, subjects: list[int], size: int, ideal: np.ndarray, run: slice
@@ -177,17 +130,34 @@ class CameraWork:
         """Returns a test of the frames on which other poses are as good as the ideal ones."""
         heads = self.cast.crowns[run, subjects]
         best_x, best_y, best_half = framing.on_screen(heads, ideal, self.aspect)
+        # In a narrow frame the head itself takes up most of the room.
+        edge = np.maximum(0.9 - 0.5 * self.cast.skulls[subjects] / best_half / self.aspect, abs(best_x) + 0.1)
 
         def framed(poses: np.ndarray) -> np.ndarray:
             x, y, half = framing.on_screen(heads, poses, self.aspect)
-            if size < LONG:
-                placed = (abs(x - best_x) < 0.35) & (y - best_y < 0.15) & (y - best_y > -0.25) & (abs(x) < 0.85)
-                return (placed & (abs(np.log(half / best_half)) < 0.17)).all(axis=1)
+            if size < LONG or self.setup.angle == "over" or (self.setup.angle == "placed" and self.setup.lens):
+                placed = (abs(x - best_x) < 0.35) & (y - best_y < 0.15) & (y - best_y > -0.25) & (abs(x) < edge)
+                return (placed & (abs(np.log(half / best_half)) < 0.14)).all(axis=1)
             readable = (half > 0.36 * picture.span) & (half < np.maximum(0.85 * picture.span, 1.15 * best_half))
             x, y, _ = framing.on_screen(picture.points[run], poses, self.aspect)
             return readable.all(axis=1) & (np.maximum(abs(x), abs(y)) < 0.94).all(axis=1)
 
         return framed
+
+    def _zoomed(self, stand: np.ndarray, past: np.ndarray | None) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The aim and spread; whom each frame is of, as (frames, actors); and whether the camera has got to them."""
+        look, everyone = stand[:, 3:].copy(), np.arange(len(self.cast.heights))
+        watched, arrived = np.tile(np.isin(everyone, self.subjects), (len(stand), 1)), np.ones(len(stand), dtype=bool)
+        zooms = [zoom for zoom in self.setup.zooms if zoom.frame - self.first < len(stand) - 1]
+        starts = [max(zoom.frame - self.first, 0) for zoom in zooms]
+        for zoom, start, end in zip(zooms, starts, [*starts[1:], len(stand) - 1], strict=False):
+            if start < end:
+                before = look[: start + 1] if start or past is None else past[:, LOOK]
+                look[start : end + 1] = self._zoom(zoom, stand, slice(start, end + 1), before)
+                subjects = self._subjects_of(zoom)
+                watched[start:], arrived[start:] = np.isin(everyone, subjects), True
+                arrived[start : start + self._zoom_left(start, zoom)] = set(subjects) <= set(self.subjects)
+        return look, watched, arrived
 
     def _zoom(self, zoom: ZoomTo, stand: np.ndarray, part: slice, before: np.ndarray) -> np.ndarray:
         """The aim and spread under a zoom, from where the camera stands."""
@@ -195,13 +165,13 @@ class CameraWork:
         eyes, subjects = stand[part, EYE], self._subjects_of(zoom)
         value, velocity = _motion(before)
         left = self._zoom_left(part.start, zoom)
-        widest = spread_of(WIDEST_LENS, self.aspect)
-        if min(zoom.size, self.setup.size) >= LONG:
+        widest = spread_of(min(WIDEST_LENS, self.setup.lens or WIDEST_LENS), self.aspect)
+        if min(zoom.size, self.setup.size) >= LONG or not self.stand.has_subject:
             ideal = stand[part, 3:].copy()
             ideal[:, 3] = np.minimum(ideal[:, 3] * framing.FILLS[self.setup.size] / framing.FILLS[zoom.size], widest)
             return damping.joined(ideal, value, velocity, left or 0.8 * self.fps)
-        picture = self._compose(subjects, zoom.size)
-        seen = Composition(picture.aim[run], picture.points[run], picture.span, self.aspect)
+        picture = self.stand.picture(subjects, zoom.size)
+        seen = replace(picture, aim=picture.aim[run], points=picture.points[run])
         spread = seen.spread(self._aimed(eyes, np.column_stack([seen.aim, seen.aim[:, 0]]))[:, EYE])
         ideal = np.column_stack([seen.aim, np.minimum(damping.smoothed(spread, 0.6 * self.fps), widest)])
         if self.setup.moving:
@@ -213,11 +183,9 @@ class CameraWork:
 
         return damping.held(ideal, value, velocity, serves, self.fps, moving_for=left)
 
-    def _zoom_left(self, index: int, zoom: ZoomTo | None = None) -> int:
-        """Frames until the zoom that is under way at that index of the run is done."""
-        frame = self.first + index
-        began = zoom.frame if zoom else max(zoom.frame for zoom in self.setup.zooms if zoom.frame <= frame)
-        left = began + round(ZOOM_SECONDS * self.fps) - frame
+    def _zoom_left(self, index: int, zoom: ZoomTo) -> int:
+        """Frames from that index of the run until the zoom is done."""
+        left = zoom.frame + round(moves.SECONDS[zoom.pace] * self.fps) - self.first - index
         return max(left, round(self.fps / 2)) if left > 0 else 0
 
     def _subjects_of(self, zoom: ZoomTo) -> list[int]:
@@ -231,16 +199,31 @@ class CameraWork:
             poses[:, :2] = look[:, :2]
         return poses
 
-    def _nudge(self, poses: np.ndarray, subjects: list[int]) -> np.ndarray:
-        """A quick pan or tilt after whatever is too sudden for the damping, such as a jump in a close shot."""
-        axes = framing.axes_looking(poses[:, AIM] - poses[:, EYE])
-        x, y, _ = framing.on_screen(framing.faces(self.cast, subjects, self.axes[:, 0])[self.run], poses, self.aspect)
-        half = np.linalg.norm(poses[:, AIM] - poses[:, EYE], axis=1) * poses[:, SPREAD]
-        nudge = np.zeros((len(poses), 3))
-        for axis, (place, metres) in enumerate(((x, half * self.aspect), (y, half))):
-            beyond = np.clip(np.column_stack([place.max(axis=1), -place.min(axis=1)]) - 0.96, 0, 4)
+    def _faces(self, cast: Cast, watched: np.ndarray, poses: np.ndarray) -> np.ndarray:
+        """The points that must be in each frame. Those of anyone not watched there repeat those of one who is."""
+        everyone, right = np.arange(len(cast.heights)), framing.axes_looking(poses[:, AIM] - poses[:, EYE])[:, 0]
+        tightest = min([self.setup.size, *(zoom.size for zoom in self.setup.zooms)])
+        points = framing.faces(cast, everyone.tolist(), right, tightest).reshape(len(poses), -1, len(everyone), 3)
+        whose = np.where(watched, everyone, watched.argmax(axis=1)[:, None])
+        return np.take_along_axis(points, whose[:, None, :, None], axis=2).reshape(len(poses), -1, 3)
+
+    def _nudge(self, poses: np.ndarray, cast: Cast, watched: np.ndarray, arrived: np.ndarray) -> np.ndarray:
+        """A quick pan or tilt after whatever is too sudden for the damping, and a wider lens if that is not enough."""
+        sight, points = poses[:, AIM] - poses[:, EYE], self._faces(cast, watched, poses)
+        axes, distance = framing.axes_looking(sight), np.linalg.norm(sight, axis=1)
+        nudge, poses = np.zeros((len(poses), 4)), poses.copy()
+        for axis, scale in enumerate((self.aspect, 1)):
+            place = framing.on_screen(points, poses, self.aspect)[axis]
+            beyond = np.clip(np.column_stack([place.max(axis=1), -place.min(axis=1)]) - 0.96, 0, 4) * arrived[:, None]
             if beyond.any():
-                nudge += axes[:, axis] * (damping.envelope(beyond, 0.15 * self.fps) @ (1, -1) * metres)[:, None]
+                shift = damping.envelope(beyond, 0.15 * self.fps) @ (1, -1) * distance * poses[:, SPREAD] * scale
+                nudge[:, :3] += axes[:, axis] * shift[:, None]
+        if nudge.any() and not (self.setup.angle == "placed" and self.setup.lens):
+            poses[:, AIM] += nudge[:, :3]
+            reach = abs(np.hstack(framing.on_screen(points, poses, self.aspect)[:2])).max(axis=1)
+            most = np.maximum(spread_of(WIDEST_LENS, self.aspect) / poses[:, SPREAD], 1)
+            wider = np.log(np.clip(reach * arrived / 0.99, 1, most))
+            nudge[:, 3] = damping.envelope(wider, 0.6 * self.fps)
         return nudge
 
 

@@ -19,7 +19,12 @@ def smoothed(values: np.ndarray, reach: float) -> np.ndarray:
 
 def envelope(values: np.ndarray, reach: float) -> np.ndarray:
     """A smooth signal that is nowhere below `values`."""
-    return smoothed(_windows(values, max(1, round(reach))).max(axis=-1), reach)
+    return smoothed(greatest(values, max(1, round(reach))), reach)
+
+
+def greatest(values: np.ndarray, reach: int) -> np.ndarray:
+    """The most that the signal is within `reach` frames either way."""
+    return _windows(values, reach).max(axis=-1)
 
 
 def joined(ideal: np.ndarray, value: np.ndarray, velocity: np.ndarray, frames: float) -> np.ndarray:
@@ -45,7 +50,7 @@ def held(
     """
     speed = abs(np.diff(ideal, axis=0, append=ideal[-1:])).max(axis=1) * fps
     half = max(1, round(fps / 2))
-    resting = _windows(speed, half).max(axis=-1).take(np.arange(len(ideal)) + half, mode="clip") < AT_REST
+    resting = greatest(speed, half).take(np.arange(len(ideal)) + half, mode="clip") < AT_REST
     result, now = np.tile(value, (len(ideal), 1)), 0
     while now < len(ideal) - 1:
         failing = now

@@ -4,33 +4,28 @@ A pose is seven numbers: the eye, the point that it aims at, and the spread (the
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..motion.skeleton import INDEX, MANNEQUIN
 from .damping import smoothed
-from .setups import LONG, Angle
+from .setups import LONG, Setup
 
 if TYPE_CHECKING:
     from .plan import Performance
 
 EYE, AIM, SPREAD = slice(0, 3), slice(3, 6), 6
-FILLS = (
-    6.0,
-    3.2,
-    2.3,
-    1.65,
-    1.05,
-    0.6,
-    0.38,
-    0.24,
-)  # How many frame heights a standing figure spans, for each of SIZES.
+# For each of SIZES: how many frame heights a standing figure spans, and how many skulls high the frame is at least.
+FILLS = (7.5, 3.3, 2.3, 1.65, 1.05, 0.6, 0.38, 0.24)
+SKULLS = (1.2, 2.0, 2.3, 2.6, 2.8, 0, 0, 0)
+LOWEST, NEAREST = 0.25, 0.5  # metres from the lens to the floor, and to its aim
 OVERHEAD = 3  # From above a figure is small and the floor is what matters, so the picture takes in this much more.
 HEADROOM = 0.11  # of the frame's height
 COMPOSED = 0.82  # The share of the frame in which a composition keeps its subjects.
 COMPANY = (3.2, 5.0)  # Metres within which another actor belongs in a long shot, and beyond which not at all.
+LOOSENESS = {"slow": 1.5, "normal": 1.0, "fast": 0.6}  # of a tracking shot's damping
 UP = np.array([0.0, 0.0, 1.0])
 
 
@@ -42,6 +37,7 @@ class Cast:
     feet: np.ndarray  # on the floor
     headings: np.ndarray
     heads: np.ndarray  # the base of the skull
+    gazes: np.ndarray  # x, y, z of what each looks at, and how much
     heights: np.ndarray
     skulls: np.ndarray  # from there to the crown
 
@@ -51,13 +47,24 @@ class Cast:
         bodies = [actor.body for actor in actors.values()] or [MANNEQUIN]
         roots, heads = np.zeros((2, len(frames), len(bodies), 3))
         heads[:] = MANNEQUIN.rest[INDEX["Head"]]
+        gazes = np.zeros((len(frames), len(bodies), 4))
         for index, actor in enumerate(actors.values()):
+            gazes[:, index] = actor.gaze.at(frames) if actor.gaze else 0
             roots[:, index], heads[:, index] = actor.root.at(frames), actor.head.at(frames)
         heights = np.array([body.height for body in bodies])
         skulls = np.maximum(heights - [body.rest[INDEX["Head"], 2] for body in bodies], 0.1 * heights)
         # A head that leans out over the feet tips the same way.
         heads[..., :2] += 0.15 * (heads - roots)[..., :2]
-        return cls(tuple(actors), roots * (1, 1, 0), roots[..., 2], heads, heights, skulls)
+        return cls(tuple(actors), roots * (1, 1, 0), roots[..., 2], heads, gazes, heights, skulls)
+
+    def at(self, frames: np.ndarray | slice) -> "Cast":
+        """On some of its frames, by index."""
+        feet, headings, heads, gazes = (each[frames] for each in (self.feet, self.headings, self.heads, self.gazes))
+        return replace(self, feet=feet, headings=headings, heads=heads, gazes=gazes)
+
+    @property
+    def faces(self) -> np.ndarray:
+        return self.heads + 0.45 * self.skulls[:, None] * UP
 
     @property
     def crowns(self) -> np.ndarray:
@@ -87,46 +94,84 @@ class Composition:
         """How wide a lens must be from where it stands."""
         across, up, ahead = _along(self.points - eyes[:, None], axes_looking(self.aim - eyes))
         needed = np.maximum(abs(across) / self.aspect, abs(up)) / (COMPOSED * np.maximum(ahead, 0.1))
-        return np.maximum(needed.max(axis=1), self.span / 2 / np.linalg.norm(self.aim - eyes, axis=1))
+        return np.maximum(needed.max(axis=1), self.span / 2 / np.linalg.norm(self.aim - eyes, axis=1).clip(0.1))
+
+
+def span_of(cast: Cast, subjects: list[int], setup: Setup, size: int, aspect: float) -> float:
+    """The height of the picture at the subject, in metres."""
+    span, skull = cast.heights[subjects].max() / FILLS[size], cast.skulls[subjects].max()
+    if setup.angle == "top":
+        span *= OVERHEAD
+    elif size < LONG and (setup.angle == "shoulder" or setup.height == "high"):
+        span *= 0.78  # The shoulder is only foreground; and from above, a figure is foreshortened.
+    return float(max(span, SKULLS[size] * skull, 1.3 * skull / aspect if size else 0))
 
 
 def compose(
-    cast: Cast, subjects: list[int], angle: Angle, size: int, axes: np.ndarray, aspect: float, fps: float
+    cast: Cast,
+    subjects: list[int],
+    setup: Setup,
+    size: int,
+    axes: np.ndarray,
+    aspect: float,
+    fps: float,
+    covered: np.ndarray | None = None,
 ) -> Composition:
-    span = cast.heights[subjects].max() / FILLS[size] * (OVERHEAD if angle == "top" else 1)
-    if angle == "shoulder" and size < LONG:
-        span *= 0.75  # The shoulder is foreground, not the subject of the picture.
-    right = axes[:, 0]
+    """`covered` is the picture's height on each frame, where the lens and the distance are not free to fit the size."""
+    angle, right, span = setup.angle, axes[:, 0], span_of(cast, subjects, setup, size, aspect)
+    waist = 0.5 * cast.heights[subjects].max()
     if size >= LONG:
-        points = _figures(cast, subjects, right, company=angle != "shoulder")
-        centre = middle(cast.feet[:, subjects] if angle == "panning" else points * (1, 1, 0), right)
-        aim = centre + 0.5 * cast.heights[subjects].max() * UP
+        points = _figures(cast, subjects, right, company=angle not in ("shoulder", "over") and covered is None)
+        aim = middle(cast.feet[:, subjects] if angle == "panning" else points * (1, 1, 0), right) + waist * UP
     else:
-        points = faces(cast, subjects, right)
+        points = faces(cast, subjects, right, size)
         aim = middle(points, right)
-        if angle != "top":
-            aim[:, 2] = np.minimum(aim[:, 2], points[..., 2].max(axis=1) + (HEADROOM - 0.5) * span)
-    aim = smoothed(aim, (0.9 if size >= LONG else 0.6) * fps)
+    if covered is None:
+        width = np.ptp(_along(points, axes)[0], axis=1) * (size < LONG and len(subjects) > 1)
+        covered = np.maximum(span, width / COMPOSED / aspect)
+    if angle != "top" and size:
+        headed = cast.crowns[:, subjects, 2].max(axis=1) + (HEADROOM - 0.5) * covered / axes[:, 1, 2].clip(0.7)
+        if size >= LONG:
+            aim[:, 2] = np.maximum(aim[:, 2], headed)
+        else:
+            aim[:, 2] = np.minimum(aim[:, 2], np.maximum(headed, np.minimum(waist, 0.6 * aim[:, 2])))
+    looseness = LOOSENESS[setup.pace] if angle == "tracking" else 1
+    aim = smoothed(aim, (0.9 if size >= LONG else 0.6) * looseness * fps)
+    # What is left of the frame's width beside a head is all that can be given away.
+    spare = (covered * aspect - cast.skulls[subjects].max()).clip(0)
     if angle == "shoulder":
-        aim += right * 0.17 * span * aspect
-    elif angle != "panning" and len(aim) > 1:
+        aim += right * 0.2 * spare[:, None]
+    elif angle not in ("panning", "over") and len(aim) > 1:
         pace = (np.gradient(aim, axis=0) * right).sum(axis=1) * fps
         if size < LONG and angle != "top":  # A face needs room to look into, as a walk does to go into.
             facing = cast.headings[:, subjects]
-            pace += (np.sin(facing) * right[:, :1] - np.cos(facing) * right[:, 1:2]).mean(axis=1)
-        aim += right * (0.08 * span * aspect * smoothed(np.tanh(pace), 0.6 * fps))[:, None]  # lead room
+            pace += 1.5 * (np.sin(facing) * right[:, :1] - np.cos(facing) * right[:, 1:2]).mean(axis=1)
+        aim += right * (0.11 * np.minimum(spare, span * aspect) * smoothed(np.tanh(pace), 0.6 * fps))[:, None]
     if size < LONG and len(subjects) == 1:
         points = aim[:, None]  # One face sets no distance: its size does, and the camera tilts after it.
-    # An orbit that backed off for everyone who passed would lose its subject.
-    widest = 1.4 * span if angle == "panning" and len(subjects) == 1 else np.inf
+    # A camera that backed off for everyone who passed would lose its subject.
+    widest = (1.4 if angle == "panning" else 1.7) * span if len(subjects) == 1 else np.inf
     return Composition(aim, points, span, aspect, widest)
 
 
-def faces(cast: Cast, subjects: list[int], right: np.ndarray) -> np.ndarray:
-    """Crown, chin and both ears of each subject."""
+def faces(cast: Cast, subjects: list[int], right: np.ndarray, size: int) -> np.ndarray:
+    """Crown, chin and both ears of each subject; in the tightest size, just the brow, mouth and eyes."""
     heads, skulls = cast.heads[:, subjects], cast.skulls[subjects, None]
-    ears, aside = heads + skulls / 2 * UP, skulls / 2 * right[:, None]
-    return np.hstack([heads + skulls * UP, heads - skulls / 4 * UP, ears - aside, ears + aside])
+    top, bottom, half = (1, -0.25, 0.5) if size else (0.65, 0.1, 0.15)
+    ears, aside = heads + skulls / 2 * UP, half * skulls * right[:, None]
+    return np.hstack([heads + top * skulls * UP, heads + bottom * skulls * UP, ears - aside, ears + aside])
+
+
+def orbited(poses: np.ndarray, swing: np.ndarray, rise: np.ndarray, share: np.ndarray) -> np.ndarray:
+    """Each eye taken round and over its aim, to that share of its distance, but not into the floor."""
+    sight = poses[:, AIM] - poses[:, EYE]
+    azimuth, elevation = bearings(sight)
+    # Just short of straight down, a swing still turns the picture.
+    steepest = np.maximum(elevation - 1e-3 * (swing != 0), np.radians(80))
+    ahead = axes_from(azimuth + swing, np.clip(elevation + rise, -np.radians(60), steepest))[:, 2]
+    eyes = poses[:, AIM] - (share * np.linalg.norm(sight, axis=1))[:, None] * ahead
+    eyes[:, 2] = np.maximum(eyes[:, 2], np.minimum(LOWEST, poses[:, 2]))
+    return np.hstack([eyes, poses[:, 3:]])
 
 
 def middle(points: np.ndarray, right: np.ndarray) -> np.ndarray:

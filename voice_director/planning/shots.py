@@ -9,11 +9,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..direction.acts import Cover
-from .camera_work import ZOOM_SECONDS, CameraWork, opening_azimuth, spread_of
-from .framing import AIM, EYE, SPREAD, bearings
+from .camera_work import CameraWork
+from .framing import AIM, EYE, SPREAD, Cast, bearings
+from .lenses import spread_of
+from .moves import SECONDS
 from .scenery import Obstacle
 from .setups import Cue, Setup, setups_for
 from .track import Track
+from .vantage import Earlier, opening_azimuth
 
 if TYPE_CHECKING:
     from .plan import Performance
@@ -101,27 +104,33 @@ class CameraCrew:
             if index + 1 < len(self._setups):
                 last = self._setups[index + 1].start - 1
             else:
-                last = max(last_frame, setup.start, *(z.frame + round(ZOOM_SECONDS * self._fps) for z in setup.zooms))
+                last = max(last_frame, setup.start, *self._move_ends(setup))
             if index < len(kept):
                 kept[index] = self._carry_on(kept[index], setup, changed_from, last, actors, obstacles)
             else:
-                kept.append(self._open(index + 1, setup, last, actors, obstacles, blocked))
+                kept.append(self._open(kept, setup, last, actors, obstacles, blocked))
         self._worked = kept
+
+    def _move_ends(self, setup: Setup) -> list[int]:
+        begun = [(zoom.frame, zoom.pace) for zoom in setup.zooms] + [(m.frame, m.move.pace) for m in setup.moves]
+        return [frame + round(SECONDS[pace] * self._fps) for frame, pace in begun]
 
     def _open(
         self,
-        number: int,
+        before: Sequence[_Worked],
         setup: Setup,
         last: int,
         actors: Mapping[str, "Performance"],
         obstacles: Sequence[Obstacle],
         blocked: bool,
     ) -> _Worked:
-        azimuth = opening_azimuth(setup, last, actors)
+        cast = Cast.on(np.linspace(setup.start, last, 24).astype(int), actors)
+        azimuth = opening_azimuth(setup, cast, obstacles, self._aspect, _establishing(before))
         work = CameraWork(setup, azimuth, setup.start, last, actors, obstacles, self._fps, self._aspect)
         rows = work.rows(None, lock_off=blocked)
         tracks = self._keyed(work.poses(rows), setup.start, None)
-        return _Worked(Shot(f"Shot {number}", setup.start, setup.description, *tracks, setup), setup, azimuth, rows)
+        shot = Shot(f"Shot {len(before) + 1}", setup.start, setup.description, *tracks, setup)
+        return _Worked(shot, setup, azimuth, rows)
 
     def _carry_on(
         self,
@@ -161,3 +170,12 @@ class CameraCrew:
             track.extended(value[1:], tolerance[1:])
             for track, value, tolerance in zip(tracks, values, tolerances, strict=True)
         ]
+
+
+def _establishing(before: Sequence[_Worked]) -> Earlier | None:
+    """Shots from above, or from on the line itself, say nothing about which side of it the audience is on."""
+    for worked in reversed(before):
+        if worked.setup.angle not in ("top", "shoulder", "view"):
+            shot = worked.shot
+            return Earlier(worked.setup, shot.location.samples[-1], float(shot.rotation.samples[-1, 2]))
+    return None
