@@ -1,111 +1,143 @@
+import csv
 from dataclasses import replace
 
 import bpy
 import numpy as np
 import pytest
+from PIL import Image
 from pypdf import PdfReader
 
-from voice_director.direction.acts import Direction, Follow, Move, Perform, Say
+from voice_director.direction.script import parse_script
+from voice_director.direction.take import Take
 from voice_director.errors import DirectorError
-from voice_director.planning.panels import panels_of
-from voice_director.planning.plan import Beat, Line, Plan
-from voice_director.planning.shots import Shot
-from voice_director.planning.track import Track
+from voice_director.motion.library import Library
+from voice_director.planning.plan import Line
 from voice_director.stage import board
-from voice_director.stage.cameras import stage_shots
+from voice_director.stage.board_cards import slates_of
+from voice_director.stage.cameras import camera_at
+from voice_director.stage.filming import footage_of
+from voice_director.stage.production import Production
+from voice_director.stage.render import aspect_of
+from voice_director.stage.shot_list import write_shot_list
+from voice_director.stage.survey import survey
+
+ERRAND = """
+Place character two here (2, 0). Place a ball here (0, -2.5). Cover this.
+Pick up the ball. Then pass. Action.
+Character one. Say "Yours?" Character two. Say "Mine." Action.
+"""
+WAVE = 'Front cam. Wave for one second and say "Hello."'
 
 
-def beat(actor, act, start, end):
-    return Beat(actor, Direction(act), start, end, (start + end) // 2)
+def staged(scene, script):
+    production = Production(survey(scene), Library(capture=False), Take(()))
+    production.play(parse_script(script, production.grammar).directions)
+    return production.stage(scene)
 
 
-def shot(number, start, description, pan):
-    return Shot(
-        f"Shot {number}", start, description, *(Track.starting(v, start) for v in ([0, -5, 0], [1.57, 0, pan], 35))
-    )
+def slates(scene, plan):
+    with footage_of(scene, plan, scene.frame_start) as footage:
+        return slates_of(footage, aspect_of(scene), str)
 
 
-LINES = (Line("Ann", "Hello.", 0, 20), Line("Bo", "Hi.", 25, 45), Line("Ann", "This way.", 60, 80))
-BEATS = (
-    beat("Ann", Perform("shake hands"), 0, 50),
-    beat("Bo", Perform("shake hands"), 0, 50),
-    *(beat(line.actor, Say(line.text), line.start, line.end) for line in LINES),
-    beat("Ann", Move("walk"), 60, 120),
-    beat("Bo", Follow(), 60, 200),
-    beat("Ann", Move("run"), 120, 180),
-)
-SHOTS = (shot(1, 0, "Front, long shot", 0), shot(2, 60, "Side, close shot", 3.14))
-PLAN = Plan(24, 220, {"Ann": None, "Bo": None}, (), (), LINES, BEATS, SHOTS)
-EMPTY = replace(PLAN, lines=(), beats=())
+def cards(scene, plan):
+    return [card for slate in slates(scene, plan) for card in slate.cards]
 
 
 @pytest.fixture
-def write(scene, tmp_path, monkeypatch):
+def steps(scene, monkeypatch):
     monkeypatch.setattr(board, "PANEL_PIXELS", 64)
-
-    def wording(direction):
-        return getattr(direction.act, "verb", getattr(direction.act, "gait", "follow him"))
-
-    def written(plan, title="Meeting"):
-        board.write_board(scene, plan, 1, tmp_path / "board.pdf", title, wording)
-        return PdfReader(tmp_path / "board.pdf").pages
-
-    stage_shots(scene, SHOTS, 1)
-    return written
+    return lambda plan, title="Meeting", **outputs: board.board(scene, plan, scene.frame_start, title, str, **outputs)
 
 
-def test_beats_that_happen_together_share_a_panel():
-    assert [(p.frame, [b.actor for b in p.beats], [line.text for line in p.lines]) for p in panels_of(PLAN)] == [
-        (25, ["Ann", "Bo"], ["Hello.", "Hi."]),
-        (90, ["Ann", "Bo"], ["This way."]),
-        (150, ["Ann", "Bo"], []),
+def test_every_shot_beat_and_line_has_its_panel_in_a_board_artists_words(scene):
+    plan = staged(scene, ERRAND)
+    shots = slates(scene, plan)
+    shown = [card for slate in shots for card in slate.cards]
+    assert [slate.cut.start for slate in shots] == [shot.start for shot in plan.shots]
+    assert all(slate.cut.start <= card.frame <= slate.cut.end for slate in shots for card in slate.cards)
+    assert [card.action for card in shown if card.is_beat] == [
+        "ONE crosses to the ball and picks it up.",
+        "ONE hands the ball to TWO.",
     ]
+    spoken = [(card, who, said) for card in shown for who, _, said in card.lines]
+    assert [(who, said) for _, who, said in spoken] == [("ONE", "Yours?"), ("TWO", "Mine.")]
+    assert all(line.start <= card.frame <= line.end for (card, _, _), line in zip(spoken, plan.lines, strict=True))
 
 
-def test_every_line_of_a_long_talk_is_shown_once_and_in_order():
-    lines = tuple(Line("Ann", str(n), 30 * n, 30 * n + 25) for n in range(9))
-    panels = panels_of(replace(PLAN, lines=lines, beats=(beat("Ann", Move("walk"), 0, 270),)))
-    assert tuple(line for panel in panels for line in panel.lines) == lines
+def test_the_board_follows_the_animators_camera_and_actor(scene):
+    plan = staged(scene, "Front cam. Walk to here (2, 0).")
+    camera = camera_at(scene, 1)
+    camera.animation_data_clear()
+    camera.data.animation_data_clear()
+    camera.location, camera.rotation_euler, camera.data.lens = (1, -8, 1), (np.pi / 2, 0, 0), 28
+    (card,) = cards(scene, plan)
+    ((_, arrow),) = card.arrows
+    assert (card.size, card.lens, card.letter, card.action) == ("LS", "28 mm", "", "ONE walks screen right.")
+    assert arrow[-1, 0] == pytest.approx(0.5 + 1 / 8 * 28 / 36, abs=0.01) and arrow[0, 0] < arrow[-1, 0]
+
+    for frame, lens in ((15, 28), (40, 100)):
+        camera.data.lens = lens
+        camera.data.keyframe_insert("lens", frame=frame)
+    first, last = (card for card in cards(scene, plan) if card.letter)
+    assert (first.letter, first.lens, last.letter, last.lens, last.size) == ("A", "28 mm", "B", "100 mm", "MLS")
+    assert first.move.startswith("Zoom in") and abs(first.frame - 14) <= 1 and abs(last.frame - 39) <= 2
+
+    bpy.ops.object.empty_add(location=(30, 0, 0))
+    scene.objects["Character One"].parent = bpy.context.object
+    assert any(card.action.startswith("ONE (off screen) walks") for card in cards(scene, plan))
 
 
-def test_each_panel_is_captioned_and_seen_through_its_own_shot(write):
-    bpy.ops.mesh.primitive_cube_add()
-    (page,) = write(PLAN)
-    for words in ("Meeting", "FRONT, LONG SHOT", "00:00:03:18", "Ann and Bo: shake hands.", "“This way.”"):
-        assert words in page.extract_text()
-    contrasts = sorted(np.asarray(image.image.convert("L")).std() for image in page.images)
-    assert page.mediabox.width > page.mediabox.height and contrasts[0] < 2 and contrasts[-1] > 10
-
-
-def test_a_take_with_no_beats_has_one_panel_and_the_settings_come_back(write, scene):
-    def settings():
-        owners = scene.render, scene.render.image_settings, scene.view_settings, scene.display, scene.display.shading
-        values = [repr(getattr(o, p.identifier)) for o in owners for p in o.bl_rna.properties if p.type != "POINTER"]
-        return [*values, scene.frame_current, scene.camera]
-
-    scene.frame_set(100)
-    scene.render.image_settings.file_format, scene.render.image_settings.color_depth = "OPEN_EXR", "32"
-    scene.view_settings.look = "AgX - Punchy"
-    before = settings()
-    (page,) = write(EMPTY)
-    assert len(page.images) == 1 and settings() == before
-
-
-def test_any_script_prints_and_no_line_is_too_long(write):
+def test_any_script_prints_and_no_line_is_too_long(scene, steps, tmp_path):
     speech = " ".join(f"word{n}" for n in range(400))
-    lines = (Line("Zoë", "Привет, **{nb}** こんにちは 你好", 0, 10), Line("Ann", speech, 20, 30))
-    pages = write(replace(EMPTY, lines=lines), "Сцена")
+    plan = staged(scene, WAVE)
+    said = ("Zoë, привет, **{nb}** こんにちは 你好", speech)
+    plan = replace(plan, lines=tuple(Line("Character One", text, 0, 20) for text in said))
+    list(steps(plan, "Сцена", pdf=tmp_path / "board.pdf"))
+    pages = PdfReader(tmp_path / "board.pdf").pages
     text = " ".join(page.extract_text() for page in pages)
-    for words in ("Сцена", "ZOË", "Привет", "**{nb}**", *speech.split()):
+    for words in ("Сцена", "ONE waves.", "mm", "Zoë", "привет", "**{nb}**", *speech.split()):
         assert words in text
+    assert "FLOOR PLAN" in pages[-1].extract_text() and np.asarray(pages[0].images[0].image).std() > 10
     # pypdf cannot extract text in the CJK font, but the font lists the letters that it was embedded for.
     embedded = b"".join(font["/ToUnicode"].get_data() for font in pages[0]["/Resources"]["/Font"].values())
     assert all(b"<%04X>" % ord(letter) in embedded for letter in "こんにちは你好")
 
 
-def test_a_failed_board_leaves_the_old_one(write, scene, tmp_path):
-    (tmp_path / "board.pdf").write_text("old")
-    stage_shots(scene, [], 1)
-    with pytest.raises(DirectorError, match="cannot be rendered"):
-        write(PLAN)
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"] and scene.render.engine != "BLENDER_WORKBENCH"
+def test_panels_replace_only_our_own_and_a_cancelled_or_failed_board_changes_nothing(scene, steps, tmp_path):
+    def held():
+        return {path.name: path.read_bytes() for path in tmp_path.iterdir()}
+
+    plan, outputs = staged(scene, "Front cam. Nod. Then shrug. Then bow."), {"panels": tmp_path}
+    list(steps(plan, **outputs, pdf=tmp_path / "board.pdf"))
+    drawn_on, renamed, stale = sorted(tmp_path.glob("*.png"))[:3]
+    assert "ONE shrugs." in PdfReader(tmp_path / "board.pdf").pages[0].extract_text()
+    Image.new("RGB", (4, 4)).save(drawn_on)
+    renamed.rename(tmp_path / "panel-best.png")
+    before = held()
+
+    running = steps(plan, **outputs, pdf=tmp_path / "board.pdf", shot_list=tmp_path / "shots.csv")
+    next(running)
+    running.close()
+    assert held() == before
+
+    list(steps(replace(plan, beats=plan.beats[:1]), **outputs))
+    del before[stale.name]
+    assert before.items() < held().items() and held().keys() - before.keys() == {f"{drawn_on.stem}_2.png"}
+
+    scene.timeline_markers.clear()
+    scene.camera, before = None, held()
+    with pytest.raises(DirectorError, match="no camera"):
+        list(steps(plan, **outputs, pdf=tmp_path / "board.pdf"))
+    assert held() == before
+
+
+def test_no_cell_of_the_shot_list_is_a_formula(scene, tmp_path):
+    (slate,) = slates(scene, staged(scene, WAVE))
+    names = ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "\r=1", " =1", "Zoë"]
+    write_shot_list(tmp_path / "a.csv", [replace(slate, cast=[name]) for name in names], 24)
+    assert (tmp_path / "a.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+    with (tmp_path / "a.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [row["Cast"] for row in rows] == [*(f"'{name}" for name in names[:-1]), "Zoë"]
+    assert (rows[0]["In"], rows[0]["Action"], rows[0]["Dialogue"]) == ("00:00:00:00", "ONE waves.", "ONE: Hello.")

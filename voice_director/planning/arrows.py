@@ -28,12 +28,15 @@ def arrows_of(footage: Footage, panel: Panel, aspect: float) -> Iterator[tuple[s
         floor = np.column_stack([np.interp(steps, gone, way[:, axis]) for axis in range(2)])
         others = np.array([way[panel.frame] for name, way in footage.routes.items() if name != actor]).reshape(-1, 2)
         free = (np.linalg.norm(floor[:, None] - others, axis=2) > _CLEAR_OF_BODY).all(axis=1)
+        sight, onward = (route[panel.frame] - view.place[:2]) @ (1, 1j), (floor - view.place[:2]) @ (1, 1j)
+        behind_body = (abs(onward) > abs(sight)) & (abs(np.angle(onward * sight.conjugate()) * sight) < 0.2)
         # On the floor if the floor can be seen, else as low on the body as can be.
         drawn = []
         for height in footage.heads[actor][panel.frame, 2] * np.array([0, 0.3, 0.55, 0.75, 0.88]):
             path = np.column_stack([floor, np.full(len(floor), height)])
             points = view.project(path)[:, :2]
             shown = free & (abs(points - 0.5) < 0.5 - _EDGE).all(axis=1) & ~footage.behind_set(path, panel.frame)
+            shown &= (height == 0) | ~behind_body
             drawn.append(points if shown.all() else points[: shown.argmin()])
         lengths = [np.linalg.norm(np.diff(points * scale, axis=0), axis=1).sum() for points in drawn]
         best = next((index for index, length in enumerate(lengths) if length > _SHORTEST), int(np.argmax(lengths)))

@@ -22,6 +22,7 @@ from ..direction.acts import (
     Wander,
 )
 from .footage import Footage
+from .pairs import PAIRED
 from .panels import Panel
 from .plan import Beat, PropMotion
 
@@ -144,6 +145,8 @@ class _Telling:
             verb = "set|s off"
         elif not self.panel.beats and self.end - self.panel.frame < self.footage.plan.fps / 2 and goal:
             return f"reach|es {goal}"
+        elif not self.panel.beats and self.panel.frame > self.moment:
+            verb, manner = "continue|s", None
         ahead = min(self.panel.frame + round(1.5 * self.footage.plan.fps), self.end)
         way = f"to {goal}" if goal else self._screen_way(self.route[ahead] - self.route[max(self.panel.frame - 2, 0)])
         return " ".join(filter(None, (verb, _PACES[act.pace], manner, way))) + ("" if goal else self._passing())
@@ -161,6 +164,10 @@ class _Telling:
         item, thing = f"the {plain_name(name)}" if name else "it", act.thing and f"the {plain_name(act.thing)}"
         arrives = bool(self.panel.beats) and self.footage.travelled(self.beat.actor, self.start, self.moment) > 1.5
         partner = self._partner(act.whom, self.moment)
+        if not self.panel.beats and self.footage.travelled(self.beat.actor, self.panel.frame, self.moment) > 0.5:
+            goal = partner if act.verb in PAIRED else thing or self._spot(self.route[self.moment], self.moment)
+            way = self._screen_way(self.route[self.moment] - self.route[self.panel.frame])
+            return f"cross|es to {goal}" if goal else f"walk|s {way}".strip()
         match act.verb:
             case "pick up" if arrives:
                 on = motion and self._landmark(motion.place.at(self.start)[:2], 0.05)

@@ -139,6 +139,10 @@ def _add_move(footage: Footage, panels: list[Panel], cut: Cut, move: tuple[int, 
         inside[0].frame = first
     ends = []
     for frame in move:
+        for near in (p for p in panels if p.cut == cut and abs(p.frame - frame) < footage.plan.fps / 2):
+            if not (near.opens or near.closes or near.lines) and all(_under_way(footage, b, frame) for b in near.beats):
+                near.frame = frame  # Two pictures of one stride would say no more than one.
+                break
         if not (panel := next((panel for panel in panels if panel.frame == frame), None)):
             panels.append(panel := Panel(frame, cut))
         ends.append(panel)
@@ -146,7 +150,11 @@ def _add_move(footage: Footage, panels: list[Panel], cut: Cut, move: tuple[int, 
 
 
 def _under_way(footage: Footage, beat: Beat, frame: int) -> bool:
-    return isinstance(beat.direction.act, TRAVEL) and beat.start < frame and footage.clarity(beat.actor, frame) == 2
+    return (
+        isinstance(beat.direction.act, TRAVEL)
+        and beat.start < frame < beat.end
+        and footage.clarity(beat.actor, frame) == 2
+    )
 
 
 def _together(beat: Beat, panel: Panel, fps: float) -> bool:

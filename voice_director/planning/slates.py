@@ -17,7 +17,7 @@ _MOVES = {"panning": "Orbit", "tracking": "Track", "shoulder": "Follow", "view":
 def size_at(footage: Footage, frame: int) -> Size | None:
     """As directed, or else measured on the subject. None if there is nobody to measure."""
     setup, view = footage.cut_at(frame).setup, footage.view(frame)
-    if setup and view.as_planned and setup.angle != "view" and len(setup.marks) < 2:
+    if setup and view.as_planned and setup.angle not in ("view", "top") and len(setup.marks) < 2:
         changed = any(each.frame < frame for each in (*setup.zooms, *setup.moves))
         if not changed and (setup.subjects or setup.size < SIZES.index("long")):
             return SIZES[setup.size]
@@ -62,6 +62,8 @@ def move_of(footage: Footage, move: tuple[int, int]) -> str:
         since = max((each.frame for each in (*setup.moves, *setup.zooms) if each.frame <= first), default=None)
         words = [_MOVES[setup.angle]] if setup.angle in _MOVES else []
         words += [f"{each.move.kind} {each.move.way}" for each in setup.moves if each.frame == since]
+        if not words and not any(zoom.frame == since for zoom in setup.zooms):
+            words = ["follow"]
     if not words:
         step = end.place - start.place
         shifts = {("truck left", "truck right"): step @ start.pose[:3, 0], ("crane down", "crane up"): step[2]}

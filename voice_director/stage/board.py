@@ -98,9 +98,3 @@ def _pages(
     add_panels(paper, pictures, aspect)
     add_floor_plans(paper, footage, slates)
     return bytes(paper.output())
-
-
-def write_board(
-    scene: bpy.types.Scene, plan: Plan, first_frame: int, path: Path, title: str, wording: Callable[[Direction], str]
-) -> None:
-    list(board(scene, plan, first_frame, title, wording, pdf=path))

@@ -71,7 +71,7 @@ def _slate(
         size, letter, notes = size_at(footage, panel.frame), "", []
         if panel.opens or panel.closes:
             letter, lettered = _letter(lettered), lettered + 1
-        if panel.closes:
+        if panel.closes and not panel.opens:
             notes.append(f"{move_of(footage, panel.closes)} ends.")
         if panel.opens:
             seconds = (panel.opens[1] - panel.opens[0]) / footage.plan.fps

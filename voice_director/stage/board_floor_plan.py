@@ -53,7 +53,7 @@ class _Drawing:
             self._outline(mark.outline)
         stations = self._stations()
         for view, frame, _ in stations:
-            self._field(view, frame)
+            self._field(view, frame, 90 if len(stations) < 5 else 40)
         for slate in self.slates:
             self._track(slate)
         labels = [label for name in self.routes for label in self._route(name)]
@@ -108,7 +108,7 @@ class _Drawing:
                 numbers.append(f"{card.shot}{card.letter}")
         return stations
 
-    def _field(self, view: Viewpoint, frame: int) -> None:
+    def _field(self, view: Viewpoint, frame: int, longest: float) -> None:
         """As far as the actors that it faces. A camera that looks down shows its patch of floor."""
         corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / view.projection.diagonal()[:2] @ view.pose[:3, :2].T
         rays = view.forward + corners
@@ -118,7 +118,7 @@ class _Drawing:
             start = self.at(view.place)
             ahead = [(self.at(way[frame]) - start) @ _heading(view) for way in self.footage.routes.values()]
             angles = np.linspace(-view.half_angle, view.half_angle, 9) + np.arctan2(*_heading(view)[::-1])
-            reach = np.clip(max(ahead, default=0) + 0.5 * self.scale, 18, 90)
+            reach = np.clip(max(ahead, default=0) + 0.5 * self.scale, 18, longest)
             shape = np.vstack([start, start + reach * np.column_stack([np.cos(angles), np.sin(angles)])])
         with self.paper.local_context(fill_opacity=0.05, stroke_opacity=0.45):
             self.paper.pen(CAMERA, 0.15, CAMERA)

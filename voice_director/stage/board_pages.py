@@ -39,7 +39,7 @@ def add_panels(paper: Paper, cards: Sequence[tuple[Card, bytes]], aspect: float)
 class _Grid:
     def __init__(self, paper: Paper, aspect: float) -> None:
         self.paper = paper
-        self.columns = 2 if aspect > 2 else 3 if aspect > 1.5 else 4 if aspect > 0.7 else 5
+        self.columns = 2 if aspect > 2 else 3 if aspect > 1.5 else 4
         self.width = (WIDTH - GUTTER * (self.columns - 1)) / self.columns
         self.picture_height = min(self.width / aspect, 120)
         self.picture_width = self.picture_height * aspect
@@ -89,7 +89,7 @@ class _Grid:
         paper.image(BytesIO(picture), left + inset, top + BAR, self.picture_width, self.picture_height)
         paper.rect(left, top, width, BAR)
         paper.rect(left, top + BAR, width, self.picture_height)
-        label, points = (f"SHOT {card.label}", 7.5) if width > 80 else (card.label, 6.3)
+        label, points = (f"SHOT {card.label}", 7.5) if width > 80 else (card.label, 7)
         paper.put(left + PADDING, top, label, points + 1.5, ink, height=BAR, bold=True)
         after = left + PADDING + paper.measure(label, points + 1.5, bold=True) + width / 25
         paper.put(after, top, "  ".join(filter(None, (card.size, card.lens))), points, ink, height=BAR)
