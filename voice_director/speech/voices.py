@@ -1,14 +1,17 @@
 """Piper's synthetic voices: finding them, and having one say a line."""
 
-import io
+import atexit
+import base64
 import json
+import os
+import subprocess
+import sys
 import threading
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 from .. import files
 from ..errors import DirectorError
@@ -33,8 +36,7 @@ _ALPHABETS = {
 _SEMITONES = (0, 3.5, -3.5, 1.8, -1.8, 5.5, -5.5, 2.7, -2.7, 4.5, -4.5)
 _SLOWNESS = (1, 1.1, 0.92)
 _MOST_SPEAKERS = 16  # of one model: some have a thousand
-_BREATH = 0.2  # seconds after each sentence
-_LEVEL = 0.7
+_running: list["subprocess.Popen[str]"] = []
 _one_at_a_time = threading.Lock()
 
 
@@ -61,76 +63,79 @@ def models_in(folder: Path) -> list[Path]:
 
 def find_voices(folders: Iterable[Path]) -> tuple[list[Voice], list[DirectorError]]:
     """The voices, and what is wrong with the rest. Of two with one name, the first counts."""
-    voices, faults, names = [], [], set()
+    voices: list[Voice] = []
+    faults, names = [], set()
     for model in (model for folder in folders for model in models_in(folder)):
         try:
-            config = _config(model)
+            voices += [] if model.name in names else _voices_of(model)
+            names.add(model.name)
         except DirectorError as error:
             faults.append(error)
-            continue
-        if model.name not in names:
-            alphabets = _ALPHABETS.get(str(config.espeak_voice).partition("-")[0], ("LATIN",))
-            voices += [Voice(model, n, alphabets) for n in range(min(config.num_speakers, _MOST_SPEAKERS))]
-        names.add(model.name)
     return voices, faults
 
 
 def speak(voice: Voice, variation: int, text: str) -> bytes:
     """As FLAC. The same request gives the same sound, and a recent one is answered at once. Any thread may ask."""
     with _one_at_a_time:
-        try:
-            return _spoken(voice, variation, _words(text))
-        except DirectorError:
-            raise
-        except Exception as error:  # onnxruntime's errors share no narrower class.
-            raise DirectorError(
-                f"this voice is damaged or is not Piper's ({type(error).__name__})", voice.model
-            ) from None
+        return _spoken(voice, variation, _words(text))
+
+
+@atexit.register
+def stop_speaking() -> None:
+    """Ends Piper's process, which frees its voices. The next line starts another."""
+    while _running:
+        process = _running.pop()
+        process.kill()
+        process.wait()
 
 
 @lru_cache(maxsize=256)
 def _spoken(voice: Voice, variation: int, words: str) -> bytes:
-    import numpy as np
-    import soundfile
-    import soxr
-    from piper import SynthesisConfig
-
-    piper = _loaded(voice.model)
-    rate, pitch = piper.config.sample_rate, 2 ** (_SEMITONES[variation % len(_SEMITONES)] / 12)
-    # Played faster it is higher, so it is said slower by as much. Noise would make each reading different.
-    length = piper.config.length_scale * pitch * _SLOWNESS[variation % len(_SLOWNESS)]
-    how = SynthesisConfig(voice.speaker, length_scale=length, noise_scale=0, noise_w_scale=0, volume=_LEVEL)
-    breath = np.zeros(round(_BREATH * rate), np.float32)
-    sound = np.concatenate([part for said in piper.synthesize(words, how) for part in (said.audio_float_array, breath)])
-    flac = io.BytesIO()
-    soundfile.write(flac, soxr.resample(sound, rate * pitch, rate), rate, format="FLAC")
-    return flac.getvalue()
-
-
-@lru_cache(maxsize=3)
-def _loaded(model: Path) -> Any:
-    import onnxruntime
-    from piper import PiperVoice
-
-    options = onnxruntime.SessionOptions()
-    # One thread leaves the rest to playback. Optimising would treble the wait for a first line, and speeds up none.
-    options.intra_op_num_threads = 1
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    return PiperVoice(onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"]), _config(model))
-
-
-def _config(model: Path) -> Any:
-    from piper import PhonemeType, PiperConfig
-
-    path = model.with_name(f"{model.name}.json")
+    pitch, slowness = 2 ** (_SEMITONES[variation % len(_SEMITONES)] / 12), _SLOWNESS[variation % len(_SLOWNESS)]
+    request = str(voice.model), files.read_text(_settings(voice.model)), voice.speaker, pitch, slowness, words
     try:
-        config = PiperConfig.from_dict(json.loads(files.read_text(path)))
-        config.num_speakers = int(config.num_speakers)
+        process = _piper()
+        assert process.stdin and process.stdout
+        print(json.dumps(request), file=process.stdin, flush=True)
+        answer = process.stdout.readline()
+    except OSError as error:
+        raise DirectorError(f"Piper cannot be run: {error}") from None
+    if not answer.endswith("\n"):
+        raise DirectorError("Piper stopped while speaking with this voice", voice.model)
+    if answer.startswith("!"):
+        raise DirectorError(f"this voice is damaged or is not Piper's ({answer[1:].strip()})", voice.model)
+    return base64.b64decode(answer)
+
+
+def _piper() -> "subprocess.Popen[str]":
+    if not _running or _running[0].poll() is not None:
+        _running[:] = [
+            subprocess.Popen(
+                [sys.executable, "-P", Path(__file__).with_name("piper_process.py")],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                text=True,
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},  # with the extension's wheels
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+        ]
+    return _running[0]
+
+
+def _settings(model: Path) -> Path:
+    return model.with_name(f"{model.name}.json")
+
+
+def _voices_of(model: Path) -> list[Voice]:
+    path = _settings(model)
+    try:
+        settings = json.loads(files.read_text(path))
+        language, speakers = settings["espeak"]["voice"].partition("-")[0], int(settings["num_speakers"])
     except (ValueError, KeyError, TypeError, AttributeError):
         raise DirectorError("this is not the settings file of a Piper voice", path) from None
-    if config.phoneme_type not in (PhonemeType.ESPEAK, PhonemeType.TEXT):
+    if settings.get("phoneme_type", "espeak") not in ("espeak", "text"):
         raise DirectorError("this voice needs parts of Piper that are not included", path)
-    return config
+    return [Voice(model, n, _ALPHABETS.get(language, ("LATIN",))) for n in range(min(speakers, _MOST_SPEAKERS))]
 
 
 def _words(text: str) -> str:

@@ -58,7 +58,7 @@ def fingerprint(scene: bpy.types.Scene) -> str:
     parts.append(len(objects_in(scene, "Props")))  # or a lone obstacle made a prop would look the same
     parts += ["a deleted camera"] if lacks_a_camera(scene) else []
     actors = [thing for thing in scene.objects if thing.type == "ARMATURE"]
-    script = text.as_string().lower() if text else ""
+    script = text.as_string().lower().replace('"', "") if text else ""
     actors += [
         piece for piece in set_pieces(scene) if any(f"the {word}" in script for word in words_of(piece.name).split())
     ]

@@ -1,4 +1,4 @@
-"""Scratch voices in the viewport. A typed line waits for its sound while a thread makes it, and playback goes on."""
+"""Scratch voices in the viewport. A typed line waits for its sound while that is made aside, and playback goes on."""
 
 import threading
 from collections import deque
@@ -8,7 +8,7 @@ from contextlib import suppress
 import bpy
 
 from ..errors import DirectorError
-from ..speech.voices import speak
+from ..speech.voices import speak, stop_speaking
 from ..stage.production import Production
 from ..stage.scratch import Dubbing, Reading
 from . import preferences
@@ -44,19 +44,22 @@ def afterwards(then: Callable[[], None]) -> None:
     _waiting.append((None, then))
 
 
-def cancel() -> None:
-    for thread, _ in _waiting:
-        if thread:
-            thread.join()
+def cancel(for_good: bool = False) -> None:
+    """Drops what is waiting. `for_good` also frees the voices."""
+    threads = [thread for thread, _ in _waiting if thread]
     _waiting.clear()
+    if threads or for_good:
+        stop_speaking()
+    for thread in threads:
+        thread.join()
     status.forget(_BUSY)
     if bpy.app.timers.is_registered(_follow):
         bpy.app.timers.unregister(_follow)
 
 
 def _rehearse(readings: Sequence[Reading]) -> None:
-    for reading in readings:
-        with suppress(DirectorError):  # It is met again, and told, when the line is given.
+    with suppress(DirectorError):  # It is met again, and told, when the line is given.
+        for reading in readings:
             speak(*reading)
 
 
