@@ -18,14 +18,16 @@ def seen_in(movie, frames, folder):
     from voice_director.stage.compat import strips_of
 
     scene, pictures = bpy.data.scenes.new("Viewer"), []
-    strip = strips_of(scene.sequence_editor_create()).new_movie("Movie", str(movie), 1, 0)
-    scene.render.resolution_x, scene.render.resolution_y = bpy.data.movieclips.load(str(movie)).size
-    scene.render.engine, scene.view_settings.view_transform = "BLENDER_WORKBENCH", "Standard"
-    scene.render.fps, scene.render.fps_base = round(strip.fps), round(strip.fps) / strip.fps
+    clip, render = bpy.data.movieclips.load(str(movie)), scene.render
+    render.resolution_x, render.resolution_y = clip.size
+    render.fps, render.fps_base = round(clip.fps), round(clip.fps) / clip.fps
+    render.engine, scene.view_settings.view_transform = "BLENDER_WORKBENCH", "Standard"
+    strips_of(scene.sequence_editor_create()).new_movie("Movie", str(movie), 1, 1)
     scene.render.filepath = str(folder / "seen.png")
     for frame in frames:
-        scene.frame_current = frame
-        bpy.ops.render.render(write_still=True, scene=scene.name)
+        scene.frame_set(frame + 1)
+        with bpy.context.temp_override(scene=scene):
+            bpy.ops.render.render(write_still=True)
         pictures.append(np.asarray(Image.open(folder / "seen.png").convert("L")).astype(int))
     return pictures
 
@@ -33,12 +35,12 @@ def seen_in(movie, frames, folder):
 def settings_of(owner, path="scene"):
     """Every RNA property, down to where another data-block begins."""
     found = {}
-    for name in owner.bl_rna.properties.keys()[1:]:
+    for name in set(owner.bl_rna.properties.keys()) - {"rna_type", "tag"}:  # Any tool may scribble on a tag.
         value, kind = getattr(owner, name), owner.bl_rna.properties[name].type
         if kind == "COLLECTION":
             found[f"{path}.{name}"] = len(value)
         elif kind == "POINTER" and value and not isinstance(value, bpy.types.ID):
             found |= settings_of(value, f"{path}.{name}") if path.count(".") < 3 else {}
         else:
-            found[f"{path}.{name}"] = repr(tuple(value) if hasattr(value, "__len__") and kind != "ENUM" else value)
+            found[f"{path}.{name}"] = repr(tuple(value) if isinstance(value, bpy.types.bpy_prop_array) else value)
     return found

@@ -10,8 +10,10 @@ import pytest
 import soundfile
 from pypdf import PdfReader
 
+from tests.movies import heard_in
 from tests.playback import watch
 from voice_director.cli import main
+from voice_director.stage import animatic, board
 from voice_director.stage.compat import strips_of
 
 # Run in a Blender that has never heard of us.
@@ -34,10 +36,14 @@ def rendered_without_us(blend):
     return np.asarray(Image.open(picture).convert("RGB")).astype(int)
 
 
-def test_the_demo_hears_the_skit_and_writes_its_animation_and_board(tmp_path, capfd):
+def test_the_demo_hears_the_skit_and_writes_its_animation_board_and_animatic(tmp_path, capfd, monkeypatch):
+    monkeypatch.setattr(board, "PANEL_PIXELS", 64)
+    monkeypatch.setattr(animatic, "DRAFT_PIXELS", 64)
+    monkeypatch.setattr(animatic, "DRAFT_DRAWINGS_A_SECOND", 0.05)
     assert main(["demo", "--out", str(tmp_path / "out")]) == 0
     assert capfd.readouterr().err == ""
-    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["skit.blend", "skit.pdf"]
+    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["skit.blend", "skit.mp4", "skit.pdf"]
+    assert abs(heard_in(tmp_path / "out" / "skit.mp4")).max() > 0.1
     assert "Here we are" in PdfReader(tmp_path / "out" / "skit.pdf").pages[-1].extract_text()
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "out" / "skit.blend"))
     scene = bpy.context.scene

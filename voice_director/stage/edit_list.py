@@ -44,7 +44,8 @@ def write_edit_list(
 
 
 def _sound_tracks(scene: bpy.types.Scene, plan: Plan, media: Path, media_url: str) -> list[Any]:
-    fps, tracks = _exact_rate(scene), []
+    fps = _exact_rate(scene)
+    tracks: list[Any] = []
     ends: list[int] = []
     for number, strip in enumerate(sounds_of(scene), 1):
         (start, end), file = span_of(scene, strip), media / f"sound-{number:02}.wav"

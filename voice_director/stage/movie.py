@@ -69,8 +69,7 @@ def _set_output(scene: bpy.types.Scene, path: Path, size: tuple[int, int], rate:
     ffmpeg = render.ffmpeg
     ffmpeg.format, ffmpeg.codec, ffmpeg.audio_codec = "MPEG4", "H264", "NONE"
     ffmpeg.constant_rate_factor, ffmpeg.ffmpeg_preset, ffmpeg.gopsize = "HIGH", "GOOD", 12
-    # With B-frames, Blender starts the picture late and the sound does not wait for it.
-    ffmpeg.use_max_b_frames, ffmpeg.max_b_frames = True, 0
+    ffmpeg.use_max_b_frames, ffmpeg.max_b_frames = True, 0  # so that players step through it frame by frame
 
 
 def _burn_in(editor: Any, captions: Sequence[Subtitle], size: tuple[int, int]) -> None:

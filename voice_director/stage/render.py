@@ -42,7 +42,9 @@ def stills(
             scene.frame_set(frame)
             scene.camera, scene.render.filepath = camera_at(scene, frame), str(path)
             try:
-                bpy.ops.render.render(write_still=True, scene=scene.name)
+                # Given by name, a scene would be rendered at the frame of whichever is on screen.
+                with bpy.context.temp_override(scene=scene):
+                    bpy.ops.render.render(write_still=True)
             except RuntimeError as error:
                 raise DirectorError(f"frame {frame} cannot be rendered: {cause_of(error)}") from None
     return paths
@@ -74,8 +76,14 @@ def _borrow(undo: ExitStack, owner: object, **settings: object) -> None:
     """Setting one can change another, so all are read first, and put back in the order in which they were set."""
     before = {name: getattr(owner, name) for name in settings}
     for name, value in reversed(before.items()):
-        undo.callback(setattr, owner, name, value[:] if isinstance(settings[name], tuple) else value)
+        undo.callback(_set, owner, name, value[:] if isinstance(settings[name], tuple) else value)
     for name, value in settings.items():
+        _set(owner, name, value)
+
+
+def _set(owner: object, name: str, value: object) -> None:
+    """Even an unchanged value has side effects."""
+    if getattr(owner, name) != value:
         setattr(owner, name, value)
 
 
@@ -95,19 +103,25 @@ def _framed(scene: bpy.types.Scene, size: tuple[int, int]) -> Iterator[None]:
             pixel_aspect_y=1,
             film_transparent=False,
             use_border=False,
+            use_compositing=False,  # Its File Output nodes would write over the animator's renders.
             use_multiview=False,
             use_sequencer=False,
             use_stamp=False,
         )
-        _borrow(undo, scene.render.image_settings, **compat.still_image_settings(), color_management="FOLLOW_SCENE")
+        colour_space = scene.render.image_settings.linear_colorspace_settings  # A new file format resets it.
+        _borrow(undo, colour_space, name=colour_space.name)
+        _borrow(undo, scene.render.image_settings, **compat.still_image_settings())
         yield
 
 
 @contextmanager
 def _workbench(scene: bpy.types.Scene, draft: bool) -> Iterator[None]:
     with ExitStack() as undo:
-        _borrow(undo, scene.render, engine="BLENDER_WORKBENCH", dither_intensity=0, use_compositing=False)
-        _borrow(undo, scene.view_settings, view_transform="Standard", look="None", exposure=0.42, gamma=1)
+        _borrow(undo, scene.render, engine="BLENDER_WORKBENCH", dither_intensity=0)
+        # An override is not switched off, since switching it on again would wipe it.
+        output = scene.render.image_settings
+        colour = output if output.color_management == "OVERRIDE" else scene
+        _borrow(undo, colour.view_settings, view_transform="Standard", look="None", exposure=0.42, gamma=1)
         _borrow(
             undo,
             scene.display,
@@ -129,8 +143,3 @@ def _workbench(scene: bpy.types.Scene, draft: bool) -> Iterator[None]:
         )
         _borrow(undo, scene.display.shading, studio_light="paint.sl", use_world_space_lighting=False)
         yield
-
-
-def render_stills(scene: bpy.types.Scene, frames: Sequence[int], folder: Path, longer_side: int) -> list[Path]:
-    list(stills(scene, frames, folder, longer_side))
-    return [folder / f"{frame}.png" for frame in frames]

@@ -2,10 +2,10 @@
 
 import os
 import re
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import bpy
 
@@ -20,12 +20,11 @@ from .status import Rendering, redraw, status
 from .transport import transport
 
 STEP_SECONDS = 0.02
-Steps = Generator[Progress, None, None]
 
 
 class Renderer:
     def __init__(self) -> None:
-        self._jobs: list[tuple[Steps, Path]] = []  # The first is under way.
+        self._jobs: list[tuple[Iterator[Progress], Path]] = []  # The first is under way.
         self._scene = 0  # its session_uid, which a new name does not change
         self._fingerprint = ""
 
@@ -87,7 +86,7 @@ class Renderer:
     def _end(self) -> None:
         jobs, self._jobs, status.rendering = self._jobs, [], None
         for steps, _ in jobs:
-            steps.close()
+            cast(Generator, steps).close()
         if bpy.app.timers.is_registered(_tick):
             bpy.app.timers.unregister(_tick)
         redraw()
@@ -111,7 +110,7 @@ def _is_in_use() -> bool:
     return dragging or bpy.app.is_job_running("RENDER") or any(window.screen.is_scrubbing for window in windows)
 
 
-def _job(scene: bpy.types.Scene, kind: str) -> tuple[Steps, Path]:
+def _job(scene: bpy.types.Scene, kind: str) -> tuple[Iterator[Progress], Path]:
     from ..stage.board import board
 
     production, text, chosen = book.production(scene), takes.current(scene), scene.voice_director_boards

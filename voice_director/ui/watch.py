@@ -121,6 +121,10 @@ def _before_load(*_: object) -> None:
         from .speakable import speakable
 
         speakable.close()
+    if f"{__package__}.voicing" in sys.modules:
+        from . import voicing
+
+        voicing.cancel(for_good=True)
     status.heard, status.grammar, status.names_wanted = None, None, False
     status.rendered = ""
     status.messages.clear()

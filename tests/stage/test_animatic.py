@@ -1,0 +1,134 @@
+import bpy
+import numpy as np
+import opentimelineio as otio
+import pytest
+import soundfile
+from PIL import Image
+
+from tests.movies import heard_in, seen_in, settings_of
+from voice_director.errors import DirectorError
+from voice_director.planning.plan import Line, Plan
+from voice_director.stage import animatic as module
+from voice_director.stage.animatic import animatic
+from voice_director.stage.dialogue import stage_lines
+from voice_director.stage.render import stills
+from voice_director.stage.subtitles import Subtitle, subtitles
+
+FPS = 30 / 1.001
+FIRST, CUT, LENGTH = 101, 7, 40
+
+
+@pytest.fixture
+def plan(scene, tmp_path, monkeypatch):
+    """A cube, and then a cut to nothing, over which a tone is captioned. The frame is upright, and of an odd size."""
+    monkeypatch.setattr(module, "DRAFT_PIXELS", 161)
+    monkeypatch.setattr(module, "DRAFT_DRAWINGS_A_SECOND", 0.5)
+    render = scene.render
+    render.fps, render.fps_base, render.resolution_x, render.resolution_y = 30, 1.001, 1081, 1921
+    scene.frame_start, scene.frame_end = FIRST, FIRST + LENGTH - 1
+    bpy.ops.mesh.primitive_cube_add()
+    for name, frame, height in (("Cube", FIRST, 6), ("Nothing", FIRST + CUT, -6)):
+        bpy.ops.object.camera_add(location=(0, 0, height), rotation=(0, 0, 0))
+        scene.timeline_markers.new(name, frame=frame).camera = bpy.context.object
+    soundfile.write(tone := tmp_path / "tone.flac", np.sin(np.arange(8000) / 3) / 2, 16_000)
+    lines = (Line("Zoë", "Привет 你好", 15, 30, str(tone)),)
+    stage_lines(scene, lines, FIRST)
+    tone.unlink()  # as when the .blend comes from another machine
+    return Plan(FPS, LENGTH - 1, {"Zoë": None}, (), (), lines, (), ())
+
+
+def test_cut_sound_and_caption_fall_on_their_frames(scene, plan, tmp_path):
+    bpy.context.window.scene = bpy.data.scenes.new("Another, gone to meanwhile")
+    list(animatic(scene, plan, video=(video := tmp_path / "take #1 {a}.mp4"), edit=None))
+    clip = bpy.data.movieclips.load(str(video))
+    assert (tuple(clip.size), clip.frame_duration, clip.fps) == ((90, 160), LENGTH, pytest.approx(FPS))
+    assert b"avc1" in video.read_bytes() and b"mp4a" in video.read_bytes()
+    loud = np.flatnonzero(abs(heard_in(video)) > 0.1) / 48_000
+    assert loud[[0, -1]] == pytest.approx([15 / FPS, 15 / FPS + 0.5], abs=0.01)
+    pictures = seen_in(video, [CUT - 1, CUT, 14, 15, 29, 30], tmp_path)
+    assert [np.ptp(picture) > 25 for picture in pictures] == [True, False, False, True, True, False]
+
+
+def test_a_silent_take_at_full_quality_draws_every_frame_at_the_scenes_size(scene, plan, tmp_path):
+    scene.frame_end, scene.render.resolution_percentage = FIRST + 1, 5
+    steps = list(animatic(scene, plan, video=(video := tmp_path / "a.mp4"), edit=None, draft=False))
+    assert steps[0].total == 2 and b"mp4a" not in video.read_bytes()
+    assert tuple(bpy.data.movieclips.load(str(video)).size) == (54, 96)
+
+
+def test_the_edit_list_finds_its_media_after_a_move(scene, plan, tmp_path):
+    scene.frame_end = FIRST + 24  # in the middle of the line
+    list(animatic(scene, plan, video=None, edit=tmp_path / "out" / "my cut.otio"))
+    moved = (tmp_path / "out").rename(tmp_path / "moved")
+    timeline = otio.adapters.read_from_file(str(moved / "my cut.otio"))
+    clips = list(timeline.find_clips())
+    spans = [clip.range_in_parent() for clip in clips]
+    assert [
+        (c.parent().name, c.name, s.start_time.value, s.duration.value) for c, s in zip(clips, spans, strict=True)
+    ] == [
+        ("Picture", "Cube", 0, CUT),
+        ("Picture", "Nothing", CUT, 25 - CUT),
+        ("Zoë", "Zoë: Привет 你好", 15, 10),
+    ]
+    *shots, sound = (moved / clip.media_reference.target_url for clip in clips)
+    assert [bpy.data.movieclips.load(str(shot)).frame_duration for shot in shots] == [CUT, 25 - CUT]
+    assert soundfile.info(sound).duration == pytest.approx(0.5, abs=0.01)
+    assert [marker.name for marker in timeline.tracks.markers] == ["Zoë: Привет 你好"]
+    assert timeline.duration().rate == FPS
+
+
+@pytest.mark.parametrize("ending", ["finished", "cancelled", "failed"])
+def test_every_setting_is_as_it_was_between_steps_and_after(scene, plan, tmp_path, ending):
+    def state():
+        return settings_of(scene) | {"data": (len(bpy.data.scenes), len(bpy.data.sounds))}
+
+    scene.render.engine, scene.view_settings.look = "CYCLES", "AgX - Punchy"
+    scene.render.image_settings.file_format, scene.render.image_settings.color_depth = "OPEN_EXR", "32"
+    scene.render.image_settings.linear_colorspace_settings.name = "ACEScg"
+    scene.display.shading.light, scene.render.use_border = "MATCAP", True
+    if ending == "cancelled":
+        scene.render.image_settings.color_management = "OVERRIDE"
+        scene.render.image_settings.view_settings.exposure = 2
+    scene.frame_set(FIRST + 9, subframe=0.5)
+    steps = animatic(scene, plan, video=tmp_path / "a.mp4", edit=None)
+    (tmp_path / "a.mp4").write_text("old")
+    before = state()
+    next(steps), next(steps)
+    assert state() == before
+    if ending == "finished":
+        list(steps)
+    elif ending == "cancelled":
+        steps.close()
+    else:
+        for camera in [thing for thing in scene.objects if thing.type == "CAMERA"]:
+            bpy.data.objects.remove(camera)
+        before = state()
+        with pytest.raises(DirectorError, match="cannot be rendered"):
+            next(steps)
+    assert state() == before
+    assert [path.read_bytes() == b"old" for path in tmp_path.iterdir()] == [ending != "finished"]
+
+
+def test_the_scenes_own_renderer_shows_its_world(scene, plan, tmp_path):
+    from voice_director.stage.compat import use_nodes
+
+    scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 1, False
+    scene.world = bpy.data.worlds.new("Red")
+    use_nodes(scene.world).nodes["Background"].inputs[0].default_value = 1, 0, 0, 1
+    list(stills(scene, [scene.frame_end], tmp_path, 16, own_renderer=True))
+    red, green, _ = Image.open(tmp_path / f"{scene.frame_end}.png").getpixel((4, 4))
+    assert red > green + 100
+
+
+@pytest.mark.parametrize("text", ["word " * 40, "これは長い台詞で、空白がない。" * 6, "x" * 100])
+def test_a_long_line_is_shown_whole_a_part_at_a_time(text):
+    shown = subtitles([Subtitle(text, 10, 200)], columns=30, rows=2)
+    assert "".join("".join(each.text for each in shown).split()) == text.replace(" ", "")
+    assert [10, *(each.end for each in shown)] == [*(each.start for each in shown), 200]
+    rows = [each.text.splitlines() for each in shown]
+    assert all(len(page) <= 2 and len(row.encode("shift_jis")) <= 30 for page in rows for row in page)
+
+
+def test_lines_that_overlap_share_the_screen():
+    lines = [Subtitle("One", 0, 10), Subtitle("Two", 5, 15), Subtitle("", 0, 30)]
+    assert subtitles(lines, 30, 2) == [("One", 0, 5), ("- One\n- Two", 5, 10), ("Two", 10, 15)]
