@@ -100,8 +100,8 @@ def _dialogue(floor: _Floor, lines: Sequence[Line]) -> Iterator[_Span]:
         other = floor.beside(line.actor, line.start, line.end)
         start = line.start - round(_LEAD_SECONDS * floor.fps)
         if not floor.stays(line.actor, line.start, line.end):
-            continue
-        if other and floor.stays(other, line.start, line.end):
+            yield start, line.end, _shot("tracking", "medium", (line.actor,))
+        elif other and floor.stays(other, line.start, line.end):
             size: Size = "close" if exchange > _TIGHTER_AFTER else "medium close"
             yield start, line.end, replace(_shot("over", size, (line.actor,)), other=other)
         else:
