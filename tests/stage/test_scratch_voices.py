@@ -116,10 +116,10 @@ def test_edited_words_get_new_sound_but_a_recording_stays(voices, tmp_path):
     assert status.plan.lines[0].recording == old and len(bpy.data.sounds) <= 3
 
 
-@pytest.mark.parametrize("text", ["你好", "?!…", "Привет", "😀"])
-def test_what_no_voice_can_say_is_a_caption(voices, text):
-    direct(f'say "{text}"')
-    assert status.plan.lines[0].recording is None and "caption" in status.messages[-1].text
+def test_what_no_voice_can_say_is_a_caption(voices):
+    direct('Say "你好". Say "?!…". Say "Привет". Say "😀".')
+    assert [line.recording for line in status.plan.lines] == [None] * 4
+    assert ["caption" in message.text for message in status.messages] == [True] * 4
 
 
 def test_in_a_window_the_sound_is_made_aside_and_what_is_typed_stays_in_order(voices, monkeypatch):
