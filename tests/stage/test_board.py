@@ -22,7 +22,7 @@ from voice_director.stage.shot_list import write_shot_list
 from voice_director.stage.survey import survey
 
 ERRAND = """
-Place character two here (2, 0). Place a ball here (0, -2.5). Cover this.
+Place character two here (2, 0). Place a ball here (0, -3). Cover this.
 Pick up the ball. Then pass. Action.
 Character one. Say "Yours?" Character two. Say "Mine." Action.
 """
@@ -57,9 +57,10 @@ def test_every_shot_beat_and_line_has_its_panel_in_a_board_artists_words(scene):
     assert [slate.cut.start for slate in shots] == [shot.start for shot in plan.shots]
     assert all(slate.cut.start <= card.frame <= slate.cut.end for slate in shots for card in slate.cards)
     assert [card.action for card in shown if card.is_beat] == [
-        "ONE crosses to the ball and picks it up.",
+        "ONE picks up the ball.",
         "ONE hands the ball to TWO.",
     ]
+    assert shown[0].action == "ONE crosses to the ball." and shown[0].arrows
     spoken = [(card, who, said) for card in shown for who, _, said in card.lines]
     assert [(who, said) for _, who, said in spoken] == [("ONE", "Yours?"), ("TWO", "Mine.")]
     assert all(line.start <= card.frame <= line.end for (card, _, _), line in zip(spoken, plan.lines, strict=True))

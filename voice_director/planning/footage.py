@@ -60,6 +60,12 @@ class Cut:
     camera: str
     setup: Setup | None = None
 
+    @property
+    def directed_moves(self) -> set[int]:
+        """The frames on which a zoom or a move was asked for."""
+        setup = self.setup or Setup(0)
+        return {each.frame for each in setup.moves} | {each.frame for each in setup.zooms}
+
 
 @dataclass(frozen=True)
 class Landmark:

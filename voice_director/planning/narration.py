@@ -82,7 +82,9 @@ def _at_rest(footage: Footage, panel: Panel) -> str:
     seen = [actor for actor in footage.plan.actors if footage.in_frame(actor, panel.frame)]
     if panel.lines:
         speaker = panel.lines[0].actor
-        other = _nearest_actor(footage, speaker, panel.frame, 4)
+        other = panel.cut.setup.other if panel.cut.setup and panel.cut.setup.subjects == (speaker,) else None
+        if len(footage.routes) == 2:
+            other = _nearest_actor(footage, speaker, panel.frame, 4)
         if speaker in seen:
             return f"{billed(speaker)} speaks{f' to {billed(other)}' if other else ''}."
         return _sentence([*map(billed, seen)], "listen|s") if seen else ""
@@ -124,7 +126,7 @@ class _Telling:
             case Attend(how, thing, whom):
                 target = self._partner(whom, self.start) if whom else thing and f"the {plain_name(thing)}"
                 verb = {"face": "turn|s", "look": "look|s", "point": "point|s"}[how]
-                if target := target or (marks and self._spot(np.array(marks[0]), self.start)):
+                if target := target or (self._spot(np.array(marks[0]), self.start) if marks else None):
                     return f"{verb} {'to' if how == 'face' else 'at'} {target}"
                 way = self._screen_way(np.array(marks[0]) - self.route[self.moment]) if marks else "ahead"
                 return f"{verb} {way}"
@@ -149,7 +151,8 @@ class _Telling:
             verb, manner = "continue|s", None
         ahead = min(self.panel.frame + round(1.5 * self.footage.plan.fps), self.end)
         way = f"to {goal}" if goal else self._screen_way(self.route[ahead] - self.route[max(self.panel.frame - 2, 0)])
-        return " ".join(filter(None, (verb, _PACES[act.pace], manner, way))) + ("" if goal else self._passing())
+        how = " and ".join(filter(None, (_PACES[act.pace], manner)))
+        return " ".join(filter(None, (verb, how, way))) + ("" if goal else self._passing())
 
     def _passing(self) -> str:
         if self.end <= self.panel.frame:
@@ -162,12 +165,16 @@ class _Telling:
         motion = self._handled()
         name = motion.prop.name if motion else act.item
         item, thing = f"the {plain_name(name)}" if name else "it", act.thing and f"the {plain_name(act.thing)}"
-        arrives = bool(self.panel.beats) and self.footage.travelled(self.beat.actor, self.start, self.moment) > 1.5
+        seen_from = max(self.start, self.panel.cut.start)
+        arrives = bool(self.panel.beats) and self.footage.travelled(self.beat.actor, seen_from, self.moment) > 1.5
         partner = self._partner(act.whom, self.moment)
-        if not self.panel.beats and self.footage.travelled(self.beat.actor, self.panel.frame, self.moment) > 0.5:
+        if not self.panel.beats and self.moment - self.panel.frame > self.footage.plan.fps / 2:
+            left = self.footage.travelled(self.beat.actor, self.panel.frame, self.moment)
             goal = partner if act.verb in PAIRED else thing or self._spot(self.route[self.moment], self.moment)
-            way = self._screen_way(self.route[self.moment] - self.route[self.panel.frame])
-            return f"cross|es to {goal}" if goal else f"walk|s {way}".strip()
+            if goal and self.footage.travelled(self.beat.actor, self.start, self.moment) > 0.3:
+                return f"{'cross|es' if left > 1 else 'step|s up'} to {goal}"
+            if left > 0.5:
+                return f"walk|s {self._screen_way(self.route[self.moment] - self.route[self.panel.frame])}".strip()
         match act.verb:
             case "pick up" if arrives:
                 on = motion and self._landmark(motion.place.at(self.start)[:2], 0.05)

@@ -110,7 +110,7 @@ def _add_lines(footage: Footage, panels: list[Panel]) -> None:
 
 def _camera_moves(footage: Footage, cut: Cut) -> Iterator[tuple[int, int]]:
     """The first and last frames of each, found by watching the camera, so that the animator's own moves count."""
-    directed = {each.frame for each in (*cut.setup.moves, *cut.setup.zooms)} if cut.setup else set()
+    directed = cut.directed_moves
     edges = sorted({cut.start, cut.end, *(frame for frame in directed if cut.start < frame < cut.end)})
     for start, end in pairwise(edges):
         views = footage.views_of(start, end)

@@ -18,7 +18,7 @@ def size_at(footage: Footage, frame: int) -> Size | None:
     """As directed, or else measured on the subject. None if there is nobody to measure."""
     setup, view = footage.cut_at(frame).setup, footage.view(frame)
     if setup and view.as_planned and setup.angle not in ("view", "top") and len(setup.marks) < 2:
-        changed = any(each.frame < frame for each in (*setup.zooms, *setup.moves))
+        changed = any(start < frame for start in footage.cut_at(frame).directed_moves)
         if not changed and (setup.subjects or setup.size < SIZES.index("long")):
             return SIZES[setup.size]
     seen = [actor for actor in footage.heads if footage.in_frame(actor, frame)]
@@ -59,7 +59,7 @@ def move_of(footage: Footage, move: tuple[int, int]) -> str:
     setup, start, end = footage.cut_at(first).setup, footage.view(first), footage.view(last)
     words = []
     if setup and start.as_planned and end.as_planned:
-        since = max((each.frame for each in (*setup.moves, *setup.zooms) if each.frame <= first), default=None)
+        since = max((frame for frame in footage.cut_at(first).directed_moves if frame <= first), default=None)
         words = [_MOVES[setup.angle]] if setup.angle in _MOVES else []
         words += [f"{each.move.kind} {each.move.way}" for each in setup.moves if each.frame == since]
         if not words and not any(zoom.frame == since for zoom in setup.zooms):

@@ -43,6 +43,7 @@ class _Grid:
         self.width = (WIDTH - GUTTER * (self.columns - 1)) / self.columns
         self.picture_height = min(self.width / aspect, 120)
         self.picture_width = self.picture_height * aspect
+        self.top = TOP
         self._new_page()
 
     def add_row(self, cards: Sequence[tuple[Card, bytes]]) -> None:
