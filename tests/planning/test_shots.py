@@ -4,34 +4,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from shapely import Point, box
 
-from voice_director.direction.acts import MovingShot, ShotSize, View, Zoom
-from voice_director.motion.skeleton import MANNEQUIN
-from voice_director.planning.plan import Performance
+from tests.filming import FPS, WIDE, actor, camera, crown, feet, fill, seen
+from voice_director.direction.acts import CameraMove, MovingShot, PlaceCamera, Reverse, SharedShot, ShotSize, View, Zoom
 from voice_director.planning.scenery import Obstacle
 from voice_director.planning.setups import Cue
 from voice_director.planning.shots import CameraCrew
-from voice_director.planning.track import Track
 
-FPS, WIDE = 24, 16 / 9
 ANGLES = [View("front"), View("side"), View("top"), MovingShot("shoulder"), MovingShot("panning")]
 # seconds, x, y and the head's height
 ROUTE = [(0, 0, 0, 1.56), (1, 0, 0, 1.56), (5, 3, -4, 1.56), (9, -3, -6, 1.56), (12, 4, -12, 1.56), (14, 4, -12, 1.56)]
 STANDING = [(0, 0, 0, 1.56), (8, 0, 0, 1.56)]
-
-
-def actor(route):
-    """Someone who goes from mark to mark, bobbing with each step."""
-    marks = np.array(route, dtype=float)
-    time = np.arange(-8, marks[-1, 0] * FPS + 9) / FPS
-    x, y, z = (np.convolve(np.interp(time, marks[:, 0], c), np.ones(17) / 17, "valid") for c in marks.T[1:])
-    speed = np.hypot(np.gradient(x), np.gradient(y)) * FPS
-    heading, under_way = np.zeros(len(x)), np.flatnonzero(speed > 0.1)
-    if under_way.size:
-        bearing = np.unwrap(np.arctan2(np.gradient(x), -np.gradient(y))[under_way])
-        heading = np.interp(np.arange(len(x)), under_way, bearing)
-    z = z + 0.025 * np.minimum(speed, 1) * np.sin(np.arange(len(x)) * 4 * np.pi / FPS)
-    root, head = (Track.starting(v[0]).extended(v[1:], 0.01) for v in (np.c_[x, y, heading], np.c_[x, y, z]))
-    return Performance(MANNEQUIN, root, head, (), (), (root, root), root, (root, root))
 
 
 def filmed(cues, actors, obstacles=(), aspect=WIDE, blocked=False):
@@ -40,39 +22,6 @@ def filmed(cues, actors, obstacles=(), aspect=WIDE, blocked=False):
         crew.cue(frame, Cue(act, ("A",)))
     crew.update(0, max((a.root.last for a in actors.values()), default=0), actors, obstacles, blocked=blocked)
     return crew
-
-
-def camera(shots, last):
-    """Location, rotation and lens on every frame."""
-    rows = np.zeros((last + 1, 7))
-    for shot in shots:
-        frames = np.arange(shot.start, last + 1)
-        rows[shot.start :] = np.hstack([track.at(frames) for track in (shot.location, shot.rotation, shot.lens)])
-    return rows
-
-
-def seen(shots, points, aspect=WIDE):
-    """Where a point a frame falls in the picture: -0.5 to 0.5 is inside."""
-    rows = camera(shots, len(points) - 1)
-    x, y, z = (points - rows[:, :3]).T
-    tilt, pan = rows[:, 3], rows[:, 5]
-    x, y = x * np.cos(pan) + y * np.sin(pan), y * np.cos(pan) - x * np.sin(pan)
-    y, depth = y * np.cos(tilt) + z * np.sin(tilt), y * np.sin(tilt) - z * np.cos(tilt)
-    assert depth.min() > 0.5
-    height = depth * 36 / max(aspect, 1) / rows[:, 6]
-    return np.c_[x / height / aspect, y / height]
-
-
-def crown(performance):
-    return performance.head.samples + np.array([0, 0, 0.19])
-
-
-def feet(performance):
-    return performance.head.samples * (1, 1, 0)
-
-
-def fill(shots, performance, aspect=WIDE):
-    return (seen(shots, crown(performance), aspect) - seen(shots, feet(performance), aspect))[:, 1]
 
 
 @pytest.mark.parametrize("aspect", [WIDE, 2.39, 9 / 16])
@@ -171,7 +120,7 @@ def test_cues_combine_at_a_frame_and_may_come_out_of_order():
 
 
 @pytest.mark.parametrize("angle", [View("front"), MovingShot("panning"), MovingShot("shoulder")], ids=str)
-def test_the_camera_sees_over_walls_and_keeps_out_of_them(angle):
+def test_the_camera_sees_past_walls_and_keeps_out_of_them(angle):
     wall = Obstacle("Wall", box(-4, -4, 4, -2).union(box(-4, 1, 4, 3)), 2.5)
     a = actor([STANDING[0], (30, 0, 0, 1.56)])
     eyes = camera(filmed([(0, angle)], {"A": a}, [wall]).shots, 720)[::12, :3]
@@ -204,7 +153,11 @@ def test_a_change_of_plan_does_not_jolt_the_camera():
 
 
 ACTS = st.sampled_from(
-    [*ANGLES, ShotSize("close"), ShotSize("long"), Zoom("in"), Zoom("out"), Zoom("in", "close"), None]
+    [
+        *(*ANGLES, ShotSize("close"), ShotSize("long"), Zoom("in"), Zoom("out"), Zoom("in", "close"), None),
+        *(SharedShot("two"), SharedShot("over"), SharedShot("view"), MovingShot("tracking"), Reverse(), PlaceCamera()),
+        *(CameraMove("pan", "left"), CameraMove("tilt", "down"), CameraMove("arc", "left"), CameraMove("dolly", "in")),
+    ]
 )
 
 
@@ -215,7 +168,7 @@ def test_an_update_never_changes_the_past(directions):
     for frame, act, subject, blocked in directions:
         before = crew.shots
         if act:
-            crew.cue(frame, Cue(act, (subject,)))
+            crew.cue(frame, Cue(act, (subject,), ((1, -1),), "AB".replace(subject, "")))
         crew.update(frame, 336, actors, (), blocked=blocked)
         assert np.isfinite(camera(crew.shots, 336)).all()
         assert np.array_equal(camera(crew.shots, 336)[:frame], camera(before, 336)[:frame])

@@ -18,12 +18,12 @@ from .vantage import partner_of
 
 _STEP_SECONDS = 1 / 3
 _NOTICE_STEPS = 18  # Further than this from any trouble, the camera is where it was meant to be.
-_AXES = np.radians(np.arange(-180, 181, 15)), np.radians([0, 10, 25, 50]), np.log([1, 0.75, 0.55, 0.35])
+_AXES = np.radians(np.arange(-180, 181, 15)), np.radians([0, 10, 22, 36, 52]), np.log([1, 0.75, 0.55, 0.35])
 _GRID = np.stack(np.meshgrid(*_AXES, indexing="ij"), axis=-1)
 _UNITS = np.array([np.radians(15), np.radians(12), 0.3])  # changes that are about as noticeable as each other
 # Prices for each step of time.
-_INSIDE, _WALLED_OFF, _UPSTAGED, _CROPPED, _OVER_THE_LINE, _FROM_BEHIND = 40, 20, 8, 6, 2, 0.6
-_STEEP, _NEAR = np.array([0, 1, 6, 40]), np.array([0, 2, 4, 8])  # in steps of swing
+_INSIDE, _WALLED_OFF, _UPSTAGED, _CROPPED, _OVER_THE_LINE, _FROM_BEHIND = 150, 70, 14, 6, 2, 0.6
+_STEEP, _NEAR = np.array([0, 1, 6, 25, 60]), np.array([0, 2, 4, 8])  # in steps of swing
 
 
 def dodged(poses: np.ndarray, dodges: np.ndarray, aspect: float) -> np.ndarray:
@@ -79,7 +79,7 @@ class Dodger:
         inside = sightlines.in_obstacle(eyes, self.obstacles) | sightlines.in_body(cast, subjects, eyes)
         prices = _INSIDE * inside.astype(float)
         # In a wide shot of several, one passing before another is no reason to move.
-        upstaging = _UPSTAGED / (8 if setup.size >= LONG and len(subjects) > 1 and setup.angle != "two" else 1)
+        upstaging = _UPSTAGED / (12 if setup.size >= LONG and len(subjects) > 1 and setup.angle != "two" else 1)
         for subject in subjects:
             price = _WALLED_OFF * sightlines.walled_off(cast.heads[:, subject], eyes, self.obstacles)
             price += upstaging * sightlines.upstaged(cast, subject, eyes)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 EYE, AIM, SPREAD = slice(0, 3), slice(3, 6), 6
 # For each of SIZES: how many frame heights a standing figure spans, and how many skulls high the frame is at least.
-FILLS = (7.5, 3.3, 2.3, 1.65, 1.05, 0.6, 0.38, 0.24)
+FILLS = (7.5, 3.5, 2.3, 1.65, 1.05, 0.6, 0.38, 0.24)
 SKULLS = (1.2, 2.0, 2.3, 2.6, 2.8, 0, 0, 0)
 LOWEST, NEAREST = 0.25, 0.5  # metres from the lens to the floor, and to its aim
 OVERHEAD = 3  # From above a figure is small and the floor is what matters, so the picture takes in this much more.
@@ -104,7 +104,7 @@ def span_of(cast: Cast, subjects: list[int], setup: Setup, size: int, aspect: fl
         span *= OVERHEAD
     elif size < LONG and (setup.angle == "shoulder" or setup.height == "high"):
         span *= 0.78  # The shoulder is only foreground; and from above, a figure is foreshortened.
-    return float(max(span, SKULLS[size] * skull, 1.3 * skull / aspect if size else 0))
+    return float(max(span, SKULLS[size] * skull, 1.28 * skull / aspect if size else 0))
 
 
 def compose(
@@ -146,7 +146,8 @@ def compose(
         if size < LONG and angle != "top":  # A face needs room to look into, as a walk does to go into.
             facing = cast.headings[:, subjects]
             pace += 1.5 * (np.sin(facing) * right[:, :1] - np.cos(facing) * right[:, 1:2]).mean(axis=1)
-        aim += right * (0.11 * np.minimum(spare, span * aspect) * smoothed(np.tanh(pace), 0.6 * fps))[:, None]
+        lead = (0.08 if size >= LONG else 0.11) * np.minimum(spare, span * aspect)
+        aim += right * (lead * smoothed(np.tanh(pace), 0.6 * fps))[:, None]
     if size < LONG and len(subjects) == 1:
         points = aim[:, None]  # One face sets no distance: its size does, and the camera tilts after it.
     # A camera that backed off for everyone who passed would lose its subject.

@@ -22,4 +22,6 @@ def lens_for(setup: Setup) -> float:
     lenses = _NEARER.get(setup.angle, LENSES)
     # The floor stops a camera going lower, so to look up at a whole figure it must come nearer.
     nearer = 0.7 if setup.height == "low" and setup.size >= LONG - 1 else 1
-    return round(lenses[min(setup.size, len(lenses) - 1)] * nearer)
+    # From close above, a wide lens would give a big head on a tiny body.
+    further = 1.5 if setup.height == "high" and setup.size < LONG - 1 else 1
+    return round(lenses[min(setup.size, len(lenses) - 1)] * nearer * further)

@@ -21,7 +21,8 @@ from .vantage import Earlier, opening_azimuth
 if TYPE_CHECKING:
     from .plan import Performance
 
-KEY_ERROR = 0.004  # How far keys may move the picture from what was planned, as a share of its height.
+KEY_ERROR = 0.008  # How far keys may move the picture from what was planned, as a share of its height.
+_MASTER = Setup(0)
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Shot:
     location: Track  # x, y, z
     rotation: Track  # Blender's XYZ Euler angles, unwrapped
     lens: Track  # millimetres, on a sensor 36 mm across the frame's longer side
-    setup: Setup = Setup(0)
+    setup: Setup = _MASTER
 
 
 @dataclass(frozen=True)

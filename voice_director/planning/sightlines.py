@@ -20,7 +20,7 @@ def walled_off(heads: np.ndarray, eyes: np.ndarray, obstacles: Sequence[Obstacle
     starts, ends = np.broadcast_to(heads[:, None], eyes.shape).reshape(-1, 3), eyes.reshape(-1, 3)
     low, high, found = np.minimum(starts, ends), np.maximum(starts, ends), np.zeros(len(ends))
     for obstacle in obstacles:
-        for margin, weight in ((0.2, 0.15), (0.04, 1.0)):
+        for margin, weight in ((0.25, 0.06), (0.04, 1.0)):
             corners, sides = _sides(obstacle.outline, margin)
             top = obstacle.height + margin
             if not len(corners):

@@ -16,7 +16,7 @@ from .setups import LONG, Setup
 ORBITS = {"slow": np.radians(6), "normal": np.radians(12), "fast": np.radians(24)}  # a second
 # Degrees above the aim, in a tighter shot and in a long one. The higher ones show the floor and see past furniture.
 _ELEVATIONS = {"top": (90, 90), "shoulder": (3, 12), "master": (3, 14), "panning": (3, 17)}
-_ASKED_ELEVATIONS = {"low": (-18, -18), "high": (25, 35)}
+_ASKED_ELEVATIONS = {"low": (-18, -18), "high": (22, 35)}
 _TRIPOD = {"low": 0.4, "high": 3.2}  # metres
 _BEHIND = np.radians(200)  # Off to the right, or the subject would hide whoever they face.
 
@@ -57,7 +57,7 @@ class Stand:
             azimuth = damping.smoothed(cast.headings[:, subject], 1.2 * self.fps) + _BEHIND + np.pi * setup.opposite
         elif self._other is not None:
             line, apart = self._line
-            azimuth = damping.smoothed(np.unwrap(np.arctan2(line[:, 0], -line[:, 1])), 0.6 * self.fps)
+            azimuth = damping.smoothed(np.unwrap(np.arctan2(line[:, 0], -line[:, 1])), 1.2 * self.fps)
             azimuth += np.sign(self.opening) * np.arcsin(np.minimum(self._clearance / apart, 0.8))
         usual = _ELEVATIONS.get(setup.angle, (3, 9))
         degrees = usual if setup.angle == "top" else _ASKED_ELEVATIONS.get(setup.height or "", usual)
@@ -102,8 +102,8 @@ class Stand:
     def _clearance(self) -> float:
         """How far the sight of the face passes from the middle of the head in the foreground."""
         width = framing.span_of(self.cast, self.subjects, self.setup, self.setup.size, self.aspect) * self.aspect
-        least = (2.1 if self.setup.height == "low" else 1.4) * self.cast.skulls[self._other]
-        return float(np.clip(0.26 * width, least, max(least, 0.55)))
+        least = (2.1 if self.setup.height == "low" else 1.5) * self.cast.skulls[self._other]
+        return float(np.clip(0.33 * width, least, max(least, 0.6)))
 
     def _over_the_shoulder(self, picture: Composition, other: int) -> np.ndarray:
         (line, apart), right, span = self._line, self.axes[:, 0], picture.span
@@ -112,7 +112,7 @@ class Stand:
         # The picture is shared between the two, but the face keeps its place in it if there is no room for both.
         beside = (line * right).sum(axis=1) * distance / (distance - apart)
         room = max(0.4 * span * self.aspect - 0.65 * self.cast.skulls[self.subjects[0]], 0)
-        shift = np.clip(0.45 * beside, -room, room)
+        shift = np.clip(0.38 * beside, -room, room)
         spread = self.spread if self.setup.lens else span / 2 / distance
         poses = self.backed_off(picture.aim + shift[:, None] * right, distance, spread)
         if not self.setup.height:
@@ -138,7 +138,7 @@ class Stand:
         eyes[:, 2] += damping.envelope(lift, 0.8 * self.fps)
         spread = np.full(len(eyes), self.spread)
         if not self.has_subject:
-            aim = np.array([*self.setup.marks[1], 0.6 * self.cast.heights.max()])
+            aim = np.array([*self.setup.marks[1], 0.5 * self.cast.heights.max()])
             return np.column_stack([eyes, np.broadcast_to(aim, eyes.shape), spread])
         if not self.setup.lens:
             spread = np.minimum(picture.spread(eyes), spread_of(WIDEST_LENS, self.aspect))

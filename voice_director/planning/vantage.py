@@ -76,7 +76,9 @@ def _hidden(
     eyes = cast.faces[:, subjects].mean(axis=1)[:, None] + distance * toward
     hidden = [sightlines.walled_off(cast.heads[:, subject], eyes, obstacles) for subject in subjects]
     if setup.angle != "over":
-        hidden += [sightlines.upstaged(cast, subject, eyes) for subject in subjects]
+        # With only two sides to choose from, a step round somebody is better than the back of a head.
+        weight = 0.2 if setup.angle == "side" else 1
+        hidden += [weight * sightlines.upstaged(cast, subject, eyes) for subject in subjects]
     return np.max(hidden, axis=0).mean(axis=0)
 
 
