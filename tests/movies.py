@@ -1,5 +1,7 @@
 """Movies read back through Blender's decoders, and a scene's settings as plain values."""
 
+import warnings
+
 import bpy
 import numpy as np
 
@@ -36,7 +38,8 @@ def settings_of(owner, path="scene"):
     """Every RNA property, down to where another data-block begins."""
     found = {}
     for name in set(owner.bl_rna.properties.keys()) - {"rna_type", "tag"}:  # Any tool may scribble on a tag.
-        value, kind = getattr(owner, name), owner.bl_rna.properties[name].type
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            value, kind = getattr(owner, name), owner.bl_rna.properties[name].type
         if kind == "COLLECTION":
             found[f"{path}.{name}"] = len(value)
         elif kind == "POINTER" and value and not isinstance(value, bpy.types.ID):

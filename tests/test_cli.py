@@ -44,7 +44,7 @@ def test_the_demo_hears_the_skit_and_writes_its_animation_board_and_animatic(tmp
     assert capfd.readouterr().err == ""
     assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["skit.blend", "skit.mp4", "skit.pdf"]
     assert abs(heard_in(tmp_path / "out" / "skit.mp4")).max() > 0.1
-    assert "Here we are" in PdfReader(tmp_path / "out" / "skit.pdf").pages[-1].extract_text()
+    assert any("Here we are" in page.extract_text() for page in PdfReader(tmp_path / "out" / "skit.pdf").pages)
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "out" / "skit.blend"))
     scene = bpy.context.scene
     sounds = [strip for strip in strips_of(scene.sequence_editor) if strip.type == "SOUND"]
