@@ -30,9 +30,9 @@ def coverage(
     floor = _Floor(actors, last_frame, fps)
     wanted: list[Setup | None] = [None] * (last_frame + 1)
     opening = min([round(OPENING_SECONDS * fps), *(max(line.start, round(fps)) for line in lines)])
-    for start, end, setup in (*_travel(floor), *_deeds(floor, beats), *_dialogue(floor, lines), (0, opening, Setup(0))):
+    for start, end, shot in (*_travel(floor), *_deeds(floor, beats), *_dialogue(floor, lines), (0, opening, Setup(0))):
         start, end = max(start, 0), min(end, last_frame + 1)
-        wanted[start:end] = [setup] * (end - start)
+        wanted[start:end] = [shot] * (end - start)
     cuts, frame, shortest = [Setup(0)], 0, SHORTEST_SECONDS * fps
     for setup, run in groupby(wanted):
         start, frame = frame, frame + len(list(run))
