@@ -3,6 +3,7 @@ import re
 import shutil
 import subprocess
 import sys
+from functools import partial
 
 import bpy
 import numpy as np
@@ -38,6 +39,7 @@ def rendered_without_us(blend):
 
 def test_the_demo_hears_the_skit_and_writes_its_animation_board_and_animatic(tmp_path, capfd, monkeypatch):
     monkeypatch.setattr(board, "PANEL_PIXELS", 64)
+    monkeypatch.setattr(board, "stills", partial(board.stills, draft=True))
     monkeypatch.setattr(animatic, "DRAFT_PIXELS", 64)
     monkeypatch.setattr(animatic, "DRAFT_DRAWINGS_A_SECOND", 0.05)
     assert main(["demo", "--out", str(tmp_path / "out")]) == 0

@@ -18,11 +18,14 @@ _LONGEST_ROW = 42
 
 
 def mix_sound(scene: bpy.types.Scene, path: Path) -> None:
-    """All that playback of the scene's frame range would sound, as a WAV."""
+    """All that playback of the scene's frame range would sound, as a FLAC.
+
+    Blender opens the file again for each frame that it encodes, which takes over ten times as long with a WAV.
+    """
     frame, subframe = scene.frame_current, scene.frame_subframe
     try:
         with bpy.context.temp_override(scene=scene):
-            bpy.ops.sound.mixdown(filepath=str(path), relative_path=False, container="WAV", codec="PCM", format="S16")
+            bpy.ops.sound.mixdown(filepath=str(path), relative_path=False, container="FLAC", codec="FLAC", format="S16")
     except RuntimeError as error:
         raise DirectorError(f"the sound cannot be mixed: {cause_of(error)}") from None
     finally:
