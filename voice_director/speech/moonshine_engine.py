@@ -16,7 +16,7 @@ from .moonshine import Context, Moonshine, load_moonshine
 from .word_times import spread
 
 _SURE, _WORTH_WAITING, _WORTH_OFFERING = 0.7, 0.3, 0.15  # Probabilities.
-_STEERING_FAVOUR = 2.6  # Log odds. A director says "left" far more often than "laugh".
+_STEERING_FAVOUR = 2.0  # Log odds. A director says "left" far more often than "laugh".
 _CLEAR_LOSS, _CLEAR_LOSS_A_WORD = 0.1, 0.35  # A sentence that the model all but wrote by itself,
 _CLEAR_LEAD = 1.5  # with any rival's loss this much greater, needs no second hearing.
 _LINE_LOSS_A_WORD = 1.7
