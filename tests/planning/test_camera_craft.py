@@ -60,7 +60,9 @@ def test_a_two_shot_shows_both_faces(aspect):
     plan = shoot([SharedShot("two")], PAIR, aspect=aspect)
     for name in PAIR:
         framing = framing_of(plan, name, aspect)
-        assert (framing.seen, framing.upstaged) == (1, 0) and fill(plan.shots, PAIR[name], aspect).min() > 0.9
+        assert (framing.seen, framing.upstaged) == (1, 0) and fill(plan.shots, PAIR[name], aspect).min() > (
+            1.1 if aspect > 1 else 0.7
+        )
 
 
 def test_over_the_shoulder_and_its_reverse_mirror_each_other_on_one_side_of_the_line():

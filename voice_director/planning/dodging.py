@@ -79,7 +79,8 @@ class Dodger:
         inside = sightlines.in_obstacle(eyes, self.obstacles) | sightlines.in_body(cast, subjects, eyes)
         prices = _INSIDE * inside.astype(float)
         # In a wide shot of several, one passing before another is no reason to move.
-        upstaging = _UPSTAGED / (12 if setup.size >= LONG and len(subjects) > 1 and setup.angle != "two" else 1)
+        wide = (self.watched[frames].sum(axis=1) > 1) & (setup.size >= LONG and setup.angle != "two")
+        upstaging = _UPSTAGED / np.where(wide, 12, 1)[:, None]
         for subject in subjects:
             price = _WALLED_OFF * sightlines.walled_off(cast.heads[:, subject], eyes, self.obstacles)
             price += upstaging * sightlines.upstaged(cast, subject, eyes)

@@ -158,7 +158,9 @@ def compose(
 def faces(cast: Cast, subjects: list[int], right: np.ndarray, size: int) -> np.ndarray:
     """Crown, chin and both ears of each subject; in the tightest size, just the brow, mouth and eyes."""
     heads, skulls = cast.heads[:, subjects], cast.skulls[subjects, None]
-    top, bottom, half = (1, -0.25, 0.5) if size else (0.65, 0.1, 0.15)
+    top, bottom, half, forward = (1, -0.25, 0.5, 0.1) if size else (0.65, 0.1, 0.15, 0.45)
+    facing = cast.headings[:, subjects]
+    heads = heads + forward * skulls * np.stack([np.sin(facing), -np.cos(facing), 0 * facing], axis=-1)
     ears, aside = heads + skulls / 2 * UP, half * skulls * right[:, None]
     return np.hstack([heads + top * skulls * UP, heads + bottom * skulls * UP, ears - aside, ears + aside])
 

@@ -129,8 +129,8 @@ class CameraCrew:
         azimuth = opening_azimuth(setup, cast, obstacles, self._aspect, _establishing(before))
         work = CameraWork(setup, azimuth, setup.start, last, actors, obstacles, self._fps, self._aspect)
         rows = work.rows(None, lock_off=blocked)
-        tracks = self._keyed(work.poses(rows), setup.start, None)
-        shot = Shot(f"Shot {len(before) + 1}", setup.start, setup.description, *tracks, setup)
+        location, rotation, lens = self._keyed(work.poses(rows), setup.start, None)
+        shot = Shot(f"Shot {len(before) + 1}", setup.start, setup.description, location, rotation, lens, setup)
         return _Worked(shot, setup, azimuth, rows)
 
     def _carry_on(
@@ -153,7 +153,9 @@ class CameraCrew:
             work = CameraWork(setup, worked.azimuth, first, last, actors, obstacles, self._fps, self._aspect)
             added = work.rows(rows[-2:], lock_off=False)
             rows, tracks = np.vstack([rows, added[1:]]), self._keyed(work.poses(added), first, tracks)
-        return _Worked(Shot(shot.name, shot.start, setup.description, *tracks, setup), setup, worked.azimuth, rows)
+        location, rotation, lens = tracks
+        shot = Shot(shot.name, shot.start, setup.description, location, rotation, lens, setup)
+        return _Worked(shot, setup, worked.azimuth, rows)
 
     def _keyed(self, poses: np.ndarray, first: int, tracks: list[Track] | None) -> list[Track]:
         """Location, rotation and lens. Any `tracks` end at `first`, the frame of the first pose, and are extended."""

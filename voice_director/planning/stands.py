@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from . import damping, framing, sightlines
-from .framing import LOWEST, NEAREST, UP, Cast, Composition
+from .framing import AIM, LOWEST, NEAREST, UP, Cast, Composition
 from .lenses import WIDEST_LENS, lens_for, spread_of
 from .scenery import Obstacle
 from .setups import LONG, Setup
@@ -102,8 +102,8 @@ class Stand:
     def _clearance(self) -> float:
         """How far the sight of the face passes from the middle of the head in the foreground."""
         width = framing.span_of(self.cast, self.subjects, self.setup, self.setup.size, self.aspect) * self.aspect
-        least = (2.1 if self.setup.height == "low" else 1.5) * self.cast.skulls[self._other]
-        return float(np.clip(0.33 * width, least, max(least, 0.6)))
+        least = (2.1 if self.setup.height == "low" else 1.45) * self.cast.skulls[self._other]
+        return float(np.clip(0.28 * width, least, max(least, 0.6)))
 
     def _over_the_shoulder(self, picture: Composition, other: int) -> np.ndarray:
         (line, apart), right, span = self._line, self.axes[:, 0], picture.span
@@ -114,7 +114,8 @@ class Stand:
         room = max(0.4 * span * self.aspect - 0.65 * self.cast.skulls[self.subjects[0]], 0)
         shift = np.clip(0.38 * beside, -room, room)
         spread = self.spread if self.setup.lens else span / 2 / distance
-        poses = self.backed_off(picture.aim + shift[:, None] * right, distance, spread)
+        poses = self.backed_off(picture.aim, distance, spread)
+        poses[:, AIM] += shift[:, None] * right
         if not self.setup.height:
             level = damping.smoothed(self.cast.faces[:, other, 2], self.fps)
             poses[:, 2] = np.maximum(level + np.clip(line[:, 2] / apart, -0.2, 0.2) * (distance - apart), LOWEST)
