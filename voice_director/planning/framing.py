@@ -125,7 +125,7 @@ def compose(
         aim = middle(cast.feet[:, subjects] if angle == "panning" else points * (1, 1, 0), right) + waist * UP
     else:
         points = faces(cast, subjects, right, size)
-        aim = middle(points, right)
+        aim = middle(cast.faces[:, subjects] if angle == "top" else points, right)  # From above there is no face.
     if covered is None:
         width = np.ptp(_along(points, axes)[0], axis=1) * (size < LONG and len(subjects) > 1)
         covered = np.maximum(span, width / COMPOSED / aspect)
