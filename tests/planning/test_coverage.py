@@ -10,7 +10,7 @@ from voice_director.planning.planner import Planner
 from voice_director.planning.scenery import Scenery
 from voice_director.planning.setups import SIZES
 
-SCENE = """Place character two here (0, -7). Walk to here (0, -5.5). Action.
+SCENE = """Place character two here (0, -7). Walk to here (0, -5.5). Character two. Turn around. Character one. Action.
 Say "You said that you would be here at noon." Action.
 Character two. Say "The train was late, as it always is." Action.
 Character one. Say "Then we had better hurry along." Action.
@@ -41,6 +41,11 @@ def test_coverage_opens_wide_tracks_travel_and_answers_each_line():
 
 def test_coverage_is_the_same_asked_first_or_last_and_replaces_earlier_shots():
     assert setups("Cover this. " + SCENE) == setups("Top cam. " + SCENE + "Cover this.")
+
+
+def test_speakers_who_do_not_face_each_other_get_singles():
+    *_, last = setups(SCENE.replace("Turn around.", "") + "Cover this.")
+    assert (last.description, last.subjects) == ("Single, medium close shot", (ONE,))
 
 
 def test_a_later_camera_direction_takes_over_from_coverage():

@@ -214,7 +214,7 @@ class CameraWork:
         nudge, poses = np.zeros((len(poses), 4)), poses.copy()
         for axis, scale in enumerate((self.aspect, 1)):
             place = framing.on_screen(points, poses, self.aspect)[axis]
-            beyond = np.clip(np.column_stack([place.max(axis=1), -place.min(axis=1)]) - 0.94, 0, 4) * arrived[:, None]
+            beyond = np.clip(np.column_stack([place.max(axis=1), -place.min(axis=1)]) - 0.9, 0, 4) * arrived[:, None]
             if beyond.any():
                 shift = damping.envelope(beyond, 0.15 * self.fps) @ (1, -1) * distance * poses[:, SPREAD] * scale
                 nudge[:, :3] += axes[:, axis] * shift[:, None]
@@ -222,7 +222,7 @@ class CameraWork:
             poses[:, AIM] += nudge[:, :3]
             reach = abs(np.hstack(framing.on_screen(points, poses, self.aspect)[:2])).max(axis=1)
             most = np.maximum(spread_of(WIDEST_LENS, self.aspect) / poses[:, SPREAD], 1)
-            wider = np.log(np.clip(reach * arrived / 0.99, 1, most))
+            wider = np.log(np.clip(reach * arrived / 0.97, 1, most))
             nudge[:, 3] = damping.envelope(wider, 0.6 * self.fps)
         return nudge
 

@@ -17,6 +17,7 @@ SHORTEST_SECONDS = 1.4
 _LEAD_SECONDS = 0.25  # A cut comes just before the first word.
 _SPEAKING_DISTANCE = 3.5  # metres
 _COMPANY_DISTANCE = 5.0
+_FACING = np.cos(np.radians(60))
 _TRAVEL_SPEED = 0.4  # metres a second
 _TIGHTER_AFTER = 4  # lines of one exchange
 
@@ -51,6 +52,7 @@ class _Floor:
         frames = np.arange(last_frame + 2)
         self.fps, self.last = fps, last_frame
         self.places = {name: actor.root.at(frames)[:, :2] for name, actor in actors.items()}
+        self.headings = {name: actor.root.at(frames)[:, 2] for name, actor in actors.items()}
         self.travels = {
             name: smoothed(np.linalg.norm(np.diff(places, axis=0), axis=1), fps) * fps > _TRAVEL_SPEED
             for name, places in self.places.items()
@@ -64,6 +66,12 @@ class _Floor:
     def beside(self, name: str, start: int, end: int) -> str | None:
         gaps = {other: self.apart(name, other, start, end) for other in self.places if other != name}
         return min((other for other in gaps if gaps[other] <= _SPEAKING_DISTANCE), key=gaps.__getitem__, default=None)
+
+    def face_to_face(self, one: str, other: str, frame: int) -> bool:
+        frame = min(frame, self.last)
+        x, y = self.places[other][frame] - self.places[one][frame]
+        bearings = np.arctan2(x, -y) + np.array([0, np.pi])
+        return bool((np.cos(bearings - [self.headings[name][frame] for name in (one, other)]) > _FACING).all())
 
     def stays(self, name: str, start: int, end: int) -> bool:
         return bool(self.travels[name][min(start, self.last) : end + 1].mean() < 0.3)
@@ -101,11 +109,11 @@ def _dialogue(floor: _Floor, lines: Sequence[Line]) -> Iterator[_Span]:
         start = line.start - round(_LEAD_SECONDS * floor.fps)
         if not floor.stays(line.actor, line.start, line.end):
             yield start, line.end, _shot("tracking", "medium", (line.actor,))
-        elif other and floor.stays(other, line.start, line.end):
+        elif other and floor.stays(other, line.start, line.end) and floor.face_to_face(line.actor, other, line.end):
             size: Size = "close" if exchange > _TIGHTER_AFTER else "medium close"
             yield start, line.end, replace(_shot("over", size, (line.actor,)), other=other)
         else:
-            yield start, line.end, _shot("master", "medium", (line.actor,))
+            yield start, line.end, _shot("master", "medium close" if other else "medium", (line.actor,))
 
 
 def _shot(angle: Angle, size: Size, subjects: tuple[str, ...]) -> Setup:

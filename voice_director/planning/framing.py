@@ -24,7 +24,7 @@ LOWEST, NEAREST = 0.25, 0.5  # metres from the lens to the floor, and to its aim
 OVERHEAD = 3  # From above a figure is small and the floor is what matters, so the picture takes in this much more.
 HEADROOM = 0.11  # of the frame's height
 COMPOSED = 0.82  # The share of the frame in which a composition keeps its subjects.
-COMPANY = (3.2, 5.0)  # Metres within which another actor belongs in a long shot, and beyond which not at all.
+COMPANY = (4.2, 5.0)  # Metres within which another actor belongs in a long shot, and beyond which not at all.
 LOOSENESS = {"slow": 1.5, "normal": 1.0, "fast": 0.6}  # of a tracking shot's damping
 UP = np.array([0.0, 0.0, 1.0])
 

@@ -12,6 +12,7 @@ _PAN, _TILT = 0.6, 0.3  # of the view's width, and of its height
 _PEDESTAL, _TRUCK = 0.18, 0.3  # of the distance to the subject
 _DOLLY = 1.4  # times nearer
 _ARC, _CRANE = np.radians(45), np.radians(22)
+_TIGHT_DESCENT = 0.6
 _SAFE = 0.92  # The share of the frame in which a move keeps a head.
 
 
@@ -37,6 +38,8 @@ def moved(
         made[1:] = 0
     elif setup.angle == "top":  # Up is away.
         dolly, pedestal, crane = dolly + pedestal + crane.clip(0), 0 * pedestal, crane.clip(max=0)
+    elif setup.size < LONG:  # From far below, a near face soon leaves the frame.
+        pedestal, crane = (np.where(each < 0, _TIGHT_DESCENT * each, each) for each in (pedestal, crane))
     if not made.any():
         return poses
     before = np.linalg.norm(poses[:, AIM] - poses[:, EYE], axis=1)

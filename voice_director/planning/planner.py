@@ -257,7 +257,10 @@ class Planner:
         actors, looks = self._performances(last_frame), [look for f in company.figures.values() for look in looks_of(f)]
         heads_from = min(changed if said is None else [*changed, said + 1])
         self._gazes.update(heads_from, last_frame, actors, assembly.lines(company), looks)
+        if self._crew.shots and self._crew.shots[-1].setup.angle == "view":  # It turns with the head.
+            changed.append(heads_from)
         if changed or self._crew.covers:
+            actors = self._performances(last_frame)
             self._filmed_until = last_frame
             beats = assembly.beats(company, last_frame) if self._crew.covers else None
             cuts = () if beats is None else coverage(actors, beats, assembly.lines(company), last_frame, company.fps)

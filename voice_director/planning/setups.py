@@ -88,6 +88,8 @@ class Setup:
     @property
     def description(self) -> str:
         words, size = [_NAMES.get(self.angle, self.angle.capitalize())], self.size
+        if self.angle == "master" and size < LONG and len(self.subjects) == 1:
+            words = ["Single"]
         words += ["reverse"] * self.opposite + [f"{self.height} angle"] * (self.height in ("low", "high"))
         words += [f"{SIZES[size]} shot"] * (self.angle != "view" and len(self.marks) < 2)
         for zoom in self.zooms:
@@ -166,7 +168,8 @@ def _angle(start: int, cue: Cue) -> Setup:
 
 def _aimed(setup: Setup, cue: Cue) -> Setup:
     """At the cue's subjects. A shot that needs two people, or somebody's eyes, gives way to a plain one."""
-    if setup.angle == "over" and cue.subjects in ((setup.other,), setup.subjects):
+    too_wide = isinstance(cue.act, ShotSize) and SIZES.index(cue.act.size) >= LONG
+    if setup.angle == "over" and not too_wide and cue.subjects in ((setup.other,), setup.subjects):
         return setup if cue.subjects == setup.subjects else _reversed(setup)
     if setup.angle == "two" and isinstance(cue.act, CameraHeight) and not cue.act.on:
         return setup
