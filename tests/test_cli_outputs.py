@@ -34,3 +34,9 @@ def test_ctrl_c_leaves_nothing_half_written(run, tmp_path, monkeypatch):
 def test_an_output_of_the_wrong_kind_is_refused(run, capfd, option):
     assert run(f"{option} a.txt") == 1
     assert "a.txt: " in capfd.readouterr().err
+
+
+@pytest.mark.parametrize("option", ["--shots {}.csv", "--panels {}"])
+def test_a_name_too_long_for_the_disk_is_refused(run, capfd, option):
+    assert run(option.format("x" * 300)) == 1
+    assert "cannot be written" in capfd.readouterr().err

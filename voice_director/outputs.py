@@ -30,9 +30,9 @@ class Outputs:
 
     def __post_init__(self) -> None:
         for name, suffix in _SUFFIXES.items():
-            if (path := getattr(self, name)) and (path.suffix.lower() != suffix or path.is_dir()):
+            if (path := getattr(self, name)) and (path.suffix.lower() != suffix or _is(Path.is_dir, path)):
                 raise DirectorError(f"give the name of a file that ends in {suffix}", path)
-        if self.panels and self.panels.is_file():
+        if self.panels and _is(Path.is_file, self.panels):
             raise DirectorError("this is a file; give a folder for the panels", self.panels)
 
     def write(self, scene: Any, plan: "Plan", title: str, wording: Callable[[Direction], str]) -> None:
@@ -55,6 +55,13 @@ class Outputs:
         if self.video or self.edit:
             _follow("Animatic", animatic(scene, plan, video=self.video, edit=self.edit, own_renderer=own, draft=draft))
             _report(self.video, self.edit)
+
+
+def _is(kind: Callable[[Path], bool], path: Path) -> bool:
+    try:
+        return kind(path)
+    except OSError as error:
+        raise DirectorError(f"cannot be written: {error.strerror or error}", path) from None
 
 
 def _follow(name: str, steps: Any) -> None:

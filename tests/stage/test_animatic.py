@@ -10,6 +10,8 @@ from voice_director.errors import DirectorError
 from voice_director.planning.plan import Line, Plan
 from voice_director.stage import animatic as module
 from voice_director.stage.animatic import animatic
+from voice_director.stage.compat import strips_of
+from voice_director.stage.cutting import captions_of, sounds_of, span_of
 from voice_director.stage.dialogue import stage_lines
 from voice_director.stage.render import stills
 from voice_director.stage.subtitles import Subtitle, subtitles
@@ -132,3 +134,35 @@ def test_a_long_line_is_shown_whole_a_part_at_a_time(text):
 def test_lines_that_overlap_share_the_screen():
     lines = [Subtitle("One", 0, 10), Subtitle("Two", 5, 15), Subtitle("", 0, 30)]
     assert subtitles(lines, 30, 2) == [("One", 0, 5), ("- One\n- Two", 5, 10), ("Two", 10, 15)]
+
+
+def test_an_edit_list_replaces_and_prunes_only_its_own_media(scene, plan, tmp_path, monkeypatch):
+    def written(name, frames):
+        scene.frame_end = FIRST + frames - 1
+        list(animatic(scene, plan, video=None, edit=tmp_path / name))
+        clip = otio.adapters.read_from_file(str(tmp_path / name)).find_clips()[0]
+        return clip.media_reference.target_url.split("/")[0]
+
+    monkeypatch.setattr(module, "DRAFT_PIXELS", 32)
+    folder = tmp_path / written("my take.otio", CUT + 1)
+    (folder / "notes.txt").write_text("mine")
+    assert written("my take.otio", 1) == folder.name == "my_take-media"
+    assert sorted(file.name for file in folder.iterdir()) == ["notes.txt", "shot-01.mp4"]
+    assert written("my_take.otio", 1) == "my_take-media-2"
+    (folder / "shot-01.mp4").write_text("graded")
+    assert written("my take.otio", 1) == written("my take.otio", 1) == "my_take-media-3"
+    assert (folder / "shot-01.mp4").read_text() == "graded"
+
+
+def test_a_meta_strip_passes_on_its_sound_and_captions_trimmed_unless_muted(scene, plan):
+    strips = strips_of(scene.sequence_editor)
+    inside, meta = list(strips), strips.new_meta("Group", 20, FIRST)
+    for strip in inside:
+        strip.move_to_meta(meta)
+    meta.frame_final_duration = 20
+    (sound,) = sounds_of(scene)
+    assert span_of(scene, sound) == (15, 20) and captions_of(scene) == [("Привет 你好", 15, 20)]
+    for muted in (sound, meta.channels[sound.channel], meta, scene.sequence_editor.channels[meta.channel]):
+        muted.mute = True
+        assert sounds_of(scene) == []
+        muted.mute = False

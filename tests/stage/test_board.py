@@ -142,3 +142,15 @@ def test_no_cell_of_the_shot_list_is_a_formula(scene, tmp_path):
         rows = list(csv.DictReader(file))
     assert [row["Cast"] for row in rows] == [*(f"'{name}" for name in names[:-1]), "Zoë"]
     assert (rows[0]["In"], rows[0]["Action"], rows[0]["Dialogue"]) == ("00:00:00:00", "ONE waves.", "ONE: Hello.")
+
+
+def test_a_line_under_a_camera_move_is_no_hold(scene, tmp_path):
+    shots = slates(scene, staged(scene, 'Close-up. Dolly in fast. Say "Where have you been?" Action.'))
+    assert shots[0].move != "Static" and not any("Hold" in card.action for card in shots[0].cards)
+    write_shot_list(tmp_path / "shots.csv", shots, 24)
+    assert next(csv.DictReader((tmp_path / "shots.csv").read_text("utf-8-sig").splitlines()))["Action"] == "ONE speaks."
+
+
+def test_a_panel_folder_with_too_long_a_name_is_refused(scene, steps, tmp_path):
+    with pytest.raises(DirectorError, match="cannot be written"):
+        list(steps(staged(scene, "Nod."), panels=tmp_path / ("x" * 300)))

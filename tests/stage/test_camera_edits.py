@@ -120,3 +120,22 @@ def test_in_the_viewport_it_is_said_once_and_deleting_gives_ours_back(scene):
         assert scene.camera.name == "Shot 1" and scene.camera.data.lens == pytest.approx(lens, rel=0.5)
     finally:
         voice_director.unregister()
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda camera, light: setattr(light, "parent", camera),
+        lambda camera, light: setattr(light.constraints.new("TRACK_TO"), "target", camera),
+        lambda camera, light: camera.data.background_images.new(),
+        lambda camera, light: setattr(camera.data, "clip_start", 0.7),
+        lambda camera, light: setattr(camera.data.dof, "aperture_fstop", 1.2),
+        lambda camera, light: setattr(camera.data.dof, "focus_object", light),
+    ],
+)
+def test_a_camera_worked_on_but_not_moved_outlives_its_shot(scene, work):
+    stage_shots(scene, THREE, 1)
+    scene.collection.objects.link(light := bpy.data.objects.new("Key", bpy.data.lights.new("Key", "SPOT")))
+    work(scene.objects["Shot 2"], light)
+    assert "kept" in stage_shots(scene, THREE[:1], 1)[0]
+    assert sorted(scene.objects.keys()) == ["Key", "Shot 1", "Shot 2"]

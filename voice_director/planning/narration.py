@@ -88,6 +88,8 @@ def _at_rest(footage: Footage, panel: Panel) -> str:
         if speaker in seen:
             return f"{billed(speaker)} speaks{f' to {billed(other)}' if other else ''}."
         return _sentence([*map(billed, seen)], "listen|s") if seen else ""
+    if seen and (panel.opens or panel.closes):  # To a crew, "hold" means that the camera is still.
+        return f"{_listed(map(billed, seen))} {'is' if len(seen) == 1 else 'are'} in frame."
     return f"Hold on {_listed(map(billed, seen))}." if seen else "Nobody is in frame."
 
 

@@ -1,6 +1,5 @@
 """The animatic: the scene's frame range as a movie with sound and captions, and as an edit list with its media."""
 
-import re
 import shutil
 from collections.abc import Generator
 from contextlib import ExitStack
@@ -12,6 +11,7 @@ import bpy
 from ..files import written_whole
 from ..planning.plan import Plan
 from .cutting import Cut, captions_of, cuts_of, sounds_of
+from .edit_media import media_folder, publish_media
 from .movie import encode, mix_sound
 from .render import Progress, size_of, stills
 
@@ -56,13 +56,7 @@ def animatic(
                 encode(movie, pictures[cut.start : cut.end], size, rate)
             folder = media_folder(edit)
             write_edit_list(edit_draft, scene, plan, list(zip(cuts, movies, strict=True)), folder.name)
-            for file in media.iterdir():
-                shutil.move(file, outputs.enter_context(written_whole(folder / file.name)))
-
-
-def media_folder(edit: Path) -> Path:
-    """Its name has no space or sign, on whose escaping in a URL editors disagree."""
-    return edit.with_name(re.sub(r"[^\w.-]", "_", edit.stem) + "-media")
+            publish_media(media, folder, edit_draft)
 
 
 def _drawn(

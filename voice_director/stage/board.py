@@ -34,8 +34,6 @@ def board(
     own_renderer: bool = False,
 ) -> Iterator[Progress]:
     """Nothing is written until the last step, so closing it early leaves no trace. `wording` words a taught verb."""
-    if panels and panels.exists() and not panels.is_dir():
-        raise DirectorError("this is a file; give a folder for the panels", panels)
     aspect = aspect_of(scene)
     with footage_of(scene, plan, first_frame) as footage:
         slates = slates_of(footage, aspect, wording)
@@ -70,6 +68,8 @@ def board(
 def _drafts_for(folder: Path) -> Iterator[Path]:
     """On the folder's own disk, so that each panel arrives whole."""
     try:
+        if folder.exists() and not folder.is_dir():
+            raise DirectorError("this is a file; give a folder for the panels", folder)
         folder.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=folder if folder.is_dir() else folder.parent, prefix=".writing-") as drafts:
             yield Path(drafts)

@@ -13,6 +13,21 @@ from . import compat
 _NEAR = 12  # frames by which a cut may shift and still be the same moment
 _PLACING = ("location", "rotation_euler", "rotation_quaternion", "scale", "delta_location", "delta_rotation_euler")
 _OPTICS = ("lens", "sensor_width", "sensor_height", "shift_x", "shift_y", "ortho_scale")
+_FOCUS = ("focus_distance", "aperture_fstop", "aperture_blades", "aperture_rotation", "aperture_ratio")
+# Scenes, collections and windows are left out: they refer to every camera.
+_DEPENDENTS: set[Any] = {"OBJECT", "ARMATURE", "CAMERA", "LIGHT", "KEY", "MATERIAL", "NODETREE", "WORLD"}
+
+
+def built_on(cameras: Sequence[bpy.types.Object]) -> set[bpy.types.Object]:
+    """Those that something hangs from or aims at, and those with a setting that we never make."""
+    users = bpy.data.user_map(subset=cameras, value_types=_DEPENDENTS) if cameras else {}
+    return {camera for camera in cameras if any(user.users for user in users[camera]) or _is_set_up(camera.data)}
+
+
+def _is_set_up(data: bpy.types.Camera) -> bool:
+    settings = [(data, "clip_start"), (data, "clip_end"), *((data.dof, name) for name in _FOCUS)]
+    changed = any(getattr(owner, name) != owner.bl_rna.properties[name].default for owner, name in settings)
+    return changed or bool(data.dof.focus_object or len(data.background_images))
 
 
 def state_of(camera: bpy.types.Object) -> str:

@@ -10,7 +10,7 @@ from ..planning.camera_work import SENSOR
 from ..planning.shots import Shot
 from ..planning.track import Track
 from . import MARK, compat
-from .camera_edits import moment_of, shots_for, state_of
+from .camera_edits import built_on, moment_of, shots_for, state_of
 from .keys import write_track
 from .markers import Cut, our_cuts, stage_cuts
 
@@ -22,7 +22,8 @@ def stage_shots(scene: bpy.types.Scene, shots: Sequence[Shot], first_frame: int)
     for cut in cuts:
         given = made.get(cut.record["camera"])
         cut.rebound = cut.marker.camera not in (None, given)
-    theirs = [camera for camera in made.values() if camera[MARK].get("state") not in (None, state_of(camera))]
+    used = built_on(list(made.values()))
+    theirs = [c for c in made.values() if c in used or c[MARK].get("state") not in (None, state_of(c))]
     spare = [camera for camera in made.values() if camera not in theirs]
     cameras, notes = _keep(theirs, shots)
     for shot in (shot for shot in shots if shot.name not in cameras):

@@ -55,7 +55,7 @@ def _channels(action: bpy.types.Action) -> Any:
 
 
 def strips_of(editor: bpy.types.SequenceEditor) -> Any:
-    """The sequencer's top-level strips."""
+    """The top-level strips of the sequencer, or of a meta strip."""
     return editor.strips if bpy.app.version >= (4, 4) else editor.sequences
 
 

@@ -20,7 +20,8 @@ def write_shot_list(path: Path, slates: Sequence[Slate], fps: float) -> None:
 def _row(slate: Slate, fps: float) -> list[object]:
     cut, cards = slate.cut, slate.cards
     frames = cut.end + 1 - cut.start
-    actions = [card.action for card in cards if card.is_beat] or [cards[0].action]
+    spoken = [*dict.fromkeys(card.action for card in cards if card.lines and card.action)]
+    actions = [card.action for card in cards if card.is_beat] or spoken or [cards[0].action]
     return [
         *(cut.number, slate.size, slate.lens, slate.angle, slate.move),
         *(timecode(cut.start, fps), timecode(cut.end + 1, fps), frames, f"{frames / fps:.2f}"),
