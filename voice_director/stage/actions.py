@@ -8,7 +8,7 @@ from mathutils import Euler, Quaternion
 
 from ..motion import rotation
 from ..motion.clip import Clip
-from ..motion.skeleton import INDEX
+from ..motion.skeleton import INDEX, SIDES
 from . import compat
 from .keys import write_keys
 from .rig import Rig
@@ -38,10 +38,35 @@ def clip_action(clip: Clip, rig: Rig, fps: float) -> bpy.types.Action:
             hips = clip.hips[before] * (1 - share) + clip.hips[after] * share
             _key(action, bone, "location", rig.pose_location(hips), clip.loops)
         _key(action, bone, *_in_mode(turns[:, INDEX[joint]], bone.rotation_mode), clip.loops)
+    for side in SIDES:
+        if side + "Foot" in bones and (control := rig.foot_control(side)):
+            hips = clip.hips[before] * (1 - share) + clip.hips[after] * share
+            pose = rig.body.pose(hips, rotation.mix(clip.rotations[before], clip.rotations[after], share))
+            _key_foot(action, rig, side + "Foot", control, pose, clip.loops)
     action.use_frame_range, action.use_cyclic = True, clip.loops
     action.frame_start, action.frame_end = 0, last
     action["voice_director"], action["voice_director_source"], action[_RECIPE] = "clip", clip.source, recipe
     return action
+
+
+def _key_foot(
+    action: bpy.types.Action,
+    rig: Rig,
+    joint: str,
+    control: bpy.types.PoseBone,
+    pose: tuple[np.ndarray, np.ndarray],
+    loops: bool,
+) -> None:
+    """An IK control goes where forward kinematics puts its foot."""
+    bone, places, turns = control.bone, *(part[:, INDEX[joint]] for part in pose)
+    parent = dict.fromkeys(("parent_matrix", "parent_matrix_local"), bone.parent.matrix_local) if bone.parent else {}
+    poses = [
+        bone.convert_local_to_pose(rig.carried(joint, bone, place, turn), bone.matrix_local, invert=True, **parent)
+        for place, turn in zip(places, turns, strict=True)
+    ]
+    turns = rotation.continuous(np.array([each.to_quaternion() for each in poses]))
+    _key(action, control, "location", np.array([each.translation for each in poses]), loops)
+    _key(action, control, *_in_mode(turns * (-1 if turns[:, 0].mean() < 0 else 1), control.rotation_mode), loops)
 
 
 def _recipe(clip: Clip, rig: Rig, bones: dict[str, bpy.types.PoseBone], fps: float) -> str:

@@ -27,6 +27,24 @@ def curves_of(action: bpy.types.Action) -> Any:
     return _channels(action).fcurves
 
 
+def curves_played(player: Any) -> list[bpy.types.FCurve]:
+    """The F-curves that an NLA strip or a data-block's animation data plays, whichever slot they are in."""
+    if player.action is None or not _SLOTS:
+        return list(player.action.fcurves) if player.action else []
+    strips = [strip for layer in player.action.layers for strip in layer.strips] if player.action_slot else []
+    return [curve for strip in strips if (bag := strip.channelbag(player.action_slot)) for curve in bag.fcurves]
+
+
+def slot_played(player: Any) -> int:
+    """For `play_slot`."""
+    return player.action_slot_handle if _SLOTS else 0
+
+
+def play_slot(player: Any, slot: int) -> None:
+    if _SLOTS:
+        player.action_slot = next((each for each in player.action.slots if each.handle == slot), None)
+
+
 def new_curve(action: bpy.types.Action, data_path: str, index: int = 0, group: str = "") -> bpy.types.FCurve:
     channels = _channels(action)
     curve = channels.fcurves.new(data_path, index=index)
@@ -41,6 +59,24 @@ def assign_action(user: Any, action: bpy.types.Action) -> None:
     player.action = action
     if _SLOTS:
         player.action_slot = action.slots[0]
+
+
+def all_curves(action: bpy.types.Action) -> list[bpy.types.FCurve]:
+    """Of anybody's action, which may be empty or have several slots."""
+    if not _SLOTS:
+        return list(action.fcurves)
+    return [c for layer in action.layers for strip in layer.strips for bag in strip.channelbags for c in bag.fcurves]
+
+
+def slot_of(player: bpy.types.AnimData) -> str:
+    return player.action_slot.identifier if _SLOTS and player.action_slot else ""
+
+
+def resume_action(player: bpy.types.AnimData, action: bpy.types.Action, slot: str) -> None:
+    """Assigns an action again, with the slot that `slot_of` gave."""
+    player.action = action
+    if _SLOTS and slot in action.slots:
+        player.action_slot = action.slots[slot]
 
 
 def use_nodes(shaded: bpy.types.Material | bpy.types.World) -> bpy.types.NodeTree:
@@ -103,3 +139,16 @@ def movie_settings() -> dict[str, str]:
     """The same, for a movie."""
     medium = {"media_type": "VIDEO"} if bpy.app.version >= (5, 0) else {}
     return {**medium, "file_format": "FFMPEG", "color_mode": "RGB"}
+
+
+def slots_of(action: bpy.types.Action) -> list[tuple[Any, Any]]:
+    """Each slot of anyone's action, with its F-curves. Before 4.4 there is one, and it is None."""
+    if not _SLOTS:
+        return [(None, action.fcurves)]
+    return [(bag.slot, bag.fcurves) for layer in action.layers for strip in layer.strips for bag in strip.channelbags]
+
+
+def assign_slot(player: bpy.types.AnimData, action: bpy.types.Action, slot: Any) -> None:
+    player.action = action
+    if _SLOTS:
+        player.action_slot = slot

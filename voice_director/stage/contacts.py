@@ -2,16 +2,18 @@
 
 import bpy
 import numpy as np
-from mathutils import Quaternion, Vector
+from mathutils import Matrix, Quaternion, Vector
 
+from ..motion import rotation
 from ..motion.skeleton import INDEX, SIDES
 from ..planning.plan import Performance
-from . import MARK
+from . import MARK, rigify
 from .making import new_object
 from .nla import Channel, key_object
 from .rig import Rig
 
 CONTACT = "Contact"  # the name of each of our constraints
+_LOCKS, _IK_LOCKS = "voice_director_ik_locks", ("lock_ik_x", "lock_ik_y", "lock_ik_z")
 
 
 def stage_contacts(scene: bpy.types.Scene, rig: Rig, performance: Performance, first_frame: int) -> list[Channel]:
@@ -22,13 +24,13 @@ def stage_contacts(scene: bpy.types.Scene, rig: Rig, performance: Performance, f
         channels = [Channel(path, axis, foot, channel) for channel, (path, axis) in enumerate(paths)]
         key_object(_foot_target(scene, rig, side), channels, first_frame)
         if hand.last:
-            constraint = _constraint(rig, side + "ForeArm", "IK")
+            constraint = _reach(rig, side + "Arm", side + "Hand")
             constraint.target = constraint.target or _empty(scene, f"{rig.object.name} {side} Hand", "SPHERE", 0.04)
             key_object(constraint.target, [Channel("location", axis, hand, axis) for axis in range(3)], first_frame)
             own.append(Channel(constraint.path_from_id("influence"), 0, hand, 3))
-        elif constraint := _bone(rig, side + "ForeArm").constraints.get(CONTACT):
+        elif constraint := _tip(rig, side + "Hand").constraints.get(CONTACT):
             remove_object(constraint.target)
-            _bone(rig, side + "ForeArm").constraints.remove(constraint)
+            _tip(rig, side + "Hand").constraints.remove(constraint)
     return own
 
 
@@ -38,8 +40,11 @@ def clear_contacts(rig: Rig) -> None:
         if constraint := bone.constraints.get(CONTACT):
             targets |= {constraint.target, constraint.target and constraint.target.parent}
             bone.constraints.remove(constraint)
+        for lock, was in zip(_IK_LOCKS, list(bone.get(_LOCKS, ())), strict=False):
+            setattr(bone, lock, bool(was))
+        bone.pop(_LOCKS, None)
     for target in targets:
-        if target and MARK in target:
+        if target and target.get(MARK) in ("contact", "grip"):
             remove_object(target)
 
 
@@ -68,15 +73,25 @@ def remove_object(thing: bpy.types.Object | None) -> None:
 
 def _foot_target(scene: bpy.types.Scene, rig: Rig, side: str) -> bpy.types.Object:
     """The keyed target is at the ball, which stays where it is while the heel lifts. The ankle's hangs from it."""
-    reach = _constraint(rig, side + "Leg", "IK")
+    foot, control = _bone(rig, side + "Foot"), rig.foot_control(side)
+    reach = _constraint(control, "COPY_TRANSFORMS") if control else _reach(rig, side + "UpLeg", side + "Foot")
+    # Where the chain ends in the foot itself, it is the foot's tail that is held, and its angle with it.
+    whole_foot = not control and _tip(rig, side + "Foot") == foot
     if reach.target is None or reach.target.parent is None:
         remove_object(reach.target)
-        ankle = _empty(scene, f"{rig.object.name} {side} Ankle", "PLAIN_AXES", 0.01)
+        ankle = _empty(scene, f"{rig.object.name} {side} Ankle", "PLAIN_AXES", 0.01 / rig.standing.median_scale)
         ankle.parent = _empty(scene, f"{rig.object.name} {side} Foot", "CUBE", 0.025)
-        ankle.location = np.subtract(*rig.body.rest[[INDEX[side + "Foot"], INDEX[side + "ToeBase"]]])
-        ankle.rotation_euler = Quaternion(rig.bone_rotation(side + "Foot")).to_euler()
+        place = np.subtract(*rig.body.rest[[INDEX[side + "Foot"], INDEX[side + "ToeBase"]]])
+        held = rig.standing @ rig.carried(side + "Foot", (control or foot).bone, place, rotation.IDENTITY)
+        ankle.matrix_basis = held @ Matrix.Translation((0, foot.bone.length * whole_foot, 0))
         ankle.hide_select, reach.target = True, ankle
-    _constraint(rig, side + "Foot", "COPY_ROTATION").target = reach.target
+    if whole_foot:
+        reach.use_rotation = True
+    elif not control:
+        _constraint(foot, "COPY_ROTATION").target = reach.target
+    elif thigh := rigify.ik_control(rig.object, rig.bones[side + "UpLeg"]):
+        knee = _constraint(thigh, "COPY_ROTATION")  # So the knee points where the clip has it.
+        knee.target, knee.subtarget = rig.object, rig.bones[side + "UpLeg"]
     return reach.target.parent
 
 
@@ -84,13 +99,33 @@ def _bone(rig: Rig, joint: str) -> bpy.types.PoseBone:
     return rig.object.pose.bones[rig.bones[joint]]
 
 
-def _constraint(rig: Rig, joint: str, kind: str) -> bpy.types.Constraint:
-    constraints = _bone(rig, joint).constraints
-    if (constraint := constraints.get(CONTACT)) is None:
-        constraint = constraints.new(kind)
+def _tip(rig: Rig, end: str) -> bpy.types.PoseBone:
+    """IK moves a bone's tail. That is the one above the hand or foot, unless an importer has pointed it elsewhere."""
+    last = _bone(rig, end)
+    above = next((bone for bone in last.parent_recursive if not bone.name.startswith("MCH-")), last)
+    return above if (above.bone.tail_local - last.bone.head_local).length < 0.03 * above.bone.length else last
+
+
+def _reach(rig: Rig, top: str, end: str) -> bpy.types.Constraint:
+    """IK for a limb. Twist bones that lie in its chain are locked, so that it bends only at its joints."""
+    tip = _tip(rig, end)
+    if constraint := tip.constraints.get(CONTACT):
+        return constraint
+    upward = [tip, *tip.parent_recursive]
+    chain = upward[: upward.index(_bone(rig, top)) + 1] if _bone(rig, top) in upward else upward[:2]
+    for bone in chain:
+        if bone.name not in rig.bones.values() or (bone == _bone(rig, end) and end.endswith("Hand")):
+            bone[_LOCKS] = [int(getattr(bone, lock)) for lock in _IK_LOCKS]
+            bone.lock_ik_x = bone.lock_ik_y = bone.lock_ik_z = True
+    constraint = _constraint(tip, "IK")
+    constraint.chain_count, constraint.use_stretch = len(chain), False
+    return constraint
+
+
+def _constraint(bone: bpy.types.PoseBone, kind: str) -> bpy.types.Constraint:
+    if (constraint := bone.constraints.get(CONTACT)) is None:
+        constraint = bone.constraints.new(kind)
         constraint.name = CONTACT
-        if kind == "IK":
-            constraint.chain_count, constraint.use_stretch = 2, False
     return constraint
 
 

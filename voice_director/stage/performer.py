@@ -10,10 +10,12 @@ from mathutils import Matrix
 
 from ..motion import rotation
 from ..motion.clip import Clip
-from ..motion.skeleton import INDEX, JOINTS
+from ..motion.skeleton import INDEX, JOINTS, SIDES
 from ..planning.plan import Performance, Strip
 from ..planning.track import Track
+from . import MARK
 from .actions import clip_action
+from .borrowing import borrow, give_back, rest_channels
 from .contacts import clear_contacts, stage_contacts
 from .making import is_the_takes
 from .nla import Channel, Placing, clear_tracks, keyed_strip, lay_tracks
@@ -41,11 +43,16 @@ def stage_performance(scene: bpy.types.Scene, rig: Rig, performance: Performance
         actor[HOME] = performance.root.samples[0].tolist()
     elif HOME not in actor:
         actor[HOME] = rig.place()
+    borrowed = actor.get(MARK) != "actor"
+    if borrowed:
+        borrow(rig)
     actor.rotation_mode = "XYZ"
     root, standing = performance.root, rig.standing
     path = [Channel("location", axis, root, axis, offset=standing.translation[axis]) for axis in (0, 1)]
     path.append(Channel("rotation_euler", 2, root, 2, offset=standing.to_euler().z))
     tracks = {"Root path": [keyed_strip(actor, "Root path", path, first_frame)], "Body A": [], "Body B": []}
+    if borrowed:
+        tracks = {"Rest": [keyed_strip(actor, "Rest", rest_channels(rig), first_frame)], **tracks}
 
     # Neighbours overlap, so they alternate between two tracks, and the upper does all the fading.
     strips = performance.strips
@@ -68,11 +75,14 @@ def dismiss(rig: Rig) -> None:
     actor = rig.object
     clear_tracks(actor)
     clear_contacts(rig)
+    give_back(actor)
     x, y, heading = actor.pop(HOME)
     actor.delta_location.z = 0
     actor.matrix_world = Matrix.Translation((x, y, 0)) @ Matrix.Rotation(heading, 4, "Z") @ rig.standing
     for name in rig.bones.values():
         actor.pose.bones[name].matrix_basis.identity()
+    for control in filter(None, map(rig.foot_control, SIDES)):
+        control.matrix_basis.identity()
 
 
 def _lean_channels(rig: Rig, lean: Track | None) -> list[Channel]:

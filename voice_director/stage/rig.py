@@ -4,23 +4,23 @@ Figure space is the world as it would be with the figure standing on the floor a
 """
 
 import math
-import re
 from dataclasses import dataclass
 
 import bpy
 import numpy as np
-from mathutils import Matrix, Vector
+from mathutils import Matrix, Quaternion, Vector
 
+from ..errors import DirectorError
 from ..motion import rotation
 from ..motion.skeleton import INDEX, JOINTS, MANNEQUIN, PARENTS, SIDES, Body, both
-
-# Each family's name for our joints, in lower case and less any prefix.
-_FAMILIES = {"Mixamo": {joint: joint.lower() for joint in JOINTS}}
-_PREFIX = re.compile(r"^(.*:|mixamorig\d*_?)")
+from . import MARK, rigify
+from .mapping import bones_of, family_of
+from .skin import top_of
 
 # An optional joint, and the neighbour that lies at its place and turns for it where it has no bone.
-_STAND_INS = {"Spine1": "Spine", "Spine2": "Spine1", "Neck": "Head"} | {s + "Shoulder": s + "Arm" for s in SIDES}
-_OPTIONAL = {*_STAND_INS, *(side + "ToeBase" for side in SIDES)}
+_STAND_INS = {"Spine": "Hips", "Spine1": "Spine", "Spine2": "Spine1", "Neck": "Head"} | {
+    s + "Shoulder": s + "Arm" for s in SIDES
+}
 
 # The joints that a rest pose may hold at another angle than our T-pose, and the joint at which each points.
 _AIMS = {
@@ -38,7 +38,8 @@ class Rig:
     """Holds Blender data, so it must not be kept across an undo or a file load."""
 
     object: bpy.types.Object
-    bones: dict[str, str]  # our joint -> bone name
+    bones: dict[str, str]  # our joint -> the bone that is keyed for it
+    is_rigify: bool  # Then those bones are its controls.
     body: Body
     standing: Matrix  # the object's world matrix when the figure stands at the origin with heading 0
     _rest: np.ndarray  # (joints, 4): each bone's rotation at rest, in figure space
@@ -48,9 +49,9 @@ class Rig:
     @classmethod
     def of(cls, armature: bpy.types.Object) -> "Rig | None":
         """None if it is not a humanoid that we know."""
-        bones = _recognised(armature.data) if armature.type == "ARMATURE" else None
-        if bones is None:
+        if (found := _bones(armature)) is None:
             return None
+        bones, is_rigify = found
         matrices = {joint: armature.data.bones[name].matrix_local for joint, name in bones.items()}
         upright = _upright(armature.matrix_world, matrices)
         if upright is None:
@@ -59,17 +60,28 @@ class Rig:
         places = _places(matrices)
         rest = np.array([matrices[j].to_quaternion().normalized() if j in bones else (1, 0, 0, 0) for j in JOINTS])
         straighten = _straightening(places)
-        crown = (upright @ armature.data.bones[bones["Head"]].tail_local).z
+        crown = _crown(armature, bones["Head"], upright, places)
         floor = _floor(places)
         shift = Matrix.Translation((-places[_HIPS, 0], -places[_HIPS, 1], -floor))
         body = _body(places - (0, 0, floor), straighten, crown - floor)
         hips_to_bone = np.array((shift @ matrices["Hips"]).inverted(), dtype=float)[:3]
-        return cls(armature, bones, body, shift @ upright, rest, straighten, hips_to_bone)
+        return cls(armature, bones, is_rigify, body, shift @ upright, rest, straighten, hips_to_bone)
 
     def place(self) -> tuple[float, float, float]:
         """The x, y and heading at which the object now puts the figure."""
         moved = self.object.matrix_world @ self.standing.inverted()
         return moved[0][3], moved[1][3], math.atan2(moved[1][0], moved[0][0])
+
+    def foot_control(self, side: str) -> bpy.types.PoseBone | None:
+        """The rig's own IK control for that foot, if it is one that we key."""
+        return rigify.ik_control(self.object, self.bones[side + "Foot"]) if self.is_rigify else None
+
+    def carried(self, joint: str, bone: bpy.types.Bone, place: np.ndarray, turn: np.ndarray) -> Matrix:
+        """The pose of a free bone, in the armature's space, that moves as one with a joint at that place and turn."""
+        from_t_pose = Quaternion(rotation.multiply(turn, self._straighten[INDEX[joint]])).to_matrix().to_4x4()
+        at_rest = self.standing @ self.object.data.bones[self.bones[joint]].head_local
+        moved = Matrix.Translation(place) @ from_t_pose @ Matrix.Translation(-at_rest)
+        return self.standing.inverted() @ moved @ self.standing @ bone.matrix_local
 
     def bone_rotation(self, joint: str) -> np.ndarray:
         """The bone's world rotation in the T-pose at heading 0. In any pose, it is the joint's times this."""
@@ -92,20 +104,19 @@ class Rig:
         return hips @ self._hips_to_bone[:, :3].T + self._hips_to_bone[:, 3]
 
 
-def _recognised(armature: bpy.types.Armature) -> dict[str, str] | None:
-    named = {_PREFIX.sub("", bone.name.lower()): bone for bone in armature.bones}
-    for family in _FAMILIES.values():
-        found = {joint: named[name] for joint, name in family.items() if name in named}
-        if found.keys() >= set(JOINTS) - _OPTIONAL and all(_hangs_right(joint, found) for joint in found):
-            return {joint: bone.name for joint, bone in found.items()}
-    return None
-
-
-def _hangs_right(joint: str, found: dict[str, bpy.types.Bone]) -> bool:
-    parent = PARENTS[INDEX[joint]]
-    while parent >= 0 and JOINTS[parent] not in found:
-        parent = PARENTS[parent]
-    return parent < 0 or found[JOINTS[parent]] in found[joint].parent_recursive
+def _bones(armature: bpy.types.Object) -> tuple[dict[str, str], bool] | None:
+    """The bones to key, and whether they are Rigify's controls."""
+    if armature.type != "ARMATURE":
+        return None
+    try:
+        bones = dict(bones_of(armature))
+        controls = rigify.controls_of(armature, bones) if family_of(armature) == "Rigify" else None
+    except DirectorError:
+        return None
+    if controls is None and "Spine" not in bones:
+        upper = next((joint for joint in ("Spine1", "Spine2") if joint in bones), None)
+        bones |= {"Spine": bones.pop(upper)} if upper else {}
+    return controls or bones, controls is not None
 
 
 def _upright(world: Matrix, bones: dict[str, Matrix]) -> Matrix | None:
@@ -118,6 +129,16 @@ def _upright(world: Matrix, bones: dict[str, Matrix]) -> Matrix | None:
     if min(scale) <= 0 or back.length == 0 or up.dot(spine) <= spine.length / 2 or up.dot(leg) >= 0:
         return None
     return (Matrix((back.cross(up), back, up)) @ scaled).to_4x4()
+
+
+def _crown(armature: bpy.types.Object, head: str, upright: Matrix, places: np.ndarray) -> float:
+    """An imported head bone may be any length and point anywhere, so the mesh knows best."""
+    neck, tail = places[INDEX["Head"], 2], (upright @ armature.data.bones[head].tail_local).z
+    if armature.get(MARK) == "actor":
+        return float(tail)
+    stature = neck - places[_TOES, 2].min()
+    tops = (top_of(armature, head, upright), tail)
+    return float(next((top for top in tops if 0.05 < (top - neck) / stature < 2), neck + 0.12 * stature))
 
 
 def _places(bones: dict[str, Matrix]) -> np.ndarray:

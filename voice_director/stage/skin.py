@@ -1,0 +1,39 @@
+"""The meshes that an armature wears: skinned ones, and rigid pieces parented to its bones."""
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+
+def skins_of(armature: bpy.types.Object) -> list[bpy.types.Object]:
+    return [
+        thing
+        for thing in bpy.data.objects
+        if thing.type == "MESH" and thing.users_scene
+        if any(each.type == "ARMATURE" and each.object == armature for each in thing.modifiers)
+    ]
+
+
+def top_of(armature: bpy.types.Object, head: str, space: Matrix) -> float:
+    """The greatest z at rest of its skin and of what is fixed to its head, with `space` applied to the armature's."""
+    skull = armature.data.bones[head]
+    on_head = {skull.name, *(bone.name for bone in skull.children_recursive)}
+    pieces = [child for child in armature.children if child.type == "MESH" and child.parent_bone in on_head]
+    top = -np.inf
+    for thing in (*skins_of(armature), *pieces):
+        if not thing.hide_render:
+            points = np.empty(len(thing.data.vertices) * 3, np.float32)
+            thing.data.vertices.foreach_get("co", points)
+            up = np.array(space @ _at_rest(thing, armature), dtype=float)[2]
+            top = (points.reshape(-1, 3) @ up[:3] + up[3]).max(initial=top)
+    return round(float(top), 3)
+
+
+def _at_rest(thing: bpy.types.Object, armature: bpy.types.Object) -> Matrix:
+    """From the thing's space to the armature's."""
+    if thing.parent != armature:
+        return armature.matrix_world.inverted_safe() @ thing.matrix_world
+    local = thing.matrix_parent_inverse @ thing.matrix_basis
+    if thing.parent_type == "BONE" and (bone := armature.data.bones.get(thing.parent_bone)):
+        return bone.matrix_local @ Matrix.Translation((0, bone.length, 0)) @ local
+    return local
