@@ -563,6 +563,10 @@ rules:
     say: open file
     wording: open file
   - act: Control
+    slots: {command: bake}
+    say: bake [(it|the (take|scene|animation))]
+    wording: bake
+  - act: Control
     slots: {command: render board}
     say: "(render|make) [the] (board|storyboard)"
     wording: render the board

@@ -4,7 +4,7 @@ import argparse
 import json
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -77,11 +77,29 @@ def _parser() -> argparse.ArgumentParser:
         "--quality", choices=["draft", "full"], default="draft", help="the animatic small and on twos, or in full"
     )
     run.add_argument("--voices", type=Path, metavar="DIR", help="your own Piper voices, for typed lines")
+    run.add_argument(
+        "--bake",
+        type=_centimetres,
+        nargs="?",
+        const=1.0,
+        metavar="CM",
+        help="bake one action for each actor, moving no joint by more than this (default: 1)",
+    )
+    run.add_argument("--release", action="store_true", help="leave nothing of the add-on in the saved scene")
     check = command(_check, "--scene", "--library", "--phrases", "--language")
     check.add_argument("script", type=Path, metavar="SCRIPT")
     command(_hear, *shared).add_argument("audio", nargs="+", metavar="AUDIO")
     command(_fetch).add_argument("only", nargs="?", choices=["capture", "vosk", "voices"], help="fetch just this")
     return parser
+
+
+def _centimetres(text: str) -> float:
+    with suppress(ValueError):
+        if 0.01 <= (value := float(text)) <= 100:
+            return value
+    raise argparse.ArgumentTypeError(
+        f'"{text}" is not a number of centimetres from 0.01 to 100; INPUT goes before --bake'
+    )
 
 
 def _demo(out: Path, library: Path | None) -> None:
@@ -103,6 +121,7 @@ def _run(
     phrases: Path | None = None,
     language: str | None = None,
     voices: Path | None = None,
+    bake: float | None = None,
     **wanted: Any,
 ) -> None:
     """Stage a script or a recording."""
@@ -148,6 +167,10 @@ def _run(
         production.store(stage)
         clip_set = "CMU capture" if clips.uses_capture else "the built-in clips"
         print(f"Staged {(plan.last_frame + 1) / plan.fps:.1f} s with {', '.join(plan.actors)}, on {clip_set}.")
+        if bake:
+            from .stage.bake import bake as bake_scene
+
+            print(*bake_scene(stage, bake / 100), sep="\n")
         outputs.write(stage, plan, source.stem, lambda each: grammar.wording(each.act, bool(each.marks)))
 
 

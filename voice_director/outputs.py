@@ -27,6 +27,7 @@ class Outputs:
     edit: Path | None = None
     renderer: str = "workbench"
     quality: str = "draft"
+    release: bool = False
 
     def __post_init__(self) -> None:
         for name, suffix in _SUFFIXES.items():
@@ -38,16 +39,14 @@ class Outputs:
     def write(self, scene: Any, plan: "Plan", title: str, wording: Callable[[Direction], str]) -> None:
         """The quickest first, so that giving up on a long render keeps what was finished."""
         from .stage.animatic import animatic
-        from .stage.blend_file import quietly, save_scene
         from .stage.board import board
+        from .stage.release import release
 
         own, draft = self.renderer == "scene", self.quality == "draft"
         if not (self.blend or self.board or self.panels or self.shots or self.video or self.edit):
             print("Nothing was saved: add --blend, --board or --video.")
-        if self.blend:
-            with quietly():
-                save_scene(self.blend)
-            _report(self.blend)
+        if not self.release:
+            _save(self.blend)
         if self.board or self.panels or self.shots:
             files = {"pdf": self.board, "panels": self.panels, "shot_list": self.shots}
             _follow("Board", board(scene, plan, scene.frame_start, title, wording, **files, own_renderer=own))
@@ -55,6 +54,18 @@ class Outputs:
         if self.video or self.edit:
             _follow("Animatic", animatic(scene, plan, video=self.video, edit=self.edit, own_renderer=own, draft=draft))
             _report(self.video, self.edit)
+        if self.release:  # Last, as a board tells our shots by what this removes.
+            release(scene)
+            _save(self.blend)
+
+
+def _save(path: Path | None) -> None:
+    from .stage.blend_file import quietly, save_scene
+
+    if path:
+        with quietly():
+            save_scene(path)
+        _report(path)
 
 
 def _is(kind: Callable[[Path], bool], path: Path) -> bool:

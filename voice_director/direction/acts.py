@@ -247,6 +247,7 @@ class Control:
         "render board",
         "render animatic",
         "cancel render",
+        "bake",
         "stop listening",
         "start listening",
         "yes",

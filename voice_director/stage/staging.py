@@ -9,6 +9,7 @@ import bpy
 from ..errors import DirectorError
 from ..planning.plan import Plan
 from . import MARK
+from .baked import unbake
 from .cameras import stage_shots
 from .contacts import remove_object
 from .dialogue import stage_lines
@@ -27,6 +28,7 @@ _RECIPE = "voice_director_recipe"
 
 def stage_plan(scene: bpy.types.Scene, plan: Plan, first_frame: int, staged: Plan | None = None) -> list[str]:
     """`staged` is the plan that the scene is known to hold already, if any. Returns notes for the animator."""
+    unbaked = unbake(scene)
     if staged is None:
         ensure_floor_and_light(scene)
     boxes = {o.name: (o.outline.wkt, partial(make_obstacle, scene, o)) for o in plan.obstacles if o.drawn}
@@ -54,7 +56,7 @@ def stage_plan(scene: bpy.types.Scene, plan: Plan, first_frame: int, staged: Pla
     notes = stage_shots(scene, plan.shots, first_frame)
     stage_lines(scene, plan.lines, first_frame)
     scene.frame_start, scene.frame_end = first_frame, first_frame + plan.last_frame
-    return notes
+    return unbaked + notes
 
 
 def adopt_set(scene: bpy.types.Scene) -> None:

@@ -10,7 +10,9 @@ def register() -> None:
     from . import (
         boards,
         buttons,
+        clips,
         downloads,
+        finishing,
         listening,
         naming,
         operators,
@@ -23,7 +25,19 @@ def register() -> None:
 
     with ExitStack() as done:
         settings = preferences, preference_buttons, downloads
-        for module in (*settings, operators, listening, watch, buttons, naming, panel, boards, overlay):
+        for module in (
+            *settings,
+            operators,
+            listening,
+            watch,
+            buttons,
+            naming,
+            panel,
+            clips,
+            boards,
+            finishing,
+            overlay,
+        ):
             module.register()
             done.callback(module.unregister)
         _registered.push(done.pop_all())

@@ -25,6 +25,7 @@ from ..stage.furnishing import hide_startup_cube
 from ..stage.production import Production, portable
 from . import viewports
 from .book import book
+from .finishing import bake_scene
 from .mode import is_recording, mode, set_mode
 from .rendering import renderer
 from .status import status
@@ -282,6 +283,7 @@ _COMMANDS = {
     "reset": _reset,
     "save file": _save_file,
     "open file": _open_file,
+    "bake": bake_scene,
     "render board": lambda scene: renderer.render(scene, "board"),
     "render animatic": lambda scene: renderer.render(scene, "animatic"),
     "cancel render": lambda scene: (

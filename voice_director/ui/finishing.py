@@ -1,0 +1,103 @@
+"""The sidebar's Bake section: baking the take to plain actions, and releasing the scene."""
+
+import bpy
+from bpy.props import FloatProperty
+
+from ..errors import DirectorError
+from . import viewports, watch
+from .buttons import phrase_button
+from .status import status
+
+
+def bake_scene(scene: bpy.types.Scene) -> None:
+    from ..stage.bake import bake
+    from .transport import transport
+
+    transport.cut(scene)
+    viewports.set_playing(scene, False)
+    outcomes = bake(scene, scene.voice_director_tolerance / 100)
+    for outcome in sorted(outcomes, key=lambda each: each.error):
+        status.tell("note" if outcome.error > outcome.tolerance else "done", str(outcome))
+    viewports.push_undo(scene, "Bake")
+
+
+def _release_scene(scene: bpy.types.Scene) -> None:
+    from ..stage.release import release
+    from .book import book
+    from .rendering import renderer
+    from .transport import transport
+
+    renderer.require_idle()
+    watch.catch_up(scene)
+    transport.cut(scene)
+    release(scene)
+    transport.abandon()
+    book.forget()
+    status.tell("done", "The scene is released, and all in it is yours.")
+    viewports.push_undo(scene, "Release")
+
+
+class VOICE_DIRECTOR_OT_release(bpy.types.Operator):
+    """Detach this scene from Voice Director for good. It plays as before, but its take can no longer be changed"""
+
+    bl_idname = "voice_director.release"
+    bl_label = "Release"
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        return context.window_manager.invoke_confirm(
+            self,
+            event,
+            title="Release this scene for good?",
+            message="It plays as before, but directions will no longer change it.",
+            confirm_text="Release",
+            icon="WARNING",
+        )
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        try:
+            _release_scene(context.scene)
+        except DirectorError as error:
+            status.tell("error", error)
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        return {"FINISHED"}
+
+
+class VOICE_DIRECTOR_PT_bake(bpy.types.Panel):
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "UI"
+    bl_category = "Director"
+    bl_label = "Bake"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout = self.layout
+        row = layout.row()
+        row.scale_y = 1.3
+        phrase_button(row, "bake", "Bake", "Make one action for each actor, to polish or export", icon="ACTION")
+        layout.prop(context.scene, "voice_director_tolerance")
+        layout.separator()
+        layout.operator(VOICE_DIRECTOR_OT_release.bl_idname, text="Release…", icon="UNLINKED")
+
+
+_register, _unregister = bpy.utils.register_classes_factory((VOICE_DIRECTOR_OT_release, VOICE_DIRECTOR_PT_bake))
+
+
+def register() -> None:
+    _register()
+    bpy.types.Scene.voice_director_tolerance = FloatProperty(
+        name="Tolerance (cm)",
+        description="How far a bake may move any joint. More gives fewer keys",
+        default=1,
+        min=0.01,
+        soft_min=0.1,
+        soft_max=5,
+        max=100,
+        step=10,
+        options=set(),
+    )
+
+
+def unregister() -> None:
+    del bpy.types.Scene.voice_director_tolerance
+    _unregister()
