@@ -575,6 +575,10 @@ rules:
     say: "(render|make) [the] animatic"
     wording: render the animatic
   - act: Control
+    slots: {command: replant}
+    say: "replant [the] feet"
+    wording: replant the feet
+  - act: Control
     slots: {command: cancel render}
     say: "cancel [the] render"
     wording: cancel render
@@ -602,6 +606,10 @@ rules:
     say: "place [the] {actor} <here>"
     marks: 1
     wording: "place {actor} here"
+  - act: Cast
+    label: Cast Actor
+    say: "cast [the] {actor} as [the] {actor:role}"
+    wording: "cast {actor} as {actor:role}"
   - act: PlaceProp
     label: Place Prop
     say: "place [a|the] {prop} <here>"

@@ -247,6 +247,7 @@ class Control:
         "render board",
         "render animatic",
         "cancel render",
+        "replant",
         "bake",
         "stop listening",
         "start listening",
@@ -265,12 +266,20 @@ class TakeNumber:
     number: int
 
 
+@dataclass(frozen=True)
+class Cast:
+    """Has an armature play a role for the whole take, wherever it is said."""
+
+    actor: str
+    role: str
+
+
 ActorAct = Move | Turn | Curve | Wander | Follow | Stop | Perform | Say | Wait | Mood | Attend
 SetAct = PlaceActor | PlaceProp | DrawBox
 CameraAct = (
     View | ShotSize | MovingShot | SharedShot | CameraHeight | PlaceCamera | Zoom | CameraMove | Lens | Reverse | Cover
 )
-Act = ActorAct | SetAct | CameraAct | Select | Control | TakeNumber | Retime
+Act = ActorAct | SetAct | CameraAct | Select | Control | Cast | TakeNumber | Retime
 Link = Literal["", "then", "and"]
 
 

@@ -1,7 +1,7 @@
 """One thinned action for each actor, handled prop and face, from the scene as it plays.
 
-It knows nothing of any rig. How far a channel moves each joint is found by nudging it, keys are fitted to that, and then
-Blender plays the result and keys are added wherever a joint is still out.
+It knows nothing of any rig. How far a channel moves each joint is found by nudging it, keys are fitted to that, and
+then Blender plays the result and keys are added wherever a joint is still out.
 """
 
 from collections.abc import Iterator, Sequence
@@ -93,7 +93,7 @@ def _is_directed(owner: bpy.types.ID) -> bool:
 
 @contextmanager
 def _playing_only(scene: bpy.types.Scene, owners: Sequence[bpy.types.ID]) -> Iterator[None]:
-    """Skins are hidden, as deforming them would take most of the time. A hidden actor is shown, or it would not move."""
+    """Skins are not deformed, which would take most of the time. A hidden actor is shown, or it would not move."""
     frame, subframe, camera = scene.frame_current, scene.frame_subframe, scene.camera
     skins = [thing for thing in scene.objects if thing.type == "MESH" and thing.find_armature() in owners]
     deformers = [each for skin in skins if not skin.library for each in skin.modifiers if each.show_viewport]

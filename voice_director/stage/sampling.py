@@ -9,6 +9,8 @@ import numpy as np
 
 from ..motion import rotation
 from . import MARK, compat
+from .contacts import CONTACT
+from .survey import HOME
 
 _HELPERS = ("contact", "gaze", "grip", "carrier")
 _TURNS = {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}
@@ -65,7 +67,10 @@ def our_constraints(owner: bpy.types.ID) -> Iterator[tuple[Any, bpy.types.Constr
     """Each with the object or the bone that has it."""
     if isinstance(owner, bpy.types.Object):
         for part in (owner, *(owner.pose.bones if owner.pose else ())):
-            yield from ((part, each) for each in part.constraints if is_helper(getattr(each, "target", None)))
+            for each in part.constraints:
+                target = getattr(each, "target", None)
+                if is_helper(target) or (each.name == CONTACT and target == owner and HOME in owner):
+                    yield part, each
 
 
 class Sampler:

@@ -20,6 +20,7 @@ from .making import STANDS_FOR, is_the_takes, objects_in
 from .mannequin import make_mannequin
 from .performer import dismiss, stage_performance
 from .props import stage_prop
+from .replanting import REPLANTED, replanted
 from .rig import Rig
 from .survey import HOME
 
@@ -38,10 +39,13 @@ def stage_plan(scene: bpy.types.Scene, plan: Plan, first_frame: int, staged: Pla
     before = {motion.prop.name: motion for motion in staged.props} if staged else {}
     handled = [motion for motion in plan.props if before.get(motion.prop.name) is not motion]
     changed = [name for name in plan.actors if not (staged and _same(plan, staged, name))]
+    if changed and any(REPLANTED in thing for thing in scene.objects):
+        changed = list(plan.actors)  # Any of them may be looking at the one who is on another path.
     holders = [name for motion in handled for name in motion.holds]
     rigs = {name: _rig(scene, name, [*plan.actors].index(name) + 1) for name in dict.fromkeys(changed + holders)}
+    shown = replanted(plan, {name: rigs[name] for name in changed}, first_frame)
     for name in changed:
-        performance, spoken = plan.actors[name], [line for line in plan.lines if line.actor == name]
+        performance, spoken = shown.actors[name], [line for line in plan.lines if line.actor == name]
         stage_performance(scene, rigs[name], performance, plan.fps, first_frame)
         stage_gaze(scene, rigs[name], performance.gaze, first_frame)
         stage_expression(rigs[name], performance, spoken, plan.fps, first_frame)
@@ -101,17 +105,17 @@ def _keep_made(
     scene: bpy.types.Scene, kind: str, wanted: Mapping[str, tuple[str, Callable[[], bpy.types.Object]]]
 ) -> dict[str, bpy.types.Object]:
     """`wanted` gives, by name, a text that changes whenever the thing does, and how to make it."""
-    kept: dict[str, bpy.types.Object] = {}
+    things: dict[str, bpy.types.Object] = {}
     for thing in [thing for thing in scene.objects if thing.get(MARK) == kind and is_the_takes(thing)]:
         name = thing.get(STANDS_FOR)
-        if name in kept:
+        if name in things:
             del thing[STANDS_FOR]  # The animator's copy.
         elif name in wanted and wanted[name][0] == thing.get(_RECIPE):
-            kept[name] = thing
+            things[name] = thing
         else:
             remove_object(thing)
     for name, (recipe, make) in wanted.items():
-        if name not in kept:
-            kept[name] = make()
-            kept[name][_RECIPE] = recipe
-    return kept
+        if name not in things:
+            things[name] = make()
+            things[name][_RECIPE] = recipe
+    return things

@@ -10,6 +10,8 @@ def register() -> None:
     from . import (
         boards,
         buttons,
+        casting,
+        cleanup,
         clips,
         downloads,
         finishing,
@@ -33,6 +35,7 @@ def register() -> None:
             buttons,
             naming,
             panel,
+            casting,
             clips,
             boards,
             finishing,

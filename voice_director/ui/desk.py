@@ -9,6 +9,7 @@ from ..direction.acts import (
     ActorAct,
     CameraAct,
     CameraMove,
+    Cast,
     Control,
     Direction,
     MovingShot,
@@ -18,15 +19,17 @@ from ..direction.acts import (
     Zoom,
 )
 from ..direction.script import write_script
-from ..direction.take import Take, last_given, last_retimed, set_of, standing
+from ..direction.take import Take, last_given, last_retimed, set_of, standing, with_casting
 from ..errors import DirectorError
 from ..stage import takes
 from ..stage.furnishing import hide_startup_cube
 from ..stage.production import Production, portable
 from . import viewports
 from .book import book
+from .cleanup import replant
 from .finishing import bake_scene
 from .mode import is_recording, mode, set_mode
+from .recasting import recast
 from .rendering import renderer
 from .status import status
 from .transport import transport
@@ -43,6 +46,8 @@ def give(scene: bpy.types.Scene, direction: Direction) -> None:
     transport.settle(scene)
     if isinstance(act, TakeNumber):
         _go_to_take(scene, act.number)
+    elif isinstance(act, Cast):
+        _recast(scene, act)
     elif isinstance(act, Retime):
         _retime(scene, act)
     elif isinstance(act, Control):
@@ -56,6 +61,8 @@ def give_script(scene: bpy.types.Scene, directions: Sequence[Direction]) -> None
     """Directions that mean just what they would in a script file, whatever the mode."""
     renderer.require_idle()
     transport.cut(scene) if viewports.is_playing(scene) else transport.settle(scene)
+    for act in (each.act for each in directions if isinstance(each.act, Cast)):
+        _recast(scene, act)
     planner, directions = book.production(scene).planner, standing(directions)
     starts = [planner.seconds if each.at is None else each.at for each in directions if _plays(each)]
     _add(scene, directions, scripted=True)
@@ -93,13 +100,25 @@ def _perform(scene: bpy.types.Scene, direction: Direction) -> None:
 def _add(scene: bpy.types.Scene, directions: Sequence[Direction], scripted: bool = False) -> None:
     first = takes.current(scene) is None
     notes = book.add(scene, directions, lambda production: None if scripted else _action_time(scene, production))
-    if first:
-        if scene.sync_mode == "NONE":
-            scene.sync_mode = "AUDIO_SYNC"  # or a slow viewport would slow the actors, but not their lines
-        if hide_startup_cube(scene):
-            notes.append("The default cube was in the way, and is hidden.")
     for note in notes:
         status.tell("note", note)
+    if first:
+        _ready_for_takes(scene)
+
+
+def _recast(scene: bpy.types.Scene, cast: Cast) -> None:
+    first = takes.current(scene) is None
+    recast(scene, cast)
+    if first:
+        _ready_for_takes(scene)
+    viewports.push_undo(scene, f"Cast {cast.actor}"[:60])
+
+
+def _ready_for_takes(scene: bpy.types.Scene) -> None:
+    if scene.sync_mode == "NONE":
+        scene.sync_mode = "AUDIO_SYNC"  # or a slow viewport would slow the actors, but not their lines
+    if hide_startup_cube(scene):
+        status.tell("note", "The default cube was in the way, and is hidden.")
 
 
 def _action_time(scene: bpy.types.Scene, production: Production) -> float | None:
@@ -227,7 +246,7 @@ def _reset(scene: bpy.types.Scene) -> None:
     transport.cut(scene)
     if text := takes.current(scene):
         script = text.as_string()
-        book.rewrite(scene, "", text)
+        book.rewrite(scene, with_casting("", status.casting.items()), text)
         text[_BEFORE_RESET] = script or text.get(_BEFORE_RESET, "")
         status.tell("done", 'The take is empty. "Undo" brings it back.')
     begin(scene, "Reset")
@@ -242,7 +261,7 @@ def _go_to_take(scene: bpy.types.Scene, number: int) -> None:
         production = book.production(scene)
         the_set = tuple(map(portable, set_of(production.take.directions)))
         take = Take(the_set, seed=number - 1, first_frame=production.take.first_frame)
-        take = replace(take, clips=production.take.clips if the_set else None)
+        take = replace(take, clips=production.take.clips if the_set else None, casting=production.take.casting)
         book.rewrite(scene, write_script(take, production.grammar), None, number)
     begin(scene, takes.name_of(number))
 
@@ -281,6 +300,7 @@ _COMMANDS = {
     "end recording": _end_recording,
     "replay": _replay,
     "reset": _reset,
+    "replant": replant,
     "save file": _save_file,
     "open file": _open_file,
     "bake": bake_scene,

@@ -76,8 +76,19 @@ class VOICE_DIRECTOR_PT_bake(bpy.types.Panel):
         row.scale_y = 1.3
         phrase_button(row, "bake", "Bake", "Make one action for each actor, to polish or export", icon="ACTION")
         layout.prop(context.scene, "voice_director_tolerance")
+        _draw_exports(layout.row(align=True))
         layout.separator()
         layout.operator(VOICE_DIRECTOR_OT_release.bl_idname, text="Release…", icon="UNLINKED")
+
+
+def _draw_exports(row: bpy.types.UILayout) -> None:
+    """Blender's own exporters, set to write what plays as one animation, where they would write one an action."""
+    if hasattr(bpy.types, "EXPORT_SCENE_OT_gltf"):
+        row.operator("export_scene.gltf", text="glTF…", icon="EXPORT").export_animation_mode = "ACTIVE_ACTIONS"
+    if hasattr(bpy.types, "EXPORT_SCENE_OT_fbx"):
+        fbx = row.operator("export_scene.fbx", text="FBX…", icon="EXPORT")
+        fbx.bake_anim_use_nla_strips = fbx.bake_anim_use_all_actions = fbx.add_leaf_bones = False
+        fbx.bake_anim_simplify_factor = 0
 
 
 _register, _unregister = bpy.utils.register_classes_factory((VOICE_DIRECTOR_OT_release, VOICE_DIRECTOR_PT_bake))
