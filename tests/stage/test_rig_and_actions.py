@@ -101,7 +101,11 @@ def test_what_is_not_a_humanoid_has_no_rig(scene):
     armature = make_mannequin(scene, "One", 1)
     assert Rig.of(armature).body is MANNEQUIN
     assert Rig.of(armature.children[0]) is None
-    armature.data.bones["LeftLeg"].name = "Tentacle"
+    bpy.context.view_layer.objects.active = armature
+    bpy.ops.object.mode_set(mode="EDIT")
+    for bone in [bone for bone in armature.data.edit_bones if bone.name.startswith("Left")]:
+        armature.data.edit_bones.remove(bone)
+    bpy.ops.object.mode_set(mode="OBJECT")
     assert Rig.of(armature) is None
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..direction.acts import Attend, Wait
+from ..motion.skeleton import INDEX
 from .company import Company
 from .curves import ahead, heading_of, on_floor
 from .figure import Figure
@@ -17,7 +18,6 @@ from .travel import shuffle
 
 LOOK_SECONDS = 1.5  # as a beat of its own; the look itself lasts until the actor does something else
 OVER_THE_SHOULDER = 1.25  # radians that the head turns without the body
-SHOULDER_HEIGHT, ARM = 0.81, 0.3  # of the body's height
 
 
 def attend(company: Company, figure: Figure, order: Order) -> list[Played]:
@@ -41,8 +41,9 @@ def attend(company: Company, figure: Figure, order: Order) -> list[Played]:
     strip = figure.play(clip)
     raised, lowered = figure.frame_of(strip, "raised"), figure.frame_of(strip, "lowered")
     wrist = figure.points(np.array([raised]))[0, WRISTS][1]
-    back = -ahead(figure.heading) * ARM * figure.body.height
-    shoulder = np.array([wrist[0] + back.real, wrist[1] + back.imag, SHOULDER_HEIGHT * figure.body.height])
+    socket, hand = figure.body.rest[[INDEX["RightArm"], INDEX["RightHand"]]]
+    back = -ahead(figure.heading) * 0.97 * np.linalg.norm(hand - socket)
+    shoulder = np.array([wrist[0] + back.real, wrist[1] + back.imag, socket[2]])
     along = (target - shoulder) / (np.linalg.norm(target - shoulder) + 1e-9)
     figure.reach(
         strip, raised, max(lowered, raised), shoulder + along * 0.98 * np.linalg.norm(wrist - shoulder) - wrist

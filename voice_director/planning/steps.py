@@ -168,7 +168,7 @@ def _swing(
     pinned[: seen + 1] = old[: seen + 1]
     swings = [(start - 1, end) for start, end in runs(air) if end > seen + 1]
     for leaves, lands in swings:
-        clearance = min(0.035 * size, 0.7 * _apart(pinned[max(leaves, 0), PRINT], pinned[lands, PRINT]))
+        clearance = min(0.035 * max(size, 1), 0.7 * _apart(pinned[max(leaves, 0), PRINT], pinned[lands, PRINT]))
         aloft = np.minimum(np.arange(1, lands - leaves), np.arange(lands - leaves - 1, 0, -1))
         arc = clearance * np.sin(np.pi * np.minimum(aloft / min(lands - leaves, SHUFFLE_SECONDS * fps), 0.5)) ** 0.8
         free[leaves + 1 : lands, LIFT] = np.maximum(free[leaves + 1 : lands, LIFT], arc)

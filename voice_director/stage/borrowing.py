@@ -9,6 +9,7 @@ import bpy
 from mathutils import Matrix
 
 from ..errors import DirectorError
+from ..motion.skeleton import SIDES
 from ..planning.track import Track
 from . import compat, rigify
 from .nla import Channel
@@ -75,6 +76,9 @@ def _bearing(rig: Rig) -> list[bpy.types.PoseBone]:
     """The bones that play our joints, and all that carry them."""
     bones = rig.object.pose.bones
     found = {each.name for name in rig.bones.values() for each in (bones[name], *bones[name].parent_recursive)}
+    for side in SIDES:  # Where a wrist bone plays the hand, the hand itself hangs from it alone.
+        below = bones[rig.bones[side + "Hand"]].children
+        found |= {bone.name for bone in below if len(below) == 1 and "hand" in bone.name.lower()}
     if rig.is_rigify:
         found = {name for name in found if rigify.is_control(bones[name])}
         found |= {bone.name for bone in rigify.offsets(rig.object)}

@@ -15,7 +15,7 @@ from ..motion import rotation
 from ..motion.skeleton import INDEX, JOINTS, MANNEQUIN, PARENTS, SIDES, Body, both
 from . import MARK, rigify
 from .mapping import bones_of, family_of
-from .skin import top_of
+from .skin import points_of
 
 # An optional joint, and the neighbour that lies at its place and turns for it where it has no bone.
 _STAND_INS = {"Spine": "Hips", "Spine1": "Spine", "Spine2": "Spine1", "Neck": "Head"} | {
@@ -59,18 +59,30 @@ class Rig:
         matrices = {joint: upright @ matrix for joint, matrix in matrices.items()}
         places = _places(matrices)
         rest = np.array([matrices[j].to_quaternion().normalized() if j in bones else (1, 0, 0, 0) for j in JOINTS])
-        straighten = _straightening(places)
-        crown = _crown(armature, bones["Head"], upright, places)
+        ours = armature.get(MARK) == "actor"
+        skin = np.zeros((0, 3)) if ours else points_of(armature, bones["Head"], upright)
+        straighten = _straightening(places, _arm_spread(skin, places))
+        crown = _crown(skin, (upright @ armature.data.bones[bones["Head"]].tail_local).z, places)
         floor = _floor(places)
-        shift = Matrix.Translation((-places[_HIPS, 0], -places[_HIPS, 1], -floor))
+        shift = Matrix.Translation(
+            (0, 0, -floor)
+        )  # The object turns about its origin, so the hips are brought to that.
         body = _body(places - (0, 0, floor), straighten, crown - floor)
         hips_to_bone = np.array((shift @ matrices["Hips"]).inverted(), dtype=float)[:3]
         return cls(armature, bones, is_rigify, body, shift @ upright, rest, straighten, hips_to_bone)
 
     def place(self) -> tuple[float, float, float]:
-        """The x, y and heading at which the object now puts the figure."""
-        moved = self.object.matrix_world @ self.standing.inverted()
+        """The x, y and heading at which the object now puts the figure at rest."""
+        moved = self.object.matrix_world @ self.standing.inverted() @ Matrix.Translation(self._off_centre())
         return moved[0][3], moved[1][3], math.atan2(moved[1][0], moved[0][0])
+
+    def world_at(self, x: float, y: float, heading: float) -> Matrix:
+        """The object's world matrix for which `place` gives these."""
+        there = Matrix.Translation((x, y, 0)) @ Matrix.Rotation(heading, 4, "Z")
+        return there @ Matrix.Translation(-self._off_centre()) @ self.standing
+
+    def _off_centre(self) -> Vector:
+        return (self.standing @ self.object.data.bones[self.bones["Hips"]].head_local).xy.to_3d()
 
     def foot_control(self, side: str) -> bpy.types.PoseBone | None:
         """The rig's own IK control for that foot, if it is one that we key."""
@@ -131,13 +143,10 @@ def _upright(world: Matrix, bones: dict[str, Matrix]) -> Matrix | None:
     return (Matrix((back.cross(up), back, up)) @ scaled).to_4x4()
 
 
-def _crown(armature: bpy.types.Object, head: str, upright: Matrix, places: np.ndarray) -> float:
+def _crown(skin: np.ndarray, tail: float, places: np.ndarray) -> float:
     """An imported head bone may be any length and point anywhere, so the mesh knows best."""
-    neck, tail = places[INDEX["Head"], 2], (upright @ armature.data.bones[head].tail_local).z
-    if armature.get(MARK) == "actor":
-        return float(tail)
-    stature = neck - places[_TOES, 2].min()
-    tops = (top_of(armature, head, upright), tail)
+    neck = places[INDEX["Head"], 2]
+    stature, tops = neck - places[_TOES, 2].min(), (round(skin[:, 2].max(initial=neck), 3), tail)
     return float(next((top for top in tops if 0.05 < (top - neck) / stature < 2), neck + 0.12 * stature))
 
 
@@ -159,13 +168,24 @@ def _floor(places: np.ndarray) -> float:
     return 0.0 if -0.02 < ball / size < 0.12 else float(ball - MANNEQUIN.rest[_TOES[0], 2] * size)
 
 
-def _straightening(places: np.ndarray) -> np.ndarray:
+def _arm_spread(skin: np.ndarray, places: np.ndarray) -> float:
+    """Radians by which the arms are held further out than a person's, to clear a stout body."""
+    hip, shoulder, wrist = places[[INDEX["LeftUpLeg"], INDEX["LeftArm"], INDEX["LeftHand"]]] - places[_HIPS] * (1, 0, 0)
+    arm, out = float(np.linalg.norm(wrist - shoulder)), abs(skin[:, 0] - places[_HIPS, 0])
+    waist = (abs((skin[:, 2] - hip[2]) / (shoulder[2] - hip[2]) - 0.3) < 0.2) & (out < wrist[0] - 0.35 * arm)
+    girth = np.percentile(out[waist], 95) if waist.any() else 0
+    return round(float(np.clip(1.6 * (girth - shoulder[0]) / arm, 0, 0.5)), 2)
+
+
+def _straightening(places: np.ndarray, spread: float) -> np.ndarray:
     turns = np.tile(rotation.IDENTITY, (len(JOINTS), 1))
     for joint, parent in enumerate(PARENTS[1:], start=1):
         turns[joint] = turns[parent]
         if joint in _AIMS:
             aim = rotation.rotate(turns[parent], places[_AIMS[joint]] - places[joint])
             wanted = MANNEQUIN.rest[_AIMS[joint]] - MANNEQUIN.rest[joint]
+            if "Arm" in JOINTS[joint]:
+                wanted = wanted + rotation.Z * abs(wanted[0]) * math.tan(spread)
             turns[joint] = rotation.multiply(rotation.between(aim, wanted), turns[parent])
         elif joint in _FEET:  # Flat on the floor already, however the legs stand, but perhaps turned out.
             x, y, _ = places[_TOES[_FEET.index(joint)]] - places[joint]

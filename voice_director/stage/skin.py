@@ -14,19 +14,19 @@ def skins_of(armature: bpy.types.Object) -> list[bpy.types.Object]:
     ]
 
 
-def top_of(armature: bpy.types.Object, head: str, space: Matrix) -> float:
-    """The greatest z at rest of its skin and of what is fixed to its head, with `space` applied to the armature's."""
+def points_of(armature: bpy.types.Object, head: str, space: Matrix) -> np.ndarray:
+    """(n, 3) at rest: its skin and what is fixed to its head, with `space` applied to the armature's."""
     skull = armature.data.bones[head]
     on_head = {skull.name, *(bone.name for bone in skull.children_recursive)}
     pieces = [child for child in armature.children if child.type == "MESH" and child.parent_bone in on_head]
-    top = -np.inf
+    found = [np.zeros((0, 3))]
     for thing in (*skins_of(armature), *pieces):
         if not thing.hide_render:
             points = np.empty(len(thing.data.vertices) * 3, np.float32)
             thing.data.vertices.foreach_get("co", points)
-            up = np.array(space @ _at_rest(thing, armature), dtype=float)[2]
-            top = (points.reshape(-1, 3) @ up[:3] + up[3]).max(initial=top)
-    return round(float(top), 3)
+            moved = np.array(space @ _at_rest(thing, armature), dtype=float)
+            found.append(points.reshape(-1, 3) @ moved[:3, :3].T + moved[:3, 3])
+    return np.concatenate(found)
 
 
 def _at_rest(thing: bpy.types.Object, armature: bpy.types.Object) -> Matrix:
