@@ -118,7 +118,7 @@ def test_units_axes_and_facing_are_worked_out(tmp_path, verb):
     assert clip.speed == pytest.approx(Library().clip(verb, MANNEQUIN).speed, rel=0.02)
 
 
-@pytest.mark.parametrize("name", ["cmu_max_start_walk_stop", "poser_walk", "pymo_walk"])
+@pytest.mark.parametrize("name", ["cmu_max_start_walk_stop", "mixamo_names", "poser_walk", "pymo_walk"])
 def test_walks_from_other_tools_serve(shared, tmp_path, name):
     shutil.copy(shared / "mocap" / "foreign" / f"{name}.bvh", tmp_path / "walk.bvh")
     clip = Library(tmp_path).clip("walk", MANNEQUIN)

@@ -67,7 +67,12 @@ class Bvh:
 
 
 def read_bvh(path: Path) -> Bvh:
-    lines = files.read_text(path).replace("\N{MINUS SIGN}", "-").split("\n")
+    return parse_bvh(files.read_text(path), path)
+
+
+def parse_bvh(text: str, path: Path) -> Bvh:
+    """`path` names it in messages."""
+    lines = text.replace("\N{MINUS SIGN}", "-").split("\n")
     words = _Words(path, lines)
     joints = _hierarchy(words)
     words.expect("Frames")

@@ -19,6 +19,7 @@ from .rotation import Z
 from .skeleton import MANNEQUIN, Body
 
 _SHORTEST = 0.2  # seconds
+_SHORT_LEGS = 0.8  # of an adult's
 
 
 def authored_clip(bvh: Bvh, entry: Entry, body: Body) -> Clip:
@@ -54,7 +55,7 @@ def captured_clip(bvh: Bvh, entry: Entry, body: Body) -> Clip:
         performance = posture.calibrated(performance)
     kind = entry.kind or _kind_of(performance)
     if kind == "gait":
-        performance = travel.off_the_treadmill(performance)
+        performance = _under_way(performance)
     contacts = captured_contacts(performance)
     performance = grounding.levelled(performance, contacts)
 
@@ -77,18 +78,26 @@ def captured_clip(bvh: Bvh, entry: Entry, body: Body) -> Clip:
     return _clip(legs.with_legs(performance), contacts, entry, kind, bvh.path.name, events)
 
 
-def _kind_of(performance: Performance) -> Kind:
-    """A gait is under way at both ends, and a loop is moving as it returns to its first pose."""
+def _under_way(performance: Performance) -> Performance:
+    """Travelling; and if it is one closed cycle, as games' walks are, repeated so that it holds a whole stride."""
     moving = travel.off_the_treadmill(performance)
-    moment = round(moving.rate * 0.15)
-    ends = (moving[: moment + 1], moving[-moment - 1 :])
-    under_way = all(np.linalg.norm(travel.net_travel(end)) > 0.05 * moving.size for end in ends)
-    if under_way and cycles.best_stride(moving, captured_contacts(moving)):
+    if cycles.is_one_cycle(moving) and not cycles.best_stride(moving, captured_contacts(moving)):
+        return cycles.repeated(cycles.closed(moving, travel.net_travel(moving), velocity=False), 3)
+    return moving
+
+
+def _kind_of(performance: Performance) -> Kind:
+    """A gait keeps going from end to end, and a loop is moving as it returns to its first pose."""
+    moving = _under_way(performance)
+    if travel.keeps_going(moving) and cycles.best_stride(moving, captured_contacts(moving)):
         return "gait"
     places = performance.places()
     leaving, arriving = places[1] - places[0], places[-1] - places[-2]
     step, seam, jolt = (np.linalg.norm(part) for part in (leaving, places[-1] - places[0], arriving - leaving))
     carries_on = step * performance.rate > 0.2 * performance.size and seam < 1.5 * step and jolt < 0.7 * step
+    # A clip that was keyed to close exactly need only pass through its seam at something like its usual pace.
+    usual = np.median(np.linalg.norm(np.diff(places, axis=0), axis=(1, 2)))
+    carries_on |= seam < 0.02 * performance.size and min(step, np.linalg.norm(arriving)) > 0.4 * usual > 0
     return "loop" if carries_on else "once"
 
 
@@ -133,6 +142,8 @@ def _clip(
     if kind != "once":
         rotations[-1], hips[-1], contacts[-1] = rotations[0], hips[0], contacts[0]
     duration = (len(performance) - 1) / performance.rate
+    if kind == "gait" and (source == "built-in" or entry.total_frames):
+        duration *= min(math.sqrt(performance.size / _SHORT_LEGS), 1)  # A short leg swings faster, as a pendulum does.
     return Clip(
         entry.verb, kind, source, performance.body, duration, rotations, hips, root, contacts, events, entry.joints
     )

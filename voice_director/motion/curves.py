@@ -22,6 +22,10 @@ def median(values: np.ndarray, reach: float) -> np.ndarray:
     return np.sort(_windows(values, round(reach)), axis=-1)[..., round(reach)]
 
 
+def least(values: np.ndarray, reach: float) -> np.ndarray:
+    return _windows(values, round(reach)).min(axis=-1)
+
+
 def envelope(values: np.ndarray, reach: float) -> np.ndarray:
     """A smooth curve that is nowhere below `values`."""
     weights = np.hanning(2 * round(reach) + 3)[1:-1]

@@ -30,6 +30,13 @@ def best_stride(performance: Performance, contacts: np.ndarray) -> slice | None:
     return best
 
 
+def is_one_cycle(performance: Performance) -> bool:
+    """Whether it is no longer than a stride, and ends within a frame of the pose in which it began."""
+    places = performance.places() - performance.hips[:, None] * [1, 1, 0]
+    seam, step = (np.linalg.norm(places[end] - places[0], axis=-1).max() for end in (-1, 1))
+    return bool(len(performance) <= _STRIDE_SECONDS[1] * performance.rate and seam < 1.3 * step)
+
+
 def best_loop(performance: Performance) -> slice:
     """At least 60% of the performance, ending as nearly as possible as it began."""
     tried = np.unique(np.linspace(0, len(performance) - 1, _MOST_TRIED).round().astype(int))

@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from . import curves, rotation
-from .performance import FEET, Performance
+from .performance import FEET, UPPER_BODY, Performance
 from .rotation import X, Y, Z
 
 _FLAT, _ROLLING = np.radians([3, 14])  # A planted foot's pitch is zeroed below the first, and kept above the second.
+_LONGEST_FLIGHT = 1.2  # seconds
 _PIVOT = np.radians(20)  # A planted foot that turns less is only wobbling.
 
 
@@ -35,6 +36,13 @@ def levelled(performance: Performance, contacts: np.ndarray) -> Performance:
         for span in curves.spans(contacts[:, side]):
             middle = (span.start + span.stop) // 2
             floor[middle], known[middle] = np.median(heights[span, side]), True
+    # Capture from video drifts and plants no foot, but nobody flies for long: there, each low point is a landing.
+    lowest = heights.min(axis=-1)
+    dips = lowest == curves.least(lowest, performance.rate * _LONGEST_FLIGHT / 2)
+    dips &= lowest + 0.2 * performance.size < performance.places()[:, UPPER_BODY, 2].min(axis=-1)  # not lying down
+    for span in curves.spans(~contacts.any(axis=-1)):
+        if span.stop - span.start > _LONGEST_FLIGHT * performance.rate:
+            floor[span], known[span] = lowest[span], dips[span]
     if known.any():
         floor = curves.smooth(curves.bridge(floor, known), performance.rate / 2)
     return performance.moved(-floor[:, None] * Z)

@@ -10,6 +10,7 @@ from ..errors import DirectorError
 from .bvh import Bvh, read_bvh
 from .catalogue import BUILT_IN, CAPTURE, Entry, read_catalogue
 from .clip import Clip
+from .clip_settings import Settings, read_settings, settings_file
 from .conditioning import authored_clip, captured_clip
 from .events import found_events
 from .manners import in_manner, takes_a_manner
@@ -17,7 +18,7 @@ from .skeleton import JOINTS, MANNEQUIN, Body
 from .styles import MANNERS, read_styles
 
 _PACES = ("fast", "slowly")
-_CMU_NAME = re.compile(r"\d+ \d+")  # Such a file is one of the database's, and names no verb.
+CMU_NAME = re.compile(r"\d+ \d+")  # Such a file is one of the database's, and names no verb.
 
 
 def capture_folder() -> Path:
@@ -35,7 +36,8 @@ def read_capture(path: Path, entry: Entry) -> Bvh:
 
 def fingerprint(folders: Sequence[Path], capture: bool) -> frozenset[tuple[Path, int, int]]:
     """Changes when a file that a library of these folders could play is added, removed or rewritten."""
-    paths = [*_own_files(folders).values(), *(capture_folder().glob("*.bvh") if capture else ())]
+    own = _own_files(folders).values()
+    paths = [*own, *map(settings_file, own), *(capture_folder().glob("*.bvh") if capture else ())]
     return frozenset((path, path.stat().st_mtime_ns, path.stat().st_size) for path in paths if path.is_file())
 
 
@@ -48,7 +50,7 @@ class Library:
     def __init__(self, folders: Path | Sequence[Path] | None = None, capture: bool = True) -> None:
         own = _own_files([folders] if isinstance(folders, Path) else folders or ())
         self._built_in = read_catalogue(BUILT_IN)
-        self._taught = {verb: path for verb, path in own.items() if not _CMU_NAME.fullmatch(verb)}
+        self._taught = {verb: path for verb, path in own.items() if not CMU_NAME.fullmatch(verb)}
         self._captured: dict[str, tuple[Path, Entry]] = {}
         if capture:
             for verb, entry in read_catalogue(CAPTURE).items():
@@ -83,7 +85,8 @@ class Library:
         if not self.has(verb):
             raise DirectorError(f"no clip plays “{verb}”; put {verb.replace(' ', '_')}.bvh in the library folder")
         if verb in self._taught:
-            return self._taught_clip(verb, body)
+            path = self._taught[verb]
+            return self.own_clip(verb, read_bvh(path), read_settings(path), body)
         if verb in self._captured:
             path, entry = self._captured[verb]
             return captured_clip(read_capture(path, entry), entry, body)
@@ -93,10 +96,15 @@ class Library:
         entry = self._built_in[verb]
         return authored_clip(read_bvh(BUILT_IN.with_suffix("") / entry.file), entry, body)
 
-    def _taught_clip(self, verb: str, body: Body) -> Clip:
-        path, known = self._taught[verb], self._built_in.get(verb)
-        entry = Entry(verb, path.name, known.kind if known else None, joints=known.joints if known else JOINTS)
-        clip = captured_clip(read_bvh(path), entry, body)
+    def own_clip(self, verb: str, bvh: Bvh, settings: Settings, body: Body) -> Clip:
+        """How a file would play that verb, whether or not it is in the library."""
+        settings.check(bvh.path)
+        known = self._built_in.get(verb)
+        if known and settings.kind not in (None, known.kind):
+            raise DirectorError(f"“{verb}” is always of the kind “{known.kind}”, not “{settings.kind}”", bvh.path)
+        kind, joints = (known.kind, known.joints) if known else (settings.kind, JOINTS)
+        entry = Entry(verb, bvh.path.name, kind, joints=joints, frames=settings.frames(bvh))
+        clip = captured_clip(settings.timed(bvh), entry, body)
         if known and known.events:
             return replace(clip, events=found_events(clip, like=self._built_in_clip(verb, MANNEQUIN)))
         return clip
@@ -107,10 +115,11 @@ def _verb(path: Path) -> str:
 
 
 def _own_files(folders: Sequence[Path]) -> dict[str, Path]:
-    return {verb: path for folder in reversed(folders) for verb, path in _bvh_files(folder).items()}
+    return {verb: path for folder in reversed(folders) for verb, path in bvh_files(folder).items()}
 
 
-def _bvh_files(folder: Path) -> dict[str, Path]:
+def bvh_files(folder: Path) -> dict[str, Path]:
+    """By the verb that each names."""
     try:
         paths = sorted(folder.iterdir())
     except OSError as error:

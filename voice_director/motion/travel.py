@@ -19,11 +19,23 @@ def net_travel(performance: Performance) -> np.ndarray:
 def off_the_treadmill(performance: Performance) -> Performance:
     """A gait made on the spot, moved along at the speed at which its lower foot slides back."""
     points = performance.soles().reshape(len(performance), 4, 3)
-    lowest = points[1:, :, 2].argmin(axis=-1)
-    slide = np.median(np.diff(points, axis=0)[np.arange(len(lowest)), lowest], axis=0) * FLOOR
+    heights = np.maximum(points[1:, :, 2], points[:-1, :, 2])
+    lowest, clearance = heights.argmin(axis=-1), heights.min(axis=-1)
+    down = clearance <= np.percentile(clearance, 10) + 0.03 * performance.size  # A run is mostly flight.
+    slide = np.median(np.diff(points, axis=0)[np.arange(len(lowest)), lowest][down], axis=0) * FLOOR
     if np.linalg.norm(np.ptp(performance.hips * FLOOR, axis=0)) > 0.25 * np.linalg.norm(slide) * len(lowest):
         return performance
     return performance.moved(-np.arange(len(performance))[:, None] * slide)
+
+
+def keeps_going(performance: Performance) -> bool:
+    """Whether it travels forwards throughout, or backwards throughout, with no halt or about-turn."""
+    velocity = np.gradient(performance.hips * FLOOR, axis=0) * performance.rate / performance.size
+    facing = rotation.about(Z, curves.smooth(rotation.heading(performance.turns[:, HIPS]), performance.rate / 2))
+    ahead = curves.smooth(rotation.rotate(rotation.inverse(facing), velocity)[:, 1], performance.rate / 2)
+    usual = np.median(ahead)
+    is_lengthwise = abs(usual) > max(0.15, 0.7 * float(np.median(np.linalg.norm(velocity, axis=-1))))
+    return bool(is_lengthwise and np.percentile(ahead / usual, 10) > 0.3)
 
 
 def straightened(stride: Performance) -> Performance:

@@ -11,15 +11,15 @@ from ..errors import DirectorError
 from ..motion.clip import Clip
 from .company import Company
 from .curves import ahead, heading_of, on_floor, placed
-from .figure import Figure
+from .figure import BLEND_SECONDS, Figure
 from .mixing import WRISTS, measures
-from .orders import Order, Played
+from .orders import UNENDED_SECONDS, Order, Played
 from .plan import Strip
 from .scenery import Thing
 from .targets import all_named, keep_off
 from .things import fit, outline_of, seat_of
 from .timing import told_end
-from .travel import PERSONAL_SPACE, shuffle, standing_about, step_to
+from .travel import PERSONAL_SPACE, gait_of, shuffle, standing_about, step_to, through, travel
 
 SEAT_HEIGHT, SEAT_EDGE = 0.45, 0.2  # of the chair that the clips were made on: its top, and how far behind the root
 CLEAR_OF_SEAT = 0.25  # The step between walking up to a seat and standing against it.
@@ -110,11 +110,31 @@ def gesture(company: Company, figure: Figure, order: Order, verb: str) -> list[P
     stand_up(company, figure)
     clip, end = figure.clip(verb), told_end(company, figure, order, figure.now)
     seconds = None if end is None else max(end - figure.now, 1) / figure.fps
+    if clip.loops and verb in company.library.taught and verb != "jump":
+        return [_cycle(company, figure, order, clip, start, seconds or UNENDED_SECONDS)]
     times = max(round(seconds / clip.duration), 1) if seconds else 1
     rate = float(np.clip(times * clip.duration / (seconds + 0.25 * times), 0.5, 2)) if seconds else 1
     make_room(company, figure, clip)
     strip, *_ = [figure.play(clip, rate) for _ in range(times)]
     return [Played(order, start, figure.now, min(_fullest(figure, strip), figure.now), strip.start, ends=("*",))]
+
+
+def _cycle(company: Company, figure: Figure, order: Order, clip: Clip, start: int, seconds: float) -> Played:
+    """A taught loop plays in place, and a taught gait goes straight on for as far as there is room."""
+    if clip.kind == "gait":
+        gait = gait_of(company, figure, clip.verb)
+        way = ahead(figure.heading) * (-1 if gait.backwards else 1)
+        spots = figure.place + way * np.linspace(0, gait.speed * seconds, 40)
+        clear = spots[np.logical_and.accumulate(~company.floor.crowded(spots, 0.35) | (spots == figure.place))]
+        if clear.size < spots.size:
+            company.note(f"{figure.name} stops short: there is something in the way.")
+        if clear.size > 1:
+            travel(company, figure, through(company, [(complex(clear[-1]), gait)]))
+    else:
+        make_room(company, figure, clip)
+        figure.blend_to(clip, figure.ready(), BLEND_SECONDS, 0, 1)
+        figure.move(np.tile(figure.root.samples[-1], (max(figure.frames(seconds), 1), 1)))
+    return Played(order, start, figure.now, (start + figure.now) // 2, start, ends=("*",))
 
 
 def make_room(company: Company, figure: Figure, clip: Clip) -> None:

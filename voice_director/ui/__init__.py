@@ -38,6 +38,7 @@ def register() -> None:
             casting,
             clips,
             boards,
+            cleanup,
             finishing,
             overlay,
         ):

@@ -203,6 +203,11 @@ def clip_folders() -> tuple[Path, ...]:
     return tuple(folder for row in get().clip_folders if (folder := typed_path(row.path)))
 
 
+def taught_folder() -> Path:
+    """Where clips taught in the viewport are kept. They come before those of the clip folders."""
+    return files.downloads_folder() / "clips"
+
+
 def lines_folder() -> Path:
     """Where recorded lines are written."""
     folder = files.downloads_folder() / "lines"
@@ -214,7 +219,7 @@ def library(capture: bool) -> "Library":
     """The same object, with the clips that it has read, until the folders or their files change."""
     from ..motion.library import fingerprint
 
-    folders = clip_folders()
+    folders = (taught_folder(), *clip_folders()) if taught_folder().is_dir() else clip_folders()
     return _library(folders, capture, fingerprint(folders, capture))
 
 

@@ -1,0 +1,84 @@
+"""The user's corrections to a clip, kept in NAME.clip.toml beside NAME.bvh."""
+
+import tomllib
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from .. import files
+from ..errors import DirectorError
+from .bvh import Bvh
+from .clip import Kind
+
+FORMAT = 1
+_KINDS = ("gait", "loop", "once")
+_FRAME = ("a frame number, from 1", lambda value: type(value) is int and value >= 1)
+_FIELDS = {
+    "kind": ('"gait", "loop" or "once"', lambda value: value in _KINDS),
+    "first": _FRAME,
+    "last": _FRAME,
+    "fps": ("from 1 to 1000 frames a second", lambda value: type(value) in (int, float) and 1 <= value <= 1000),
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Whatever is None is worked out from the clip."""
+
+    kind: Kind | None = None
+    first: int | None = None  # The file's frames, counted from 1.
+    last: int | None = None
+    fps: float | None = None
+
+    def given(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if value is not None}
+
+    def check(self, path: Path) -> None:
+        for name, value in self.given().items():
+            wanted, is_valid = _FIELDS[name]
+            if not is_valid(value):
+                raise DirectorError(f"{name} must be {wanted}, not {value!r}", path)
+
+    def timed(self, bvh: Bvh) -> Bvh:
+        return replace(bvh, frame_time=1 / self.fps) if self.fps else bvh
+
+    def frames(self, bvh: Bvh) -> tuple[int, int] | None:
+        if self.first is None and self.last is None:
+            return None
+        first, last = self.first or 1, self.last or len(bvh.values)
+        if not first < last <= len(bvh.values):
+            cause = f"it cannot be trimmed to frames {first} to {last}: it runs from 1 to {len(bvh.values)}"
+            raise DirectorError(cause, bvh.path)
+        return first, last
+
+
+def settings_file(clip: Path) -> Path:
+    return clip.with_suffix(".clip.toml")
+
+
+def read_settings(clip: Path) -> Settings:
+    if not (path := settings_file(clip)).exists():
+        return Settings()
+    try:
+        document = tomllib.loads(files.read_text(path).translate(str.maketrans("“”‘’\xa0", "\"\"'' ")).lower())
+    except tomllib.TOMLDecodeError as error:
+        raise DirectorError(f"this is not valid TOML: {error}", path) from None
+    version = document.pop("format", None)
+    if isinstance(version, int) and version > FORMAT:
+        raise DirectorError(f"it is in format {version}, and this Voice Director reads {FORMAT}; update it", path)
+    if version != FORMAT:
+        raise DirectorError(f"a clip's settings start with “format = {FORMAT}”", path)
+    if unknown := sorted(document.keys() - _FIELDS.keys()):
+        raise DirectorError(f"“{unknown[0]}” is not one of {', '.join(_FIELDS)}", path)
+    (settings := Settings(**document)).check(path)
+    return settings
+
+
+def write_settings(clip: Path, settings: Settings) -> None:
+    """Comments on lines of their own are kept."""
+    path = settings_file(clip)
+    old = files.read_text(path).splitlines() if path.exists() else []
+    lines = [line for line in old if line.lstrip().startswith("#")] + [f"format = {FORMAT}"]
+    lines += [f'{name} = "{v}"' if name == "kind" else f"{name} = {v}" for name, v in settings.given().items()]
+    with files.written_whole(path) as draft:
+        draft.write_text("\n".join([*lines, ""]), encoding="utf-8")
