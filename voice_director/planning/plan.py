@@ -37,6 +37,7 @@ class Performance:
     hands: tuple[Track, Track]  # left and right: the wrist's target x, y, z, and how much it pulls
     gaze: Track | None = None  # x, y, z of what the head turns to, and how much
     lean: Track | None = None  # radians that the body rolls to its left about the hips
+    steering: Track | None = None  # radians added to the heading, to face along a path that was reshaped by hand
 
 
 @dataclass(frozen=True)

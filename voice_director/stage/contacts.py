@@ -8,6 +8,7 @@ from ..motion import rotation
 from ..motion.skeleton import INDEX, SIDES
 from ..planning.plan import Performance
 from . import MARK, rigify
+from .key_edits import spare
 from .making import new_object
 from .nla import Channel, key_object
 from .rig import Rig
@@ -66,6 +67,8 @@ def remove_object(thing: bpy.types.Object | None) -> None:
         return
     played = thing.animation_data
     actions = {played.action, *(s.action for track in played.nla_tracks for s in track.strips)} if played else set()
+    for action in actions:
+        spare(action)
     data = thing.data
     bpy.data.objects.remove(thing)
     bpy.data.batch_remove([part for part in (data, *actions) if part and MARK in part and not part.users])

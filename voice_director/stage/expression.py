@@ -9,7 +9,8 @@ import numpy as np
 from ..planning.plan import Line, Performance
 from . import MARK, compat
 from .face import EXPRESSIONS, MOUTH_OPEN
-from .keys import write_keys
+from .key_edits import write_curves
+from .keys import hermite_rows
 from .lips import mouth_keys
 from .nla import PREFIX, Placing, clear_tracks, lay_tracks
 from .rig import Rig
@@ -49,15 +50,13 @@ def stage_expression(
         for curve in list(compat.curves_of(action)):
             if block := shapes.key_blocks.get(curve.data_path.split('"')[1]):
                 block.value = 0  # It would keep whatever its curve last gave it.
-            compat.curves_of(action).remove(curve)
     if not curves:
         clear_tracks(shapes)
         return
     action = action or compat.new_action(f"{rig.object.name} face", "KEY")
     action[MARK], action[_RECIPE] = _TRACK, recipe
-    for name, keys in curves.items():
-        curve = compat.new_curve(action, f'key_blocks["{name}"].value')
-        write_keys(curve, keys[:, 0] + first_frame, keys[:, 1], keys[:, 2])
+    rows = {name: hermite_rows(keys[:, 0] + first_frame, keys[:, 1], keys[:, 2]) for name, keys in curves.items()}
+    write_curves(action, {(f'key_blocks["{name}"].value', 0): keys for name, keys in rows.items()})
     end = first_frame + max(1, *(int(np.ceil(keys[-1, 0])) for keys in curves.values()))
     lay_tracks(shapes, {_TRACK: [Placing(action.name, _TRACK, first_frame, end, first_frame, extrapolation="HOLD")]})
 

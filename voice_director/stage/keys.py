@@ -1,37 +1,67 @@
-"""Writing whole F-curves at once, which is some 25 times faster than inserting keys."""
+"""Reading and writing whole F-curves at once, which is some 25 times faster than a key at a time."""
 
 import bpy
 import numpy as np
 
 from ..planning.track import Track
 
-# foreach_set takes enumerations by number.
+# A key is a row: frame and value, the same for each handle, then `_CHOICES`, which foreach_set takes by number.
+_POINTS = ("co", "handle_left", "handle_right")
+_CHOICES = ("interpolation", "handle_left_type", "handle_right_type")
 _BEZIER, _ALIGNED = 2, 3
+COLUMNS = 9
 
 
 def write_track(
     curve: bpy.types.FCurve, track: Track, channel: int, first_frame: int, scale: float = 1.0, offset: float = 0.0
 ) -> None:
-    """Replaces the curve's keys by the track's, with its frame 0 at `first_frame` and values `* scale + offset`."""
-    write_keys(
-        curve,
-        track.key_frames + first_frame,
-        track.key_values[:, channel] * scale + offset,
-        track.key_slopes[:, channel] * scale,
-    )
+    write_rows(curve, track_rows(track, channel, first_frame, scale, offset))
 
 
 def write_keys(curve: bpy.types.FCurve, frames: np.ndarray, values: np.ndarray, slopes: np.ndarray) -> None:
-    """Replaces the curve's keys by a cubic Hermite curve: a Bezier curve with handles at a third of each span."""
+    write_rows(curve, hermite_rows(frames, values, slopes))
+
+
+def track_rows(track: Track, channel: int, first_frame: int, scale: float = 1.0, offset: float = 0.0) -> np.ndarray:
+    """The track's keys, with its frame 0 at `first_frame` and values `* scale + offset`."""
+    values, slopes = track.key_values[:, channel] * scale + offset, track.key_slopes[:, channel] * scale
+    return hermite_rows(track.key_frames + first_frame, values, slopes)
+
+
+def hermite_rows(frames: np.ndarray, values: np.ndarray, slopes: np.ndarray) -> np.ndarray:
+    """A cubic Hermite curve is a Bezier curve with handles at a third of each span."""
     count = len(frames)
     thirds = np.diff(frames) / 3 if count > 1 else np.ones(1)
     before, after = np.append(thirds[:1], thirds)[:count], np.append(thirds, thirds[-1:])[:count]
+    rows = np.empty((count, COLUMNS), np.float32)
+    for column, reach in ((0, 0), (2, -before), (4, after)):
+        rows[:, column], rows[:, column + 1] = frames + reach, values + slopes * reach
+    rows[:, 6:] = _BEZIER, _ALIGNED, _ALIGNED
+    return rows
+
+
+def hermite_values(rows: np.ndarray, frames: np.ndarray) -> np.ndarray:
+    """Only for rows that `hermite_rows` made."""
+    at = np.interp(frames, rows[:, 0], np.arange(len(rows)))
+    left, right, u = rows[np.floor(at).astype(int)], rows[np.ceil(at).astype(int)], at % 1
+    return (1 - u) ** 3 * left[:, 1] + 3 * u * (1 - u) * ((1 - u) * left[:, 5] + u * right[:, 3]) + u**3 * right[:, 1]
+
+
+def write_rows(curve: bpy.types.FCurve, rows: np.ndarray) -> None:
+    """Replaces the curve's keys."""
     points = curve.keyframe_points
     points.clear()
-    points.add(count)
-    points.foreach_set("interpolation", np.full(count, _BEZIER, dtype=np.int32))
-    for name, reach in (("co", 0), ("handle_left", -before), ("handle_right", after)):
-        points.foreach_set(name, np.column_stack([frames + reach, values + slopes * reach]).astype(np.float32).ravel())
-    for name in ("handle_left_type", "handle_right_type"):
-        points.foreach_set(name, np.full(count, _ALIGNED, dtype=np.int32))
+    points.add(len(rows))
+    for index, name in enumerate(_POINTS):
+        points.foreach_set(name, rows[:, 2 * index : 2 * index + 2].astype(np.float32).ravel())
+    for name, column in zip(_CHOICES, rows[:, 6:].T, strict=True):
+        points.foreach_set(name, column.astype(np.int32))
     curve.update()
+
+
+def read_rows(curve: bpy.types.FCurve) -> np.ndarray:
+    points = curve.keyframe_points
+    places, choices = np.empty((3, len(points) * 2), np.float32), np.empty((3, len(points)), np.int32)
+    for name, values in (*zip(_POINTS, places, strict=True), *zip(_CHOICES, choices, strict=True)):
+        points.foreach_get(name, values)
+    return np.hstack([*places.reshape(3, len(points), 2), choices.T.astype(np.float32)])

@@ -6,26 +6,13 @@ from dataclasses import dataclass
 import bpy
 
 from ..planning.track import Track
-from . import MARK, compat
-from .keys import write_track
+from . import MARK, compat, kept
+from .key_edits import spare, write_curves
+from .keys import track_rows
+from .strip_edits import Placing as Placing
+from .strip_edits import lay_strips, remember
 
 PREFIX = "Director: "
-
-
-@dataclass(frozen=True)
-class Placing:
-    """A strip, in the scene's frames. It plays its action from `offset`, at one frame in every `scale`."""
-
-    action: str
-    name: str
-    start: float
-    end: float
-    offset: float
-    scale: float = 1
-    blend_in: float = 0
-    blend_out: float = 0
-    extrapolation: str = "NOTHING"
-    blend_type: str = "REPLACE"
 
 
 @dataclass(frozen=True)
@@ -41,23 +28,31 @@ class Channel:
 
 
 def lay_tracks(owner: bpy.types.Object, wanted: Mapping[str, Sequence[Placing]]) -> None:
-    """Brings our tracks into line with `wanted`, which runs from the bottom up. Strips that are right are left."""
+    """Brings our tracks into line with `wanted`, which runs from the bottom up. The animator's edits are kept."""
+    kept.leave_tweak_mode(owner)
     tracks = (owner.animation_data or owner.animation_data_create()).nla_tracks
     for track in [t for t in tracks if t.name.startswith(PREFIX) and t.name.removeprefix(PREFIX) not in wanted]:
-        tracks.remove(track)
-    below = None
+        for action in {strip.action for strip in track.strips if strip.action and MARK in strip.action}:
+            spare(action)
+        lay_strips(owner, track, ())
+        if not track.strips:
+            tracks.remove(track)
+    below, laid = None, {}
     for name, placings in wanted.items():
         if (track := tracks.get(PREFIX + name)) is None:
             track = tracks.new(prev=below)
             track.name, track.select = PREFIX + name, False
-        strips = list(track.strips)
-        same = next((i for i, pair in enumerate(zip(strips, placings, strict=False)) if not _matches(*pair)), None)
-        same = min(len(strips), len(placings)) if same is None else same
-        for strip in strips[same:]:
-            track.strips.remove(strip)
-        for placing in placings[same:]:
-            _add(track, placing)
-        below = track
+        laid[track.name], below = lay_strips(owner, track, placings), track
+    remember(owner, laid)
+
+
+def own_action(owner: bpy.types.Object, name: str) -> bpy.types.Action | None:
+    """The one that `keyed_strip` wrote, even if its strip has been deleted."""
+    track = owner.animation_data and owner.animation_data.nla_tracks.get(PREFIX + name)
+    actions = [strip.action for strip in track.strips] if track else []
+    if (unused := bpy.data.actions.get(f"{owner.name} {name.lower()}")) and not unused.users:
+        actions.append(unused)
+    return next((action for action in actions if action and action.get(MARK) == name), None)
 
 
 def clear_tracks(owner: bpy.types.Object) -> None:
@@ -72,9 +67,8 @@ def clear_tracks(owner: bpy.types.Object) -> None:
 
 def keyed_strip(owner: bpy.types.Object, name: str, channels: Sequence[Channel], first_frame: int) -> Placing:
     """Writes the owner's own action of that name, keyed on the scene's frames, and gives the strip that plays it."""
-    track = owner.animation_data and owner.animation_data.nla_tracks.get(PREFIX + name)
-    action = track.strips[0].action if track and track.strips else None
-    if action is None or action.get(MARK) != name:
+    kept.leave_tweak_mode(owner)
+    if (action := own_action(owner, name)) is None:
         action = compat.new_action(f"{owner.name} {name.lower()}")
         action[MARK] = name
     write_channels(action, channels, first_frame)
@@ -89,39 +83,12 @@ def key_object(owner: bpy.types.Object, channels: Sequence[Channel], first_frame
         action = compat.new_action(owner.name)
         action[MARK] = "keys"
         compat.assign_action(owner, action)
-    write_channels(action, channels, first_frame)
+    if MARK in action:
+        write_channels(action, channels, first_frame)
+    else:
+        kept.tell(f'{owner.name} plays your action "{action.name}", so it does not follow the directions.')
 
 
 def write_channels(action: bpy.types.Action, channels: Sequence[Channel], first_frame: int) -> None:
-    curves = compat.curves_of(action)
-    unused = {(curve.data_path, curve.array_index): curve for curve in curves}
-    for each in channels:
-        curve = unused.pop((each.path, each.index), None) or compat.new_curve(action, each.path, each.index)
-        write_track(curve, each.track, each.channel, first_frame, each.scale, each.offset)
-    for curve in unused.values():
-        curves.remove(curve)
-
-
-def _matches(strip: bpy.types.NlaStrip, placing: Placing) -> bool:
-    has = strip.frame_start, strip.frame_end, strip.action_frame_start, strip.scale, strip.blend_in, strip.blend_out
-    wants = placing.start, placing.end, placing.offset, placing.scale, placing.blend_in, placing.blend_out
-    return (
-        strip.action is not None
-        and (strip.action.name, strip.extrapolation) == (placing.action, placing.extrapolation)
-        and all(abs(a - b) < 1e-3 for a, b in zip(has, wants, strict=True))
-    )
-
-
-def _add(track: bpy.types.NlaTrack, placing: Placing) -> None:
-    action = bpy.data.actions[placing.action]
-    strip = track.strips.new(placing.name, int(placing.start), action)
-    compat.assign_action(strip, action)
-    strip.name, strip.select, strip.use_sync_length, strip.use_auto_blend = placing.name, False, False, False
-    strip.scale = placing.scale
-    last = placing.offset + (placing.end - placing.start) / placing.scale
-    # Each end is clamped by the other, so the range is opened before it is set.
-    strip.action_frame_end = max(last, strip.action_frame_end)
-    strip.action_frame_start = placing.offset
-    strip.action_frame_end = last
-    strip.frame_end, strip.blend_type = placing.end, placing.blend_type
-    strip.blend_in, strip.blend_out, strip.extrapolation = placing.blend_in, placing.blend_out, placing.extrapolation
+    rows = {(c.path, c.index): track_rows(c.track, c.channel, first_frame, c.scale, c.offset) for c in channels}
+    write_curves(action, rows)

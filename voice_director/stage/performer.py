@@ -6,7 +6,6 @@ from functools import cache
 
 import bpy
 import numpy as np
-from mathutils import Matrix
 
 from ..motion import rotation
 from ..motion.clip import Clip
@@ -22,6 +21,7 @@ from .nla import Channel, Placing, clear_tracks, keyed_strip, lay_tracks
 from .rig import Rig
 from .survey import HOME
 
+STEERING = "Steering"
 _UNDERNEATH = ("carry", "talk")  # Any other gesture takes the arm from these.
 
 
@@ -47,10 +47,11 @@ def stage_performance(scene: bpy.types.Scene, rig: Rig, performance: Performance
     if borrowed:
         borrow(rig)
     actor.rotation_mode = "XYZ"
-    root, standing = performance.root, rig.standing
-    path = [Channel("location", axis, root, axis, offset=standing.translation[axis]) for axis in (0, 1)]
-    path.append(Channel("rotation_euler", 2, root, 2, offset=standing.to_euler().z))
-    tracks = {"Root path": [keyed_strip(actor, "Root path", path, first_frame)], "Body A": [], "Body B": []}
+    tracks = {"Root path": [stage_root(rig, performance.root, first_frame)]}
+    if performance.steering:
+        turn = [Channel("rotation_euler", 2, performance.steering, 0)]
+        tracks[STEERING] = [replace(keyed_strip(actor, STEERING, turn, first_frame), blend_type="ADD")]
+    tracks |= {"Body A": [], "Body B": []}
     if borrowed:
         tracks = {"Rest": [keyed_strip(actor, "Rest", rest_channels(rig), first_frame)], **tracks}
 
@@ -70,6 +71,13 @@ def stage_performance(scene: bpy.types.Scene, rig: Rig, performance: Performance
     lay_tracks(actor, tracks)
 
 
+def stage_root(rig: Rig, root: Track, first_frame: int) -> Placing:
+    standing = rig.standing
+    path = [Channel("location", axis, root, axis, offset=standing.translation[axis]) for axis in (0, 1)]
+    path.append(Channel("rotation_euler", 2, root, 2, offset=standing.to_euler().z))
+    return keyed_strip(rig.object, "Root path", path, first_frame)
+
+
 def dismiss(rig: Rig) -> None:
     """Takes our tracks and contacts off an actor who is no longer in the take, and stands them where they were."""
     actor = rig.object
@@ -78,7 +86,7 @@ def dismiss(rig: Rig) -> None:
     give_back(actor)
     x, y, heading = actor.pop(HOME)
     actor.delta_location.z = 0
-    actor.matrix_world = Matrix.Translation((x, y, 0)) @ Matrix.Rotation(heading, 4, "Z") @ rig.standing
+    actor.matrix_world = rig.world_at(x, y, heading)
     for name in rig.bones.values():
         actor.pose.bones[name].matrix_basis.identity()
     for control in filter(None, map(rig.foot_control, SIDES)):

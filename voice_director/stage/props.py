@@ -1,6 +1,6 @@
 """A prop follows its own keys, or the grip of whoever holds it."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 import bpy
 from mathutils import Vector
@@ -28,10 +28,10 @@ def stage_prop(
         if thing.parent or origin.length > 0.005:
             _hang_from_carrier(scene, thing, origin)
     mover = _carrier_of(thing) or thing
-    _let_go(mover)
+    _let_go(mover, [_HELD_BY + actor for actor in motion.holds])
     channels = [Channel("location", axis, motion.place, axis) for axis in range(3)]
     for actor, hold in motion.holds.items():
-        constraint = mover.constraints.new("COPY_LOCATION")
+        constraint = mover.constraints.get(_HELD_BY + actor) or mover.constraints.new("COPY_LOCATION")
         constraint.name, constraint.target = _HELD_BY + actor, grip_of(scene, rigs[actor])
         channels.append(Channel(constraint.path_from_id("influence"), 0, hold, 0))
     lay_tracks(mover, {"Handling": [keyed_strip(mover, "Handling", channels, first_frame)]})
@@ -53,8 +53,8 @@ def _carrier_of(thing: bpy.types.Object) -> bpy.types.Object | None:
     return constraint.target.parent if constraint and constraint.target else None
 
 
-def _let_go(mover: bpy.types.Object) -> None:
-    for constraint in [each for each in mover.constraints if each.name.startswith(_HELD_BY)]:
+def _let_go(mover: bpy.types.Object, but: Container[str] = ()) -> None:
+    for constraint in [each for each in mover.constraints if each.name.startswith(_HELD_BY) and each.name not in but]:
         mover.constraints.remove(constraint)
 
 

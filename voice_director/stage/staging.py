@@ -57,7 +57,7 @@ def stage_plan(scene: bpy.types.Scene, plan: Plan, first_frame: int, staged: Pla
         remove_object(grip)
     if staged is None or staged.actors.keys() != plan.actors.keys():
         _dismiss_all_but(scene, plan.actors)
-    notes = stage_shots(scene, plan.shots, first_frame)
+    notes = kept.notes() + stage_shots(scene, plan.shots, first_frame)
     stage_lines(scene, plan.lines, first_frame)
     scene.frame_start, scene.frame_end = first_frame, first_frame + plan.last_frame
     return unbaked + notes
