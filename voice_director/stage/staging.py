@@ -8,7 +8,7 @@ import bpy
 
 from ..errors import DirectorError
 from ..planning.plan import Plan
-from . import MARK
+from . import MARK, kept
 from .baked import unbake
 from .cameras import stage_shots
 from .contacts import remove_object

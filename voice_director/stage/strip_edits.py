@@ -49,7 +49,7 @@ def has_edits(owner: bpy.types.ID, track: bpy.types.NlaTrack) -> bool:
 
 
 def lay_strips(owner: bpy.types.ID, track: bpy.types.NlaTrack, placings: Sequence[Placing]) -> list[Placing]:
-    """Returns what to `remember`. Strips that are right are left, and so are edits that nothing new is in the way of."""
+    """Returns what to `remember`. Strips that are right are left, as are edits with nothing new in their way."""
     wanted = [replace(placing, action=_identity(bpy.data.actions[placing.action])) for placing in placings]
     due = dict(zip(wanted, placings, strict=True))
     missing, theirs, stale = laid(owner, track), [], []
