@@ -45,7 +45,9 @@ def outcome(trial: Trial, engine: Engine, grammar: Grammar) -> Outcome:
         spent = time.thread_time() - began
         clock, processor = max(clock, captured) + spent, processor + spent
         last = clock if len(results) > count else last
+    began = time.thread_time()
     results.extend(gated.ear.finish())
+    processor += time.thread_time() - began
     phrases = grammar.parse_spoken(trial.words) if trial.words else []
     if phrases is None:
         raise ValueError(f"not in the grammar: {trial.name}")

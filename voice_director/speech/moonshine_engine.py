@@ -12,7 +12,7 @@ from .engine import Recognition, Word
 from .evidence import WEIGHTS, Evidence, Witness, posteriors
 from .letters import MARK, SPACE, Pieces
 from .line_cue import LineCue
-from .moonshine import Context, Moonshine, load_moonshine
+from .moonshine import END, START, Context, Moonshine, load_moonshine
 from .word_times import spread
 
 _SURE, _WORTH_WAITING, _WORTH_OFFERING = 0.7, 0.3, 0.15  # Probabilities.
@@ -23,7 +23,8 @@ _LINE_LOSS_A_WORD = 1.7
 _LONE_CUE_LOSS = 0.7  # Past this, a line after one word is only offered: "walk to here" can pass for "talk".
 _LINE_LEAD = 1.5  # Anything may follow "say", so it must beat a whole sentence: "talk to him" is no line.
 _BEFORE, _AFTER = RATE // 8, RATE // 3  # The model misreads a sound that starts or stops abruptly.
-_LONGEST_DOUBTFUL = 4.5  # Seconds. A longer sound that does not even begin as a direction is talk.
+_SHORTEST_TALK = 1.4  # Seconds. The model can be sure of a lone word and wrong.
+_TALK_TOKENS, _TALK_CONFIDENCE = 7, -0.12  # The second is a mean log probability.
 _PIECE = 28 * RATE  # The most that the model takes at once.
 
 
@@ -31,7 +32,7 @@ class MoonshineEngine:
     name = "Moonshine"
 
     def __init__(self, grammar: Grammar) -> None:
-        self._model, self._grammar = load_moonshine(), grammar
+        self._model = load_moonshine()
         self._pieces = _pieces_of(self._model)
         self._beam = Beam(self._model, self._pieces, grammar)
         self._witness = Witness(self._model, self._pieces, grammar)
@@ -46,7 +47,7 @@ class MoonshineEngine:
             return self._recognition(clear, samples, sure=True)
         if hasty:
             return Recognition(verdict="unsure" if found else "sure")
-        if not found and len(samples) > _LONGEST_DOUBTFUL * RATE:
+        if not found and len(samples) > _SHORTEST_TALK * RATE and self._is_plain_talk(context):
             return Recognition()
         candidates, evidence = self.weighed(samples)
         if not candidates:
@@ -78,6 +79,16 @@ class MoonshineEngine:
             context = self._model.listen(np.pad(samples - samples.mean(), (_BEFORE, _AFTER)))
             self._last = samples, context, self._beam.sentences(context, len(samples) / RATE, QUICK)
         return self._last[1:]
+
+    def _is_plain_talk(self, context: Context) -> bool:
+        """The model is sure of other words, which spares a thorough search."""
+        token, scores = START, []
+        while len(scores) < _TALK_TOKENS and token != END:
+            (chances,), context = self._model.steps(context, [0], [token])
+            totals = self._pieces.totals(chances)
+            token = self._pieces.likeliest(int(totals.argmax()), chances)
+            scores.append(np.log(totals.max()))
+        return bool(np.mean(scores) > _TALK_CONFIDENCE)
 
     def _clear(self, found: list[Sentence]) -> Sentence | None:
         candidates = sorted(self._witness.candidates(found), key=lambda sentence: sentence.loss)

@@ -106,8 +106,10 @@ class Phrasing:
 
     def _recognise(self, parts: list[Utterance], tape: Tape, hasty: bool = False) -> Recognition:
         """With the hesitations cut out, and the words' times on the stream's clock."""
-        if not hasty and _is_sure(at_lull := self._recognise(parts, tape, hasty=True)):
-            return at_lull
+        if not hasty:
+            at_lull = self._recognise(parts, tape, hasty=True)
+            if _is_sure(at_lull) or (at_lull == Recognition() and parts[-1].end - parts[-1].start > _REMARK):
+                return at_lull
         ends = [*(part.end + _JOIN for part in parts[:-1]), parts[-1].end + (_HASTY_TAIL if hasty else TAIL)]
         starts = [max(0.0, parts[0].start - LEAD), *(part.start - _JOIN for part in parts[1:])]
         sounds = [resampled(tape.between(*span), tape.rate) for span in zip(starts, ends, strict=True)]
