@@ -3,6 +3,7 @@
 import bpy
 
 from . import MARK, kept
+from .baked import unbake
 from .contacts import CONTACT
 from .gaze import GAZE
 from .key_edits import is_edited, wipe
@@ -15,6 +16,8 @@ _OUR_CONSTRAINTS = (CONTACT, GAZE, "Held by ", "Carried")
 
 def discard_edits(scene: bpy.types.Scene) -> int:
     """Takes out whatever of ours was edited, for a whole staging to make again. Returns how many things that was."""
+    for note in unbake(scene):
+        kept.tell(note)
     count, actions = 0, set()
     faces = [thing.data.shape_keys for thing in scene.objects if thing.get(MARK) == "body" and thing.type == "MESH"]
     for owner in (*scene.objects, *filter(None, faces)):
@@ -32,8 +35,6 @@ def discard_edits(scene: bpy.types.Scene) -> int:
         for track in edited:
             if track.strips:
                 back_up(owner, track, list(track.strips))
-            for strip in list(track.strips):
-                track.strips.remove(strip)
         remember(owner, {})
     for action in filter(is_edited, actions):
         count += 1

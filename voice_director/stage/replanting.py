@@ -6,9 +6,11 @@ from dataclasses import replace
 import bpy
 import numpy as np
 
+from ..errors import DirectorError
 from ..planning.plan import Plan
 from ..planning.reshaping import MOVED, on_path, strains, watching
 from . import compat, kept
+from .baked import is_baked
 from .key_edits import ROOT_PATH, written
 from .keys import hermite_values, read_rows, write_rows
 from .nla import PREFIX, own_action
@@ -45,6 +47,8 @@ def replanted(plan: Plan, rigs: Mapping[str, Rig], first_frame: int) -> Plan:
 def ask_to_replant(scene: bpy.types.Scene) -> list[str]:
     """Marks every actor whose path is not as planned, for the next staging. Returns their names."""
     actors = [thing for thing in scene.objects if thing.type == "ARMATURE" and own_action(thing, ROOT_PATH)]
+    if any(map(is_baked, actors)):
+        raise DirectorError("the animation is baked; undo the bake, or give a direction, before reshaping a path")
     for layer in scene.view_layers:
         layer.update()  # or a place left over from another frame would look like a move
     for actor in actors:
@@ -116,12 +120,10 @@ def _take_in_moves(scene: bpy.types.Scene, actor: bpy.types.Object) -> None:
                 pins.setdefault(key.co.x, {})[index] = key.co.y
         if not pins:
             return
-        name = kept.copy_of(active).name
-        kept.tell(f'The keys that placed {actor.name} are now part of its root path. The action "{name}" has them too.')
-        if len(placing) == len(keyed):
-            actor.animation_data.action = None
-        else:
-            actor.animation_data.action = rest = active.copy() if active.users > 1 else active
+        kept.tell(f'The keys that placed {actor.name} are now in its root path. "{active.name}" is kept, unassigned.')
+        active.use_fake_user, actor.animation_data.action = True, None
+        if len(placing) < len(keyed):
+            compat.assign_action(actor, rest := active.copy())
             for curve in [curve for curve in compat.curves_of(rest) if curve.data_path in _PLACING]:
                 compat.curves_of(rest).remove(curve)
     else:

@@ -115,16 +115,16 @@ def _carry_on(track: bpy.types.NlaTrack, strip: bpy.types.NlaStrip, base: Placin
 
 
 def _put_by(owner: bpy.types.ID, track: bpy.types.NlaTrack, strip: bpy.types.NlaStrip) -> None:
+    name = strip.name
     backup = back_up(owner, track, [strip])
     kept.tell(
-        f'The direction replaces the strip "{strip.name}" that you edited on {owner.name}. '
+        f'The direction replaces the strip "{name}" that you edited on {owner.name}. '
         f'Your version is in the muted track "{backup.name}".'
     )
-    track.strips.remove(strip)
 
 
 def back_up(owner: bpy.types.ID, track: bpy.types.NlaTrack, strips: Sequence[bpy.types.NlaStrip]) -> bpy.types.NlaTrack:
-    """Copies strips to a muted track, which is the animator's."""
+    """Moves strips to a muted track, which is the animator's."""
     name, tracks = kept.KEPT + track.name.partition(": ")[2], owner.animation_data.nla_tracks
     parts = [part for strip in strips for part in (strip.strips or [strip]) if part.action]
     free = (
@@ -137,6 +137,7 @@ def back_up(owner: bpy.types.ID, track: bpy.types.NlaTrack, strips: Sequence[bpy
     if (backup := next(free, None)) is None:
         backup = tracks.new()
         backup.name, backup.mute, backup.select = name, True, False
+    copies = []
     for part in parts:
         # An action of the owner's own is about to be written again.
         action = part.action if part.action.get(MARK, "clip") == "clip" else kept.copy_of(part.action)
@@ -149,6 +150,11 @@ def back_up(owner: bpy.types.ID, track: bpy.types.NlaTrack, strips: Sequence[bpy
         for curve in part.fcurves:
             for key in curve.keyframe_points if (twin := copy.fcurves.find(curve.data_path)) else ():
                 twin.keyframe_points.insert(*key.co)
+        copies.append((copy, part.name))
+    for strip in strips:
+        track.strips.remove(strip)
+    for copy, called in copies:
+        copy.name = called
     return backup
 
 
@@ -206,7 +212,7 @@ def _add(track: bpy.types.NlaTrack, placing: Placing) -> bpy.types.NlaStrip:
     stamp(action)
     # A new strip is as long as its action, and is refused if that reaches the next.
     ranged = action.use_frame_range, action.frame_start, action.frame_end
-    if crowded := any(strip.frame_end > int(placing.start) for strip in track.strips):
+    if crowded := not action.library and any(strip.frame_end > int(placing.start) for strip in track.strips):
         action.use_frame_range, action.frame_start, action.frame_end = True, 0, 0.25
     strip = track.strips.new(placing.name, -int(-placing.start // 1), action)
     if crowded:
