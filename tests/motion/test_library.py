@@ -69,7 +69,6 @@ def test_a_replaced_layer_still_moves_only_its_joints(tmp_path):
 @pytest.mark.parametrize(
     ("like", "name", "old", "new", "cause"),
     [
-        ("walk", "walk", "LeftForeArm", "Wing", r"line \d+: this is not a humanoid.* no LeftForeArm"),
         ("idle", "walk", "", "", "needs a full stride"),
         ("walk", "02_01", "", "", "CMU's 02_01.bvh has 344"),
     ],

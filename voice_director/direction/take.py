@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from ..errors import DirectorError
-from .acts import TO_THE_LISTENER, Control, Direction, Move, Retime, SetAct, TakeNumber, Timed, Wait
+from .acts import TO_THE_LISTENER, Cast, Control, Direction, Move, Retime, SetAct, TakeNumber, Timed, Wait
 from .tokens import quote, tokens, unquote
 
 FORMAT = 1
@@ -40,9 +40,34 @@ def standing(directions: Iterable[Direction]) -> list[Direction]:
         elif isinstance(direction.act, Retime):
             index, changed = last_retimed(kept, direction.act, direction.line)
             kept[index] = changed
-        elif direction.act not in TO_THE_LISTENER:
+        elif direction.act not in TO_THE_LISTENER and not isinstance(direction.act, Cast):
             kept.append(direction)
     return kept
+
+
+def casting_of(take: Take) -> tuple[tuple[str, str], ...]:
+    """The header's casting, as changed by each "cast … as …". Whoever is cast gives up any other role."""
+    casting = dict(take.casting)
+    for act in (direction.act for direction in take.directions):
+        if isinstance(act, Cast) and casting.get(act.role) != act.actor:
+            kept = {role: actor for role, actor in casting.items() if act.actor not in (role, actor)}
+            casting = {role: act.actor if actor == act.role else actor for role, actor in kept.items()}
+            casting[act.role] = act.actor
+    return tuple(casting.items())
+
+
+def with_casting(script: str, casting: Iterable[tuple[str, str]]) -> str:
+    """The script with other `cast` lines at the end of its header."""
+    lines = script.splitlines(keepends=True)
+    settings = {i: match[1].strip().lower() for i, line in enumerate(lines) if (match := _HEADER_LINE.match(line))}
+    end = next(index for index in range(len(lines) + 1) if index not in settings)
+    kept = ["" if settings.get(index) == "cast" else line for index, line in enumerate(lines)]
+    header = [line.rstrip("\n") for line in kept[:end] if line] + _cast_lines(casting)
+    return "".join([*(f"{line}\n" for line in header), *kept[end:]])
+
+
+def _cast_lines(casting: Iterable[tuple[str, str]]) -> list[str]:
+    return [f"#! cast: {quote(role)} {quote(armature)}" for role, armature in casting]
 
 
 def retimed(direction: Direction, seconds: float) -> Direction | None:
@@ -85,9 +110,8 @@ def write_header(take: Take) -> list[str]:
         ("seed", take.seed),
         ("clips", take.clips),
         ("first frame", take.first_frame),
-        *(("cast", f"{quote(role)} {quote(armature)}") for role, armature in take.casting),
     ]
-    return [f"#! {key}: {value}" for key, value in settings if value is not None]
+    return [f"#! {key}: {value}" for key, value in settings if value is not None] + _cast_lines(take.casting)
 
 
 def read_header(lines: Sequence[str], file: object) -> Take:

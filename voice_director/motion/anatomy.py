@@ -63,7 +63,7 @@ def limbs_by_shape(names: list[str], tree: Tree) -> dict[str, int]:
     left = _leftwards(leg, up, names, tree)
     found = {"Head": _head(arms, up, names, tree)}
     for joints, limb in (((*LEG, "ToeBase"), leg), (ARM, arm)):
-        swapped = (tree.heads[limb[0][0]] - tree.heads[limb[0][1]]) @ left < 0
+        swapped = sum(tree.heads[one] - tree.heads[other] for one, other in limb) @ left < 0
         for joint, twins in zip(joints, limb, strict=False):
             found |= {side + joint: each for side, each in zip(SIDES, twins[:: -1 if swapped else 1], strict=True)}
     return found
@@ -121,9 +121,10 @@ def _three_joints(pair: _Twins, usual_offset: float, tree: Tree) -> _Twins:
             return math.inf
         offset = tree.apart(*pair[indices[0]]) / 2 / (upper + lower)
         over = tree.apart(end, pair[-1][0]) / (upper + lower)
+        before = tree.apart(pair[0][0], top) / (upper + lower)
         skipped = indices[2] - indices[0] - 2
-        unusual = 4 * (offset - usual_offset) ** 2 + 2 * max(over - 0.45, 0)
-        return math.log(upper / lower / 1.1) ** 2 + unusual + 0.15 * skipped
+        unusual = 4 * min(abs(offset - usual_offset), 0.25) ** 2 + 2 * max(over - 0.45, 0) + max(before - 0.45, 0)
+        return math.log(upper / lower / 1.1) ** 2 + unusual + 0.2 * skipped
 
     best = min(combinations(range(len(pair)), 3), key=oddness)
     if oddness(best) == math.inf:
@@ -152,8 +153,9 @@ def _head(arms: _Twins, up: np.ndarray, names: list[str], tree: Tree) -> int:
     offsets = tree.heads - tree.heads[chest]
     line = max(lines, key=lambda line: offsets[line[-1]] @ up - abs(offsets[line[-1]] @ across))
     for joint in line:
-        if "head" in names[joint] or (len(tree.children[joint]) > 1 and (joint != line[0] or len(line) <= 2)):
-            return joint
+        forks = len(tree.children[joint]) > 1 and (joint != line[0] or len(line) <= 2)
+        if "head" in names[joint] or forks:
+            return next(each for each in line if tree.apart(each, joint) <= tree.hair)
     # A long last bone only marks the crown.
     crowned = len(line) >= 3 and tree.apart(line[-1], line[-2]) > 1.4 * tree.apart(line[-2], line[-3])
     return line[-2] if crowned else line[-1]

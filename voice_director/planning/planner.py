@@ -26,6 +26,7 @@ from ..errors import DirectorError
 from ..motion.library import Library
 from . import assembly, dressing
 from .attention import looks_of
+from .casting import Casting
 from .company import Company
 from .coverage import coverage
 from .cues import CueSheet
@@ -49,7 +50,11 @@ CAMERA_SECONDS, SLOW_CAMERA_SECONDS = 2, 4
 class Planner:
     """A shallow copy is a snapshot: each direction works on copies of what it changes."""
 
-    def __init__(self, scenery: Scenery, library: Library, seed: int = 0) -> None:
+    def __init__(
+        self, scenery: Scenery, library: Library, seed: int = 0, casting: Iterable[tuple[str, str]] = ()
+    ) -> None:
+        self.casting = Casting.of(scenery, casting)
+        self._leads = self.casting.player(FIRST_ACTOR), self.casting.player(SECOND_ACTOR)
         self._company = Company(scenery, library, seed, Floor(scenery.obstacles), Props(scenery.props), scenery.things)
         self._sheet = CueSheet()
         self._crew = CameraCrew(scenery.fps, scenery.aspect)
@@ -61,13 +66,12 @@ class Planner:
         self._camera_until = 0
         self._filmed_until = 0
         self._set_changed = True
-        # A scene's own cast is directed in place of a mannequin.
-        own_cast = FIRST_ACTOR not in scenery.roles and scenery.roles
-        self.selected: tuple[str, ...] = (min(scenery.roles) if own_cast else FIRST_ACTOR,)
+        self.selected: tuple[str, ...] = self._leads[:1]
         self._first_selected = self.selected
         self._named = frozenset(name for name, role in scenery.roles.items() if role.ours)
-        for name in scenery.roles:
-            self._company.figure(name)
+        for name in (*self.casting.players.values(), *scenery.roles):
+            if name in scenery.roles:
+                self._company.figure(name)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -100,7 +104,7 @@ class Planner:
             frame = None if direction.at is None else self._frame(direction.at)
             if frame is not None:
                 self._run_until(frame)
-            self._obey(direction, frame)
+            self._obey(self.casting.played(direction), frame)
 
     def run_until(self, seconds: float) -> bool:
         """While a take is being directed live, keeps continuing actions going. Returns whether the plan changed."""
@@ -226,10 +230,10 @@ class Planner:
         return stops
 
     def _everyone(self) -> tuple[str, ...]:
-        return tuple(self._company.figures) or self._first_selected
+        return tuple(dict.fromkeys([*self._first_selected, *self._company.figures]))
 
     def _both(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys([*self._company.figures, *self._first_selected, SECOND_ACTOR, FIRST_ACTOR]))[:2]
+        return tuple(dict.fromkeys([*self._everyone(), self._leads[1], SECOND_ACTOR, FIRST_ACTOR]))[:2]
 
     def _cue_camera(self, frame: int, cues: Iterable[Cue]) -> None:
         for cue in cues:

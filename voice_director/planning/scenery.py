@@ -56,8 +56,10 @@ class Role:
 class Scenery:
     fps: float = 24
     aspect: float = 16 / 9
-    roles: dict[str, Role] = field(default_factory=dict)
+    roles: dict[str, Role] = field(default_factory=dict)  # in the order in which they are cast
     obstacles: tuple[Obstacle, ...] = ()
     props: tuple[Prop, ...] = ()
     things: tuple[Thing, ...] = ()
     first_frame: int = 1
+    mannequins: tuple[str, ...] = ()  # the roles for which the scene's take has made one
+    unfit: dict[str, str] = field(default_factory=dict)  # the other armatures, each with why it cannot be directed

@@ -7,6 +7,7 @@ import bpy
 from ..dialect import Names
 from . import ALIAS, MARK
 from .making import STANDS_FOR, is_the_takes, objects_in
+from .mapping import corrections
 from .rig import Rig
 from .survey import set_pieces
 
@@ -50,7 +51,7 @@ def outline(scene: bpy.types.Scene) -> list[object]:
 
 
 def _bones(thing: bpy.types.Object) -> list[str]:
-    return thing.data.bones.keys() if thing.type == "ARMATURE" else []
+    return [*thing.data.bones.keys(), *corrections(thing).values()] if thing.type == "ARMATURE" else []
 
 
 def _named(scene: bpy.types.Scene) -> list[bpy.types.Object]:

@@ -10,7 +10,7 @@ import bpy
 from ..direction.acts import Control, Direction, Say
 from ..direction.grammar import Grammar, load_grammar
 from ..direction.script import write_script
-from ..direction.take import Take, standing
+from ..direction.take import Take, casting_of, standing
 from ..motion.library import Library
 from ..planning.plan import Plan
 from ..planning.planner import FIRST_ACTOR, SECOND_ACTOR, Planner
@@ -19,12 +19,11 @@ from . import takes
 from .staging import stage_plan
 
 _ACTION = Direction(Control("action"))
-_MANNEQUINS = [FIRST_ACTOR, SECOND_ACTOR]
 
 
 def grammar_for(scenery: Scenery, library: Library) -> Grammar:
     things = [thing.name for thing in scenery.things] + [prop.name for prop in scenery.props]
-    return load_grammar(scenery.roles, library.taught, things=things)
+    return load_grammar([*scenery.roles, *scenery.unfit], library.taught, things=things)
 
 
 def portable(direction: Direction) -> Direction:
@@ -38,12 +37,14 @@ class Production:
     """Holds no Blender data, which an undo or a file load would make stale."""
 
     def __init__(self, scenery: Scenery, library: Library, take: Take) -> None:
-        """Of `take`, only the header counts here: its directions are given through `direct`."""
+        """Of `take`, only the header and the casting count here: its directions are given through `direct`."""
         self.take = replace(take, directions=(), clips="capture" if library.uses_capture else "built-in")
         self.grammar = grammar_for(scenery, library)
         first_frame = scenery.first_frame if take.first_frame is None else take.first_frame
-        self.planner = Planner(replace(scenery, first_frame=first_frame), library, take.seed)
-        self.cast = sorted(scenery.roles) if scenery.roles and FIRST_ACTOR not in scenery.roles else _MANNEQUINS
+        self.planner = Planner(replace(scenery, first_frame=first_frame), library, take.seed, casting_of(take))
+        casting = self.planner.casting
+        self.take = replace(self.take, casting=tuple(casting.players.items()))
+        self.cast = [*map(casting.player, (FIRST_ACTOR, SECOND_ACTOR)), *scenery.roles]
         self.staging_notes: list[str] = []  # from the last `stage`
         self._staged: Plan | None = None
 
@@ -79,6 +80,8 @@ class Production:
         self.take = replace(self.take, first_frame=first_frame)
         plan = plan or self.preview().plan()
         self.staging_notes = stage_plan(scene, plan, first_frame, self._staged)
+        if self._staged is None:
+            self.staging_notes = [*self.planner.casting.notes, *self.staging_notes]
         self._staged = plan
         return plan
 

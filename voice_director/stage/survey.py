@@ -7,8 +7,9 @@ import numpy as np
 
 from ..planning.scenery import Obstacle, Prop, Role, Scenery, Thing
 from . import MARK
+from .audition import auditioned
 from .footprint import footprint
-from .making import is_the_takes, objects_in
+from .making import STANDS_FOR, is_the_takes, objects_in
 from .rig import Rig
 
 HOME = "voice_director_home"  # Where an actor (x, y, heading) or a prop (x, y, z) was before it was animated.
@@ -17,8 +18,7 @@ HOME = "voice_director_home"  # Where an actor (x, y, heading) or a prop (x, y, 
 def survey(scene: bpy.types.Scene) -> Scenery:
     """Leaves out what the take made, as it makes that again."""
     graph, render = evaluated(scene), scene.render
-    rigs = [rig for thing in scene.objects if not is_the_takes(thing) and (rig := Rig.of(thing))]
-    rigs.sort(key=lambda rig: rig.object.name)
+    rigs, unfit = auditioned(scene)
     return Scenery(
         fps=render.fps / render.fps_base,
         aspect=render.resolution_x * render.pixel_aspect_x / (render.resolution_y * render.pixel_aspect_y),
@@ -31,6 +31,8 @@ def survey(scene: bpy.types.Scene) -> Scenery:
         things=tuple(_things(scene, graph)),
         first_frame=scene.frame_start,
         props=tuple(_props(scene, graph)),
+        mannequins=tuple(o[STANDS_FOR] for o in scene.objects if o.type == "ARMATURE" and is_the_takes(o)),
+        unfit=unfit,
     )
 
 
@@ -63,9 +65,12 @@ def _users_meshes(
 def set_pieces(scene: bpy.types.Scene) -> list[bpy.types.Object]:
     """The user's meshes and empties that are no prop and no part of an actor."""
     props = set(objects_in(scene, "Props"))
+    poses = (thing.pose for thing in scene.objects if thing.pose)
+    widgets = {bone.custom_shape for pose in poses for bone in pose.bones}
     return [
         thing
         for thing in scene.objects
+        if thing not in widgets
         if thing.type in ("MESH", "EMPTY") and not (thing.hide_render or thing in props or is_the_takes(thing))
         if thing.get(MARK, "obstacle") == "obstacle" and not (thing.parent_bone or thing.find_armature())
     ]

@@ -12,7 +12,7 @@ import bpy
 from ..direction.acts import Control, Direction, Say
 from ..direction.grammar import Grammar
 from ..direction.script import edited_script, parse_script, with_recordings, write_direction, write_lines
-from ..direction.take import Take, standing
+from ..direction.take import Take, standing, with_casting
 from ..errors import DirectorError
 from ..planning.plan import Plan
 from ..stage import takes
@@ -39,6 +39,7 @@ class Book:
     def forget(self) -> None:
         self.cached = None
         status.plan, status.selected, status.wordings = None, (), []
+        status.casting = {}
 
     def is_open(self, scene: bpy.types.Scene) -> bool:
         return self.cached is not None and self._made_from == _sources(scene)
@@ -74,7 +75,8 @@ class Book:
         text = takes.current(scene) or takes.new()
         if before.take.directions:
             added = write_lines(map(portable, directions), production.grammar, before.take.directions[-1])
-            text.from_string(f"{text.as_string().rstrip()}\n{added}")
+            script = with_casting(text.as_string(), production.take.casting)  # so that a newcomer takes nobody's role
+            text.from_string(f"{script.rstrip()}\n{added}")
         else:
             comments = [
                 line for line in text.as_string().splitlines(keepends=True) if line.strip()[:2] not in ("#!", "")
@@ -142,6 +144,7 @@ class Book:
         status.wordings = worded + [write_direction(portable(each), grammar) for each in take.directions[len(worded) :]]
         status.plan, status.selected, status.grammar = plan, production.planner.selected, grammar
         status.first_frame = scene.frame_start if take.first_frame is None else take.first_frame
+        status.casting = production.planner.casting.players
         self.cached, self._made_from = production, _sources(scene)
         redraw()
 
@@ -190,7 +193,7 @@ def _tell_of_staging(production: Production) -> None:
 
 
 def _sources(scene: bpy.types.Scene) -> object:
-    return scene.name, fingerprint(scene), sorted(preferences.library(capture=True).taught)
+    return scene.name, fingerprint(scene), preferences.library(capture=True)
 
 
 def _is_left_recording(directions: Sequence[Direction]) -> bool:

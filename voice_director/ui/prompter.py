@@ -8,7 +8,7 @@ from pathlib import Path
 
 import bpy
 
-from ..direction.acts import Control, Direction, DrawBox, Say, Select, TakeNumber
+from ..direction.acts import Cast, Control, Direction, DrawBox, Say, Select, TakeNumber
 from ..direction.chain import Phrase
 from ..direction.grammar import Grammar
 from ..direction.pointing import BEFORE, Pointing, Request
@@ -75,7 +75,7 @@ class Prompter:
 
     def _give(self, scene: bpy.types.Scene, directions: Sequence[Direction]) -> None:
         chains = [each for each in directions if not each.link and not isinstance(each.act, Select)]
-        commands = all(isinstance(each.act, Control | TakeNumber) for each in directions)
+        commands = all(isinstance(each.act, Cast | Control | TakeNumber) for each in directions)
         if any(each.at is not None for each in directions) or (len(chains) > 1 and not commands):
             self.pointing.cancel()
             return desk.give_script(scene, directions)

@@ -51,6 +51,7 @@ class Status:
     names_wanted: bool = False  # Drawing asks for these two, and the next poll starts making them.
     list_wanted: bool = False
     selected: tuple[str, ...] = ()
+    casting: dict[str, str] = field(default_factory=dict)  # role -> who plays it
     wordings: list[str] = field(default_factory=list)  # the take, a direction each
     rendering: Rendering | None = None
     rendered: str = ""  # the last board or animatic written

@@ -1,0 +1,44 @@
+"""Giving a role to another armature, and replaying the take after a change to an armature's mapping."""
+
+from dataclasses import replace
+
+import bpy
+
+from ..direction.acts import Cast, Direction
+from ..direction.script import parse_script, write_script
+from ..direction.take import Take, casting_of, standing, with_casting
+from ..errors import DirectorError
+from ..planning.casting import Casting
+from ..stage import takes
+from ..stage.survey import survey
+from .book import book
+from .status import status
+from .transport import transport
+
+
+def recast(scene: bpy.types.Scene, cast: Cast) -> None:
+    """Works on the take's text, so it also mends a take whose player can no longer be directed."""
+    transport.cut(scene)
+    text, scenery, grammar = takes.current(scene), survey(scene), book.grammar(scene)
+    if cast.actor not in (*scenery.roles, *scenery.unfit, cast.role):
+        raise DirectorError(f"{cast.actor} is a role; cast one of the scene's own armatures")
+    script = text.as_string() if text else ""
+    take = parse_script(script, grammar, text.name if text else None)
+    fit = [(role, actor) for role, actor in casting_of(take) if actor not in scenery.unfit]
+    casting = casting_of(Take((Direction(cast),), casting=tuple(Casting.of(scenery, fit).players.items())))
+    if any(isinstance(each.act, Cast) for each in take.directions):  # They would have the last word.
+        script = write_script(replace(take, directions=tuple(standing(take.directions))), grammar)
+    book.rewrite(scene, with_casting(script, Casting.of(scenery, casting).players.items()), text)
+    status.tell("done", f"{cast.actor if cast.actor in scenery.roles else 'A mannequin'} plays {cast.role}.")
+
+
+def replay_remapped(scene: bpy.types.Scene) -> None:
+    """A mapping that is only half corrected leaves the animation as it is."""
+    transport.cut(scene)
+    if text := takes.current(scene):
+        try:
+            book.rewrite(scene, text.as_string(), text)
+        except DirectorError as error:
+            status.tell("note", error)
+    else:
+        book.forget()
