@@ -125,5 +125,6 @@ def test_feet_are_replanted_on_a_path_that_was_dragged_aside(scene, tmp_path, ke
     slid, astray = sliding(scene, frames)
     assert root_x().evaluate(60) == pytest.approx(1, abs=0.01)
     assert slid < straight + 0.05 and astray < 0.3
+    assert sliding(scene, [scene.frame_end - 1, scene.frame_end])[1] < 0.3
     scene.frame_set(38)
     assert scene.objects[ONE].rotation_euler.z > 0.15

@@ -28,6 +28,8 @@ def discard_edits(scene: bpy.types.Scene) -> int:
             actions.add(played.action)
         tracks = [track for track in played.nla_tracks if track.name.startswith(PREFIX)]
         actions |= {strip.action for track in tracks for strip in track.strips if strip.action}
+        # Those whose strips were deleted would be used again.
+        actions |= {a for a in bpy.data.actions if not a.users and a.name.startswith(owner.name) and MARK in a}
         edited = [track for track in tracks if has_edits(owner, track)]
         count += len(edited) + sum(track.mute for track in tracks)
         for track in tracks:

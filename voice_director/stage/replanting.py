@@ -94,12 +94,11 @@ def _shift(actor: bpy.types.Object, first: int, last: int) -> np.ndarray:
 
 
 def _action_times(actor: bpy.types.Object, action: bpy.types.Action, frames: np.ndarray) -> np.ndarray:
-    """The strip may have been moved or stretched."""
+    """The strip may have been moved or stretched. Its end is ignored, as it has yet to grow with the take."""
     track = actor.animation_data.nla_tracks.get(PREFIX + ROOT_PATH)
     for strip in track.strips if track else ():
         if strip.action == action:
-            span = strip.frame_start, strip.frame_end
-            return np.interp(frames, span, (strip.action_frame_start, strip.action_frame_end))
+            return strip.action_frame_start + np.maximum(frames - strip.frame_start, 0) / strip.scale
     return frames.astype(float)
 
 
