@@ -10,6 +10,7 @@ from pathlib import Path
 import bpy
 
 from ..errors import DirectorError
+from . import overrides
 
 
 @contextmanager
@@ -47,6 +48,7 @@ def open_scene(path: Path | None) -> bpy.types.Scene:
         bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), use_scripts=False)
     except RuntimeError:
         raise DirectorError(f"Blender {bpy.app.version_string} cannot open this as a .blend file", path) from None
+    overrides.restore_properties()
     return bpy.context.scene
 
 
@@ -54,6 +56,7 @@ def save_scene(path: Path) -> None:
     """Blender itself writes beside the file and renames, so it is whole or absent."""
     scene = bpy.context.scene
     scene.frame_set(scene.frame_start)
+    overrides.copy_properties()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         bpy.ops.wm.save_as_mainfile(filepath=str(path.absolute()), compress=True)

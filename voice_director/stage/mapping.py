@@ -10,7 +10,7 @@ from ..motion.humanoid import OPTIONAL, in_words, recognise
 from ..motion.skeleton import INDEX, JOINTS, PARENTS
 
 BY_HAND = "By hand"
-# One plain text property for each corrected joint, which a library override keeps. Empty means "has no such bone".
+# One plain text property for each corrected joint. Empty means "has no such bone".
 _CORRECTION = "voice_director_bone_"
 
 
@@ -49,7 +49,6 @@ def corrections(armature: bpy.types.Object) -> dict[str, str]:
 def correct(armature: bpy.types.Object, joint: str, bone: str) -> None:
     """`bone` is empty for a joint that is to have none."""
     armature[_CORRECTION + joint] = bone
-    armature.property_overridable_library_set(f'["{_CORRECTION}{joint}"]', True)
 
 
 def forget_corrections(armature: bpy.types.Object) -> None:

@@ -3,9 +3,11 @@
 from typing import Any
 
 import bpy
+from bpy.app.handlers import persistent
 from bpy.props import StringProperty
 
 from ..errors import DirectorError
+from ..stage import overrides
 from . import watch
 from .fitting import panel_width, paragraph
 from .status import status
@@ -206,7 +208,17 @@ class VOICE_DIRECTOR_PT_bones(_Panel, bpy.types.Panel):
             self.layout.operator("voice_director.reset_mapping", icon="LOOP_BACK")
 
 
-register, unregister = bpy.utils.register_classes_factory(
+@persistent
+def _before_save(*_: object) -> None:
+    overrides.copy_properties()
+
+
+@persistent
+def _after_load(*_: object) -> None:
+    overrides.restore_properties()
+
+
+_register, _unregister = bpy.utils.register_classes_factory(
     (
         VOICE_DIRECTOR_OT_cast,
         VOICE_DIRECTOR_OT_map_bone,
@@ -215,3 +227,15 @@ register, unregister = bpy.utils.register_classes_factory(
         VOICE_DIRECTOR_PT_bones,
     )
 )
+
+
+def register() -> None:
+    _register()
+    bpy.app.handlers.save_pre.append(_before_save)
+    bpy.app.handlers.load_post.insert(0, _after_load)
+
+
+def unregister() -> None:
+    bpy.app.handlers.load_post.remove(_after_load)
+    bpy.app.handlers.save_pre.remove(_before_save)
+    _unregister()
