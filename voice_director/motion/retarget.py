@@ -34,10 +34,12 @@ def retarget(bvh: Bvh, naming: Naming, body: Body, frames: slice) -> Performance
     places *= body.leg_length / leg
     rest = body.rest
     hips = places[:, THIGHS].mean(axis=1) - rotation.rotate(turns[:, HIPS], rest[THIGHS].mean(axis=0) - rest[HIPS])
-    # A wider pelvis needs a wider stance. A narrower one keeps the source's, or the feet would brush.
+    # A wider pelvis needs a wider stance. A narrower one keeps the source's, or the feet would brush;
+    # but a cartoon's, scaled up by its short legs, would straddle.
     wider = np.linalg.norm(np.diff(rest[THIGHS], axis=0)) - np.linalg.norm(np.diff(places[0, THIGHS], axis=0))
+    apart = wider - np.clip(wider, -0.12 * body.leg_length, 0)
     facing = rotation.about(Z, curves.smooth(rotation.heading(turns[:, [HIPS]]), min(0.5 / bvh.frame_time, 120)))
-    ankles = places[:, FEET] + rotation.rotate(facing, np.array([X, -X]) * max(float(wider), 0) / 2)
+    ankles = places[:, FEET] + rotation.rotate(facing, np.array([X, -X]) * apart / 2)
     return Performance(body, 1 / bvh.frame_time, hips, turns, ankles)
 
 
