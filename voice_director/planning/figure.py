@@ -21,6 +21,7 @@ from .striding import free_pose
 from .track import Track
 
 BLEND_SECONDS = 0.25
+WRISTS_OUT = 0.25  # metres from the middle of a person who stands at ease
 ROOT_TOLERANCE = (0.006, 0.006, 0.012)
 PLANTED_TOLERANCE = (0.0004, 0.0004, 0.001, 0.005, 0.005, 0.005)
 SWING_TOLERANCE = (0.004, 0.004, 0.002, 0.02, 0.04, 0.04)
@@ -34,6 +35,8 @@ class Figure:
         self.size = role.body.leg_length / MANNEQUIN.leg_length
         self.root = Track.starting([role.x, role.y, role.heading])
         idle = self.clip("idle")
+        span = float(abs(measures(idle).points[0, WRISTS, 0]).mean())
+        self.broader = span - WRISTS_OUT if span > WRISTS_OUT + 0.1 else 0.0  # than a person, on each side
         # Offset, so that a cast does not breathe in unison.
         self.strips: tuple[Strip, ...] = (Strip(idle, 0, FOREVER, 0, idle.duration * (0.382 * number % 1)),)
         self.played: tuple[Played, ...] = ()

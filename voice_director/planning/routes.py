@@ -43,14 +43,19 @@ class Floor:
         edge = shapely.union_all(shapely.buffer(near, TIGHT + 0.01)).boundary
         return complex(*shapely.shortest_line(edge, _point(point)).coords[0])
 
-    def route(self, start: complex, goal: complex, people: Sequence[BaseGeometry] = ()) -> np.ndarray | None:
-        """The corners after `start`, ending with `goal`; None if there is no way."""
-        roomy = self._route(start, goal, people, ROOMY)
+    def route(
+        self, start: complex, goal: complex, people: Sequence[BaseGeometry] = (), broader: float = 0
+    ) -> np.ndarray | None:
+        """The corners after `start`, ending with `goal`; None if there is no way.
+
+        A figure that is `broader` than a person on each side keeps that much further off, but squeezes by if it must.
+        """
+        roomy = self._route(start, goal, people, ROOMY + broader)
         if roomy is not None and _length(roomy) < 1.1 * abs(goal - start) + 0.6:
             return roomy[1:]
-        tight = self._route(start, goal, people, TIGHT)
+        tight = self._route(start, goal, people, TIGHT + broader)
         if tight is None:
-            return None
+            return self.route(start, goal, people) if broader else None
         return roomy[1:] if roomy is not None and _length(roomy) < 1.1 * _length(tight) + 1 else tight[1:]
 
     def _route(self, start: complex, goal: complex, people: Sequence[BaseGeometry], margin: float) -> np.ndarray | None:

@@ -48,8 +48,8 @@ def through(company: Company, stops: Sequence[tuple[complex, Gait]], exactly: bo
         lead = _lead(company, figure, *stops[0]) if stops else None
         start = figure.place if lead is None else lead
         for goal, gait in stops:
-            corners = company.floor.route(start, goal, people)
-            corners = company.floor.route(start, goal) if corners is None else corners
+            corners = company.floor.route(start, goal, people, figure.broader)
+            corners = company.floor.route(start, goal, (), figure.broader) if corners is None else corners
             if corners is None:
                 raise DirectorError(
                     f"{figure.name} cannot reach ({goal.real:g}, {goal.imag:g}): obstacles close it off"
@@ -171,7 +171,7 @@ def _clear_course(company: Company, figure: Figure, legs: list[Leg]) -> Course:
     for rounding in (0.22, 0.12, 0.06):
         course = lay_course(figure.place, figure.heading, legs, rounding)
         away_from_start = course.places[abs(course.places - figure.place) > 0.5]
-        if not company.floor.crowded(away_from_start[::2], TIGHT - 0.025).any():
+        if not company.floor.crowded(away_from_start[::2], TIGHT + figure.broader - 0.025).any():
             break
     return course
 

@@ -8,24 +8,22 @@ import json
 import bpy
 from mathutils import Matrix
 
-from ..errors import DirectorError
 from ..motion.skeleton import SIDES
 from ..planning.track import Track
-from . import compat, rigify
-from .nla import Channel
+from . import MARK, compat, rigify
+from .nla import PREFIX, Channel
 from .rig import Rig
 from .skin import skins_of
 
+REST = "Rest"  # our lowest track
 _AS_FOUND, _OWN_ACTION = "voice_director_as_found", "voice_director_own_action"
-_FOLLOWS = "Follows actor"
+_NOTES, _FOLLOWS = "voice_director_actor_notes", "Follows actor"
 _OVERRULING = ("IK", "COPY_ROTATION", "COPY_TRANSFORMS")
 _OURS = ("Contact", "Gaze")
 
 
 def borrow(rig: Rig) -> None:
     actor = rig.object
-    if actor.library:
-        raise DirectorError(f"{actor.name} is linked, and cannot be animated; use Object > Library Override > Make")
     if _AS_FOUND not in actor:
         found = {
             "mode": actor.rotation_mode,
@@ -56,6 +54,24 @@ def give_back(actor: bpy.types.Object) -> None:
     for skin in skins_of(actor):
         if follows := skin.constraints.get(_FOLLOWS):
             skin.constraints.remove(follows)
+
+
+def keep_notes(actor: bpy.types.Object) -> None:
+    """A library override is saved without the properties that we add, so our Rest action holds a copy."""
+    if action := _overrides_rest(actor):
+        action[_NOTES] = {name: value for name, value in actor.items() if name.startswith(MARK)}
+
+
+def recall_notes(scene: bpy.types.Scene) -> None:
+    for actor in scene.objects:
+        if (action := _overrides_rest(actor)) and _AS_FOUND not in actor:
+            for name, value in action.get(_NOTES, {}).items():
+                actor[name] = value
+
+
+def _overrides_rest(actor: bpy.types.Object) -> bpy.types.Action | None:
+    track = actor.override_library and actor.animation_data and actor.animation_data.nla_tracks.get(PREFIX + REST)
+    return track.strips[0].action if track and track.strips else None
 
 
 def rest_channels(rig: Rig) -> list[Channel]:

@@ -14,7 +14,7 @@ from ..planning.plan import Performance, Strip
 from ..planning.track import Track
 from . import MARK
 from .actions import clip_action
-from .borrowing import borrow, give_back, rest_channels
+from .borrowing import REST, borrow, give_back, keep_notes, rest_channels
 from .contacts import clear_contacts, stage_contacts
 from .making import is_the_takes
 from .nla import Channel, Placing, clear_tracks, keyed_strip, lay_tracks
@@ -53,7 +53,7 @@ def stage_performance(scene: bpy.types.Scene, rig: Rig, performance: Performance
         tracks[STEERING] = [replace(keyed_strip(actor, STEERING, turn, first_frame), blend_type="ADD")]
     tracks |= {"Body A": [], "Body B": []}
     if borrowed:
-        tracks = {"Rest": [keyed_strip(actor, "Rest", rest_channels(rig), first_frame)], **tracks}
+        tracks = {REST: [keyed_strip(actor, REST, rest_channels(rig), first_frame)], **tracks}
 
     # Neighbours overlap, so they alternate between two tracks, and the upper does all the fading.
     strips = performance.strips
@@ -69,6 +69,7 @@ def stage_performance(scene: bpy.types.Scene, rig: Rig, performance: Performance
     contacts = stage_contacts(scene, rig, performance, first_frame)
     tracks["Contacts"] = [keyed_strip(actor, "Contacts", contacts, first_frame)]
     lay_tracks(actor, tracks)
+    keep_notes(actor)
 
 
 def stage_root(rig: Rig, root: Track, first_frame: int) -> Placing:
