@@ -208,7 +208,7 @@ class Planner:
             if name not in self._named:
                 self._named |= {name}
                 # Whoever starts out selected is on stage too, and has the origin.
-                if FIRST_ACTOR in self._first_selected:
+                if FIRST_ACTOR in self._first_selected and FIRST_ACTOR not in self._company.scenery.roles:
                     self._named |= {FIRST_ACTOR}
                 for each in (*self._first_selected, name):
                     self._company.figure(each)

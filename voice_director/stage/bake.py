@@ -15,7 +15,7 @@ from ..errors import DirectorError
 from . import baked, compat, thinning
 from .keys import write_keys
 from .nla import PREFIX
-from .sampling import Sampler, Slot, is_helper, our_constraints
+from .sampling import Sampler, Slot, is_helper, our_constraints, sample
 from .survey import HOME, evaluated
 
 TOLERANCE = 0.01  # metres
@@ -25,7 +25,8 @@ _LOW, _RESTING = 0.15, 0.06  # Such a point is under this height in metres, and 
 _SHARE = 0.27  # of a joint's tolerance that one channel may use at first
 _LEAST_LEVER = 0.1  # metres a unit, for a channel that moves no joint
 _FACE_LEVER = 0.5
-_NUDGE, _POSES = 0.01, 4
+_BLAMELESS = 0.2  # of the tolerance: if the curves are nearer than this, more keys would not help
+_NUDGE, _POSES = 0.01, 3
 _BLAMED = (0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1, 0.1, 0.05, 0.05, 0.02, 0.02)  # by pass: of the worst curve's part
 
 
@@ -64,14 +65,10 @@ def bake(scene: bpy.types.Scene, tolerance: float = TOLERANCE) -> list[Outcome]:
         baked.discard(owner)  # or each bake would add its error to the last one's
     with _playing_only(scene, owners):
         samplers = [Sampler(owner) for owner in owners]
-        for frame in range(scene.frame_start, scene.frame_end + 1):
-            scene.frame_set(frame)
-            for sampler in samplers:
-                sampler.take()
         fits: list[_Fit] = []
         try:
-            for sampler in samplers:
-                fits.append(_Fit(scene, sampler, tolerance))
+            for sampler, points in zip(samplers, sample(scene, samplers), strict=True):
+                fits.append(_Fit(scene, sampler, points, tolerance))
                 fits[-1].begin()
             _refine(scene, fits)
         except BaseException:
@@ -116,7 +113,7 @@ def _playing_only(scene: bpy.types.Scene, owners: Sequence[bpy.types.ID]) -> Ite
 
 
 def _refine(scene: bpy.types.Scene, fits: Sequence["_Fit"]) -> None:
-    """Ends at the latest when every frame that is out has a key on every curve."""
+    """Each pass plays only the frames that the last one changed, until one adds no key."""
     shares = iter(_BLAMED)
     while (unseen := np.any([fit.unseen for fit in fits], axis=0)).any():
         for frame in np.flatnonzero(unseen).tolist():
@@ -131,9 +128,9 @@ def _refine(scene: bpy.types.Scene, fits: Sequence["_Fit"]) -> None:
 class _Fit:
     """One data-block's action, in the making."""
 
-    def __init__(self, scene: bpy.types.Scene, sampler: Sampler, tolerance: float) -> None:
+    def __init__(self, scene: bpy.types.Scene, sampler: Sampler, points: np.ndarray, tolerance: float) -> None:
         self.owner, self._scene, self._sampler, self._tolerance = sampler.owner, scene, sampler, tolerance
-        self._samples, self._wanted = sampler.taken()
+        self._samples, self._wanted = sampler.taken(), points
         self._limits = _limits(self._wanted, scene.render.fps / scene.render.fps_base) * tolerance
         self._errors = np.zeros_like(self._limits)
         self.unseen = np.full(len(self._samples), bool(self._limits.size))
@@ -191,13 +188,12 @@ class _Fit:
         around = np.pad(worst, 1)
         before, keyed = thinning.played(self._values, self._slopes, self._keyed), self._keyed.copy()
         for frame in np.flatnonzero((worst > 1) & (worst >= np.maximum(around[:-2], around[2:]))):
-            blame = abs(before[frame] - self._values[frame]) * (
-                self._levers * (excess[frame] > 1) / self._limits[frame]
-            ).max(axis=1)
-            self._keyed[frame] |= blame >= share * blame.max()
+            weights = (self._levers * (excess[frame] > 1) / self._limits[frame]).max(axis=1)
+            blame = abs(before[frame] - self._values[frame]) * weights
+            if blame.sum() > _BLAMELESS:
+                self._keyed[frame] |= blame >= share * blame.max()
         self._write((self._keyed != keyed).any(axis=0))
         self.unseen = (thinning.played(self._values, self._slopes, self._keyed) != before).any(axis=1)
-        self.unseen |= worst > 1
 
     def outcome(self) -> Outcome:
         counts = [len(curve.keyframe_points) for curve in compat.curves_of(self._action)]

@@ -70,6 +70,8 @@ def _unname(block: bpy.types.ID) -> None:
         for old, new in _RENAMED.items():
             if constraint.name.startswith(old):
                 constraint.name = new + constraint.name.removeprefix(old)  # Blender mends the curves' paths.
+    if isinstance(block, bpy.types.Object) and (follows := block.constraints.get("Follows actor")):
+        follows.name = "Child Of"
     if isinstance(block, bpy.types.Object) and is_helper(block):
         block.hide_render = True  # or it would be a piece of the set, to walk to
     if isinstance(block, bpy.types.Text) and block.get(MARK) == "take":

@@ -1,6 +1,6 @@
 """Reads an actor, a prop or a face as the scene plays it: its channels' values, and where its joints are."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -92,7 +92,6 @@ class Sampler:
         self.slots = seen + self._read
         self.stepped = np.array([not isinstance(slot.get(owner), float) for slot in self.slots], dtype=bool)
         self._rows: list[list[float]] = []
-        self._points: list[np.ndarray] = []
         self._eulers = [part.rotation_euler.copy() for part in self._pulled]
         bones = owner.pose.bones if getattr(owner, "pose", None) else ()
         moved = {slot.holder(owner)[0] for slot in self.slots}
@@ -111,10 +110,19 @@ class Sampler:
                 turn = (turn.angle, *turn.axis)
             row += [*place, *turn, *scale]
         self._rows.append(row + [slot.get(self.owner) for slot in self._read])
-        self._points.append(self.points())
 
-    def taken(self) -> tuple[np.ndarray, np.ndarray]:
-        """Values (frames, slots) with no flips or whole turns in their rotations, and points (frames, points, 3)."""
+    def own_solvers(self) -> list[bpy.types.Constraint]:
+        """The rig's own IK, where it goes on to move a bone that we pull, as in a Rigify thigh."""
+        ours = [each for _, each in our_constraints(self.owner)]
+        return [
+            each
+            for bone in (self.owner.pose.bones if self._joints else ())
+            for each in bone.constraints
+            if each.type == "IK" and not each.mute and each not in ours and set(_chain(bone, each)) & set(self._pulled)
+        ]
+
+    def taken(self) -> np.ndarray:
+        """(frames, slots), with no flips or whole turns in the rotations."""
         values = np.array(self._rows, dtype=float)
         columns: dict[str, list[int]] = {}
         for column, slot in enumerate(self.slots):
@@ -125,7 +133,7 @@ class Sampler:
             elif path.endswith("rotation_quaternion") and len(parts) == 4:
                 turns = values[:, parts]
                 values[:, parts] = rotation.continuous(turns / np.linalg.norm(turns, axis=1)[:, None].clip(1e-9))
-        return values, np.array(self._points)
+        return values
 
     def points(self) -> np.ndarray:
         """In the world, now: each bone's head, its tail and a point to its side. A face has none."""
@@ -152,13 +160,39 @@ class Sampler:
         return local
 
 
+def sample(scene: bpy.types.Scene, samplers: Sequence[Sampler]) -> list[np.ndarray]:
+    """Fills the samplers over the frame range, and returns each one's points as (frames, points, 3)."""
+    frames, points = range(scene.frame_start, scene.frame_end + 1), []
+    solvers = {sampler: sampler.own_solvers() for sampler in samplers}
+    for frame in frames:
+        scene.frame_set(frame)
+        points.append([sampler.points() for sampler in samplers])
+        for sampler in samplers:
+            if not solvers[sampler]:
+                sampler.take()
+    # A solver that stays on must be given the pose that it started from, not the one that it reached.
+    if muted := [each for own in solvers.values() for each in own]:
+        try:
+            for each in muted:
+                each.mute = True
+            for frame in frames:
+                scene.frame_set(frame)
+                for sampler in filter(solvers.get, samplers):
+                    sampler.take()
+        finally:
+            for each in muted:
+                each.mute = False
+    return [np.array(each) for each in zip(*points, strict=True)]
+
+
 def _pulled(owner: bpy.types.ID) -> Iterator[Any]:
     for part, constraint in our_constraints(owner):
         if not constraint.mute:
-            yield part
-            if constraint.type == "IK":
-                count = constraint.chain_count - constraint.use_tail
-                yield from part.parent_recursive[: count if constraint.chain_count else None]
+            yield from _chain(part, constraint) if constraint.type == "IK" else [part]
+
+
+def _chain(tip: bpy.types.PoseBone, solver: Any) -> list[bpy.types.PoseBone]:
+    return [tip, *tip.parent_recursive][not solver.use_tail :][: solver.chain_count or None]
 
 
 def _keyed(owner: bpy.types.ID) -> Iterator[Slot]:
