@@ -13,7 +13,7 @@ from .catalogue import Entry
 from .clip import Clip, Kind
 from .contacts import authored_contacts, captured_contacts
 from .naming import recognise
-from .performance import FEET, Performance
+from .performance import FEET, THIGHS, Performance
 from .retarget import denoised, opens_with_t_pose, retarget
 from .rotation import Z
 from .skeleton import MANNEQUIN, Body
@@ -137,7 +137,8 @@ def _clip(
         root = travel.steady_root(performance)
     elif kind == "once" and not entry.anchored:
         root = travel.following_root(performance)
-    performance = travel.in_root_space(performance, root)
+    # Many rigs have the hips joint behind the thighs, and it is that joint which must stop on a mark.
+    performance = travel.in_root_space(performance, root).moved(performance.body.rest[THIGHS].mean(axis=0) * (0, 1, 0))
     rotations, hips = performance.rotations(), performance.hips
     if kind != "once":
         rotations[-1], hips[-1], contacts[-1] = rotations[0], hips[0], contacts[0]
