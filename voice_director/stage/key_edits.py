@@ -23,7 +23,7 @@ _NO_KEYS = np.empty((0, COLUMNS), np.float32)
 def write_curves(action: bpy.types.Action, wanted: Mapping[Address, np.ndarray]) -> None:
     """Edited keys stay, up to where `wanted` differs from what was written last. Curves that they added all stay."""
     curves, known = _curves(action), _WRITTEN in action
-    before = {address: written(action, address) for address in {*curves, *wanted}}
+    before = {address: written(action, address) for address in (*wanted, *curves)}
     merged: dict[Address, np.ndarray] = {}
     lost: list[float] = []
     for address, base in before.items():
