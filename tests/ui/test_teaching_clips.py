@@ -84,6 +84,7 @@ def test_a_word_is_replaced_only_on_request_and_the_old_clip_is_kept():
         ("turn left", "direction already"),
         ("walk", "tick Replace"),
         ("then", "cannot be said"),
+        ("say hello", "direction already"),
         ("a/b", "not “/”"),
         ("con", "Windows"),
     ],

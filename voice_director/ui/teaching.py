@@ -44,9 +44,9 @@ def teach_action(
 
 
 def word_for(action: str) -> str:
-    """FBX names an action `Armature|Take|Layer`."""
-    parts = action.split("|")
-    return " ".join(said(load_grammar().book, parts[min(1, len(parts) - 1)]))
+    """FBX names an action `Armature|Take|Layer`, or `Armature|Armature|Take`."""
+    owner, *rest = action.split("|")
+    return " ".join(said(load_grammar().book, next((part for part in rest if part != owner), owner)))
 
 
 def bvh_paths(folder: Path, names: Sequence[str]) -> list[Path]:
@@ -84,7 +84,9 @@ def _free_word(scene: bpy.types.Scene, typed: str, replace: bool) -> str:
     rules = grammar.spoken_book
     words = said(rules, word)
     meant = [phrase.act for phrase in grammar.parse_typed(word) or grammar.parse_spoken(words) or ()]
-    if meant not in ([], [Perform(word)]) or words in (said(rules, name) for name in names_in(scene).actors):
+    selects = words in (said(rules, name) for name in names_in(scene).actors)
+    opening = grammar.after(grammar.start, words[0]) if words else None
+    if meant not in ([], [Perform(word)]) or selects or (opening and grammar.opens_line(opening)):
         raise DirectorError(f"“{word}” is a direction already; choose another word")
     fillers = (*rules.openers, *rules.closers, *(each for links in rules.links.values() for each in links))
     if not words or words in fillers or not grammar.hesitations.isdisjoint(words):
