@@ -25,7 +25,7 @@ _LOW, _RESTING = 0.15, 0.06  # Such a point is under this height in metres, and 
 _SHARE = 0.27  # of a joint's tolerance that one channel may use at first
 _LEAST_LEVER = 0.1  # metres a unit, for a channel that moves no joint
 _FACE_LEVER = 0.5
-_BLAMELESS = 0.2  # of the tolerance: if the curves are nearer than this, more keys would not help
+_BLAMELESS = 0.02  # of the tolerance: if the curves are nearer than this, more keys would not help
 _NUDGE, _POSES = 0.01, 3
 _BLAMED = (0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1, 0.1, 0.05, 0.05, 0.02, 0.02)  # by pass: of the worst curve's part
 
