@@ -118,7 +118,7 @@ class Sampler:
             each
             for bone in (self.owner.pose.bones if self._joints else ())
             for each in bone.constraints
-            if each.type == "IK" and not each.mute and each not in ours and set(_chain(bone, each)) & set(self._pulled)
+            if each.type == "IK" and each not in ours and set(_chain(bone, each)) & set(self._pulled)
         ]
 
     def taken(self) -> np.ndarray:
@@ -171,17 +171,18 @@ def sample(scene: bpy.types.Scene, samplers: Sequence[Sampler]) -> list[np.ndarr
             if not solvers[sampler]:
                 sampler.take()
     # A solver that stays on must be given the pose that it started from, not the one that it reached.
-    if muted := [each for own in solvers.values() for each in own]:
+    # It is turned down rather than muted, as Rigify drives the muting.
+    if influences := [(each, each.influence) for own in solvers.values() for each in own]:
         try:
-            for each in muted:
-                each.mute = True
+            for each, _ in influences:
+                each.influence = 0
             for frame in frames:
                 scene.frame_set(frame)
                 for sampler in filter(solvers.get, samplers):
                     sampler.take()
         finally:
-            for each in muted:
-                each.mute = False
+            for each, influence in influences:
+                each.influence = influence
     return [np.array(each) for each in zip(*points, strict=True)]
 
 
