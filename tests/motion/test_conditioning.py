@@ -87,7 +87,9 @@ def test_built_in_clips_fit_another_body(child, verb):
     clip, adult = Library().clip(verb, child), Library().clip(verb, MANNEQUIN)
     heights = soles(clip)[..., 2].min(axis=-1)
     assert heights.min() > -0.001 and heights[clip.contacts].max() < 0.002
-    assert clip.speed == pytest.approx(adult.speed * child.leg_length / MANNEQUIN.leg_length, abs=0.005)
+    scale = child.leg_length / MANNEQUIN.leg_length
+    assert clip.speed * clip.duration == pytest.approx(adult.speed * adult.duration * scale, abs=0.005)
+    assert (clip.duration < adult.duration) == (clip.kind == "gait")
 
 
 @pytest.mark.parametrize("verb", ["walk", "run", "backwards"])
