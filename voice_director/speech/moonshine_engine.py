@@ -82,7 +82,8 @@ class MoonshineEngine:
 
     def _is_plain_talk(self, context: Context) -> bool:
         """The model is sure of other words, which spares a thorough search."""
-        token, scores = START, []
+        scores: list[float] = []
+        token = START
         while len(scores) < _TALK_TOKENS and token != END:
             (chances,), context = self._model.steps(context, [0], [token])
             totals = self._pieces.totals(chances)
