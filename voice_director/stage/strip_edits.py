@@ -219,6 +219,7 @@ def _add(track: bpy.types.NlaTrack, placing: Placing) -> bpy.types.NlaStrip:
         action.frame_start, action.frame_end, action.use_frame_range = *ranged[1:], ranged[0]
     compat.assign_action(strip, action)
     strip.name, strip.select, strip.use_sync_length, strip.use_auto_blend = placing.name, False, False, False
+    strip.scale = 1e-4
     strip.action_frame_start = strip.action_frame_end = placing.offset
     # Each end is clamped by the other, and no step may make the strip longer than it will be, or it shoves the next.
     strip.action_frame_start = placing.offset
