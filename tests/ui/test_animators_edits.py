@@ -128,11 +128,3 @@ def test_feet_are_replanted_on_a_path_that_was_dragged_aside(scene, tmp_path, ke
     assert sliding(scene, [scene.frame_end - 1, scene.frame_end])[1] < 0.3
     scene.frame_set(38)
     assert scene.objects[ONE].rotation_euler.z > 0.15
-
-
-def test_a_strip_that_is_laid_again_does_not_shove_the_next():
-    direct("Walk to here (0, -1). Action.")
-    direct("wave")
-    strips = [*track("Director: Body A").strips, *track("Director: Body B").strips]
-    planned = [status.first_frame + strip.start for strip in status.plan.actors[ONE].strips]
-    assert sorted(strip.frame_start for strip in strips) == pytest.approx(planned, abs=0.01)

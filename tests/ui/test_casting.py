@@ -9,6 +9,7 @@ from tests.playback import watch
 from voice_director.stage import takes
 from voice_director.stage.mannequin import make_mannequin
 from voice_director.stage.mapping import bones_of
+from voice_director.stage.strip_edits import has_edits
 from voice_director.ui.status import status
 
 ops = bpy.ops.voice_director
@@ -102,3 +103,11 @@ def test_a_correction_on_a_library_override_is_saved(scene, tmp_path):
     assert list(knight["voice_director_home"]) == [0, 0, 0]
     ops.reset_mapping(armature="Knight")
     assert "Neck" in bones_of(knight)
+
+
+def test_strips_that_are_laid_again_for_a_newcomer_do_not_shove_each_other(scene):
+    ops.direct(text="Walk to here (0, -1). Action.")
+    character(scene, "Knight", 2)
+    ops.direct(text="wave")
+    actor = scene.objects["Character One"]
+    assert [track.name for track in actor.animation_data.nla_tracks if has_edits(actor, track)] == []
