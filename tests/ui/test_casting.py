@@ -111,3 +111,21 @@ def test_strips_that_are_laid_again_for_a_newcomer_do_not_shove_each_other(scene
     ops.direct(text="wave")
     actor = scene.objects["Character One"]
     assert [track.name for track in actor.animation_data.nla_tracks if has_edits(actor, track)] == []
+
+
+def test_directing_one_character_by_name_leaves_the_other_alone(scene):
+    knight, squire = character(scene, "Knight", 3), character(scene, "Squire", -3)
+    ops.direct(text="Draw box (5, 5) (6, 6).")
+    ops.direct(text="Squire, walk to here (0, -2). Action.")
+    assert squire.animation_data.nla_tracks
+    assert knight.animation_data is None
+
+
+def test_keys_made_over_a_take_play_again_when_their_actor_is_cast_again(scene):
+    knight, _ = character(scene, "Knight", 3), character(scene, "Squire", -3)
+    ops.direct(text="Nod. Action.")
+    knight.pose.bones[0].keyframe_insert("location", frame=5)
+    action = knight.animation_data.action
+    ops.direct(text="cast squire as character one")
+    ops.direct(text="cast knight as character one")
+    assert knight.animation_data.action == action

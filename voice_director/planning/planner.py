@@ -120,7 +120,8 @@ class Planner:
     def plan(self) -> Plan:
         if self._set_changed:
             with self._undone_on_error(None):
-                self._cast(() if self._named else self.selected)
+                # An empty stage gets a mannequin. The user's own rig is left alone until it is directed.
+                self._cast(() if self._named or self.selected[0] in self._company.scenery.roles else self.selected)
                 self._film()
         company, last_frame = self._company, self._last_frame()
         return Plan(

@@ -17,6 +17,7 @@ from .skin import skins_of
 
 REST = "Rest"  # our lowest track
 _AS_FOUND, _OWN_ACTION = "voice_director_as_found", "voice_director_own_action"
+_ON_TOP = "voice_director_on_top"  # An action keyed over the take, which plays again if its actor comes back.
 _NOTES, _FOLLOWS = "voice_director_actor_notes", "Follows actor"
 _OVERRULING = ("IK", "COPY_ROTATION", "COPY_TRANSFORMS")
 _OURS = ("Contact", "Gaze")
@@ -49,11 +50,21 @@ def give_back(actor: bpy.types.Object) -> None:
     actor.rotation_mode, actor.matrix_parent_inverse = found["mode"], Matrix(found["parent_inverse"])
     for path, value in found["settings"].items():
         _restore(actor, path, value)
-    if (action := actor.pop(_OWN_ACTION, None)) and not actor.animation_data.action:
+    if actor.animation_data and actor.animation_data.action:
+        actor[_ON_TOP] = actor.animation_data.action
+        keep_own_action(actor)
+    elif action := actor.get(_OWN_ACTION):
         compat.resume_action(actor.animation_data, action, found["slot"])
+    actor.pop(_OWN_ACTION, None)
     for skin in skins_of(actor):
         if follows := skin.constraints.get(_FOLLOWS):
             skin.constraints.remove(follows)
+
+
+def keep_own_action(owner: bpy.types.ID) -> None:
+    """For when the action that was set aside will not be given back, and might be left with no user."""
+    if (action := owner.get(_OWN_ACTION)) and action.users == 1:
+        action.use_fake_user = True
 
 
 def keep_notes(actor: bpy.types.Object) -> None:
@@ -123,7 +134,8 @@ def _restore(actor: bpy.types.Object, path: str, value: float) -> None:
 def _set_action_aside(rig: Rig) -> str:
     """An active action plays over every track. One that moves only a face or a cape may stay. Returns its slot."""
     actor, played = rig.object, rig.object.animation_data
-    if not (played and played.action):
+    on_top = actor.pop(_ON_TOP, None)
+    if not (played and played.action) or played.action == on_top:
         return ""
     bearing = ("location", "rotation_", *(bone.path_from_id() for bone in _bearing(rig)))
     if not any(curve.data_path.startswith(bearing) for curve in compat.all_curves(played.action)):

@@ -7,6 +7,7 @@ import bpy
 
 from ..errors import DirectorError
 from . import MARK, baked, compat, takes
+from .borrowing import keep_own_action
 from .nla import PREFIX
 from .sampling import is_helper, our_constraints
 
@@ -63,6 +64,7 @@ def _used_by(scenes: list[bpy.types.Scene], users: dict[bpy.types.ID, set[bpy.ty
 def _unname(block: bpy.types.ID) -> None:
     """All that needs our properties still to be there."""
     baked.keep_replaced(block)
+    keep_own_action(block)
     animation = getattr(block, "animation_data", None)
     for track in animation.nla_tracks if animation else ():
         track.name = track.name.removeprefix(PREFIX)
