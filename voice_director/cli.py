@@ -166,7 +166,9 @@ def _run(
             print(f"Note: {note}", file=sys.stderr)
         production.store(stage)
         clip_set = "CMU capture" if clips.uses_capture else "the built-in clips"
-        print(f"Staged {(plan.last_frame + 1) / plan.fps:.1f} s with {', '.join(plan.actors)}, on {clip_set}.")
+        print(
+            f"Staged {(plan.last_frame + 1) / plan.fps:.1f} s with {', '.join(plan.actors) or 'nobody'}, on {clip_set}."
+        )
         if bake:
             from .stage.bake import bake as bake_scene
 

@@ -256,7 +256,7 @@ class Planner:
         if not self._crew.shots or (self._set_changed and not self._sheet.clock):
             changed.append(0)
         self._set_changed, self._company.rewound = False, {}
-        if not self._named or (not changed and said is None):
+        if not (self._named or self._company.scenery.roles) or (not changed and said is None):
             return
         company, last_frame = self._company, self._last_frame()
         actors, looks = self._performances(last_frame), [look for f in company.figures.values() for look in looks_of(f)]
