@@ -13,6 +13,7 @@ from .curves import on_floor, runs
 from .figure import Figure
 from .orders import Order, Played
 from .postures import stand_up
+from .routes import ROOMY
 from .travel import gait_of, through, travel
 
 GAP = 1.3  # metres
@@ -87,6 +88,12 @@ def _gaits_by_frame(leader: Figure, frames: np.ndarray) -> list[Gait | None]:
     return gaits
 
 
+def _with_room(company: Company, figure: Figure, spot: complex) -> complex:
+    """A stout follower takes a slimmer leader's corners wider, where there is space."""
+    wider = company.floor.nearest_standing(spot, ROOMY + figure.broader) if figure.broader else spot
+    return wider if abs(wider - spot) <= 2 * figure.broader + 0.05 else spot
+
+
 def _spots(company: Company, figure: Figure, trail: np.ndarray, gaits: list[Gait | None]) -> list[tuple[complex, Gait]]:
     spots: list[tuple[complex, Gait]] = []
     first = 0
@@ -95,5 +102,8 @@ def _spots(company: Company, figure: Figure, trail: np.ndarray, gaits: list[Gait
         gait = gait_of(company, figure, theirs.verb, theirs.pace) if theirs else gait_of(company, figure, "walk")
         line = shapely.linestrings(np.append(stretch, stretch[-1]).real, np.append(stretch, stretch[-1]).imag)
         corners = on_floor(shapely.get_coordinates(line.simplify(0.06)))
-        spots += [(complex(corner), gait) for corner in corners[-1 if gait.hops else bool(spots) :]]
+        spots += [
+            (_with_room(company, figure, complex(corner)), gait)
+            for corner in corners[-1 if gait.hops else bool(spots) :]
+        ]
     return spots

@@ -36,11 +36,11 @@ class Floor:
         found = [self.obstacles[index] for index in self._tree.query(_point(point), "intersects")]
         return max(found, key=lambda obstacle: obstacle.height, default=None)
 
-    def nearest_standing(self, point: complex) -> complex:
-        if self.is_clear(point):
+    def nearest_standing(self, point: complex, margin: float = TIGHT) -> complex:
+        if self.is_clear(point, margin):
             return point
         near = self._outlines[self._tree.query(_point(point), "dwithin", 5)]
-        edge = shapely.union_all(shapely.buffer(near, TIGHT + 0.01)).boundary
+        edge = shapely.union_all(shapely.buffer(near, margin + 0.01)).boundary
         return complex(*shapely.shortest_line(edge, _point(point)).coords[0])
 
     def route(
