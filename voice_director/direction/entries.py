@@ -32,6 +32,11 @@ class Entry:
         return isinstance(self.node, yaml.MappingNode)
 
     @property
+    def is_indented_mapping(self) -> bool:
+        """And not one in braces, as "{actor}" without quotes is."""
+        return isinstance(self.node, yaml.MappingNode) and not self.node.flow_style
+
+    @property
     def is_empty(self) -> bool:
         return self.node.tag == _TAG + "null"
 

@@ -38,7 +38,7 @@ def with_own(book: Rulebook, standard: Rulebook, own: Source | None) -> Rulebook
                 book = _with_synonym(book, Synonym(wordings(word), tuple(name_words(_unquoted(meaning).lower())), word))
         elif section in ("phrases", "macros"):
             rules += [_rule(phrase, meaning, "Your Phrases", book) for phrase, meaning in value.pairs()]
-        elif value.is_mapping and not value.node.flow_style:
+        elif value.is_indented_mapping:
             raise key.error(f'unknown section "{key.text()}"; there are phrases, macros and synonyms')
         else:
             rules.append(_rule(key, value, "Your Phrases", book))

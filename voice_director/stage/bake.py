@@ -188,9 +188,7 @@ class _Fit:
         for frame in np.flatnonzero((worst > 1) & (worst >= np.maximum(around[:-2], around[2:]))):
             weights = (self._levers * (excess[frame] > 1) / self._limits[frame]).max(axis=1)
             blame = abs(before[frame] - self._values[frame]) * weights
-            if share <= _BLAMED[-2] and self._errors[frame].max() > self._tolerance:
-                self._keyed[frame] = True  # The levers are measured on a few poses, and have missed the cause.
-            elif blame.sum() > _BLAMELESS:
+            if blame.sum() > _BLAMELESS:
                 self._keyed[frame] |= blame >= share * blame.max()
         self._write((self._keyed != keyed).any(axis=0))
         self.unseen = (thinning.played(self._values, self._slopes, self._keyed) != before).any(axis=1)

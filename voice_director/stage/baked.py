@@ -69,7 +69,7 @@ def discard(owner: bpy.types.ID) -> None:
 
 def unbake(scene: bpy.types.Scene) -> list[str]:
     """Goes back to the live strips, and keeps the baked actions in the file. Returns a note if there were any."""
-    kept = []
+    kept: list[bpy.types.Action] = []
     for owner in animated_in(scene):
         while is_baked(owner):
             kept += filter(None, _hand_back(owner))
