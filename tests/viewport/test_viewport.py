@@ -144,6 +144,7 @@ def test_the_skit(studio, judge, record_property):
     assert np.linalg.norm(playback.actors[TWO]["hips"][-1, :2] - marks[-1]) < 1.7
 
 
+@pytest.mark.long
 def test_replay_shows_what_was_seen(studio):
     hips = "(lambda actor: actor.matrix_world @ actor.pose.bones['Hips'].head)(bpy.data.objects['Character One'])[:]"
     note = f"lambda scene, _: seen.setdefault(scene.frame_current, {hips}) if playing() else None"
