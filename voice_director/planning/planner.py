@@ -24,7 +24,7 @@ from ..direction.acts import (
 )
 from ..errors import DirectorError
 from ..motion.library import Library
-from . import assembly, dressing
+from . import assembly, dressing, moves
 from .attention import looks_of
 from .casting import Casting
 from .company import Company
@@ -43,8 +43,8 @@ from .shots import CameraCrew
 
 FIRST_ACTOR, SECOND_ACTOR = "Character One", "Character Two"
 TAIL_SECONDS = 1
-# A camera direction is given this long to show, even if everyone has stopped.
-CAMERA_SECONDS, SLOW_CAMERA_SECONDS = 2, 4
+CAMERA_SECONDS = 2  # A camera direction is given at least this long to show, even if everyone has stopped.
+MEETING_SECONDS = 4
 
 
 class Planner:
@@ -239,12 +239,12 @@ class Planner:
     def _cue_camera(self, frame: int, cues: Iterable[Cue]) -> None:
         for cue in cues:
             self._crew.cue(frame, cue._replace(other=self._nearest_to(cue.subjects, frame)))
-            seconds = SLOW_CAMERA_SECONDS if getattr(cue.act, "pace", None) == "slow" else CAMERA_SECONDS
+            seconds = max(CAMERA_SECONDS, moves.SECONDS[getattr(cue.act, "pace", "normal")])
             self._camera_until = max(self._camera_until, frame + self._frame(seconds))
 
     def _nearest_to(self, subjects: tuple[str, ...], frame: int) -> str | None:
         """Over the next few seconds, since two who are about to meet may start far apart."""
-        frames = np.linspace(frame, frame + self._frame(SLOW_CAMERA_SECONDS), 5).astype(int)
+        frames = np.linspace(frame, frame + self._frame(MEETING_SECONDS), 5).astype(int)
         places = {name: actor.root.at(frames)[:, :2] for name, actor in self._performances(self._last_frame()).items()}
         here = places.get(subjects[0], 0)
         others = (name for name in places if name not in subjects)
@@ -261,14 +261,16 @@ class Planner:
         company, last_frame = self._company, self._last_frame()
         actors, looks = self._performances(last_frame), [look for f in company.figures.values() for look in looks_of(f)]
         heads_from = min(changed if said is None else [*changed, said + 1])
-        self._gazes.update(heads_from, last_frame, actors, assembly.lines(company), looks)
+        lines = assembly.lines(company)
+        self._gazes.update(heads_from, last_frame, actors, lines, looks)
         if self._crew.shots and self._crew.shots[-1].setup.angle == "view":  # It turns with the head.
             changed.append(heads_from)
         if changed or self._crew.covers:
             actors = self._performances(last_frame)
             self._filmed_until = last_frame
-            beats = assembly.beats(company, last_frame) if self._crew.covers else None
-            cuts = () if beats is None else coverage(actors, beats, assembly.lines(company), last_frame, company.fps)
+            cuts = []
+            if self._crew.covers:
+                cuts = coverage(actors, assembly.beats(company, last_frame), lines, last_frame, company.fps)
             first = min(changed, default=last_frame)
             self._crew.update(first, last_frame, actors, company.floor.obstacles, blocked=blocked, coverage=cuts)
 
