@@ -41,3 +41,12 @@ def scene():
 
     bpy.ops.wm.read_factory_settings(use_empty=True)
     return bpy.context.scene
+
+
+@pytest.fixture
+def add_on(scene):
+    import voice_director
+
+    voice_director.register()
+    yield
+    voice_director.unregister()

@@ -2,7 +2,6 @@ import bpy
 import numpy as np
 import pytest
 
-import voice_director
 from tests.playback import watch
 from voice_director.stage.compat import curves_of
 from voice_director.stage.key_edits import is_edited
@@ -10,12 +9,7 @@ from voice_director.ui.status import status
 
 ops, ONE = bpy.ops.voice_director, "Character One"
 
-
-@pytest.fixture(autouse=True)
-def add_on(scene):
-    voice_director.register()
-    yield
-    voice_director.unregister()
+pytestmark = pytest.mark.usefixtures("add_on")
 
 
 def direct(text):

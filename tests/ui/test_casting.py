@@ -4,7 +4,6 @@ import bpy
 import numpy as np
 import pytest
 
-import voice_director
 from tests.playback import watch
 from voice_director.stage import takes
 from voice_director.stage.mannequin import make_mannequin
@@ -14,12 +13,7 @@ from voice_director.ui.status import status
 
 ops = bpy.ops.voice_director
 
-
-@pytest.fixture(autouse=True)
-def add_on(scene):
-    voice_director.register()
-    yield
-    voice_director.unregister()
+pytestmark = pytest.mark.usefixtures("add_on")
 
 
 def character(scene, name, x=0):

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 import soundfile
 
-import voice_director
 from tests.playback import watch
 from voice_director.stage import takes
 from voice_director.stage.compat import strips_of
@@ -17,12 +16,7 @@ from voice_director.ui.status import status
 
 ONE, TWO = "Character One", "Character Two"
 
-
-@pytest.fixture(autouse=True)
-def add_on(scene):
-    voice_director.register()
-    yield
-    voice_director.unregister()
+pytestmark = pytest.mark.usefixtures("add_on")
 
 
 def direct(text, frame=None):

@@ -2,7 +2,6 @@ import bpy
 import numpy as np
 import pytest
 
-import voice_director
 from voice_director.stage.survey import survey
 from voice_director.ui import editing
 from voice_director.ui import watch as watcher
@@ -10,12 +9,7 @@ from voice_director.ui.status import status
 
 ops = bpy.ops.voice_director
 
-
-@pytest.fixture(autouse=True)
-def add_on(scene):
-    voice_director.register()
-    yield
-    voice_director.unregister()
+pytestmark = pytest.mark.usefixtures("add_on")
 
 
 def crate():

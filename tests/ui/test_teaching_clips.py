@@ -4,7 +4,6 @@ import bpy
 import numpy as np
 import pytest
 
-import voice_director
 from voice_director import files
 from voice_director.direction.acts import Control, Direction, Perform
 from voice_director.motion.bvh import parse_bvh
@@ -18,12 +17,7 @@ from voice_director.ui.status import status
 ops = bpy.ops.voice_director
 CLIPS = files.MOTION_LIBRARY / "built_in"
 
-
-@pytest.fixture(autouse=True)
-def add_on(scene):
-    voice_director.register()
-    yield
-    voice_director.unregister()
+pytestmark = pytest.mark.usefixtures("add_on")
 
 
 def teach(name, **options):
