@@ -1,15 +1,13 @@
 """Who plays each role. A take speaks of roles, and a plan of the armatures that play them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
 from ..direction.acts import Direction
 from ..direction.grammar import load_grammar
+from ..direction.renaming import ACTOR_FIELDS, names_used, renamed
 from ..errors import DirectorError
 from .scenery import Scenery
-
-_NAMING_ACTORS = ("actor", "whom", "until", "on")  # the fields of acts that do
 
 
 @dataclass(frozen=True)
@@ -49,9 +47,10 @@ class Casting:
 
     def played(self, direction: Direction) -> Direction:
         """With players in the place of roles."""
-        named = {field: name for field in _NAMING_ACTORS if isinstance(name := getattr(direction.act, field, 0), str)}
-        players: dict[str, Any] = {field: self.player(name) for field, name in named.items()}
-        return direction if players == named else replace(direction, act=replace(direction.act, **players))
+        roles = names_used(direction, ACTOR_FIELDS).values()
+        return renamed(
+            direction, {role: self.player(role) for role in roles if self.player(role) != role}, ACTOR_FIELDS
+        )
 
 
 def numbered_roles() -> list[str]:

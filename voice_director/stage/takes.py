@@ -10,6 +10,7 @@ from ..direction.acts import Direction, Say
 from . import MARK
 
 _CURRENT = "voice_director_take"
+_SCENE = "voice_director_scene"  # its name when it was given its take, which tells a copy from the original
 _CAPTIONS = "voice_director_captions"
 
 
@@ -18,7 +19,27 @@ def current(scene: bpy.types.Scene) -> bpy.types.Text | None:
 
 
 def make_current(scene: bpy.types.Scene, text: bpy.types.Text) -> None:
-    scene[_CURRENT] = text
+    scene[_CURRENT], scene[_SCENE] = text, scene.name
+
+
+def part_copied_scenes() -> None:
+    """A scene that was copied points at the original's take. With actors of its own it gets a copy; with none, none."""
+    for scene in bpy.data.scenes:
+        text = current(scene)
+        if text is None or scene.get(_SCENE, scene.name) == scene.name:
+            continue
+        scene[_SCENE] = scene.name
+        theirs = [other for other in bpy.data.scenes if other != scene and current(other) == text]
+        actors = [thing for thing in scene.objects if thing.type == "ARMATURE"]
+        if not theirs or any(other.objects.get(actor.name) for actor in actors for other in theirs):
+            continue
+        if actors:
+            make_current(scene, copy := new())
+            copy.from_string(text.as_string())
+            copy[_CAPTIONS] = text.get(_CAPTIONS, "[]")
+        else:
+            for name in [name for name in scene.keys() if name.startswith(f"{MARK}_")]:  # noqa: SIM118
+                del scene[name]
 
 
 def all_takes() -> list[bpy.types.Text]:

@@ -19,6 +19,7 @@ _last_seen: dict[str, object] = {}
 
 def catch_up(scene: bpy.types.Scene) -> None:
     """Plays the take again if its text, its marks or the set have changed. A mistake in them is reported once."""
+    takes.part_copied_scenes()
     if takes.current(scene) is None:
         return
     from ..stage.handles import fingerprint
