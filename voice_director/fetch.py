@@ -2,11 +2,13 @@
 
 import hashlib
 import io
+import stat
 import zipfile
+import zlib
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack
+from contextlib import AbstractContextManager
 from http.client import HTTPException
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from urllib.error import HTTPError, URLError
 from urllib.request import urlopen
 
@@ -33,6 +35,7 @@ Progress = Callable[[int, int], object]  # done, total. It may raise, to cancel;
 
 _PATIENCE = 30  # seconds of silence from a server
 _LARGEST = 200_000_000  # bytes
+_LARGEST_UNPACKED, _MOST_MEMBERS = 500_000_000, 1000
 
 
 def has_capture() -> bool:
@@ -44,7 +47,7 @@ def has_vosk() -> bool:
 
 
 def has_voices() -> bool:
-    return all((fetched_folder() / f"{name}.onnx").is_file() for name in STOCK)
+    return all((fetched_folder() / f"{name}{ending}").is_file() for name in STOCK for ending in (".onnx", ".onnx.json"))
 
 
 def fetch_capture(progress: Progress, base_url: str = CAPTURE_URL) -> Path:
@@ -53,15 +56,11 @@ def fetch_capture(progress: Progress, base_url: str = CAPTURE_URL) -> Path:
     entries = {entry.file: entry for entry in read_catalogue(CAPTURE).values()}
     wanted = [entry for entry in entries.values() if not _is_sound(folder / entry.file, entry)]
     # Nothing is installed until all has arrived, so that a failed fetch changes no animation.
-    arrived = []
-    for done, entry in enumerate(wanted, len(entries) - len(wanted)):
-        progress(done, len(entries))
-        url = f"{base_url.rstrip('/')}/{entry.file.partition('_')[0]:0>3}/{entry.file}"
-        arrived.append((entry, url, _download(url)))
-    with ExitStack() as drafts:
-        for entry, url, content in arrived:
-            draft = drafts.enter_context(files.written_whole(folder / entry.file))
-            draft.write_bytes(content)
+    with _installing(folder) as drafts:
+        for done, entry in enumerate(wanted, len(entries) - len(wanted)):
+            progress(done, len(entries))
+            url = f"{base_url.rstrip('/')}/{entry.file.partition('_')[0]:0>3}/{entry.file}"
+            (draft := drafts / entry.file).write_bytes(_download(url))
             try:
                 read_capture(draft, entry)
             except DirectorError as error:
@@ -81,19 +80,14 @@ def fetch_vosk(progress: Progress, url: str = VOSK_URL, sha256: str = VOSK_SHA25
     content = _download(url, progress)
     if hashlib.sha256(content).hexdigest() != sha256.lower():
         raise DirectorError("the download is damaged: its SHA-256 is not the expected one", url)
+    files.remove_abandoned_drafts(folder.parent)
     with files.written_whole(folder) as draft:
-        unpacked = draft.with_name("archive")
-        try:
-            with zipfile.ZipFile(io.BytesIO(content)) as archive:
-                archive.extractall(unpacked)  # This drops ".." and leading slashes from names.
-        except zipfile.BadZipFile as error:
-            raise DirectorError(f"the download cannot be unpacked: {error}", url) from None
+        _unpack(content, unpacked := draft.with_name("archive"), url)
         inside = list(unpacked.glob("*"))
         if len(inside) != 1 or not inside[0].is_dir():
             raise DirectorError("the download is not a Vosk model: it should hold one folder", url)
         inside[0].rename(draft)
-        if folder.exists():
-            folder.rename(draft.with_name("replaced"))
+        progress(len(content), len(content))  # the last chance to cancel
     return folder
 
 
@@ -105,7 +99,7 @@ def fetch_voices(progress: Progress, base_url: str = VOICES_URL, sha256: Mapping
     def within_a_model(received: int, size: int) -> None:
         progress(done + (100 * received // size if size else 0), total)
 
-    with ExitStack() as drafts:
+    with _installing(folder) as drafts:
         for name, expected in sha256.items():
             progress(done, total)
             is_model = name.endswith(".onnx")
@@ -115,10 +109,33 @@ def fetch_voices(progress: Progress, base_url: str = VOICES_URL, sha256: Mapping
                 content = _download(url, within_a_model) if is_model else _download(url)
                 if hashlib.sha256(content).hexdigest() != expected:
                     raise DirectorError("the download is damaged: its SHA-256 is not the expected one", url)
-                drafts.enter_context(files.written_whole(folder / name)).write_bytes(content)
+                (drafts / name).write_bytes(content)
             done += 100 * is_model
         progress(total, total)
     return folder
+
+
+def _installing(folder: Path) -> AbstractContextManager[Path]:
+    files.remove_abandoned_drafts(folder.parent)
+    files.remove_abandoned_drafts(folder)
+    return files.written_into(folder)
+
+
+def _unpack(content: bytes, folder: Path, url: str) -> None:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            members = archive.infolist()
+            # zipfile never yields more of a member than it declares.
+            if len(members) > _MOST_MEMBERS or sum(each.file_size for each in members) > _LARGEST_UNPACKED:
+                most = f"{_MOST_MEMBERS} files or {_LARGEST_UNPACKED // 10**6} MB"
+                raise DirectorError(f"the download is not a Vosk model: it unpacks to over {most}", url)
+            for member in members:
+                name = PureWindowsPath(member.filename)  # which knows drives, and both slashes
+                if name.anchor or ".." in name.parts or stat.S_ISLNK(member.external_attr >> 16):
+                    raise DirectorError(f"the download is not a Vosk model: “{member.filename}” leads outside it", url)
+            archive.extractall(folder)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+        raise DirectorError(f"the download cannot be unpacked: {error}", url) from None
 
 
 def _sha256_of(path: Path) -> str | None:

@@ -1,10 +1,12 @@
 """Where our data lives, and how files are read and written."""
 
 import os
+import shutil
+import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from .errors import DirectorError
 
@@ -14,6 +16,9 @@ _DATA = _PACKAGE if (_PACKAGE / "grammars").is_dir() else _PACKAGE.parent
 GRAMMARS = _DATA / "grammars"
 MOTION_LIBRARY = _DATA / "motion_library"
 EXAMPLES = _DATA / "examples"
+
+_DRAFTS = ".writing-"
+_ABANDONED_AFTER = 3600  # seconds
 
 _downloads: Path | None = None
 
@@ -43,13 +48,67 @@ def read_text(path: Path) -> str:
 
 
 @contextmanager
-def written_whole(path: Path) -> Iterator[Path]:
-    """Yields a path at which to write a file or a folder. It becomes `path` only if the block succeeds."""
+def writing(path: Path) -> Iterator[None]:
+    """Words a failure of the disk as one to write `path`."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
-            draft = Path(folder) / path.name
-            yield draft
-            draft.replace(path)
+        yield
     except OSError as error:
         raise DirectorError(f"cannot be written: {error.strerror or error}", path) from None
+
+
+@contextmanager
+def written_whole(path: Path) -> Iterator[Path]:
+    """Yields a path at which to write a file or a folder. It becomes `path` only if the block succeeds."""
+    with _drafts_in(path.parent, path) as folder:
+        yield (draft := folder / path.name)
+        flush(draft)
+        with ExitStack() as undo:
+            if draft.is_dir() and path.is_dir():  # No system renames one folder over another.
+                undo.callback(path.rename(folder / f"{path.name}.old").rename, path)
+            draft.replace(path)
+            undo.pop_all()
+
+
+@contextmanager
+def written_into(folder: Path) -> Iterator[Path]:
+    """Yields an empty folder. Its files join those of `folder` only if the block succeeds."""
+    with writing(folder):
+        is_new = not folder.is_dir()
+    with written_whole(folder) if is_new else _drafts_in(folder, folder) as drafts:
+        drafts.mkdir(exist_ok=True)
+        yield drafts
+        if not is_new:
+            flush(drafts)
+            for draft in sorted(drafts.iterdir()):
+                draft.replace(folder / draft.name)
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """For work in progress. The system's temporary folder may be on another disk, which can fill by itself."""
+    with writing(Path(tempfile.tempdir or "the temporary folder")), tempfile.TemporaryDirectory() as folder:
+        yield Path(folder)
+
+
+def flush(path: Path) -> None:
+    """Some disks own up to being full only now, and a power cut must not find the name there before the bytes."""
+    for each in filter(Path.is_file, path.rglob("*") if path.is_dir() else [path]):
+        with each.open("r+b") as file:
+            os.fsync(file.fileno())
+
+
+def remove_abandoned_drafts(folder: Path) -> None:
+    """Those that a killed process left in a folder of our own. A recent one may be another Blender's."""
+    for drafts in folder.glob(f"{_DRAFTS}*"):
+        with suppress(OSError):
+            if time.time() - drafts.stat().st_mtime > _ABANDONED_AFTER:
+                shutil.rmtree(drafts)
+
+
+@contextmanager
+def _drafts_in(folder: Path, target: Path) -> Iterator[Path]:
+    """On the target's own disk, where a rename is all or nothing."""
+    with writing(target):
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder, prefix=_DRAFTS) as drafts:
+            yield Path(drafts)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from .direction.acts import Direction
 from .errors import DirectorError
+from .files import writing
 
 if TYPE_CHECKING:
     from .planning.plan import Plan
@@ -69,10 +70,8 @@ def _save(path: Path | None) -> None:
 
 
 def _is(kind: Callable[[Path], bool], path: Path) -> bool:
-    try:
+    with writing(path):
         return kind(path)
-    except OSError as error:
-        raise DirectorError(f"cannot be written: {error.strerror or error}", path) from None
 
 
 def _follow(name: str, steps: Any) -> None:

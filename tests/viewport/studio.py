@@ -29,6 +29,10 @@ class Studio:
         self.run(rig / "blender", "--command", "extension", "install-file", "-r", "user_default", "-e", extension)
         self.run(rig / "blender", "--background", "--python-expr", SET_UP)
         self._log = folder / "blender.log"
+        self.start()
+
+    def start(self):
+        rig, folder = self._rig, self.folder
         window = ["--window-geometry", "0", "0", "1600", "900", "--python", Path(__file__).with_name("probe.py")]
         with self._log.open("w") as log:
             self._blender = subprocess.Popen(
@@ -41,10 +45,13 @@ class Studio:
     def log(self):
         return self._log.read_text()
 
-    def close(self):
+    def kill(self):
         if self._blender.poll() is None:
             os.killpg(self._blender.pid, signal.SIGKILL)
         self._blender.wait()
+
+    def close(self):
+        self.kill()
         self._booth.communicate()
 
     def quit(self):

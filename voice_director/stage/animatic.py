@@ -4,11 +4,10 @@ import shutil
 from collections.abc import Generator
 from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import bpy
 
-from ..files import written_whole
+from ..files import scratch_folder, writing, written_whole
 from ..planning.plan import Plan
 from .cutting import Cut, captions_of, cuts_of, sounds_of
 from .edit_media import media_folder, publish_media
@@ -35,17 +34,17 @@ def animatic(
     pixels = DRAFT_PIXELS if draft else pixels
     size = size_of(scene, pixels)
     # Blender reads "#" and braces in an output path as patterns, so it is given only names of our own.
-    with TemporaryDirectory() as temporary, ExitStack() as outputs:
-        work = Path(temporary)
+    with scratch_folder() as work, ExitStack() as outputs:
         video_draft, edit_draft = (path and outputs.enter_context(written_whole(path)) for path in (video, edit))
         pictures = yield from _drawn(scene, cuts, work, pixels, own_renderer, draft)
-        if video_draft:
+        if video and video_draft:
             yield Progress(0, 1, "Encoding")
             sound = work / "sound.flac" if sounds_of(scene) else None
             if sound:
                 mix_sound(scene, sound)
             encode(work / "animatic.mp4", pictures, size, rate, sound, captions_of(scene))
-            shutil.move(work / "animatic.mp4", video_draft)
+            with writing(video):
+                shutil.move(work / "animatic.mp4", video_draft)
         if edit and edit_draft:
             from .edit_list import write_edit_list
 

@@ -1,4 +1,4 @@
-"""Opening and saving .blend files for the command line."""
+"""Opening and saving .blend files."""
 
 import ctypes
 import os
@@ -10,7 +10,9 @@ from pathlib import Path
 import bpy
 
 from ..errors import DirectorError
+from ..files import flush, writing
 from . import overrides
+from .endings import require_whole
 
 
 @contextmanager
@@ -53,14 +55,41 @@ def open_scene(path: Path | None) -> bpy.types.Scene:
 
 
 def save_scene(path: Path) -> None:
-    """Blender itself writes beside the file and renames, so it is whole or absent."""
+    """Keeps the file that was there as NAME.blend1, as Blender does."""
     scene = bpy.context.scene
     scene.frame_set(scene.frame_start)
     overrides.copy_properties()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        bpy.ops.wm.save_as_mainfile(filepath=str(path.absolute()), compress=True)
     except OSError as error:
         raise DirectorError(f"its folder cannot be made: {error.strerror}", path) from None
+    save_copy(path, compress=True, backup=path.with_name(f"{path.name}1"))
+
+
+def save_copy(path: Path, compress: bool = False, backup: Path | None = None) -> None:
+    """Blender would put a compressed file that was cut short in place of the old one, so it is given only a draft."""
+    draft = path.absolute().with_name(f".writing-{os.getpid()}.blend")  # In the same folder, for relative paths.
+    with writing(path):
+        try:
+            _save(draft, path, copy=True, compress=compress)
+            flush(draft)
+            if backup and path.is_file():
+                path.replace(backup)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def save_as_new(path: Path) -> None:
+    """Makes `path`, which must not exist yet, the open file. Uncompressed, since Blender notices when that fails."""
+    _save(path, path, compress=False)
+
+
+def _save(path: Path, known_as: Path, **options: bool) -> None:
+    try:
+        bpy.ops.wm.save_as_mainfile(filepath=str(path), **options)
     except RuntimeError as error:
-        raise DirectorError(f"cannot be written: {str(error).strip().splitlines()[0]}", path) from None
+        cause = str(error).strip().splitlines()[0].rpartition(": ")[2]
+        cause = "the disk is probably full" if cause == "Failed to write blendfile" else cause
+        raise DirectorError(f"cannot be written: {cause}", known_as) from None
+    require_whole(path, known_as)

@@ -10,7 +10,7 @@ import bpy
 
 from ..direction.acts import Direction
 from ..errors import DirectorError
-from ..files import written_whole
+from ..files import scratch_folder, writing, written_whole
 from ..planning.footage import Footage
 from ..planning.plan import Plan
 from .board_cards import Card, Slate, slates_of
@@ -42,39 +42,41 @@ def board(
         # Opened first, so that a path which cannot be written fails before the rendering.
         pdf_draft, list_draft = (path and outputs.enter_context(written_whole(path)) for path in (pdf, shot_list))
         drafts = panels and outputs.enter_context(_drafts_for(panels))
+        if shot_list and list_draft:
+            with writing(shot_list):
+                write_shot_list(list_draft, slates, plan.fps)
         if pdf or panels:
             from .board_pictures import PanelFolder, drawn_on
 
-            scratch = Path(outputs.enter_context(TemporaryDirectory()))
+            scratch = outputs.enter_context(scratch_folder())
             frames = [first_frame + card.frame for card in cards]
             rendered = yield from stills(scene, frames, scratch, PANEL_PIXELS, own_renderer)
             yield Progress(len(cards), len(cards), "Laying out the board")
             folder, pictures = PanelFolder(panels, drafts) if panels and drafts else None, []
             for number, (card, still) in enumerate(zip(cards, rendered, strict=True), 1):
                 picture = drawn_on(still, card)
-                if folder:
-                    folder.add(number, card, picture)
+                if panels and folder:
+                    with writing(panels):
+                        folder.add(number, card, picture)
                 picture.save(jpeg := BytesIO(), "JPEG", quality=88, subsampling=0)
                 pictures.append((card, jpeg.getvalue()))
-            if pdf_draft:
-                pdf_draft.write_bytes(_pages(title, footage, slates, pictures, aspect))
-            if folder:
-                folder.publish()
-        if list_draft:
-            write_shot_list(list_draft, slates, plan.fps)
+            if pdf and pdf_draft:
+                with writing(pdf):
+                    pdf_draft.write_bytes(_pages(title, footage, slates, pictures, aspect))
+            if panels and folder:  # Last, as the other files can still be taken back.
+                with writing(panels):
+                    folder.publish()
 
 
 @contextmanager
 def _drafts_for(folder: Path) -> Iterator[Path]:
     """On the folder's own disk, so that each panel arrives whole."""
-    try:
+    with writing(folder):
         if folder.exists() and not folder.is_dir():
             raise DirectorError("this is a file; give a folder for the panels", folder)
         folder.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=folder if folder.is_dir() else folder.parent, prefix=".writing-") as drafts:
             yield Path(drafts)
-    except OSError as error:
-        raise DirectorError(f"cannot be written: {error.strerror or error}", folder) from None
 
 
 def _pages(

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Sequence
+from io import BytesIO
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import aud
@@ -13,6 +13,7 @@ import opentimelineio as otio
 import soundfile
 
 from ..errors import DirectorError
+from ..files import scratch_folder, writing
 from ..planning.plan import Plan
 from . import MARK, compat
 from .cutting import Cut, captions_of, sounds_of, span_of
@@ -66,17 +67,20 @@ def _sound_tracks(scene: bpy.types.Scene, plan: Plan, media: Path, media_url: st
 
 def _write_wav(sound: bpy.types.Sound, path: Path, least_seconds: float) -> float:
     """Any editor opens a WAV. Returns its length, which silence makes up to the least."""
-    with TemporaryDirectory() as folder:
+    with scratch_folder() as folder:
         source = Path(bpy.path.abspath(sound.filepath, library=sound.library))
         if sound.packed_file:
-            source = Path(folder) / "packed"
+            source = folder / "packed"
             source.write_bytes(sound.packed_file.data)
         try:
             samples = aud.Sound(str(source)).resample(_SAMPLE_RATE).data()
         except aud.error:
             raise DirectorError("this sound is missing, or cannot be read", source) from None
     padded = np.pad(samples, ((0, max(math.ceil(least_seconds * _SAMPLE_RATE) - len(samples), 0)), (0, 0)))
-    soundfile.write(path, padded.clip(-1, 1), _SAMPLE_RATE, "PCM_16")
+    # Through memory, since libsndfile does not say why a disk failed.
+    soundfile.write(wav := BytesIO(), padded.clip(-1, 1), _SAMPLE_RATE, "PCM_16", format="WAV")
+    with writing(path):
+        path.write_bytes(wav.getvalue())
     return len(padded) / _SAMPLE_RATE
 
 

@@ -4,11 +4,10 @@ import hashlib
 import json
 import re
 import shutil
-from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 
-from ..files import written_whole
+from ..files import written_into
 from . import MARK
 
 _MEDIA_NAME = re.compile(r"shot-\d+\.mp4|sound-\d+\.wav", re.IGNORECASE)
@@ -36,9 +35,9 @@ def publish_media(media: Path, folder: Path, draft: Path) -> None:
     timeline, checksums = json.loads(draft.read_bytes()), _checksums(media)
     timeline["metadata"][MARK] = {"list": draft.name, "folder": folder.name, "sha256": checksums}
     draft.write_text(json.dumps(timeline, indent=4, ensure_ascii=False), encoding="utf-8")
-    with ExitStack() as files:
+    with written_into(folder) as drafts:
         for name in checksums:
-            shutil.move(media / name, files.enter_context(written_whole(folder / name)))
+            shutil.move(media / name, drafts / name)
     for file in _media_in(folder):
         if file.name not in checksums:
             file.unlink()

@@ -1,5 +1,6 @@
 """Stills, sound and subtitles made into an MP4 by Blender's own FFmpeg, in a scene that lasts only that long."""
 
+import shutil
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -9,6 +10,7 @@ import bpy
 
 from ..errors import DirectorError
 from . import compat
+from .endings import require_whole
 from .render import cause_of
 from .subtitles import Subtitle, subtitles
 
@@ -30,6 +32,7 @@ def mix_sound(scene: bpy.types.Scene, path: Path) -> None:
         raise DirectorError(f"the sound cannot be mixed: {cause_of(error)}") from None
     finally:
         scene.frame_set(frame, subframe=subframe)
+    require_whole(path)
 
 
 def encode(
@@ -58,7 +61,10 @@ def encode(
         try:
             bpy.ops.render.render(animation=True, scene=scene.name)
         except RuntimeError as error:
+            if path.exists() and not shutil.disk_usage(path.parent).free:  # Blender would blame the codec.
+                require_whole(path)
             raise DirectorError(f"the movie cannot be made: {cause_of(error)}") from None
+    require_whole(path)
 
 
 def _set_output(scene: bpy.types.Scene, path: Path, size: tuple[int, int], rate: tuple[int, float]) -> None:

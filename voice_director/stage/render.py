@@ -14,6 +14,7 @@ import bpy
 from ..errors import DirectorError
 from . import compat
 from .cameras import camera_at
+from .endings import require_whole
 
 
 class Progress(NamedTuple):
@@ -47,6 +48,7 @@ def stills(
                     bpy.ops.render.render(write_still=True)
             except RuntimeError as error:
                 raise DirectorError(f"frame {frame} cannot be rendered: {cause_of(error)}") from None
+        require_whole(path)
     return paths
 
 

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -113,13 +113,11 @@ def export_take(scene: bpy.types.Scene, path: Path) -> None:
     directions, text = book.production(scene).take.directions, takes.current(scene)
     if text is None:
         raise DirectorError("there is no take yet")
-    for recording in {
-        Path(each.act.recording) for each in directions if isinstance(each.act, Say) and each.act.recording
-    }:
-        with files.written_whole(path.with_name(recording.name)) as draft:
-            shutil.copyfile(recording, draft)
-    with files.written_whole(path) as draft:
-        draft.write_text(text.as_string(), encoding="utf-8")
+    lines = {Path(each.act.recording) for each in directions if isinstance(each.act, Say) and each.act.recording}
+    with ExitStack() as drafts:  # The script takes its place last, and nothing does unless all could be written.
+        drafts.enter_context(files.written_whole(path)).write_text(text.as_string(), encoding="utf-8")
+        for recording in lines:
+            shutil.copyfile(recording, drafts.enter_context(files.written_whole(path.with_name(recording.name))))
     status.begin(f"Exported {path.name}")
 
 

@@ -6,6 +6,7 @@ from bpy.props import FloatProperty
 from ..errors import DirectorError
 from . import viewports, watch
 from .buttons import phrase_button
+from .panel import Sidebar
 from .status import status
 
 
@@ -63,10 +64,7 @@ class VOICE_DIRECTOR_OT_release(bpy.types.Operator):
         return {"FINISHED"}
 
 
-class VOICE_DIRECTOR_PT_bake(bpy.types.Panel):
-    bl_space_type = "VIEW_3D"
-    bl_region_type = "UI"
-    bl_category = "Director"
+class VOICE_DIRECTOR_PT_bake(Sidebar, bpy.types.Panel):
     bl_label = "Bake"
     bl_options = {"DEFAULT_CLOSED"}
 

@@ -6,7 +6,7 @@ import bpy
 from bpy.props import StringProperty
 
 from ..errors import DirectorError
-from . import naming, preferences, take_list
+from . import naming, preferences, recovery, take_list
 from .buttons import current_forms, current_grammar, draw_forms, give, phrase_button
 from .fitting import LINE_HEIGHT, label_width, panel_width, paragraph, sentence, wrapped
 from .heads_up import last_phrase, microphone_state, question
@@ -28,20 +28,23 @@ _BOX_PADDING = 10
 _OUTCOME_LINES = 4  # Always kept, so that the buttons below do not move under the pointer.
 
 
-class _Sidebar:
+class Sidebar:
+    """The base of every panel in the Director tab."""
+
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
     bl_category = "Director"
     layout: Any
 
 
-class VOICE_DIRECTOR_PT_director(_Sidebar, bpy.types.Panel):
+class VOICE_DIRECTOR_PT_director(Sidebar, bpy.types.Panel):
     bl_label = "Voice Director"
 
     def draw(self, context: bpy.types.Context) -> None:
         layout = self.layout
         layout.use_property_split, layout.use_property_decorate = True, False
         status.names_wanted = True  # so that the grammar is ready by the time that Listen is pressed
+        recovery.draw_offers(layout, panel_width(context) - _BOX_PADDING)
         _draw_microphone(layout)
         layout.separator(factor=0.4)
         _draw_transport(layout, context.scene)
@@ -159,14 +162,14 @@ class VOICE_DIRECTOR_MT_actors(bpy.types.Menu):
         phrase_button(self.layout, grammar.wording(Select(None, everyone=True)), "Everyone", icon="COMMUNITY")
 
 
-class VOICE_DIRECTOR_PT_take(_Sidebar, bpy.types.Panel):
+class VOICE_DIRECTOR_PT_take(Sidebar, bpy.types.Panel):
     bl_label = "Take"
 
     def draw(self, context: bpy.types.Context) -> None:
         take_list.draw_take(self.layout, context)
 
 
-class VOICE_DIRECTOR_PT_directions(_Sidebar, bpy.types.Panel):
+class VOICE_DIRECTOR_PT_directions(Sidebar, bpy.types.Panel):
     bl_label = "Directions"
     bl_options = {"DEFAULT_CLOSED"}
 
@@ -192,7 +195,7 @@ def _draw_set_pieces(layout: Any) -> None:
     row.operator("voice_director.make_set_piece", text="", icon="X").kind = "NEITHER"
 
 
-class VOICE_DIRECTOR_PT_names(_Sidebar, bpy.types.Panel):
+class VOICE_DIRECTOR_PT_names(Sidebar, bpy.types.Panel):
     bl_label = "Names"
     bl_options = {"DEFAULT_CLOSED"}
 
@@ -204,7 +207,7 @@ class VOICE_DIRECTOR_PT_names(_Sidebar, bpy.types.Panel):
         naming.draw_names(self.layout, context, panel_width(context) - _BOX_PADDING)
 
 
-class VOICE_DIRECTOR_PT_phrases(_Sidebar, bpy.types.Panel):
+class VOICE_DIRECTOR_PT_phrases(Sidebar, bpy.types.Panel):
     bl_label = "What Can I Say?"
     bl_options = {"DEFAULT_CLOSED"}
 

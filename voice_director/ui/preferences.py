@@ -1,6 +1,7 @@
 """The add-on's preferences, and what follows from them: the clip library and the folder that may be written."""
 
 import os
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from types import SimpleNamespace
@@ -211,7 +212,8 @@ def taught_folder() -> Path:
 def lines_folder() -> Path:
     """Where recorded lines are written."""
     folder = files.downloads_folder() / "lines"
-    folder.mkdir(parents=True, exist_ok=True)
+    with suppress(OSError):  # A full disk must not stop directions that record nothing.
+        folder.mkdir(parents=True, exist_ok=True)
     return folder
 
 
