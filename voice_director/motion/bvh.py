@@ -1,19 +1,24 @@
 """Reads BVH files, in their own units, axes and joint names."""
 
+import itertools
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from .. import files
 from ..errors import DirectorError
 from . import rotation
+from .skeleton import generations
 
 _AXES = "xyz"
-_CHANNELS = {axis + what for axis in _AXES for what in ("position", "rotation")}
+_POSITIONS = {axis + "position" for axis in _AXES}
+_CHANNELS = _POSITIONS | {axis + "rotation" for axis in _AXES}
 _LARGEST = 1e9  # No real length or angle comes near it, and squares of it stay finite.
 
 
@@ -36,26 +41,24 @@ class Bvh:
     def pose(self, frames: slice = slice(None)) -> tuple[np.ndarray, np.ndarray]:
         """Every joint's world position (frames, joints, 3) and rotation (frames, joints, 4)."""
         values = self.values[frames]
-        shape = (len(values), len(self.joints))
-        places = np.tile([joint.offset for joint in self.joints], (len(values), 1, 1))
-        angles, axes = np.zeros((3, *shape)), np.zeros((3, 1, len(self.joints), 3))
-        columns = iter(values.T)
+        # Joints come first here, so that a generation of them is picked out by copying whole blocks.
+        places = np.array([joint.offset for joint in self.joints])[:, None].repeat(len(values), axis=1)
+        turned: dict[str, list[tuple[int, list[int]]]] = defaultdict(list)  # by order of axes: joints, their columns
+        columns = itertools.count()
         for index, joint in enumerate(self.joints):
-            order = 0
-            for channel in joint.channels:
-                axis = _AXES.index(channel[0])
-                if channel.endswith("position"):
-                    places[:, index, axis] = next(columns)
-                else:
-                    angles[order, :, index], axes[order, 0, index, axis] = next(columns), 1
-                    order += 1
-        first, second, third = rotation.about(axes, np.radians(angles))
-        turns = rotation.multiply(rotation.multiply(first, second), third)
-        for index, joint in enumerate(self.joints):
-            if joint.parent >= 0:
-                places[:, index] = places[:, joint.parent] + rotation.rotate(turns[:, joint.parent], places[:, index])
-                turns[:, index] = rotation.multiply(turns[:, joint.parent], turns[:, index])
-        return places, turns
+            own = dict(zip(joint.channels, columns, strict=False))
+            for name in own.keys() & _POSITIONS:
+                places[index, :, _AXES.index(name[0])] = values[:, own.pop(name)]
+            turned["".join(name[0] for name in own)].append((index, list(own.values())))
+        turns = np.empty((*places.shape[:2], 4))
+        for order, members in turned.items():
+            joints, picked = (np.array(part, dtype=int) for part in zip(*members, strict=True))
+            turns[joints] = _from_euler(order, values.T[picked.T])
+        for joints, parents in generations([joint.parent for joint in self.joints]):
+            above = turns[parents]
+            places[joints] = places[parents] + rotation.rotate(above, places[joints])
+            turns[joints] = rotation.multiply(above, turns[joints])
+        return places.swapaxes(0, 1), turns.swapaxes(0, 1)
 
     def zero_pose(self) -> np.ndarray:
         """Every joint's position when nothing is rotated."""
@@ -64,6 +67,17 @@ class Bvh:
             if joint.parent >= 0:
                 places[index] += places[joint.parent]
         return places
+
+
+def _from_euler(order: str, degrees: np.ndarray) -> np.ndarray:
+    """Quaternions from angles about those axes, outermost first, along the first axis of `degrees`."""
+    halves = degrees * (np.pi / 360)
+    q: list[Any] = [1.0, 0.0, 0.0, 0.0]
+    for axis, cos, sin in zip(map(_AXES.index, order), np.cos(halves), np.sin(halves), strict=True):
+        i, j, k = (1 + (axis + step) % 3 for step in range(3))
+        q[0], q[i] = q[0] * cos - q[i] * sin, q[i] * cos + q[0] * sin
+        q[j], q[k] = q[j] * cos + q[k] * sin, q[k] * cos - q[j] * sin
+    return np.stack(q, axis=-1)
 
 
 def read_bvh(path: Path) -> Bvh:

@@ -1,6 +1,7 @@
 """Finds the stretch of a performance that repeats best, and makes it repeat exactly."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,26 +16,37 @@ def best_stride(performance: Performance, contacts: np.ndarray) -> slice | None:
     """One step with each foot, ending as nearly as possible as it began."""
     features = _features(performance)
     landings = np.cumsum(np.diff(contacts.astype(int), axis=0, prepend=contacts[:1]) > 0, axis=0)
-    travel = performance.hips[:, :2]
+    travel = performance.hips[:, 0] + 1j * performance.hips[:, 1]
+    features -= features.mean(axis=0)
+    squares = rotation.dot(features, features)
     best, least = None, np.inf
     shortest, longest = (round(seconds * performance.rate) for seconds in _STRIDE_SECONDS)
-    for length in range(shortest, min(longest + 1, len(features))):
-        whole = (landings[length:] - landings[:-length] == 1).all(axis=-1)
-        distance = np.linalg.norm(travel[length:] - travel[:-length], axis=-1)
-        mismatch = np.linalg.norm(features[length:] - features[:-length], axis=-1)
+    # Strides that start between the same two landings also end between the same two, if they are whole.
+    changes = np.flatnonzero(np.diff(landings.sum(axis=-1), prepend=-1, append=-1))
+    between = {tuple(landings[first]): np.arange(first, stop) for first, stop in pairwise(changes)}
+    for (left, right), starts in between.items():
+        if (ends := between.get((left + 1, right + 1))) is None:
+            continue
+        starts, ends = starts[starts >= ends[0] - longest], ends[ends <= starts[-1] + longest]
+        lengths, distance = ends - starts[:, None], np.abs(travel[ends] - travel[starts, None])
+        mismatch = np.sqrt(np.abs(squares[starts, None] + squares[ends] - 2 * features[starts] @ features[ends].T))
+        fits = (lengths >= shortest) & (lengths <= longest) & (distance > 0.2 * performance.size)
         # Against the distance covered, or shuffling on the spot would always win.
-        costs = np.where(whole & (distance > 0.2 * performance.size), mismatch / (distance + 1e-9), np.inf)
-        if costs.min() < least:
-            start, least = int(costs.argmin()), costs.min()
-            best = slice(start, start + length + 1)
+        costs = np.where(fits, mismatch / (distance + 1e-9), np.inf)
+        if costs.min(initial=np.inf) < least:
+            start, end = np.unravel_index(costs.argmin(), costs.shape)
+            best, least = slice(int(starts[start]), int(ends[end]) + 1), costs.min()
     return best
 
 
 def is_one_cycle(performance: Performance) -> bool:
     """Whether it is no longer than a stride, and ends within a frame of the pose in which it began."""
-    places = performance.places() - performance.hips[:, None] * [1, 1, 0]
-    seam, step = (np.linalg.norm(places[end] - places[0], axis=-1).max() for end in (-1, 1))
-    return bool(len(performance) <= _STRIDE_SECONDS[1] * performance.rate and seam < 1.3 * step)
+    if len(performance) > _STRIDE_SECONDS[1] * performance.rate:
+        return False
+    ends = [0, 1, -1]
+    places = performance.body.places(performance.hips[ends] * rotation.Z, performance.turns[ends])
+    step, seam = rotation.length(places[1:] - places[0]).max(axis=-1)
+    return bool(seam < 1.3 * step)
 
 
 def best_loop(performance: Performance) -> slice:

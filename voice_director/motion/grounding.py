@@ -20,8 +20,8 @@ def with_true_soles(performance: Performance) -> Performance:
     for side in (0, 1):
         heights = performance.ankles[:, side, 2]
         low = heights < np.percentile(heights, 5) + 0.025 * performance.size
-        flat = low & (speeds[:, side] <= np.percentile(speeds[low, side], 50))
-        up = np.median(rotation.rotate(rotation.inverse(feet[flat, side]), Z), axis=0)
+        flat = low & (speeds[:, side] <= curves.middle(speeds[low, side]))
+        up = curves.middle(rotation.rotate(rotation.inverse(feet[flat, side]), Z))
         if up[2] > np.cos(np.radians(35)):
             feet[:, side] = rotation.multiply(feet[:, side], rotation.between(Z, up))
     return performance.with_turns(FEET, feet)
@@ -35,14 +35,15 @@ def levelled(performance: Performance, contacts: np.ndarray) -> Performance:
     for side in (0, 1):
         for span in curves.spans(contacts[:, side]):
             middle = (span.start + span.stop) // 2
-            floor[middle], known[middle] = np.median(heights[span, side]), True
+            floor[middle], known[middle] = curves.middle(heights[span, side]), True
     # Capture from video drifts and plants no foot, but nobody flies for long: there, each low point is a landing.
     lowest = heights.min(axis=-1)
     dips = lowest == curves.least(lowest, performance.rate * _LONGEST_FLIGHT / 2)
-    dips &= lowest + 0.2 * performance.size < performance.places()[:, UPPER_BODY, 2].min(axis=-1)  # not lying down
     for span in curves.spans(~contacts.any(axis=-1)):
         if span.stop - span.start > _LONGEST_FLIGHT * performance.rate:
-            floor[span], known[span] = lowest[span], dips[span]
+            lowest_above_legs = performance[span].places()[:, UPPER_BODY, 2].min(axis=-1)
+            is_up = lowest[span] + 0.2 * performance.size < lowest_above_legs  # not lying down
+            floor[span], known[span] = lowest[span], dips[span] & is_up
     if known.any():
         floor = curves.smooth(curves.bridge(floor, known), performance.rate / 2)
     return performance.moved(-floor[:, None] * Z)
@@ -59,7 +60,7 @@ def planted(performance: Performance, contacts: np.ndarray) -> Performance:
         steps = np.diff(sole, axis=0)[np.arange(len(pivots)), pivots]
         slid = np.concatenate([np.zeros((1, 3)), steps.cumsum(axis=0)])
         for span in curves.spans(down):
-            slid[span] -= np.median(slid[span], axis=0)
+            slid[span] -= curves.middle(slid[span])
         slid[:, 2] = heights
         ankles[:, side] -= curves.bridge(slid, down)
     return above_floor(replace(performance, ankles=ankles), contacts, clearance=0.012 * performance.size)
@@ -77,15 +78,15 @@ def above_floor(performance: Performance, contacts: np.ndarray, clearance: float
 def _flattened(performance: Performance, contacts: np.ndarray) -> Performance:
     feet = performance.turns[:, FEET]
     yaw = rotation.heading(feet)
-    roll = -np.arcsin(np.clip(rotation.rotate(feet, X)[..., 2], -1, 1))
-    pitch = np.arctan2(rotation.rotate(feet, Y)[..., 2], rotation.rotate(feet, Z)[..., 2])
+    up = rotation.rotate(rotation.inverse(feet), Z)
+    roll, pitch = -np.arcsin(np.clip(up[..., 0], -1, 1)), np.arctan2(up[..., 1], up[..., 2])
     weight = curves.envelope(contacts.astype(float), performance.rate * 0.06)
     roll *= 1 - weight
     pitch *= 1 - weight * (1 - curves.ease(np.abs(pitch), _FLAT, _ROLLING))
     for side in (0, 1):
         wobble = np.zeros(len(yaw))
         for span in curves.spans(contacts[:, side]):
-            off = yaw[span, side] - np.median(yaw[span, side])
+            off = yaw[span, side] - curves.middle(yaw[span, side])
             wobble[span] = off * np.exp(-((off / _PIVOT) ** 4))
         yaw[:, side] -= curves.bridge(wobble, contacts[:, side])
     tilt = rotation.multiply(rotation.about(Y, roll), rotation.about(X, pitch))

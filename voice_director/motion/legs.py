@@ -6,7 +6,7 @@ import numpy as np
 
 from . import curves, rotation
 from .performance import FEET, SHINS, THIGHS, TOES, Performance
-from .rotation import X, Y, Z
+from .rotation import X, Z
 from .skeleton import Body
 
 # A straighter knee snaps: the last degrees of bend change the leg's length by almost nothing.
@@ -50,7 +50,8 @@ def with_legs(performance: Performance) -> Performance:
 def with_toes(performance: Performance) -> Performance:
     """Toes lie along the floor while the heel is up, and straighten as the foot leaves it. Captured ones twitch."""
     feet = performance.turns[:, FEET]
-    pitch = np.arctan2(rotation.rotate(feet, Y)[..., 2], rotation.rotate(feet, Z)[..., 2])
+    up = rotation.rotate(rotation.inverse(feet), Z)
+    pitch = np.arctan2(up[..., 1], up[..., 2])
     near = 1 - curves.ease(performance.soles()[:, :, 1, 2], 0.005, 0.09 * performance.size)
     bend = np.clip(pitch, 0, np.radians(70)) * near
     return performance.with_turns(TOES, rotation.multiply(feet, rotation.about(X, -bend)))

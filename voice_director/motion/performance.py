@@ -52,12 +52,12 @@ class Performance:
 
     def rotations(self) -> np.ndarray:
         """Each joint's rotation to its parent."""
-        local = rotation.multiply(rotation.inverse(self.turns[:, PARENTS]), self.turns)
+        local = rotation.multiply(rotation.inverse(self.turns.take(PARENTS, axis=1)), self.turns)
         local[:, HIPS] = self.turns[:, HIPS]
         return rotation.continuous(rotation.unit(local))
 
     def places(self) -> np.ndarray:
-        return self.body.pose(self.hips, self.rotations())[0]
+        return self.body.places(self.hips, self.turns)
 
     def sockets(self) -> np.ndarray:
         """(samples, 2, 3): where the thighs join the pelvis."""
@@ -66,7 +66,9 @@ class Performance:
 
     def soles(self) -> np.ndarray:
         """(samples, 2 feet, 2, 3): the heel and the ball, both at height 0 when the foot stands flat on the floor."""
-        rest, feet = self.body.rest, self.turns[:, FEET]
-        heel = rotation.rotate(feet, [0, self.body.heel, -rest[FEET[0], 2]])
-        ball = rotation.rotate(feet, rest[TOES] - rest[FEET]) - [0, 0, rest[TOES[0], 2]]
-        return self.ankles[:, :, None] + np.stack([heel, ball], axis=2)
+        rest = self.body.rest
+        from_ankle = np.empty((2, 2, 3))
+        from_ankle[:, 0], from_ankle[:, 1] = (0, self.body.heel, -rest[FEET[0], 2]), rest[TOES] - rest[FEET]
+        soles = self.ankles[:, :, None] + rotation.rotate(self.turns[:, FEET, None], from_ankle)
+        soles[:, :, 1, 2] -= rest[TOES[0], 2]
+        return soles

@@ -1,6 +1,7 @@
 """Corrections to the upper body."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -22,11 +23,13 @@ def calibrated(performance: Performance) -> Performance:
     """For capture with no trustworthy rest pose: takes the usual carriage as square and level, and eases the wrists."""
     turns = performance.turns.copy()
     upright = rotation.rotate(turns[:, _CHEST], Z)[:, 2]
-    usual = upright >= np.median(upright)
+    usual = upright >= curves.middle(upright)
     facing = rotation.about(Z, rotation.heading(turns[:, HIPS]))
-    for joint in range(HIPS, _CHEST + 1):
-        across = rotation.rotate(rotation.inverse(turns[usual, joint]), rotation.rotate(facing[usual], X)).mean(axis=0)
-        turns[:, joint] = rotation.multiply(turns[:, joint], rotation.between(X, across))
+    trunk = slice(HIPS, _CHEST + 1)
+    across = rotation.rotate(rotation.inverse(turns[usual, trunk]), rotation.rotate(facing[usual, None], X)).mean(
+        axis=0
+    )
+    turns[:, trunk] = rotation.multiply(turns[:, trunk], rotation.between(X, across))
     droop = rotation.about(np.array([Y, -Y]), _SHOULDER_DROOP)
     turns[:, both("Shoulder")] = rotation.multiply(turns[:, [_CHEST]], droop)
     head = _mean(rotation.multiply(rotation.inverse(turns[:, _HEAD]), facing)[usual])
@@ -48,15 +51,23 @@ def with_hands_clear(performance: Performance) -> Performance:
     top = places[:, THIGHS] + rotation.rotate(turns[:, [HIPS]], Z * 0.05 * size)
     thigh = places[:, SHINS] - top
 
-    def depth(angle: np.ndarray) -> np.ndarray:
-        points = places[:, _ARMS] + rotation.rotate(rotation.about(axis, angle), hand) - top
-        along = np.clip((points * thigh).sum(axis=-1) / (thigh**2).sum(axis=-1), 0, 1)
-        radius = (np.interp(along, (0, 1), _THIGH_RADII) + _HAND_RADIUS) * size
-        return (radius - np.linalg.norm(points - along[..., None] * thigh, axis=-1)).max(axis=0)
+    from_top, thigh_share = places[:, _ARMS] - top, thigh / rotation.dot(thigh, thigh)[..., None]
 
-    angle = np.zeros((len(performance), 2))
-    for _ in range(8):
-        angle += np.maximum(depth(angle), 0) / (0.55 * size)
+    def depth(hand: np.ndarray, where: Any) -> np.ndarray:
+        points = from_top[where] + hand
+        along = np.clip(rotation.dot(points, thigh_share[where]), 0, 1)
+        radius = (_THIGH_RADII[0] + along * (_THIGH_RADII[1] - _THIGH_RADII[0]) + _HAND_RADIUS) * size
+        return (radius - rotation.length(points - along[..., None] * thigh[where])).max(axis=0)
+
+    angle = np.maximum(depth(hand, ...), 0) / (0.55 * size)
+    if not (inside := angle > 0).any():
+        return performance
+    hand, pivot = hand[:, inside], axis[inside]
+    level, across = rotation.dot(hand, pivot)[..., None] * pivot, rotation.cross(pivot, hand)
+    for _ in range(7):
+        so_far = angle[inside][:, None]
+        swung = level + (hand - level) * np.cos(so_far) + across * np.sin(so_far)
+        angle[inside] += np.maximum(depth(swung, inside), 0) / (0.55 * size)
     swing = rotation.about(axis, curves.envelope(np.minimum(angle, np.radians(20)), performance.rate * 0.2))
     arms = _ARMS + _FOREARMS + _HANDS
     return performance.with_turns(arms, rotation.multiply(np.tile(swing, (1, 3, 1)), turns[:, arms]))

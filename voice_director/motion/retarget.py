@@ -14,18 +14,19 @@ from .skeleton import INDEX, SIDES, Body, both
 
 _HEAD = INDEX["Head"]
 _LIMBS = [
-    ([INDEX[side + part] for part in parts], direction)
-    for side, outwards in zip(SIDES, (X, -X), strict=True)
-    for parts, direction in ((("Arm", "ForeArm", "Hand"), outwards), (("UpLeg", "Leg", "Foot", "ToeBase"), -Z))
+    [INDEX[side + part] for part in parts]
+    for parts in (("Arm", "ForeArm", "Hand"), ("UpLeg", "Leg", "Foot", "ToeBase"))
+    for side in SIDES
 ]
+_LIMB_DIRECTIONS = np.array([X, -X, -Z, -Z])
 
 
 def retarget(bvh: Bvh, naming: Naming, body: Body, frames: slice) -> Performance:
     """Joints copy the source's world rotations; the pelvis and the ankles copy its positions, scaled by leg length."""
-    places, turns = (part[:, naming.sources] for part in bvh.pose(frames))
+    places, turns = (part.take(naming.sources, axis=1) for part in bvh.pose(frames))
     to_t_pose, rest_up = _t_pose(bvh, naming)
     upright = _upright(places, rest_up)
-    places = rotation.rotate(upright, places)
+    places = places @ rotation.rotate(upright, np.eye(3))
     turns = rotation.continuous(rotation.multiply(upright, rotation.multiply(turns, to_t_pose)))
 
     leg = sum(np.linalg.norm(places[:, a] - places[:, b], axis=-1).mean() for a, b in ((THIGHS, SHINS), (SHINS, FEET)))
@@ -79,11 +80,11 @@ def _t_pose(bvh: Bvh, naming: Naming) -> tuple[np.ndarray, np.ndarray]:
     up = _snapped(places[_HEAD] - places[FEET].mean(axis=0))
     frames = np.tile(rotation.from_axes(_snapped(places[THIGHS[0]] - places[THIGHS[1]]), up), (len(INDEX), 1))
     # Limbs may be splayed, lowered or bent: swing each bone, and all below it, from where a true T-pose has it.
-    for chain, direction in _LIMBS:
-        for link in (0, 1):
-            joint, child = chain[link : link + 2]
-            swing = rotation.between(rotation.rotate(frames[joint], direction), places[child] - places[joint])
-            frames[chain[link:]] = rotation.multiply(swing, frames[joint])
+    for link in (0, 1):
+        joints, children = ([chain[at] for chain in _LIMBS] for at in (link, link + 1))
+        swings = rotation.between(rotation.rotate(frames[joints], _LIMB_DIRECTIONS), places[children] - places[joints])
+        for chain, swung in zip(_LIMBS, rotation.multiply(swings, frames[joints]), strict=True):
+            frames[chain[link:]] = swung
     return rotation.multiply(rotation.inverse(turns), frames), up
 
 

@@ -4,7 +4,9 @@ Space: metres, Z up, the figure faces -Y, and its left is +X. A joint's rotation
 joint's axes parallel to the world's in the T-pose. So identity everywhere is a T-pose: palms down, feet flat and ahead.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -45,6 +47,18 @@ INDEX = {name: index for index, name in enumerate(JOINTS)}
 PARENTS = tuple(INDEX.get(parent, -1) for _, parent, _ in _ALL)
 
 
+def generations(parents: Sequence[int]) -> list[tuple[np.ndarray, np.ndarray]]:
+    """The roots' children, then theirs, and so on, each with its parent. A generation can be posed all at once."""
+    depths: list[int] = []
+    for parent in parents:
+        depths.append(0 if parent < 0 else depths[parent] + 1)
+    levels = (np.flatnonzero(np.equal(depths, depth)) for depth in range(1, max(depths) + 1))
+    return [(joints, np.take(parents, joints)) for joints in levels]
+
+
+_GENERATIONS = generations(PARENTS)
+
+
 def both(limb: str) -> list[int]:
     """The left and the right joint of that name."""
     return [INDEX[side + limb] for side in SIDES]
@@ -59,18 +73,25 @@ class Body:
     heel: float  # How far the back of the sole is behind the ankle.
     grip: tuple[float, float, float]  # From the right wrist to the centre of a held thing, in the T-pose.
 
-    @property
+    @cached_property
     def leg_length(self) -> float:
         hip, knee, ankle = self.rest[[INDEX["LeftUpLeg"], INDEX["LeftLeg"], INDEX["LeftFoot"]]]
         return float(np.linalg.norm(knee - hip) + np.linalg.norm(ankle - knee))
 
     def pose(self, hips: np.ndarray, rotations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Forward kinematics: every joint's position and rotation, in the space that `hips` is in."""
-        places, turns = [hips], [rotations[..., 0, :]]
+        turns = np.array(rotations, dtype=float)
+        for joints, parents in _GENERATIONS:
+            turns[..., joints, :] = rotation.multiply(turns.take(parents, axis=-2), turns.take(joints, axis=-2))
+        return self.places(hips, turns), turns
+
+    def places(self, hips: np.ndarray, turns: np.ndarray) -> np.ndarray:
+        """Every joint's position, from every joint's rotation in the space that `hips` is in."""
+        places = rotation.rotate(turns.take(PARENTS, axis=-2), self.rest - self.rest.take(PARENTS, axis=0))
+        places[..., 0, :] = hips
         for joint, parent in enumerate(PARENTS[1:], start=1):
-            places.append(places[parent] + rotation.rotate(turns[parent], self.rest[joint] - self.rest[parent]))
-            turns.append(rotation.multiply(turns[parent], rotations[..., joint, :]))
-        return np.stack(places, axis=-2), np.stack(turns, axis=-2)
+            places[..., joint, :] += places[..., parent, :]
+        return places
 
 
 MANNEQUIN = Body(np.array([place for _, _, place in _ALL], dtype=float), 1.75, 0.055, (-0.09, 0, -0.06))

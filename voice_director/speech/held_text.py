@@ -12,6 +12,8 @@ from ..direction.grammar import Grammar, State
 from .letters import FINISH, MARK, SPACE, Pieces
 from .spelling import readings
 
+_REMEMBERED = 1000  # texts whose next pieces are kept
+
 
 class Parse(NamedTuple):
     """`choice` is the negative log probability of the words, if each that the grammar allowed were as likely."""
@@ -46,13 +48,16 @@ class HeldText:
 
     def allowed(self, text: Text) -> NDArray[np.intp]:
         key = frozenset(parse.state for parse in text.parses), text.letters
-        if key not in self._allowed:
+        if (allowed := self._allowed.pop(key, None)) is None:
             numbers = self._spelling(text.parses, text.letters)
             if closed := self.closed(text):
                 starts = (one for one in self._spelling(closed, "") if self._pieces.texts[one].startswith(SPACE))
                 numbers |= {*starts, *self._breaks}
-            self._allowed[key] = np.array(sorted(numbers), np.intp)
-        return self._allowed[key]
+            allowed = np.array(sorted(numbers), np.intp)
+        if len(self._allowed) >= _REMEMBERED:
+            del self._allowed[next(iter(self._allowed))]  # the one longest unused
+        self._allowed[key] = allowed
+        return allowed
 
     def extended(self, text: Text, piece: int) -> Text:
         letters = self._pieces.texts[piece]

@@ -1,0 +1,1 @@
+"""The speed targets, measured in one run: `python -m tools.benchmark`."""
