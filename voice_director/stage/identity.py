@@ -1,0 +1,98 @@
+"""Keeps track of who is who when the animator renames, duplicates or deletes what a take uses."""
+
+from collections.abc import Iterable
+
+import bpy
+
+from . import ALIAS, MARK
+from .baked import is_baked
+from .borrowing import give_back
+from .contacts import remove_object
+from .making import STANDS_FOR, is_the_takes
+from .mapping import correct, corrections
+from .nla import PREFIX
+from .sampling import is_helper, our_constraints
+from .survey import evaluated
+
+_KNOWN_AS = "voice_director_known_as"  # The name that an object had when a take last used it. Copies inherit it.
+
+
+def stamp(things: Iterable[bpy.types.Object | None]) -> None:
+    for thing in things:
+        if thing and not thing.library and thing.get(_KNOWN_AS) != thing.name:
+            thing[_KNOWN_AS] = thing.name
+
+
+def take_roll(scene: bpy.types.Scene) -> tuple[dict[str, bpy.types.Object], list[str]]:
+    """Returns what has been renamed, by the name that takes know it by, and notes. Copies are set free."""
+    bearers: dict[str, list[bpy.types.Object]] = {}
+    for thing in scene.objects:
+        if _KNOWN_AS in thing:
+            bearers.setdefault(thing[_KNOWN_AS], []).append(thing)
+    renamed, notes = {}, []
+    for name, things in bearers.items():
+        original, *copies = sorted(things, key=lambda thing: (thing.name != name, thing.session_uid))
+        for copy in copies:
+            del copy[_KNOWN_AS]
+            if copy.type == "ARMATURE":
+                evaluated(scene)
+                _set_free(copy, original)
+                notes.append(f"{copy.name} is a new actor, with none of {original.name}'s directions.")
+        if original.name != name and not is_the_takes(original):
+            renamed[original.pop(STANDS_FOR, name)] = original
+        stamp([original])
+    return renamed, notes
+
+
+def sweep_leftovers(scene: bpy.types.Scene) -> None:
+    """The targets and the body of an actor who has been deleted."""
+    used: set[bpy.types.Object] = set()
+    ours = {thing for thing in scene.objects if is_helper(thing)}
+    bodies = [thing for thing in scene.objects if thing.get(MARK) == "body"]
+    unseen = [thing for thing in scene.objects if thing not in ours]
+    while unseen:
+        thing = unseen.pop()
+        constraints = [each for part in (thing, *(thing.pose.bones if thing.pose else ())) for each in part.constraints]
+        aims = {getattr(each, role, None) for each in constraints for role in ("target", "space_object")}
+        found = ({thing.parent, *aims} & ours) - used
+        used |= found
+        unseen += found
+    for thing in ours - used:
+        if not (thing.parent and thing.parent.type == "ARMATURE"):
+            remove_object(thing)
+    for body in bodies:
+        if body.parent is None and any(each.type == "ARMATURE" and not each.object for each in body.modifiers):
+            remove_object(body)
+
+
+def _set_free(copy: bpy.types.Object, original: bpy.types.Object) -> None:
+    """Its tracks and targets are the original's, which would pull it back onto the original's path."""
+    world, bones = copy.matrix_world.copy(), corrections(copy)
+    for holder, constraint in list(our_constraints(copy)):
+        holder.constraints.remove(constraint)
+    for helper in filter(is_helper, copy.children):
+        remove_object(helper)
+    faces = {child.data.shape_keys for child in copy.children if child.type == "MESH"}
+    faces -= {None, *(child.data.shape_keys for child in original.children if child.type == "MESH")}
+    for owner in (copy, *faces):
+        _remove_our_animation(owner)
+    give_back(copy)
+    copy.matrix_world, copy.delta_location.z = world, 0
+    for bone in copy.pose.bones:
+        bone.matrix_basis.identity()
+    for name in [name for name in copy.keys() if name.startswith(f"{MARK}_") or name == ALIAS]:  # noqa: SIM118
+        del copy[name]
+    for joint, bone in bones.items():
+        correct(copy, joint, bone)
+
+
+def _remove_our_animation(owner: bpy.types.ID) -> None:
+    if (played := owner.animation_data) is None:
+        return
+    tracks = [track for track in played.nla_tracks if track.name.startswith(PREFIX)]
+    actions = {strip.action for track in tracks for strip in track.strips}
+    for track in tracks:
+        played.nla_tracks.remove(track)
+    if is_baked(owner):
+        played.action = None
+    bpy.data.batch_remove([action for action in actions if action and MARK in action and not action.users])
