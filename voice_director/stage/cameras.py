@@ -12,7 +12,7 @@ from ..planning.track import Track
 from . import MARK, compat
 from .camera_edits import built_on, moment_of, shots_for, state_of
 from .keys import write_track
-from .markers import Cut, our_cuts, stage_cuts
+from .markers import Cut, cameras_cut_to, our_cuts, stage_cuts
 
 
 def stage_shots(scene: bpy.types.Scene, shots: Sequence[Shot], first_frame: int) -> list[str]:
@@ -30,13 +30,7 @@ def stage_shots(scene: bpy.types.Scene, shots: Sequence[Shot], first_frame: int)
         if camera := next((camera for camera in spare if camera[MARK]["shot"] == shot.name), None):
             spare.remove(camera)
         cameras[shot.name] = camera = camera or _new_camera(scene, shot.name)
-        fingerprint = _fingerprint(shot, first_frame)
-        if camera[MARK].get("keys") != fingerprint:
-            if camera.data.users > 1:  # The animator's linked duplicate keeps its lens.
-                camera.data = camera.data.copy()
-            _animate(camera, {"location": shot.location, "rotation_euler": shot.rotation}, first_frame)
-            _animate(camera.data, {"lens": shot.lens}, first_frame)
-            camera[MARK].update({"keys": fingerprint, "state": state_of(camera)})
+        _key_shot(camera, shot, first_frame)
         camera[MARK].update(moment_of(shot, shots) | {"told": ""})
     notes += stage_cuts(scene, cuts, shots, cameras, first_frame)
     bound = {marker.camera for marker in scene.timeline_markers}
@@ -44,6 +38,35 @@ def stage_shots(scene: bpy.types.Scene, shots: Sequence[Shot], first_frame: int)
         _remove(camera)
     scene.camera = camera_at(scene, scene.frame_current)
     return notes
+
+
+def follow_shots(scene: bpy.types.Scene, staged: Sequence[Shot], shots: Sequence[Shot], first_frame: int) -> bool:
+    """The quick way, which looks only at cameras that move differently. Does nothing if a cut or an edit needs more."""
+    if len(staged) != len(shots) or (names := cameras_cut_to(scene)) is None:
+        return False
+    moved = {}
+    for old, shot in zip(staged, shots, strict=True):
+        if old is not shot and old != shot:
+            camera = scene.objects.get(names.get(shot.name, ""))
+            if not (camera and MARK in camera) or moment_of(old, staged) != moment_of(shot, shots):
+                return False
+            if camera[MARK]["name"] != camera.name or camera[MARK].get("state") != state_of(camera):
+                return False
+            moved[camera] = shot
+    if built_on(list(moved)):
+        return False
+    for camera, shot in moved.items():
+        _key_shot(camera, shot, first_frame)
+    return True
+
+
+def _key_shot(camera: bpy.types.Object, shot: Shot, first_frame: int) -> None:
+    if camera[MARK].get("keys") != (fingerprint := _fingerprint(shot, first_frame)):
+        if camera.data.users > 1:  # The animator's linked duplicate keeps its lens.
+            camera.data = camera.data.copy()
+        _animate(camera, {"location": shot.location, "rotation_euler": shot.rotation}, first_frame)
+        _animate(camera.data, {"lens": shot.lens}, first_frame)
+        camera[MARK].update({"keys": fingerprint, "state": state_of(camera)})
 
 
 def _keep(theirs: list[bpy.types.Object], shots: Sequence[Shot]) -> tuple[dict[str, bpy.types.Object], list[str]]:

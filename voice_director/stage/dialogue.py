@@ -20,6 +20,7 @@ def stage_lines(scene: bpy.types.Scene, lines: Sequence[Line], first_frame: int)
     """Brings our strips into line with `lines`. Those that are still right stay as they are."""
     if not lines and scene.sequence_editor is None:
         return
+    check_recordings(scene, lines)
     editor = scene.sequence_editor or scene.sequence_editor_create()
     lines = sorted(lines, key=lambda line: line.start)
     theirs = [strip for strip in compat.strips_of(editor) if MARK not in strip]
@@ -40,6 +41,12 @@ def stage_lines(scene: bpy.types.Scene, lines: Sequence[Line], first_frame: int)
     alone = all(strip.type == "SOUND" or strip.mute for strip in theirs)
     _keep_rendering_the_scene(scene, [strip for strip, _ in texts], alone=alone)
     compat.show_in_sequencer(scene)
+
+
+def check_recordings(scene: bpy.types.Scene, lines: Sequence[Line]) -> None:
+    for recording in {line.recording for line in lines if line.recording and not Path(line.recording).is_file()}:
+        if not (scene.sequence_editor and any(s[MARK] == recording for s in _ours(scene.sequence_editor, "SOUND"))):
+            raise DirectorError("this recording is missing", recording)
 
 
 def _ours(editor: bpy.types.SequenceEditor, kind: str) -> list[Any]:
@@ -67,8 +74,6 @@ def _sounds(editor: bpy.types.SequenceEditor, lines: list[Line], first_frame: in
 
 
 def _new_sound(editor: bpy.types.SequenceEditor, line: Line) -> Any:
-    if not Path(str(line.recording)).is_file():
-        raise DirectorError("this recording is missing", line.recording)
     try:
         strip = compat.strips_of(editor).new_sound("Line", line.recording, _TOP_CHANNEL, _parking(editor))
     except RuntimeError as error:

@@ -11,7 +11,7 @@ from ..direction.acts import Direction, DrawBox, Mark
 from ..planning.things import words_of
 from . import MARK, takes
 from .contacts import remove_object
-from .making import STANDS_FOR, is_the_takes, new_object, objects_in
+from .making import STANDS_FOR, collection_in, is_the_takes, new_object, objects_in
 from .markers import lacks_a_camera
 from .survey import HOME, set_pieces
 
@@ -57,22 +57,32 @@ def fingerprint(scene: bpy.types.Scene) -> str:
     parts: list[object] = [render.fps / render.fps_base, render.resolution_x / render.resolution_y]
     parts.append(len(objects_in(scene, "Props")))  # or a lone obstacle made a prop would look the same
     parts += ["a deleted camera"] if lacks_a_camera(scene) else []
+    script = text.as_string() if text else ""
+    words = script.lower().replace('"', "")
+    named = [piece for piece in set_pieces(scene) if any(f"the {w}" in words for w in words_of(piece.name).split())]
     actors = [thing for thing in scene.objects if thing.type == "ARMATURE"]
-    script = text.as_string().lower().replace('"', "") if text else ""
-    actors += [
-        piece for piece in set_pieces(scene) if any(f"the {word}" in script for word in words_of(piece.name).split())
-    ]
-    for thing in (
-        *objects_in(scene, "Obstacles"),
-        *objects_in(scene, "Props"),
-        *actors,
-        *_mark_empties(scene).values(),
-    ):
+    places = []
+    for thing in (*objects_in(scene, "Obstacles"), *objects_in(scene, "Props"), *actors, *named):
         # Where an animated thing is depends on the frame, which changes nothing.
-        moves = HOME in thing or thing.animation_data
-        parts += [thing.name, None if moves else np.round(thing.matrix_basis, 3).tolist()]
-        parts += [np.round(thing.bound_box, 3).tolist()] if thing.type == "MESH" and MARK not in thing else []
-    return " ".join(hashlib.sha256(repr(part).encode()).hexdigest()[:16] for part in (text and text.as_string(), parts))
+        parts += [thing.name, moves := bool(HOME in thing or thing.animation_data)]
+        places += [] if moves else [part for row in thing.matrix_basis for part in row[:]]
+        if thing.type == "MESH" and MARK not in thing:
+            places += [part for corner in thing.bound_box for part in corner]
+    digest = hashlib.sha256(repr(parts).encode() + _coarse(np.array(places)) + _marks_as_placed(scene))
+    return f"{hashlib.sha256(script.encode()).hexdigest()[:16] if text else 'none'} {digest.hexdigest()[:16]}"
+
+
+def _marks_as_placed(scene: bpy.types.Scene) -> bytes:
+    """All at once, as a long take has hundreds."""
+    collection = collection_in(scene, "Marks")
+    if collection is None or MARK not in collection:  # The animator's own may hold things that move.
+        return _coarse(np.array([empty.location[:] for empty in _mark_empties(scene).values()]))
+    collection.all_objects.foreach_get("location", places := np.empty(3 * len(collection.all_objects), np.float32))
+    return _coarse(places)
+
+
+def _coarse(places: np.ndarray) -> bytes:
+    return (np.rint(places * 1000) + 0.0).tobytes()
 
 
 def layout(scene: bpy.types.Scene) -> list[object]:

@@ -2,13 +2,14 @@
 
 import zlib
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 
 import bpy
 import numpy as np
 
 from ..planning.curves import ease
 from . import MARK, compat, kept
-from .keys import COLUMNS, hermite_values, read_rows, write_rows
+from .keys import COLUMNS, ends_with, hermite_values, read_rows, replace_ending, write_rows
 
 Address = tuple[str, int]  # an F-curve's data path and index
 ROOT_PATH = "Root path"
@@ -52,6 +53,25 @@ def write_curves(action: bpy.types.Action, wanted: Mapping[Address, np.ndarray])
         elif address in curves:
             compat.curves_of(action).remove(curves[address])
     action[_WRITTEN] = {_key(address): rows.ravel() for address, rows in wanted.items()}
+
+
+def write_endings(action: bpy.types.Action, endings: Mapping[Address, tuple[int, np.ndarray]]) -> bool:
+    """Keeps so many of each curve's keys, and puts rows after them. Does nothing if an edit is in the way."""
+    if _WRITTEN not in action:
+        return False
+    curves, record, jobs = compat.curves_of(action), action[_WRITTEN], []
+    for address, (staying, rows) in endings.items():
+        curve, base = curves.find(address[0], index=address[1]), written(action, address)
+        if curve is None or len(base) <= staying or (staying < 2 and len(curve.keyframe_points) != len(base)):
+            return False
+        if not ends_with(curve, base[max(staying - 1, 0) :], _SLACK):
+            return False
+        jobs.append((address, curve, len(base) - staying, rows, np.concatenate([base[:staying], rows])))
+    for address, curve, count, rows, whole in jobs:
+        replace_ending(curve, count, rows)
+        del record[_key(address)]  # Blender 4.5 crashes if an array takes the place of one of another length.
+        record[_key(address)] = whole.ravel()
+    return True
 
 
 def written(action: bpy.types.Action, address: Address) -> np.ndarray:
@@ -161,6 +181,7 @@ def _curves(action: bpy.types.Action) -> dict[Address, bpy.types.FCurve]:
     return {(curve.data_path, curve.array_index): curve for curve in compat.curves_of(action)}
 
 
+@lru_cache(maxsize=1024)
 def _key(address: Address) -> str:
     """A property's name is too short for some paths."""
     return f"{zlib.crc32(address[0].encode()):08x} {address[1]}"

@@ -29,14 +29,14 @@ def track_rows(track: Track, channel: int, first_frame: int, scale: float = 1.0,
 
 
 def hermite_rows(frames: np.ndarray, values: np.ndarray, slopes: np.ndarray) -> np.ndarray:
-    """A cubic Hermite curve is a Bezier curve with handles at a third of each span."""
+    """A cubic Hermite curve is a Bezier curve with handles at a third of each span. `values` may be several curves'."""
     count = len(frames)
     thirds = np.diff(frames) / 3 if count > 1 else np.ones(1)
     before, after = np.append(thirds[:1], thirds)[:count], np.append(thirds, thirds[-1:])[:count]
-    rows = np.empty((count, COLUMNS), np.float32)
+    rows = np.empty((*values.shape, COLUMNS), np.float32)
     for column, reach in ((0, 0), (2, -before), (4, after)):
-        rows[:, column], rows[:, column + 1] = frames + reach, values + slopes * reach
-    rows[:, 6:] = _BEZIER, _ALIGNED, _ALIGNED
+        rows[..., column], rows[..., column + 1] = frames + reach, values + slopes * reach
+    rows[..., 6:] = _BEZIER, _ALIGNED, _ALIGNED
     return rows
 
 
@@ -57,6 +57,30 @@ def write_rows(curve: bpy.types.FCurve, rows: np.ndarray) -> None:
     for name, column in zip(_CHOICES, rows[:, 6:].T, strict=True):
         points.foreach_set(name, column.astype(np.int32))
     curve.update()
+
+
+def ends_with(curve: bpy.types.FCurve, rows: np.ndarray, slack: np.ndarray) -> bool:
+    """Whether its last keys are those that `hermite_rows` made. A few keys are quicker to read one at a time."""
+    keys = curve.keyframe_points[-len(rows) :]
+    if len(keys) != len(rows) or not all(
+        key.interpolation == "BEZIER" and key.handle_left_type == key.handle_right_type == "ALIGNED" for key in keys
+    ):
+        return False
+    places = [key.co[:] + key.handle_left[:] + key.handle_right[:] for key in keys]
+    return bool((abs(places - rows[:, :6]) <= slack[:6]).all())
+
+
+def replace_ending(curve: bpy.types.FCurve, count: int, rows: np.ndarray) -> None:
+    """Puts rows that `hermite_rows` made in the place of the last `count` keys, which it made too."""
+    points = curve.keyframe_points
+    for _ in range(count - len(rows)):
+        points.remove(points[-1], fast=True)
+    if (added := len(rows) - count) > 0:
+        points.add(added)
+        for key in points[-added:]:
+            key.handle_left_type = key.handle_right_type = "ALIGNED"
+    for key, places in zip(points[-len(rows) :], rows[:, :6].reshape(-1, 3, 2).tolist(), strict=True):
+        key.co, key.handle_left, key.handle_right = places
 
 
 def read_rows(curve: bpy.types.FCurve) -> np.ndarray:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import bpy
@@ -56,9 +57,22 @@ def our_cuts(scene: bpy.types.Scene) -> list[Cut]:
 
 def lacks_a_camera(scene: bpy.types.Scene) -> bool:
     """Whether the camera of one of our cuts has been deleted. Changes nothing."""
-    names = {record["called"] for record in json.loads(scene.get(_RECORDS, "[]")) if record["camera"]}
-    markers = (marker for marker in scene.timeline_markers if marker.name in names)
-    return any(marker.camera is None or marker.camera.name not in scene.objects for marker in markers)
+    names, objects = _bound(scene.get(_RECORDS, "[]"))[0], set(scene.objects.keys())
+    cameras = (marker.camera for name, marker in scene.timeline_markers.items() if name in names)
+    return any(camera is None or camera.name not in objects for camera in cameras)
+
+
+def cameras_cut_to(scene: bpy.types.Scene) -> Mapping[str, str] | None:
+    """By shot, the name of the camera that it was given; or None if a marker has been deleted or renamed."""
+    names, cameras = _bound(scene.get(_RECORDS, "[]"))
+    return cameras if names.issubset(scene.timeline_markers.keys()) else None
+
+
+@lru_cache(maxsize=1)
+def _bound(records: str) -> tuple[set[str], dict[str, str]]:
+    """The names of the markers that have cameras, and each shot's camera."""
+    bound = [record for record in json.loads(records) if record["camera"]]
+    return {record["called"] for record in bound}, {record["shot"]: record["camera"] for record in bound}
 
 
 def stage_cuts(

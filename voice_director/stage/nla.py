@@ -1,30 +1,17 @@
 """An object's NLA tracks. Ours are known by their names' prefix, and the animator's are never touched."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import bpy
 
-from ..planning.track import Track
 from . import MARK, compat, kept
-from .key_edits import spare, write_curves
-from .keys import track_rows
+from .channels import Channel as Channel
+from .channels import write_channels
+from .key_edits import spare
 from .strip_edits import Placing as Placing
-from .strip_edits import lay_strips, remember
+from .strip_edits import lay_ending, lay_strips, remember
 
 PREFIX = "Director: "
-
-
-@dataclass(frozen=True)
-class Channel:
-    """One F-curve's worth of a track."""
-
-    path: str
-    index: int
-    track: Track
-    channel: int
-    scale: float = 1
-    offset: float = 0
 
 
 def lay_tracks(owner: bpy.types.Object, wanted: Mapping[str, Sequence[Placing]]) -> None:
@@ -37,13 +24,16 @@ def lay_tracks(owner: bpy.types.Object, wanted: Mapping[str, Sequence[Placing]])
         lay_strips(owner, track, ())
         if not track.strips:
             tracks.remove(track)
-    below, laid = None, {}
+    below = None
     for name, placings in wanted.items():
         if (track := tracks.get(PREFIX + name)) is None:
             track = tracks.new(prev=below)
             track.name, track.select = PREFIX + name, False
-        laid[track.name], below = lay_strips(owner, track, placings), track
-    remember(owner, laid)
+            lay_strips(owner, track, placings)
+        elif not lay_ending(owner, track, placings):
+            lay_strips(owner, track, placings)
+        below = track
+    remember(owner, {PREFIX + name: placings for name, placings in wanted.items()})
 
 
 def own_action(owner: bpy.types.Object, name: str) -> bpy.types.Action | None:
@@ -87,8 +77,3 @@ def key_object(owner: bpy.types.Object, channels: Sequence[Channel], first_frame
         write_channels(action, channels, first_frame)
     else:
         kept.tell(f'{owner.name} plays your action "{action.name}", so it does not follow the directions.')
-
-
-def write_channels(action: bpy.types.Action, channels: Sequence[Channel], first_frame: int) -> None:
-    rows = {(c.path, c.index): track_rows(c.track, c.channel, first_frame, c.scale, c.offset) for c in channels}
-    write_curves(action, rows)

@@ -16,7 +16,7 @@ from ..planning.plan import Plan
 from ..planning.planner import FIRST_ACTOR, SECOND_ACTOR, Planner
 from ..planning.scenery import Scenery
 from . import takes
-from .staging import stage_plan
+from .staging import check_plan, stage_plan
 
 _ACTION = Direction(Control("action"))
 
@@ -75,11 +75,16 @@ class Production:
         planner.direct(replace(_ACTION, at=action_at))
         return planner
 
-    def stage(self, scene: bpy.types.Scene, plan: Plan | None = None) -> Plan:
+    def check(self, scene: bpy.types.Scene, plan: Plan) -> None:
+        """Raises what `stage` is known to, but before anything has changed."""
+        check_plan(scene, plan, self._staged)
+
+    def stage(self, scene: bpy.types.Scene, plan: Plan | None = None, afresh: bool = False) -> Plan:
+        """`afresh` is for when the scene may not hold the plan that was staged last."""
         first_frame = scene.frame_start if self.take.first_frame is None else self.take.first_frame
         self.take = replace(self.take, first_frame=first_frame)
         plan = plan or self.preview().plan()
-        self.staging_notes = stage_plan(scene, plan, first_frame, self._staged)
+        self.staging_notes = stage_plan(scene, plan, first_frame, None if afresh else self._staged)
         if self._staged is None:
             self.staging_notes = [*self.planner.casting.notes, *self.staging_notes]
         self._staged = plan

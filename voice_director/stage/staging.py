@@ -8,11 +8,11 @@ import bpy
 
 from ..errors import DirectorError
 from ..planning.plan import Plan
-from . import MARK, kept
+from . import MARK, kept, memory
 from .baked import unbake
-from .cameras import stage_shots
+from .cameras import follow_shots, stage_shots
 from .contacts import remove_object
-from .dialogue import stage_lines
+from .dialogue import check_recordings, stage_lines
 from .expression import stage_expression
 from .furnishing import ensure_floor_and_light, make_obstacle, make_prop
 from .gaze import stage_gaze
@@ -20,6 +20,7 @@ from .making import STANDS_FOR, is_the_takes, objects_in
 from .mannequin import make_mannequin
 from .performer import dismiss, stage_performance
 from .props import stage_prop
+from .repertoire import rig_of
 from .replanting import REPLANTED, replanted
 from .rig import Rig
 from .survey import HOME
@@ -30,6 +31,8 @@ _RECIPE = "voice_director_recipe"
 def stage_plan(scene: bpy.types.Scene, plan: Plan, first_frame: int, staged: Plan | None = None) -> list[str]:
     """`staged` is the plan that the scene is known to hold already, if any. Returns notes for the animator."""
     unbaked = unbake(scene)
+    if staged is None or unbaked:
+        memory.forget()
     if staged is None:
         ensure_floor_and_light(scene)
     boxes = {o.name: (o.outline.wkt, partial(make_obstacle, scene, o)) for o in plan.obstacles if o.drawn}
@@ -57,10 +60,19 @@ def stage_plan(scene: bpy.types.Scene, plan: Plan, first_frame: int, staged: Pla
         remove_object(grip)
     if staged is None or staged.actors.keys() != plan.actors.keys():
         _dismiss_all_but(scene, plan.actors)
-    notes = kept.notes() + stage_shots(scene, plan.shots, first_frame)
+    notes = kept.notes()
+    if not (staged and follow_shots(scene, staged.shots, plan.shots, first_frame)):
+        notes += stage_shots(scene, plan.shots, first_frame)
     stage_lines(scene, plan.lines, first_frame)
     scene.frame_start, scene.frame_end = first_frame, first_frame + plan.last_frame
     return unbaked + notes
+
+
+def check_plan(scene: bpy.types.Scene, plan: Plan, staged: Plan | None) -> None:
+    for name in plan.actors:
+        if not (staged and name in staged.actors) and (thing := scene.objects.get(name)):
+            _humanoid(Rig.of(thing), name)
+    check_recordings(scene, plan.lines[memory.shared_start(staged.lines, plan.lines) if staged else 0 :])
 
 
 def adopt_set(scene: bpy.types.Scene) -> None:
@@ -83,7 +95,8 @@ def _dismiss_all_but(scene: bpy.types.Scene, cast: Container[str]) -> None:
 
 def _same(plan: Plan, staged: Plan, actor: str) -> bool:
     now, before = plan.actors[actor], staged.actors.get(actor)
-    speaks = any(line.actor == actor for line in set(plan.lines) ^ set(staged.lines))
+    shared = memory.shared_start(staged.lines, plan.lines)
+    speaks = any(line.actor == actor for line in set(plan.lines[shared:]) ^ set(staged.lines[shared:]))
     return (
         before is not None and not speaks and all(getattr(now, f.name) == getattr(before, f.name) for f in fields(now))
     )
@@ -96,7 +109,11 @@ def _rig(scene: bpy.types.Scene, name: str, number: int) -> Rig:
     if actor is None:
         actor = make_mannequin(scene, name, number)
         actor[STANDS_FOR] = name
-    if (rig := Rig.of(actor)) is None:
+    return _humanoid(rig_of(actor), name)
+
+
+def _humanoid(rig: Rig | None, name: str) -> Rig:
+    if rig is None:
         raise DirectorError(f'the scene has an object called "{name}" that is not a humanoid armature; rename it')
     return rig
 

@@ -1,12 +1,13 @@
 """Laying our strips round the animator's. The owner remembers what we laid, so any difference is their edit."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from math import inf
 
 import bpy
 
-from . import MARK, compat, kept
+from . import MARK, compat, kept, memory
 from .key_edits import stamp
 
 _LAID, _RECIPE = "voice_director_strips", "voice_director_recipe"
@@ -29,6 +30,10 @@ class Placing:
     blend_type: str = "REPLACE"
 
 
+# By owner and track: what was last wanted there, and each placing as the owner's record has it.
+_wanted: dict[int, dict[str, tuple[Sequence[Placing], list[str]]]] = memory.shelf()
+
+
 def laid(owner: bpy.types.ID, track: bpy.types.NlaTrack) -> list[Placing]:
     """What we last wanted in the track, with each action given by `_identity`."""
     if _LAID not in owner:
@@ -36,9 +41,15 @@ def laid(owner: bpy.types.ID, track: bpy.types.NlaTrack) -> list[Placing]:
     return [Placing(*fields) for fields in json.loads(owner[_LAID].get(track.name, "[]"))]
 
 
-def remember(owner: bpy.types.ID, tracks: dict[str, list[Placing]]) -> None:
+def remember(owner: bpy.types.ID, tracks: Mapping[str, Sequence[Placing]]) -> None:
+    before, now = _wanted.pop(owner.session_uid, {}), {}
+    for name, placings in tracks.items():
+        old, entries = before.get(name, ((), []))
+        shared = memory.shared_start(old, placings)
+        now[name] = placings, entries[:shared] + [json.dumps([*vars(_known(p)).values()]) for p in placings[shared:]]
     if tracks:
-        owner[_LAID] = {name: json.dumps([[*vars(p).values()] for p in placings]) for name, placings in tracks.items()}
+        owner[_LAID] = {name: f"[{', '.join(entries)}]" for name, (_, entries) in now.items()}
+        _wanted[owner.session_uid] = now
     else:
         owner.pop(_LAID, None)
 
@@ -48,9 +59,33 @@ def has_edits(owner: bpy.types.ID, track: bpy.types.NlaTrack) -> bool:
     return len(base) != len(track.strips) or not all(map(_is_as_laid, track.strips, base))
 
 
-def lay_strips(owner: bpy.types.ID, track: bpy.types.NlaTrack, placings: Sequence[Placing]) -> list[Placing]:
-    """Returns what to `remember`. Strips that are right are left, as are edits with nothing new in their way."""
-    wanted = [replace(placing, action=_identity(bpy.data.actions[placing.action])) for placing in placings]
+def lay_ending(owner: bpy.types.ID, track: bpy.types.NlaTrack, placings: Sequence[Placing]) -> bool:
+    """Changes only the strips from the first difference on. Does nothing if an edit is in the way."""
+    if _LAID not in owner or track.name not in _wanted.get(owner.session_uid, ()):
+        return False
+    before, entries = _wanted[owner.session_uid][track.name]
+    shared = memory.shared_start(before, placings)
+    if shared == len(before) == len(placings):
+        return True
+    old, new = [Placing(*json.loads(entry)) for entry in entries[shared:]], list(placings[shared:])
+    strips = track.strips[-len(old) - 1 :]
+    if len(strips) > len(old) and strips.pop(0).frame_end > min((p.start for p in new), default=inf) + 1e-3:
+        return False
+    if len(strips) != len(old) or not all(map(_is_as_laid, strips, old)):
+        return False
+    goes_on = bool(old and new and _begins_alike(old[0], _known(new[0])))
+    for strip in strips[goes_on:]:
+        track.strips.remove(strip)
+    if goes_on:
+        _end(strips[0], new[0])
+    for placing in new[goes_on:]:
+        _add(track, placing)
+    return True
+
+
+def lay_strips(owner: bpy.types.ID, track: bpy.types.NlaTrack, placings: Sequence[Placing]) -> None:
+    """Strips that are right are left, as are edits with nothing new in their way. `remember` them afterwards."""
+    wanted = [_known(placing) for placing in placings]
     due = dict(zip(wanted, placings, strict=True))
     missing, theirs, stale = laid(owner, track), [], []
     for strip in track.strips:
@@ -92,7 +127,6 @@ def lay_strips(owner: bpy.types.ID, track: bpy.types.NlaTrack, placings: Sequenc
             _put_by(owner, track, strip)
             queue += [original] if original else []
         _add(track, placing)
-    return wanted
 
 
 def _carry_on(track: bpy.types.NlaTrack, strip: bpy.types.NlaStrip, base: Placing, new: Placing) -> bool:
@@ -158,6 +192,10 @@ def back_up(owner: bpy.types.ID, track: bpy.types.NlaTrack, strips: Sequence[bpy
     return backup
 
 
+def _known(placing: Placing) -> Placing:
+    return replace(placing, action=_identity(bpy.data.actions[placing.action]))
+
+
 def _identity(action: bpy.types.Action | None) -> str:
     """For one of ours, what it is for, as its name may be changed."""
     if action is None:
@@ -212,7 +250,7 @@ def _add(track: bpy.types.NlaTrack, placing: Placing) -> bpy.types.NlaStrip:
     stamp(action)
     # A new strip is as long as its action, and is refused if that reaches the next.
     ranged = action.use_frame_range, action.frame_start, action.frame_end
-    if crowded := not action.library and any(strip.frame_end > int(placing.start) for strip in track.strips):
+    if crowded := not action.library and any(strip.frame_end > int(placing.start) for strip in track.strips[-1:]):
         action.use_frame_range, action.frame_start, action.frame_end = True, 0, 0.25
     strip = track.strips.new(placing.name, -int(-placing.start // 1), action)
     if crowded:
@@ -224,7 +262,12 @@ def _add(track: bpy.types.NlaTrack, placing: Placing) -> bpy.types.NlaStrip:
     # Each end is clamped by the other, and no step may make the strip longer than it will be, or it shoves the next.
     strip.action_frame_start = placing.offset
     strip.frame_start, strip.scale = placing.start, placing.scale
-    strip.action_frame_end = _last(placing)
-    strip.frame_end, strip.blend_type = placing.end, placing.blend_type
-    strip.blend_in, strip.blend_out, strip.extrapolation = placing.blend_in, placing.blend_out, placing.extrapolation
+    strip.blend_type = placing.blend_type
+    _end(strip, placing)
     return strip
+
+
+def _end(strip: bpy.types.NlaStrip, placing: Placing) -> None:
+    strip.action_frame_end = _last(placing)
+    strip.frame_end, strip.blend_out = placing.end, 0
+    strip.blend_in, strip.blend_out, strip.extrapolation = placing.blend_in, placing.blend_out, placing.extrapolation

@@ -4,7 +4,9 @@ The take's text is the only truth. The production is a cache of it, made again w
 it was made from, so undo, file loads and edits by hand need no special care.
 """
 
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 import bpy
@@ -21,19 +23,22 @@ from ..stage.production import Production, grammar_for, portable
 from ..stage.recordings import located, tidy_sounds
 from ..stage.scratch import is_saved
 from ..stage.survey import survey
-from . import preferences
-from .mode import set_recording
+from . import journal, preferences
+from .mode import is_recording, set_recording
 from .status import redraw, status
 from .voicing import dubbing_for
 
 STAGED = "voice_director_staged"  # the fingerprint of what the scene's animation was made from
+_Sources = tuple[str, str, object]  # the scene's name, its fingerprint and the library
 
 
 class Book:
     def __init__(self) -> None:
         self.cached: Production | None = None
-        self._made_from: object = None
+        self._made_from: _Sources = ("", "", None)
         self._layout: list[object] = []
+        self._vouched = False
+        self._added_to = False  # whether `cached` has been given a direction since it was made from the text
         self._foretold: list[str] = []  # notes on the blocked queue, which comes up with them at every direction
 
     def forget(self) -> None:
@@ -42,14 +47,24 @@ class Book:
         status.casting = {}
 
     def is_open(self, scene: bpy.types.Scene) -> bool:
-        return self.cached is not None and self._made_from == _sources(scene)
+        return self.cached is not None and (self._vouched or self._made_from == _sources(scene))
+
+    @contextmanager
+    def held(self, scene: bpy.types.Scene) -> Iterator[Production]:
+        """For a while in which only the book changes the take or the set, so that they are looked over just once."""
+        production, self._vouched = self.production(scene), True
+        try:
+            yield production
+        finally:
+            self._vouched = False
 
     def production(self, scene: bpy.types.Scene) -> Production:
         """Writes nothing to the scene."""
         if self.cached is None or not self.is_open(scene):
             text = takes.current(scene)
-            production, plan = self._made(scene, text.as_string() if text else "", text)
-            self._open(scene, production, plan if text else None, [])
+            production, take = _begun(scene, text.as_string() if text else "", text)
+            plan = self._played(scene, production, take, text)
+            self._open(scene, production, plan if text else None, [], _sources(scene))
             return production
         return self.cached
 
@@ -71,18 +86,23 @@ class Book:
         directions = dubbing.voiced([located(each, preferences.lines_folder()) for each in directions], lambda _: True)
         notes = [note for _, note in dubbing.notes] + [note for each in directions for note in production.direct(each)]
         preview = production.preview(action_at(production))
-        plan = self._stage(scene, production, preview.plan())
+        plan, earlier = preview.plan(), before.take.directions
+        added = write_lines(map(portable, directions), production.grammar, earlier[-1]) if earlier else ""
+        self._stage(scene, production, plan, marks=not self._added_to or any(each.marks for each in directions))
         text = takes.current(scene) or takes.new()
-        if before.take.directions:
-            added = write_lines(map(portable, directions), production.grammar, before.take.directions[-1])
-            script = with_casting(text.as_string(), production.take.casting)  # so that a newcomer takes nobody's role
+        if earlier:
+            script = text.as_string()
+            if not self._added_to:
+                script = with_casting(script, production.take.casting)  # so that a newcomer takes nobody's role
             text.from_string(f"{script.rstrip()}\n{added}")
         else:
             comments = [
                 line for line in text.as_string().splitlines(keepends=True) if line.strip()[:2] not in ("#!", "")
             ]
             text.from_string("".join(line for line in comments if line.lstrip().startswith("#")) + production.script())
-        self._finish(scene, text, production, plan, status.wordings)
+        worded = status.wordings + [line.removeprefix("@- ") for line in added.split("\n")[:-1]]
+        self._finish(scene, text, production, plan, worded, since=len(earlier) if self._added_to else 0)
+        self._added_to = True
         told, self._foretold = self._foretold if before.planner.awaits_action else [], list(preview.notes)
         return [note for note in dict.fromkeys([*notes, *preview.notes]) if note not in told]
 
@@ -104,8 +124,11 @@ class Book:
         retyped: Container[int] = (),
     ) -> None:
         """Makes `script` the scene's take, in `text` or else in a new one. Nothing changes if it fails."""
-        script, notes = _voiced(scene, script, text, retyped)
-        production, plan = self._made(scene, script, text)
+        production, take = _begun(scene, script, text)
+        voiced, notes = _voiced(production, take, script, text, retyped)
+        if voiced != script:
+            production, take = _begun(scene, script := voiced, text)
+        plan = self._played(scene, production, take, text)
         self._stage(scene, production, plan)
         text = text or takes.new(number)
         if text.as_string() != script:
@@ -122,39 +145,64 @@ class Book:
             status.plan = self.cached.stage(scene)
             _tell_of_staging(self.cached)
 
-    def _stage(self, scene: bpy.types.Scene, production: Production, plan: Plan) -> Plan:
+    def _stage(self, scene: bpy.types.Scene, production: Production, plan: Plan, marks: bool = True) -> None:
         tidy_sounds()
-        production.stage(scene, plan)
+        production.check(scene, plan)
+        try:
+            production.stage(scene, plan)
+        except Exception:
+            with suppress(DirectorError, KeyError):  # The earlier plan may need what has since been deleted.
+                self._stage_again(scene, production, plan)
+            raise
         _tell_of_staging(production)
-        stage_marks(scene, production.take.directions)
-        return plan
+        if marks:
+            stage_marks(scene, production.take.directions)
+
+    def _stage_again(self, scene: bpy.types.Scene, failed: Production, plan: Plan) -> None:
+        """Puts back what was there before staging failed half way."""
+        if self.cached and status.plan and self._made_from[0] == scene.name:
+            self.cached.stage(scene, status.plan, afresh=True)
+        elif takes.current(scene) is None:
+            failed.stage(scene, replace(plan, actors={}, obstacles=(), props=(), lines=(), shots=()), afresh=True)
 
     def _finish(
-        self, scene: bpy.types.Scene, text: bpy.types.Text, production: Production, plan: Plan, worded: list[str]
+        self,
+        scene: bpy.types.Scene,
+        text: bpy.types.Text,
+        production: Production,
+        plan: Plan,
+        worded: list[str],
+        since: int = 0,
     ) -> None:
-        takes.make_current(scene, text)
-        takes.note_captions(text, production.take.directions)
-        tidy_sounds()
-        self._open(scene, production, plan, worded)
-        set_recording(scene, _is_left_recording(production.take.directions))
-        scene[STAGED] = fingerprint(scene)
+        """`since` is the index of the first direction that is new to the scene."""
+        if takes.current(scene) != text:
+            takes.make_current(scene, text)
+        new = production.take.directions[since:]
+        if not since or any(isinstance(each.act, Say) for each in new):
+            takes.note_captions(text, new)
+            tidy_sounds()
+        self._open(scene, production, plan, worded, sources := _sources(scene))
+        set_recording(scene, _is_left_recording(new, bool(since) and is_recording(scene)))
+        scene[STAGED] = sources[1]
+        journal.keep(scene, text)
 
-    def _open(self, scene: bpy.types.Scene, production: Production, plan: Plan | None, worded: list[str]) -> None:
+    def _open(
+        self, scene: bpy.types.Scene, production: Production, plan: Plan | None, worded: list[str], sources: _Sources
+    ) -> None:
         take, grammar = production.take, production.grammar
         status.wordings = worded + [write_direction(portable(each), grammar) for each in take.directions[len(worded) :]]
         status.plan, status.selected, status.grammar = plan, production.planner.selected, grammar
         status.first_frame = scene.frame_start if take.first_frame is None else take.first_frame
         status.casting = production.planner.casting.players
-        self.cached, self._made_from = production, _sources(scene)
+        self.cached, self._made_from = production, sources
         redraw()
 
-    def _made(self, scene: bpy.types.Scene, script: str, text: bpy.types.Text | None) -> tuple[Production, Plan]:
-        self._layout = layout(scene)
-        production, take = _begun(scene, script, text)
+    def _played(self, scene: bpy.types.Scene, production: Production, take: Take, text: bpy.types.Text | None) -> Plan:
+        self._layout, self._added_to = layout(scene), False
         try:
             for direction in standing(take.directions):
                 production.direct(located(direction, preferences.lines_folder()))
-            return production, production.preview().plan()
+            return production.preview().plan()
         except DirectorError as error:
             raise DirectorError(error.cause, error.file or (text.name if text else None), error.line) from None
 
@@ -169,10 +217,9 @@ def _begun(scene: bpy.types.Scene, script: str, text: bpy.types.Text | None) -> 
 
 
 def _voiced(
-    scene: bpy.types.Scene, script: str, text: bpy.types.Text | None, retyped: Container[int]
+    production: Production, take: Take, script: str, text: bpy.types.Text | None, retyped: Container[int]
 ) -> tuple[str, list[str]]:
     """The script with sound for the lines that are new or changed, and the notes."""
-    production, take = _begun(scene, script, text)
     old = [located(each, preferences.lines_folder()) for each in standing(take.directions)]
     said = {index: each.act.text for index, each in enumerate(old) if isinstance(each.act, Say)}
     if (captions := takes.captions(text) if text else None) is None:
@@ -192,13 +239,13 @@ def _tell_of_staging(production: Production) -> None:
         status.tell("note", note)
 
 
-def _sources(scene: bpy.types.Scene) -> object:
+def _sources(scene: bpy.types.Scene) -> _Sources:
     return scene.name, fingerprint(scene), preferences.library(capture=True)
 
 
-def _is_left_recording(directions: Sequence[Direction]) -> bool:
+def _is_left_recording(directions: Sequence[Direction], was_recording: bool) -> bool:
     start, end = Control("start recording"), Control("end recording")
-    return next((each.act == start for each in reversed(directions) if each.act in (start, end)), False)
+    return next((each.act == start for each in reversed(directions) if each.act in (start, end)), was_recording)
 
 
 book = Book()

@@ -1,5 +1,6 @@
 """What a direction does in the viewport, however it was given: the rules of Live and Block, and the take's commands."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -53,7 +54,8 @@ def give(scene: bpy.types.Scene, direction: Direction) -> None:
     elif isinstance(act, Control):
         _COMMANDS[act.command](scene)
     else:
-        _perform(scene, direction)
+        with book.held(scene) as production:
+            _perform(scene, production, direction)
     transport.keep_range(scene)
 
 
@@ -63,10 +65,11 @@ def give_script(scene: bpy.types.Scene, directions: Sequence[Direction]) -> None
     transport.cut(scene) if viewports.is_playing(scene) else transport.settle(scene)
     for act in (each.act for each in directions if isinstance(each.act, Cast)):
         _recast(scene, act)
-    planner, directions = book.production(scene).planner, standing(directions)
-    starts = [planner.seconds if each.at is None else each.at for each in directions if _plays(each)]
-    _add(scene, directions, scripted=True)
-    blocked = book.production(scene).planner.awaits_action
+    with book.held(scene) as production:
+        planner, directions = production.planner, standing(directions)
+        starts = [planner.seconds if each.at is None else each.at for each in directions if _plays(each)]
+        _add(scene, directions, scripted=True)
+        blocked = book.production(scene).planner.awaits_action
     set_mode(scene, "Block" if blocked else "Live")
     viewports.push_undo(scene, "Script")
     if starts and not blocked:
@@ -78,10 +81,9 @@ def _plays(direction: Direction) -> bool:
     return direction.act == Control("action") or (direction.at is not None and not isinstance(direction.act, Control))
 
 
-def _perform(scene: bpy.types.Scene, direction: Direction) -> None:
+def _perform(scene: bpy.types.Scene, production: Production, direction: Direction) -> None:
     act, playing = direction.act, viewports.is_playing(scene)
     blocks = mode(scene) == "Block" or (bool(direction.marks) and not playing)
-    production = book.production(scene)
     first = not any(map(_plays, production.take.directions))
     timed = not blocks and isinstance(act, ActorAct | CameraAct | SetAct)
     direction = replace(direction, at=transport.seconds(scene) if timed else None)
@@ -91,7 +93,7 @@ def _perform(scene: bpy.types.Scene, direction: Direction) -> None:
         _show_where_the_queue_starts(scene)
     elif isinstance(act, CameraAct) or (first and timed):
         viewports.show_camera(scene)
-    viewports.push_undo(scene, production.grammar.wording(act, bool(direction.marks)).capitalize()[:60])
+    viewports.push_undo(scene, re.sub(r"^@\S+ ", "", status.wordings[-1]).capitalize()[:60])
     moves = isinstance(act, ActorAct | Zoom | CameraMove) or (isinstance(act, MovingShot) and act.kind == "panning")
     if timed and (moves or playing):
         transport.roll(scene)
