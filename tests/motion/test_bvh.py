@@ -81,7 +81,7 @@ def test_however_it_was_saved_it_reads_the_same(tmp_path, text):
         ("", 1, "not BVH"),
         (SAMPLE[: SAMPLE.index("End")], 10, "cut short"),
         (SAMPLE[:-8], 20, "cut short"),
-        (SAMPLE.replace("Frames: 2", "Frames: 1000000000"), 17, "1000000000 frames but holds 2"),
+        (SAMPLE.replace("Frames: 2", "Frames: 1000000000"), 17, "1,000,000,000 frames, and the limit"),
         (SAMPLE.replace("Frames: 2", "Frames: 1"), 17, "1 frames but holds 2"),
         (SAMPLE.replace("90", "NaN"), 20, "“NaN”"),
         (SAMPLE.replace("90", "9,5"), 20, "“9,5”"),

@@ -5,6 +5,8 @@ import pytest
 import soundfile
 import soxr
 
+from voice_director import limits
+from voice_director.errors import DirectorError
 from voice_director.speech.audio import mono, read_blocks
 from voice_director.speech.hearing import hear_file
 
@@ -41,3 +43,28 @@ def test_only_opposed_channels_are_turned_over():
     assert mono(np.stack([left, right], axis=1)) == pytest.approx((left + right) / 2, abs=1e-6)
     assert np.ptp(mono(np.stack([left, -left], axis=1)) - left) < 1e-6
     assert mono(np.zeros((0, 2))).shape == (0,)
+
+
+@pytest.mark.parametrize(
+    ("rate", "frames", "cause"),
+    [(16000, 2**36 - 1, "longer than 60 minutes"), (1, 100, "at 1 Hz"), (2**20 - 1, 100, "Hz|cannot be read")],
+)
+def test_a_recording_that_claims_too_much_is_refused_unread(tmp_path, rate, frames, cause):
+    soundfile.write(path := tmp_path / "a.flac", np.zeros(100), 16000)
+    flac = bytearray(path.read_bytes())
+    flac[18:26] = (rate << 44 | 15 << 36 | frames).to_bytes(8)  # mono, 16 bits
+    path.write_bytes(flac)
+    with pytest.raises(DirectorError, match=cause):
+        next(read_blocks(path))
+
+
+def test_a_recording_of_unstated_length_is_refused_at_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "TAKE_SECONDS", 2)
+    soundfile.write(path := tmp_path / "a.flac", np.zeros(5 * 16000), 16000)
+    flac = bytearray(path.read_bytes())
+    flac[22:26] = bytes(4)
+    path.write_bytes(flac)
+    blocks = read_blocks(path)
+    assert [len(next(blocks)[0]) for _ in range(2)] == [16000, 16000]
+    with pytest.raises(DirectorError, match="longer than"):
+        next(blocks)

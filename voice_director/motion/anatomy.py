@@ -13,6 +13,7 @@ from .skeleton import SIDES
 ARM, LEG = ("Arm", "ForeArm", "Hand"), ("UpLeg", "Leg", "Foot")
 _TWINS_DIFFER = 0.25  # Captured people are not symmetrical.
 _MOST_PAIRS = 10  # Only the longest can be limbs. The others are fingers, hair and cloth.
+_LONGEST_CHAIN = 24  # joints: more than any limb has, with its twist bones and a finger
 
 _Twins = list[tuple[int, int]]  # a chain of joints, each with its twin
 
@@ -43,12 +44,17 @@ class Tree:
         return line[::-1]
 
     def apart(self, one: int, other: int) -> float:
-        return math.dist(self.heads[one], self.heads[other])
+        return math.dist(self._points[one], self._points[other])
+
+    @cached_property
+    def _points(self) -> list[list[float]]:
+        return self.heads.tolist()
 
 
 def limbs_by_shape(names: list[str], tree: Tree) -> dict[str, int]:
     """The head, arms, legs and any toes. `names` only settle what the shape leaves open."""
-    pairs = [_twins(a, b, tree) for children in tree.children for a, b in combinations(children, 2)]
+    forks = ([child for child in children if tree.children[child]] for children in tree.children)
+    pairs = [_twins(a, b, tree) for fork in forks for a, b in combinations(fork, 2)]
     pairs = [pair for pair in pairs if len(pair) >= 3 and tree.apart(*pair[-1]) > tree.hair]
     pairs = sorted(pairs, key=lambda pair: -_worth(pair, tree))[:_MOST_PAIRS]
     if not pairs:
@@ -79,12 +85,13 @@ def stands_on_four_legs(found: dict[str, int], tree: Tree) -> bool:
     return bool(reaches and abs(_unit(shoulders - hips) @ down) < 0.6)
 
 
-def _twins(one: int, other: int, tree: Tree) -> _Twins:
+def _twins(one: int, other: int, tree: Tree, room: int = _LONGEST_CHAIN) -> _Twins:
     """The farthest-reaching chain that both have, so a twist bone or a sword in one hand is passed over."""
     lengths = [tree.apart(joint, tree.parents[joint]) for joint in (one, other)]
-    if abs(lengths[0] - lengths[1]) > _TWINS_DIFFER * max(lengths) + 2 * tree.hair:
+    if not room or abs(lengths[0] - lengths[1]) > _TWINS_DIFFER * max(lengths) + 2 * tree.hair:
         return []
-    tails = [tail for a, b in product(tree.children[one], tree.children[other]) if (tail := _twins(a, b, tree))]
+    onward = product(tree.children[one], tree.children[other])
+    tails = [tail for a, b in onward if (tail := _twins(a, b, tree, room - 1))]
     tail = max(tails, key=lambda tail: min(map(tree.apart, (one, other), tail[-1])), default=[])
     return [(one, other), *tail]
 

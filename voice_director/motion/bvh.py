@@ -2,16 +2,17 @@
 
 import itertools
 import math
-import re
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from .. import files
+from .. import files, limits
 from ..errors import DirectorError
 from . import rotation
 from .skeleton import generations
@@ -20,6 +21,12 @@ _AXES = "xyz"
 _POSITIONS = {axis + "position" for axis in _AXES}
 _CHANNELS = _POSITIONS | {axis + "rotation" for axis in _AXES}
 _LARGEST = 1e9  # No real length or angle comes near it, and squares of it stay finite.
+_MOST_BYTES = 200_000_000
+_MOST_POSES = 5_000_000  # joints times frames
+_MOST_LINES = 4 * limits.FRAMES
+_LONGEST_LINE = 200 * limits.JOINTS
+_LONGEST_NAME = 256
+_ROWS_AT_ONCE = 2000
 
 
 @dataclass(frozen=True)
@@ -81,29 +88,43 @@ def _from_euler(order: str, degrees: np.ndarray) -> np.ndarray:
 
 
 def read_bvh(path: Path) -> Bvh:
-    return parse_bvh(files.read_text(path), path)
+    return parse_bvh(bvh_text(path), path)
+
+
+def bvh_text(path: Path) -> str:
+    if path.is_file() and path.stat().st_size > _MOST_BYTES:
+        raise DirectorError(f"a BVH file may be at most {_MOST_BYTES // 10**6} MB; export a shorter range", path)
+    return files.read_text(path)
 
 
 def parse_bvh(text: str, path: Path) -> Bvh:
     """`path` names it in messages."""
-    lines = text.replace("\N{MINUS SIGN}", "-").split("\n")
+    lines = text.replace("\N{MINUS SIGN}", "-").replace("\N{EN DASH}", "-").split("\n", _MOST_LINES)
+    if max(map(len, lines)) > _LONGEST_LINE or len(lines) > _MOST_LINES:
+        line = next((number for number, row in enumerate(lines, 1) if len(row) > _LONGEST_LINE), len(lines))
+        cause = f"it runs past the limit of {limits.FRAMES:,} frames" if line > _MOST_LINES else "this line is too long"
+        raise DirectorError(f"{cause} for a BVH file", path, line)
     words = _Words(path, lines)
     joints = _hierarchy(words)
     words.expect("Frames")
-    count, count_line = words.number("the number of frames"), words.line
+    count, count_line = words.number("the number of frames", largest=sys.float_info.max), words.line
+    if count > (most := min(limits.FRAMES, _MOST_POSES // len(joints))):
+        raise words.error(f"it declares {count:,.15g} frames, and the limit for {len(joints)} joints is {most:,}")
     words.expect("Frame")
     words.expect("Time")
-    frame_time = words.number("the frame time")
-    if not 1e-4 <= frame_time <= 1:
+    frame_time = words.number("the frame time", largest=sys.float_info.max)
+    if not 1e-3 <= frame_time <= 1:
         raise words.error(f"the frame time is {frame_time:g}, but must be the seconds a frame lasts, such as 0.0333")
     rows = [(number, row) for number, row in enumerate(lines[words.line :], words.line + 1) if row.strip()]
-    values = _values(path, rows, sum(len(joint.channels) for joint in joints))
+    width = sum(len(joint.channels) for joint in joints)
+    # First, since a broken row says more than a wrong count does.
+    blocks = [_values(path, rows, at, width) for at in range(0, min(len(rows), int(count) + 1), _ROWS_AT_ONCE)]
     if len(rows) != count:
         cut = "; it may be cut short" if len(rows) < count else ""
-        raise DirectorError(f"it declares {count:.0f} frames but holds {len(rows)}{cut}", path, count_line)
+        raise DirectorError(f"it declares {count:g} frames but holds {len(rows)}{cut}", path, count_line)
     if not rows:
         raise DirectorError("it holds no frames", path, count_line)
-    return Bvh(path, joints, frame_time, values)
+    return Bvh(path, joints, frame_time, np.concatenate(blocks))
 
 
 class _Words:
@@ -115,10 +136,11 @@ class _Words:
 
     def _split(self, lines: list[str]) -> Iterator[str]:
         for self.line, text in enumerate(lines, 1):
-            if named := re.match(r"\s*(root|joint)\s+([^{]*[^{\s])(.*)", text, re.IGNORECASE):
-                yield from named.group(1, 2)  # A name may hold spaces and colons.
-                text = named[3]
-            yield from re.findall(r"[{}]|[^\s{}:]+", text)
+            if len(parts := text.split(None, 1)) == 2 and parts[0].lower() in ("root", "joint"):
+                name, brace, rest = parts[1].partition("{")  # A name may hold spaces and colons.
+                yield from filter(None, (parts[0], " ".join(name.split())))
+                text = brace + rest
+            yield from text.replace("{", " { ").replace("}", " } ").replace(":", " ").split()
 
     def error(self, cause: str) -> DirectorError:
         return DirectorError(cause, self.path, self.line)
@@ -133,20 +155,20 @@ class _Words:
         wanted = " or ".join(choices)
         word = self.take(wanted)
         for choice in choices:
-            if word.lower() == choice.lower():
+            if word == choice or word.lower() == choice.lower():
                 return choice
         raise self.error(f"a BVH file has {wanted} here, not “{word[:40]}”")
 
-    def number(self, wanted: str) -> float:
+    def number(self, wanted: str, largest: float = _LARGEST) -> float:
         word = self.take(wanted)
-        if not _is_number(word):
+        if not _is_number(word, largest):
             raise self.error(f"{wanted} is “{word[:40]}”, which is not a usable number")
         return float(word)
 
 
-def _is_number(word: str) -> bool:
+def _is_number(word: str, largest: float = _LARGEST) -> bool:
     try:
-        return math.fabs(float(word)) <= _LARGEST
+        return math.fabs(float(word)) <= largest
     except ValueError:
         return False
 
@@ -155,6 +177,7 @@ def _hierarchy(words: _Words) -> tuple[Joint, ...]:
     words.expect("HIERARCHY")
     joints: list[Joint] = []
     inside: list[int] = []
+    ends = 0
     while True:
         choices = ("JOINT", "End", "}") if inside else ("ROOT", "MOTION") if joints else ("ROOT",)
         word = words.expect(*choices)
@@ -164,6 +187,11 @@ def _hierarchy(words: _Words) -> tuple[Joint, ...]:
             inside.pop()
             continue
         name, line = words.take("a joint's name"), words.line
+        ends += word == "End"
+        if max(ends, len(joints) + (word != "End")) > limits.JOINTS:
+            raise words.error(f"it has more than {limits.JOINTS:,} joints, which is the limit")
+        if len(name) > _LONGEST_NAME:
+            raise words.error(f"a joint's name may have at most {_LONGEST_NAME} letters")
         words.expect("{")
         words.expect("OFFSET")
         offset = tuple(words.number("an offset") for _ in range(3))
@@ -178,20 +206,19 @@ def _hierarchy(words: _Words) -> tuple[Joint, ...]:
         inside.append(len(joints) - 1)
 
 
-def _values(path: Path, rows: list[tuple[int, str]], width: int) -> np.ndarray:
-    if not rows:
-        return np.empty((0, width))
-    try:
-        values = np.loadtxt([row for _, row in rows], comments=None, ndmin=2)
-        if values.shape[1] == width and (np.abs(values) <= _LARGEST).all():
-            return values
-    except ValueError:
-        pass
+def _values(path: Path, every_row: list[tuple[int, str]], first: int, width: int) -> np.ndarray:
+    """Of one block of rows."""
+    rows = every_row[first : first + _ROWS_AT_ONCE]
+    with suppress(ValueError):
+        if len(rows[0][1].split()) == width:
+            values = np.loadtxt([row for _, row in rows], comments=None, ndmin=2)
+            if (np.abs(values) <= _LARGEST).all():
+                return values
     # Only a broken file pays for finding the line.
     for number, row in rows:
         words = row.split()
         if len(words) != width:
-            cut = "; the file is cut short" if number == rows[-1][0] and len(words) < width else ""
+            cut = "; the file is cut short" if number == every_row[-1][0] and len(words) < width else ""
             raise DirectorError(f"this frame has {len(words)} values for {width} channels{cut}", path, number)
         for word in words:
             if not _is_number(word):

@@ -18,7 +18,7 @@ from .retarget import denoised, opens_with_t_pose, retarget
 from .rotation import Z
 from .skeleton import MANNEQUIN, Body
 
-_SHORTEST = 0.2  # seconds
+_SHORTEST, _LONGEST = 0.2, 600  # seconds
 _SHORT_LEGS = 0.8  # of an adult's
 
 
@@ -50,6 +50,8 @@ def captured_clip(bvh: Bvh, entry: Entry, body: Body) -> Clip:
     first, last = entry.frames or (1 + opens_with_t_pose(bvh, naming), len(bvh.values))
     if (last - first) * bvh.frame_time < _SHORTEST or last - first < 3:
         raise DirectorError(f"it is too short to play: a clip needs {_SHORTEST} s and 4 frames", bvh.path)
+    if (seconds := (last - first) * bvh.frame_time) > _LONGEST:
+        raise DirectorError(f"it lasts {seconds:,.0f} s, and a clip may last {_LONGEST} s; trim it", bvh.path)
     performance = grounding.with_true_soles(denoised(retarget(bvh, naming, body, slice(first - 1, last))))
     if naming.uncalibrated:
         performance = posture.calibrated(performance)

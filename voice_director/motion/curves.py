@@ -19,7 +19,8 @@ def smooth(values: np.ndarray, reach: float) -> np.ndarray:
 def median(values: np.ndarray, reach: float) -> np.ndarray:
     windows = _windows(_held(values, round(reach)), round(reach))
     if len(windows) != 5:
-        return np.sort(windows, axis=0)[round(reach)]
+        blocks = (windows[:, at : at + 256] for at in range(0, len(values), 256))  # Sorting copies every window.
+        return np.concatenate([np.sort(block, axis=0)[round(reach)].copy() for block in blocks])
     # Capture at 120 fps comes to five, whose middle one is found far sooner than they are sorted.
     a, b, c, d, e = windows
     low, high = np.maximum(np.minimum(a, b), np.minimum(c, d)), np.minimum(np.maximum(a, b), np.maximum(c, d))

@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -146,7 +146,7 @@ def _trunk(found: dict[str, int], plain: list[str], tree: Tree) -> dict[str, int
     return joints
 
 
-@cache
+@lru_cache(maxsize=4096)
 def _plain(name: str) -> str:
     return re.sub(r".*:|[\W_]", "", name).lower()
 

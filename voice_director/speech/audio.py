@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import files
+from .. import files, limits
 from ..errors import DirectorError
 from .clipping import unclipped
 
@@ -14,6 +14,9 @@ Samples = NDArray[np.float32]
 RATE = 16_000  # What the engines and the speech detector take.
 LEVEL_STEP = 0.01
 _OPPOSED = -0.7  # A channel that correlates with another this badly is wired in reverse.
+_RATES = range(4000, 768_001)
+_MOST_CHANNELS = 64
+_UNKNOWN_LENGTH = 2**63 - 1  # What libsndfile reports of a file that was written as a stream.
 
 
 def read_blocks(path: Path) -> Iterator[tuple[Samples, int]]:
@@ -29,8 +32,13 @@ def read_blocks(path: Path) -> Iterator[tuple[Samples, int]]:
         with path.open("rb") as stream, InOrder(stream) as sound:
             if not sound.frames:
                 raise DirectorError("this recording is empty", path)
-            offset = None
+            if sound.samplerate not in _RATES or sound.channels > _MOST_CHANNELS:
+                cause = f"it claims {sound.channels} channels at {sound.samplerate:,} Hz"
+                raise DirectorError(f"{cause}; the limits are {_MOST_CHANNELS} channels and 4 to 768 kHz", path)
+            _check_length(0 if sound.frames == _UNKNOWN_LENGTH else sound.frames / sound.samplerate, path)
+            offset, seconds = None, 0.0
             while len(block := sound.read(sound.samplerate, dtype="float32")):
+                _check_length(seconds := seconds + len(block) / sound.samplerate, path)
                 if offset is None:
                     offset = np.median(np.nan_to_num(block, posinf=1, neginf=-1), axis=0)
                 yield block - offset, sound.samplerate
@@ -38,6 +46,12 @@ def read_blocks(path: Path) -> Iterator[tuple[Samples, int]]:
         raise DirectorError(f"cannot be read: {error.strerror}", path) from None
     except soundfile.SoundFileError:
         raise DirectorError("cannot be read as sound; it must be a whole WAV, FLAC, OGG or MP3 file", path) from None
+
+
+def _check_length(seconds: float, path: Path) -> None:
+    if seconds > limits.TAKE_SECONDS:
+        cause = f"this recording is longer than {limits.TAKE_SECONDS // 60} minutes, which is the limit; split it"
+        raise DirectorError(cause, path)
 
 
 def write_flac(path: Path, samples: Samples, rate: int) -> None:
