@@ -1,6 +1,9 @@
 """The add-on inside Blender. Registering it loads no engine: its modules import the heavy ones only when used."""
 
+import atexit
 from contextlib import ExitStack
+
+import bpy
 
 _registered = ExitStack()
 
@@ -22,6 +25,7 @@ def register() -> None:
         panel,
         preference_buttons,
         preferences,
+        recovery,
         watch,
     )
 
@@ -40,10 +44,15 @@ def register() -> None:
             boards,
             cleanup,
             finishing,
+            recovery,
             overlay,
         ):
             module.register()
             done.callback(module.unregister)
+        if not bpy.app.binary_path:
+            # Blender as a Python module crashes at exit if a script has left us registered.
+            atexit.register(unregister)
+            done.callback(atexit.unregister, unregister)
         _registered.push(done.pop_all())
 
 

@@ -20,12 +20,14 @@ class _Session:
 
     def __init__(self) -> None:
         self.hearing: Hearing | None = None
+        self.has_listened = False
         self.timers: dict[object, bpy.types.Timer] = {}
         self.pointed_windows: set[int] = set()
 
     def stop_listening(self) -> None:
         if self.hearing:
             self.hearing.stop()
+            self.has_listened = True
         self.hearing = None
         redraw()
 
@@ -213,9 +215,10 @@ register, _unregister_classes = bpy.utils.register_classes_factory(
 
 def unregister() -> None:
     if session.hearing:
+        session.stop_listening()
+    if session.has_listened:  # A thread that was told to stop a moment ago may still be loading or decoding.
         from ..speech.listener import join_stopped
 
-        session.stop_listening()
         join_stopped()
     for owner in list(session.timers):
         session.drop_timer(owner)
