@@ -50,6 +50,8 @@ def trials(kills: int, seed: int, most_phrases: int = 25) -> Iterator[Trial]:
                         time.sleep(chance.uniform(0, _LATEST))
                         blender.kill()
                         given = [given, *reports][-1]
+                except StopIteration:
+                    raise SystemExit(f"Blender {number + 1} ended by itself, with code {blender.wait()}") from None
                 finally:
                     blender.kill()
 

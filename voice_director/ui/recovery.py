@@ -1,6 +1,7 @@
 """Keeps the journal in step with saves, loads and undo, and offers back the takes of a Blender that crashed."""
 
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +12,7 @@ from bpy.props import BoolProperty, StringProperty
 from ..errors import DirectorError
 from .fitting import paragraph, sentence
 from .journal import journal
-from .status import redraw, status
+from .status import status
 
 if TYPE_CHECKING:
     from .journal_files import Orphan
@@ -20,15 +21,15 @@ POLL_SECONDS = 0.25
 _POPOVER_UNITS, _UNIT = 15, 19  # pixels
 
 offers: list["Orphan"] = []
+_steps: list[Iterator[None]] = []  # the recovery under way
 _copied_at: list[float] = []  # during this spell of listening
 
 
 def look_for_offers() -> None:
     from .journal_files import orphans
 
-    offers[:] = orphans()
-    redraw()
-    if not bpy.app.background:
+    before, offers[:] = list(offers), orphans()
+    if offers != before and not bpy.app.background:
         # The top bar is in no screen's areas, and setting this to itself redraws every window.
         view = bpy.context.preferences.view
         was_dirty, view.show_splash = bpy.context.preferences.is_dirty, view.show_splash
@@ -87,19 +88,34 @@ class VOICE_DIRECTOR_OT_recover(_OnAnOffer, bpy.types.Operator):
         )
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        from .restoring import recover
+        from .restoring import recovering
 
+        if (orphan := self.offer()) is None:
+            self.report({"ERROR"}, "There is nothing to recover")
+            return {"CANCELLED"}
+        _steps[:] = [recovering(orphan, self.here)]
+        if not bpy.app.background:
+            bpy.app.timers.register(_tick, persistent=True)
+            return {"FINISHED"}
         try:
-            if (orphan := self.offer()) is None:
-                raise DirectorError("there is nothing to recover")
-            recover(orphan, self.here)
+            list(_steps.pop())
         except DirectorError as error:
-            status.tell("error", error)
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
         finally:
             look_for_offers()
         return {"FINISHED"}
+
+
+def _tick() -> float | None:
+    try:
+        for _ in _steps[0] if _steps else ():
+            return POLL_SECONDS
+    except DirectorError as error:
+        status.tell("error", error)
+    _steps.clear()
+    look_for_offers()
+    return None
 
 
 class VOICE_DIRECTOR_OT_discard_recovery(_OnAnOffer, bpy.types.Operator):
@@ -205,11 +221,12 @@ def register() -> None:
 
 def unregister() -> None:
     """Blender calls this as it quits, too."""
-    for timer in filter(bpy.app.timers.is_registered, (_greet, _stand_in_for_autosave)):
+    for timer in filter(bpy.app.timers.is_registered, (_greet, _stand_in_for_autosave, _tick)):
         bpy.app.timers.unregister(timer)
     bpy.types.TOPBAR_MT_editor_menus.remove(_draw_notice)
     for name, handler in _HANDLERS.items():
         getattr(bpy.app.handlers, name).remove(handler)
     _unregister()
     offers.clear()
+    _steps.clear()
     journal.close()

@@ -1,6 +1,7 @@
 """Brings the takes of a crashed Blender's journal back, with the file that they belong to or into the open one."""
 
 import os
+from collections.abc import Iterator, Mapping
 from itertools import count
 from pathlib import Path
 
@@ -28,47 +29,63 @@ def file_to_open(orphan: Orphan) -> Path | None:
     return saved if orphan.note.blend != bpy.data.filepath and os.path.isfile(saved) else None  # noqa: PTH113
 
 
-def recover(orphan: Orphan, here: bool) -> None:
-    """The journal is removed only once all that it held plays, and is on disk again."""
-    if orphan.fault or not orphan.folder.is_dir():
-        raise DirectorError(orphan.fault or "another Blender has recovered or discarded this", orphan.folder)
+def recovering(orphan: Orphan, here: bool) -> Iterator[None]:
+    """Pauses round the opening of a file, after which Blender's context is unusable until its next turn.
+
+    The journal is removed only once all that it held plays, and is on disk again.
+    """
+    if orphan.fault:
+        raise DirectorError(orphan.fault, orphan.folder)
     renderer.require_idle()
     scripts = {entry: orphan.script(entry) for entry in orphan.note.takes}
-    path = None if here else file_to_open(orphan)
-    is_copy = path == orphan.folder / COPY
-    if path:
-        _open(path, untitled=is_copy and not orphan.note.blend)
+    note, copy = orphan.note, orphan.folder / COPY
+    if path := None if here else file_to_open(orphan):
+        yield
+        _open(path, untitled=path == copy and not note.blend)
+        yield
     transport.stop()
-    is_its_file = path is not None or orphan.note.blend == bpy.data.filepath
-    shown = _show(orphan.note.scene) if is_its_file else bpy.context.scene
-    faults, names = [], []
-    # The one that was being directed comes last, so that it is the one left playing.
-    for entry in sorted(scripts, key=lambda entry: orphan.note.scene in entry.scenes):
-        text = _text_for(entry, scripts[entry], may_extend=is_copy)
-        names.append(text.name)
-        scenes = [scene for scene in bpy.data.scenes if is_its_file and scene.name in entry.scenes]
-        try:
-            for scene in scenes or [shown] * (orphan.note.scene in entry.scenes or not takes.current(shown)):
-                with bpy.context.temp_override(scene=scene):
-                    book.rewrite(scene, text.as_string(), text)
-        except DirectorError as error:
-            faults.append(f"{error}. Its script is in the Text Editor, as “{text.name}”")
-    if takes.current(shown) and not faults:
-        _as_when_directed(shown)
-        desk.begin(shown, "Recover takes")
-        viewports.show_camera(shown)
-    else:
-        viewports.push_undo(shown, "Recover takes")
-    if is_copy and orphan.note.blend:
-        _save_beside(Path(orphan.note.blend))
-    elif is_copy:
-        journal.copy_file(shown)
-    journal.keep_all(shown)
-    if faults:
-        raise DirectorError(faults[0])
-    if not journal.failing and (is_copy or not (orphan.folder / COPY).exists()):
+    window = bpy.context.window or bpy.context.window_manager.windows[0]
+    with bpy.context.temp_override(window=window):
+        if path == copy and note.blend:
+            _save_beside(Path(note.blend))
+        is_its_file = path is not None or note.blend == bpy.data.filepath
+        names = _put_back(window, scripts, note.scene, is_its_file, may_extend=path == copy)
+        if path == copy and not note.blend:
+            journal.copy_file(window.scene)
+    if not journal.failing and (path == copy or not copy.exists()):
         orphan.discard()
     status.tell("done", f"Recovered {', '.join(names) or 'the file'}.")
+
+
+def _put_back(
+    window: bpy.types.Window, scripts: Mapping[Entry, str], directed: str, is_its_file: bool, may_extend: bool
+) -> list[str]:
+    """Every script becomes a text, even one that cannot play. Returns their names."""
+    scenes = {scene.name: scene for scene in bpy.data.scenes if is_its_file and not scene.library}
+    shown = scenes.setdefault(directed, window.scene)
+    texts = {entry: _text_for(entry, script, may_extend) for entry, script in scripts.items()}
+    playing = {scenes[name]: text for entry, text in texts.items() for name in entry.scenes if name in scenes}
+    if texts and takes.current(shown) is None:
+        playing.setdefault(shown, list(texts.values())[-1])
+    fault = ""
+    for scene, text in sorted(playing.items(), key=lambda pair: pair[0] == shown):
+        window.scene = scene
+        try:
+            book.rewrite(scene, text.as_string(), text)
+        except DirectorError as error:
+            fault = f"{error}. The script is in the Text Editor, as “{text.name}”"
+        else:
+            _as_when_directed(scene)
+    window.scene = shown
+    journal.keep_all(shown)
+    if fault or shown not in playing:
+        viewports.push_undo(shown, "Recover takes")
+    else:
+        desk.begin(shown, "Recover takes")
+        viewports.show_camera(shown)
+    if fault:
+        raise DirectorError(fault)
+    return [text.name for text in texts.values()]
 
 
 def _open(path: Path, untitled: bool) -> None:
@@ -79,13 +96,6 @@ def _open(path: Path, untitled: bool) -> None:
             bpy.ops.wm.open_mainfile(filepath=str(path))
     except RuntimeError as error:
         raise DirectorError(f"cannot be opened: {cause_of(error)}; try Takes Only", path) from None
-
-
-def _show(name: str) -> bpy.types.Scene:
-    windows = bpy.context.window_manager.windows
-    if windows and name in bpy.data.scenes:
-        windows[0].scene = bpy.data.scenes[name]
-    return windows[0].scene if windows else bpy.context.scene
 
 
 def _text_for(entry: Entry, script: str, may_extend: bool) -> bpy.types.Text:
@@ -110,7 +120,7 @@ def _save_beside(original: Path) -> None:
     try:
         save_as_new(path)
     except DirectorError as error:
-        raise DirectorError(f"{error.cause}. Use Save As before you discard the recovery", path) from None
+        raise DirectorError(f"{error.cause}. Use Save As, and then Takes Only", path) from None
     status.tell("note", f"This is {path.name}. {original.name} is as you last saved it.")
 
 
