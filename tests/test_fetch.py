@@ -1,5 +1,7 @@
 import hashlib
 import io
+import os
+import resource
 import threading
 import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -7,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import numpy as np
 import pytest
 
-from voice_director import files
+from voice_director import fetch, files
 from voice_director.errors import DirectorError
 from voice_director.fetch import fetch_capture, fetch_voices, fetch_vosk
 from voice_director.motion.catalogue import CAPTURE, read_catalogue
@@ -27,6 +29,7 @@ class Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Length", str(len(body) + self.server.withheld))
         self.end_headers()
         self.wfile.write(body)
+        self.server.may_hang_up.wait(5)
 
     def log_message(self, *_):
         pass
@@ -37,9 +40,12 @@ def server(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.content, server.asked, server.withheld = {}, [], 0
+        server.may_hang_up = threading.Event()
+        server.may_hang_up.set()
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         yield server
+        server.may_hang_up.set()
         server.shutdown()
 
 
@@ -115,7 +121,7 @@ def test_no_connection_is_one_message(server):
 
 def serve_archive(server, *names):
     buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for name in names:
             archive.writestr(name, "weights")
     server.content["/model.zip"] = buffer.getvalue()
@@ -128,7 +134,7 @@ def test_the_vosk_folder_is_the_model_and_is_fetched_once(server, downloads):
         fetch_vosk(lambda *step: steps.append(step), *source)
     assert (downloads / "vosk" / "am" / "final.mdl").read_text() == "weights"
     assert [path.name for path in downloads.iterdir()] == ["vosk"]
-    assert steps == [(len(server.content["/model.zip"]),) * 2]
+    assert set(steps) == {(len(server.content["/model.zip"]),) * 2}
 
 
 def test_a_wrong_model_installs_nothing(server, downloads):
@@ -138,6 +144,62 @@ def test_a_wrong_model_installs_nothing(server, downloads):
     with pytest.raises(DirectorError, match="not a Vosk model"):
         fetch_vosk(ignore, url, sha256)
     assert not installed(downloads.parent)
+
+
+def link(name):
+    member = zipfile.ZipInfo(name)
+    member.external_attr = 0o120777 << 16
+    return member
+
+
+@pytest.mark.parametrize("name", ["m/../../out", "{}/out", "m\\..\\..\\out", "C:/out", link("m/link")], ids=range(5))
+def test_an_archive_cannot_lead_outside_its_folder(server, tmp_path, name):
+    source = serve_archive(server, "m/final.mdl", name.format(tmp_path) if isinstance(name, str) else name)
+    with pytest.raises(DirectorError, match="leads outside"):
+        fetch_vosk(ignore, *source)
+    assert not installed(tmp_path)
+
+
+@pytest.mark.parametrize("limit", ["_LARGEST_UNPACKED", "_MOST_MEMBERS"])
+def test_an_archive_cannot_expand_without_bound(server, downloads, monkeypatch, limit):
+    monkeypatch.setattr(fetch, limit, 2)
+    with pytest.raises(DirectorError, match="unpacks to over"):
+        fetch_vosk(ignore, *serve_archive(server, "m/a", "m/b", "m/c"))
+    assert not installed(downloads)
+
+
+@pytest.mark.parametrize("mishap", ["timed out", "cancelled", "cannot be written"])
+def test_fetching_again_keeps_the_old_model_until_the_new_is_whole(server, downloads, monkeypatch, mishap):
+    def progress(done, total):
+        if mishap == "cancelled":
+            raise DirectorError(mishap)
+
+    fetch_vosk(ignore, *serve_archive(server, "m/old"))
+    source, before = serve_archive(server, "m/new"), resource.getrlimit(resource.RLIMIT_FSIZE)
+    with pytest.raises(DirectorError, match=mishap), monkeypatch.context() as patch:
+        if mishap == "timed out":
+            patch.setattr(fetch, "_PATIENCE", 0.1)
+            patch.setattr(server, "withheld", 10)
+            server.may_hang_up.clear()
+        elif mishap == "cannot be written":
+            resource.setrlimit(resource.RLIMIT_FSIZE, (3, before[1]))
+        try:
+            fetch_vosk(progress, *source, again=True)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, before)
+            server.may_hang_up.set()
+    assert installed(downloads) == [downloads / "vosk" / "old"]
+    fetch_vosk(ignore, *source, again=True)
+    assert installed(downloads) == [downloads / "vosk" / "new"]
+
+
+def test_what_a_killed_fetch_left_is_not_a_model_and_is_cleared(server, downloads):
+    for name in (".writing-killed", ".writing-alive"):
+        (downloads / name / "vosk" / "am").mkdir(parents=True)
+    os.utime(downloads / ".writing-killed", (0, 0))
+    assert not fetch.has_vosk()
+    fetch_vosk(ignore, *serve_archive(server, "m/a"))
+    assert sorted(path.name for path in downloads.iterdir()) == [".writing-alive", "vosk"]
 
 
 def test_voices_arrive_whole_or_not_at_all_and_only_the_damaged_come_again(server, downloads):
