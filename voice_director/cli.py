@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -15,7 +16,7 @@ from . import files
 from .dialect import Names, require_model
 from .direction.acts import Direction, Say
 from .direction.grammar import Grammar
-from .direction.script import parse_script, write_direction
+from .direction.script import parse_script, read_script, write_direction
 from .direction.take import Take, standing
 from .errors import DirectorError
 from .motion.library import Library
@@ -38,6 +39,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
+    except BrokenPipeError:  # as after `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more as it exits.
+        return 141
     return 0
 
 
@@ -191,7 +195,7 @@ def _played(production: "Production", take: Take, voices: Path | None) -> list[t
 def _check(script: Path, scene: Path | None, library: Path | None, phrases: Path | None, language: str | None) -> None:
     """Print each direction of a script in standard wording."""
     grammar = _names(scene, library).spoken_grammar(language, phrases)
-    for direction in parse_script(files.read_text(script), grammar, script).directions:
+    for direction in parse_script(read_script(script), grammar, script).directions:
         print(write_direction(direction, grammar.standard))
 
 
@@ -271,7 +275,7 @@ def _read_script(path: Path, grammar: Grammar) -> Take:
             return replace(direction, act=replace(act, recording=str(path.parent.absolute() / act.recording)))
         return direction
 
-    take = parse_script(files.read_text(path), grammar, path)
+    take = parse_script(read_script(path), grammar, path)
     return replace(take, directions=tuple(map(located, take.directions)))
 
 

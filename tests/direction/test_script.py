@@ -93,7 +93,7 @@ def test_scripts_as_people_type_them(text, lines):
         ("walk to here (1,5, 2,5)", "not a mark"),
         ("walk to here (1, 2", "bracket"),
         *((f"walk to here ({x}, 0)", "within 10 km") for x in ("nan", "-inf", "1e999", "10001")),
-        *((f"@{time} walk", "from 0 to 36000") for time in ("nan", "inf", "-1", "36001")),
+        *((f"@{time} walk", "from 0 to 3600 seconds") for time in ("nan", "inf", "-1", "3601", "1e9")),
         *((f"@{time} walk", "not a time") for time in ("soon", "2,5", "1:30")),
         ("walk @2", "before its direction"),
         ("turn @2 left", "before its words"),
@@ -101,6 +101,13 @@ def test_scripts_as_people_type_them(text, lines):
         ("left a hundred and ninety", "out of range"),
         ("wait 3601 seconds", "seconds out of range.*0.1 to 3600"),
         ("wait for two hundred seconds", "seconds out of range.*in figures"),
+        *(
+            (f"walk for {n} seconds", "seconds out of range.*0.1 to 3600")
+            for n in ("a billion", "two million", "1000000000", "1e9", "1,000,000", "9" * 30, "9" * 400)
+        ),
+        ("take a million steps", "steps out of range.*1 to 1000"),
+        *((f"turn left by {n} degrees", "out of range.*10 to 180") for n in ("a trillion", "1e30")),
+        ("wait until frame 1e30", "frame out of range"),
         ("run 0 metres", "metres out of range.*0.1 to 1000"),
         *((f"walk {n} steps", "steps out of range.*whole number from 1 to 1000") for n in (2.5, 2000)),
         ("walk to here (1, 2) by frame 9999999", "frame out of range.*1048574"),
@@ -208,7 +215,7 @@ marked = st.one_of(
     st.builds(a.PlaceProp, texts.filter(bool)),
 )
 marks = st.tuples(st.floats(-1e4, 1e4), st.floats(-1e4, 1e4))
-timing = (st.none() | st.floats(0, 36000), literal(a.Direction, "link"))
+timing = (st.none() | st.floats(0, 3600), literal(a.Direction, "link"))
 directions = st.one_of(
     st.builds(a.Direction, unmarked.filter(lambda act: act not in a.TO_THE_LISTENER), st.just(()), *timing),
     st.builds(a.Direction, marked, st.tuples(marks), *timing),

@@ -1,16 +1,21 @@
 """A YAML file as entries that know their lines. Nothing is built from it but text, numbers and flags."""
 
 import math
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
 import yaml
 
+from .. import limits
 from ..errors import DirectorError
+from ..typed_text import key_of, lines_of, plain, straight
 
 _TAG = "tag:yaml.org,2002:"
 _QUOTE_IT = "put text that has brackets, a colon or a # in quotes"
+# A quote that follows a word is an actor's line, and not YAML's own quoting.
+_SPOKEN_LINE = re.compile(r"""(?<=\w)(\s\\?)(["“„«][^"“”„«»\n]*["”“»])""")
 
 
 @dataclass(frozen=True)
@@ -98,29 +103,54 @@ class Entry:
 
     def keyed(self, needed: Collection[str] = (), optional: Collection[str] = ()) -> dict[str, "Entry"]:
         for key, _ in self.pairs():
-            if key.text() not in (*needed, *optional):
+            if key_of(key.text()) not in (*needed, *optional):
                 raise key.error(f'unknown key "{key.text()}"; there are {", ".join((*needed, *optional))}')
-        found = {key.text(): value for key, value in self.pairs()}
+        found = {key_of(key.text()): value for key, value in self.pairs()}
         for name in needed:
             if name not in found:
                 raise self.error(f"an entry lacks its '{name}'")
         return found
 
 
-def read_entries(source: Source) -> Entry:
+def read_entries(source: Source, has_lines: bool = False) -> Entry:
+    """A file that `has_lines` for actors to say keeps them as they are, curly quotes and all."""
+    text = "\n".join(lines_of(source.text))
+    if has_lines:
+        pieces = _SPOKEN_LINE.split(text)
+        text = "".join(piece if index % 3 == 2 else plain(piece) for index, piece in enumerate(pieces))
+    else:
+        text = straight(plain(text))
     try:
-        node = yaml.compose(source.text.replace("\N{NO-BREAK SPACE}", " "), yaml.SafeLoader)
+        node = yaml.compose(text, yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
         # What is left open is noticed only further on, so its own line is the one to name.
         left_open = any(kind in (error.context or "") for kind in ("flow", "quoted", "simple key"))
         mark = error.context_mark if left_open and error.context_mark else error.problem_mark
-        line = min(mark.line + 1 if mark else 1, source.text.rstrip().count("\n") + 1)
+        line = min(mark.line + 1 if mark else 1, text.rstrip().count("\n") + 1)
         hint = "indent with spaces" if "\\t" in str(error.problem) else f'write "name: value", and {_QUOTE_IT}'
         raise DirectorError(f"this is not YAML ({error.problem}); {hint}", source.file, line) from None
     except yaml.reader.ReaderError as error:
-        line = source.text.count("\n", 0, error.position) + 1
+        line = text.count("\n", 0, error.position) + 1
         raise DirectorError("this line holds a control character", source.file, line) from None
     except (RecursionError, ValueError, OverflowError):
         raise DirectorError("this is not YAML: too many brackets, or a bad escape", source.file, 1) from None
     start = yaml.Mark("", 0, 0, 0, None, 0)
-    return Entry(node or yaml.ScalarNode(_TAG + "null", "", start), source.file)
+    _check_size(top := Entry(node or yaml.ScalarNode(_TAG + "null", "", start), source.file))
+    return top
+
+
+def _check_size(top: Entry) -> None:
+    """With its aliases written out, a file is held to the same limit as without."""
+    ahead, size = [top.node], 0
+    while ahead:
+        node = ahead.pop()
+        size += len(node.value)
+        if size > limits.SETTINGS_BYTES:
+            limit = f"{limits.SETTINGS_BYTES / 1e6:g} MB"
+            raise Entry(node, top.file).error(f"the aliases of this make the file larger than the limit of {limit}")
+        if isinstance(node, yaml.CollectionNode):
+            ahead += _children(node)
+
+
+def _children(node: yaml.Node) -> list[yaml.Node]:
+    return [each for pair in node.value for each in pair] if isinstance(node, yaml.MappingNode) else list(node.value)

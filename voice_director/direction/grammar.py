@@ -5,8 +5,10 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 
+from .. import limits
 from ..errors import DirectorError
-from ..files import GRAMMARS, read_text
+from ..files import GRAMMARS
+from ..typed_text import read_limited
 from .acts import TO_THE_LISTENER, Act, Control, Perform, Say, Select
 from .automaton import Automaton, Node
 from .chain import Chain, Expand, Phrase
@@ -47,7 +49,7 @@ def load_grammar(
 
 
 def _source(file: Path) -> Source:
-    return Source(file, read_text(file))
+    return Source(file, read_limited(file, limits.SETTINGS_BYTES))
 
 
 @lru_cache(maxsize=16)
@@ -187,11 +189,13 @@ class Grammar:
 
     def parse_typed(self, text: str) -> list[Phrase]:
         """The directions in bare words, figures and quotes, or none if it is anything else."""
+        if len(text) > limits.LINE_CHARACTERS:
+            return []
         try:
             pieces = list(tokens(text))
         except DirectorError:
             return []
-        if any(token.kind not in ("word", "number", "quote") for token in pieces):
+        if len(pieces) > limits.SENTENCE_WORDS or any(each.kind not in ("word", "number", "quote") for each in pieces):
             return []
         return self.chain([token.word for token in pieces if token.word not in self.hesitations], ()).phrases() or []
 

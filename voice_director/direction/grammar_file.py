@@ -9,19 +9,20 @@ from typing import Any, get_args
 from hassil import Expression
 from hassil.numbers import get_rbnf_engine
 
+from .. import limits
 from ..files import GRAMMARS, read_text
 from .acts import Act, Link
 from .entries import Entry, Source, read_entries
 from .rules import ACTORS, THINGS, VERBS, Choice, Rule, Rulebook, SlotList, sentences
-from .templates import check_references, samples, template, wordings
+from .templates import check_number, check_references, samples, template, wordings
 from .tokens import QUOTED
 
 ENGLISH = GRAMMARS / "en.yaml"
 
-_ACTS = {act.__name__: act for act in get_args(Act)}
+_ACTS = {act.__name__.lower(): act for act in get_args(Act)}
 _SECTIONS = ("rules", "phrases", "links", "fillers", "cast", "lists", "parts", "number_forms", "spelling", "labels")
 _RULE_KEYS = ("slots", "typed", "wording", "marks", "marks_optional", "examples", "group", "label")
-_MOST_NUMBERS = 2000
+_MOST_REPEATS = 3  # of *, + and {} in a regular expression, whose time goes by that power of the text's length
 
 
 @lru_cache(maxsize=8)
@@ -33,6 +34,8 @@ def read_rulebook(source: Source) -> Rulebook:
     rules = data["rules"].items() if "rules" in data else []
     if not rules and not pairs["phrases"]:
         raise top.error("a grammar needs rules or phrases")
+    check_number([*rules, *(phrase for phrase, _ in pairs["phrases"])])
+    check_number([name for name, _ in (*pairs["parts"], *pairs["lists"])])
     book = _with_words(data)
     alone = book.language == "en" and any("wording" in rule.keyed(["act", "say"], _RULE_KEYS) for rule in rules)
     english = None if alone else read_rulebook(Source(ENGLISH, read_text(ENGLISH)))
@@ -41,7 +44,10 @@ def read_rulebook(source: Source) -> Rulebook:
 
     cast = tuple(_cast(data.get("cast"), book, english))
     lists = {THINGS: SlotList(free="name"), "line": SlotList(free="line")}
-    lists |= {name.text(): _slot_list(entry, book) for name, entry in pairs["lists"]}
+    for name, entry in pairs["lists"]:
+        lists[name.text()] = _slot_list(entry, book)
+        if sum(len(each.choices) for each in lists.values()) > limits.TEMPLATE_SIZE:
+            raise name.error(f"the lists have more than the limit of {limits.TEMPLATE_SIZE} values between them")
     book = replace(
         book,
         is_standard=alone,
@@ -52,7 +58,7 @@ def read_rulebook(source: Source) -> Rulebook:
         phrases=tuple(pairs["phrases"]),
     )
     for name, entry in pairs["parts"]:
-        check_references(entry, book.parts[name.text()], book, (name.text(),))
+        check_references(entry, book.parts[name.text()], book, name.text())
     for name, entry in pairs["lists"]:
         _check_sum(entry, book.lists[name.text()], book)
     return replace(book, rules=tuple(_rules(rules, book)))
@@ -61,6 +67,7 @@ def read_rulebook(source: Source) -> Rulebook:
 def _with_words(data: dict[str, Entry]) -> Rulebook:
     """A book with no rules yet, which can spell numbers."""
     language = data["language"].text().strip()
+    language = language.lower() if language.isalpha() else language
     try:
         get_rbnf_engine(language).format_number(1)
     except Exception:  # unicode-rbnf has no one kind of error for a language that it lacks.
@@ -87,9 +94,11 @@ def _with_words(data: dict[str, Entry]) -> Rulebook:
 def _replacements(entry: Entry | None) -> dict[str, str]:
     found = {}
     for pattern, replacement in entry.pairs() if entry else ():
+        if re.search(r"\)[*+{]", pattern.text()) or len(re.findall(r"[*+{]", pattern.text())) > _MOST_REPEATS:
+            raise pattern.error(f"a pattern can repeat up to {_MOST_REPEATS} single letters or classes, and no group")
         try:
             re.sub(pattern.text(), replacement.text(), "")
-        except (re.error, IndexError, OverflowError) as error:
+        except (re.error, IndexError, OverflowError, RecursionError) as error:
             raise pattern.error(f"this is not a regular expression and its replacement: {error}") from None
         found[pattern.text()] = replacement.text()
     return found
@@ -104,8 +113,10 @@ def _rules(entries: list[Entry], book: Rulebook) -> Iterator[Rule]:
 
 
 def _rule(entry: Entry, data: dict[str, Entry], group: str, book: Rulebook) -> Rule:
-    if (act := _ACTS.get(data["act"].text())) is None:
-        raise data["act"].error(f"there is no act {data['act'].text()}; there are {', '.join(_ACTS)}")
+    if (act := _ACTS.get(data["act"].text().lower())) is None:
+        raise data["act"].error(
+            f"there is no act {data['act'].text()}; there are {', '.join(each.__name__ for each in _ACTS.values())}"
+        )
     slots = _slots(data.get("slots"))
     known = [slot.name for slot in fields(act)]
     needed = {slot.name for slot in fields(act) if slot.default is MISSING} - slots.keys()
@@ -163,7 +174,7 @@ def _slot_list(entry: Entry, book: Rulebook) -> SlotList:
         data = entry.keyed(["count", "to"], ["by", "times"])
         by, times = (data[key].whole(1, 10**6) if key in data else 1 for key in ("by", "times"))
         first = data["count"].whole(0, 10**6)
-        counted = range(first, data["to"].whole(first, first + by * _MOST_NUMBERS) + 1, by)
+        counted = range(first, data["to"].whole(first, first + by * limits.LIST_NUMBERS) + 1, by)
         return SlotList(tuple(Choice(n * times, str(n), book.number_words(n)) for n in counted))
     data = entry.keyed(["from", "to"], ["whole", "usual", "sum"])
     low, high = data["from"].number(), data["to"].number()
@@ -172,7 +183,7 @@ def _slot_list(entry: Entry, book: Rulebook) -> SlotList:
     if "sum" in data:
         return replace(numbers, sum=template(data["sum"]))
     first = data["from"].whole(0, 10**6)
-    each = range(first, data["to"].whole(first, first + _MOST_NUMBERS) + 1)
+    each = range(first, data["to"].whole(first, first + limits.LIST_NUMBERS) + 1)
     return replace(numbers, choices=tuple(Choice(n, str(n), book.number_words(n)) for n in each))
 
 

@@ -1,5 +1,6 @@
 """Says why some typed words are not a direction, and what was probably meant."""
 
+import re
 from collections.abc import Container, Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
@@ -10,12 +11,15 @@ from .automaton import Automaton, Node
 from .chain import Chain
 from .grammar import Grammar
 from .rules import ACTORS, Words
-from .tokens import QUOTED, number_in, quote
+from .tokens import QUOTED, quote
 
-_LONGEST_SHOWN = 12
+_LONGEST_SHOWN, _LONGEST_WORD = 12, 80
 # The cost of each edit. People leave words out more often than they add them.
 _MISSING, _SURPLUS, _MISSPELT, _UNRELATED, _LATER_RULE = 0.5, 1.3, 0.25, 1.25, 1e-5
 _MISSPELT_LIKENESS = 0.55
+# Figures, the pieces into which 1e9 and 1,000,000 fall, and what the tokens make of very long numbers.
+_FIGURES = re.compile(r"-?(\d[\d.e+-]*|inf)|e\+?")
+_HUGE = (10**3, 10**6, 10**9, 10**12)
 
 
 def explain(grammar: Grammar, words: Sequence[str], pauses: Container[int]) -> str:
@@ -40,6 +44,7 @@ def explain(grammar: Grammar, words: Sequence[str], pauses: Container[int]) -> s
     if cause := _out_of_range(grammar, chain, words, pauses):
         return cause
 
+    phrase = [word[:_LONGEST_WORD] for word in phrase]
     nearest = _nearest(grammar.automaton, phrase)
     hint, cast = f'did you mean "{_shown(nearest)}"?', f"The actors are {_cast_list(grammar)}"
     misspelt = len(nearest) == len(phrase) and max(map(_difference, phrase, nearest)) < _UNRELATED
@@ -67,7 +72,7 @@ def _out_of_range(grammar: Grammar, chain: Chain, words: Sequence[str], pauses: 
             if end > index and (end, gap.after) not in reached and (has_unit or any(each.ends for each in onward)):
                 low, high = gap.values.limits
                 wanted = f"{'a whole number from ' if gap.values.whole else ''}{low} to {high}"
-                in_figures = ", in figures" if gap.values.sum and number_in(words[index]) is None else ""
+                in_figures = ", in figures" if gap.values.sum and not _FIGURES.fullmatch(words[index]) else ""
                 shown = _shown(words[first : end + has_unit])
                 return f'{gap.slot} out of range in "{shown}": give {wanted}{in_figures}'
     return None
@@ -75,13 +80,11 @@ def _out_of_range(grammar: Grammar, chain: Chain, words: Sequence[str], pauses: 
 
 def _number_end(grammar: Grammar, words: Sequence[str], first: int) -> int:
     """The index after the number that begins at `first`, in figures or in words."""
-    if first < len(words) and number_in(words[first]) is not None:
-        return first + 1
     book, end = grammar.spoken_book, first
-    plain = {word for number in (*range(21), *range(30, 101, 10), 1000) for word in book.number_words(number)[0]}
+    plain = {word for number in (*range(21), *range(30, 101, 10), *_HUGE) for word in book.number_words(number)[0]}
     joining = {word for spoken in book.number_words(101) for word in spoken}
     for index in range(first, len(words)):
-        if words[index] in plain:
+        if words[index] in plain or _FIGURES.fullmatch(words[index]):
             end = index + 1
         elif words[index] not in joining:
             break

@@ -79,6 +79,11 @@ def _settled(book: Rulebook, choices: Sequence[Choice], aliases: Mapping[str, st
         first = merged.get(choice.value, replace(choice, spoken=(), typed=()))
         both = tuple(dict.fromkeys(first.spoken + spoken)), tuple(dict.fromkeys(first.typed + choice.typed))
         merged[choice.value] = replace(first, spoken=both[0], typed=both[1])
+    for value, choice in merged.items():
+        # A name in quotes is the same name whichever way its accents are stored.
+        twins = {unicodedata.normalize(form, value) for form in ("NFC", "NFD")}.difference(merged)
+        if twins:
+            merged[value] = replace(choice, typed=(*choice.typed, *((QUOTED + twin,) for twin in sorted(twins))))
     for value, alias in aliases.items():
         if value in merged and (words := said(book, alias)) and owners.setdefault(words, value) == value:
             old = merged[value]

@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
+from .. import limits
 from ..errors import DirectorError
 from .acts import HIM
 from .chain import Expand, Phrase
 from .entries import Entry, Source, read_entries
 from .rules import ACTORS, VERBS, Rule, Rulebook, Slots, Synonym
-from .templates import check_references, template, wordings
+from .templates import check_number, check_references, template, wordings
 from .tokens import fold, name_words, quote, tokens, write_number
 
 _SLOT = re.compile(r"\{([^{}]*)\}")
 _CURLY_QUOTES = "“”„‘’"
-_MOST_DIRECTIONS, _DEEPEST = 50, 10
 
 Parse = Callable[[Sequence[str], Container[int], Expand], list[Phrase] | None]
 
@@ -27,7 +27,8 @@ def with_own(book: Rulebook, standard: Rulebook, own: Source | None) -> Rulebook
     if own:
         # A file written for English still loads when another language is chosen.
         book = replace(book, lists={**standard.lists, **book.lists}, parts={**standard.parts, **book.parts})
-    entries = list(read_entries(own).pairs()) if own else []
+    entries = read_entries(own, has_lines=True).pairs() if own else []
+    check_number([each for key, value in entries for each, _ in (value.pairs() if value.is_mapping else [(key, key)])])
     for (key, value), (after, below) in pairwise(entries):
         if key.text().lower() == "synonyms" and value.is_empty and not (below.is_mapping or below.is_empty):
             raise after.error('indent each line that belongs under "synonyms:"')
@@ -68,6 +69,8 @@ def _unquoted(entry: Entry) -> str:
 
 def _rule(phrase: Entry, meaning: Entry, group: str, book: Rulebook) -> Rule:
     means = re.sub(r"(?i) then (?=(and|then)\b)", " ", " then ".join(_unquoted(item) for item in meaning.items()))
+    if len(means) > limits.LINE_CHARACTERS:
+        raise meaning.error(f"this is longer than the limit of {limits.LINE_CHARACTERS} characters")
     if not means.strip():
         raise meaning.error("the phrase needs a direction to mean")
     means = _SLOT.sub(lambda slot: "{" + fold(slot[1]).rpartition(":")[2].strip() + "}", means)
@@ -122,7 +125,7 @@ class Macros:
         )
 
     def _expanded(self, rule: Rule, slots: Slots, within: tuple[Rule, ...]) -> _Expansion:
-        if rule in within or len(within) > _DEEPEST:
+        if rule in within or len(within) > limits.PHRASE_DEPTH:
             return _Expansion(loops=True)
         if (key := (rule, slots, within)) not in self._known:
             self._known[key] = self._read(self.written(rule, slots), (*within, rule))
@@ -139,9 +142,11 @@ class Macros:
             words, pauses = words_and_pauses(text, self._book.hesitations)
         except DirectorError as error:
             return _Expansion(fault=error.cause)
+        if len(words) > limits.SENTENCE_WORDS:
+            return _Expansion(fault=f"a phrase can mean at most {limits.SENTENCE_WORDS} words")
         phrases = self._parse(words, pauses, expand) or ()
-        if len(phrases) > _MOST_DIRECTIONS:
-            return _Expansion(fault=f"a phrase can give at most {_MOST_DIRECTIONS} directions")
+        if len(phrases) > limits.PHRASE_DIRECTIONS:
+            return _Expansion(fault=f"a phrase can give at most {limits.PHRASE_DIRECTIONS} directions")
         if not phrases and any(each.loops for each in inner):
             return _Expansion(loops=True, fault="this phrase leads back to itself, or through too many others")
         return _Expansion(tuple(phrases), fault="" if phrases else next((e.fault for e in inner if e.fault), ""))

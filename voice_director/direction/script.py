@@ -1,16 +1,18 @@
 """Scripts: takes as text that a person can read and edit."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import cycle, groupby, islice
+from pathlib import Path
 
+from .. import limits
 from ..errors import DirectorError
+from ..typed_text import lines_of, read_limited, too_large
 from .acts import TO_THE_LISTENER, Direction, Mark, Say
 from .chain import Phrase
 from .grammar import Grammar
 from .mistakes import explain
-from .take import Take, read_header, standing, write_header
+from .take import Take, check_count, check_speech, read_header, standing, write_header
 from .tokens import (
     QUOTED,
     Token,
@@ -24,7 +26,6 @@ from .tokens import (
     write_number,
 )
 
-_LINE_END = re.compile(r"\r\n|\r|\n")
 _EXAMPLE_MARKS = ((3, -2), (5, -1))
 
 
@@ -41,6 +42,8 @@ class _Sentence:
     def add(self, token: Token) -> None:
         index = len(self.words)
         if token.kind in ("word", "number", "quote"):
+            if index == limits.SENTENCE_WORDS:
+                raise DirectorError(f"this chain has more than the limit of {index} words; put in a full stop")
             self.words.append(token.word)
         elif token.kind == "time":
             if index in self.times:
@@ -58,15 +61,26 @@ class _Sentence:
             self.pauses.add(len(self.words))
 
 
+def read_script(path: Path) -> str:
+    return read_limited(path, limits.SCRIPT_BYTES)
+
+
 def parse_script(text: str, grammar: Grammar, file: object = None) -> Take:
     """`file` is only named in errors."""
-    lines = _LINE_END.split(text)
+    if len(text) > limits.SCRIPT_BYTES:
+        raise too_large(limits.SCRIPT_BYTES, file)
+    lines = lines_of(text)
     take = read_header(lines, file)
     directions: list[Direction] = []
+    idle = 0  # Sentences that give no direction, such as "Okay.", take as long to read as any.
     for number, line in enumerate(lines, 1):
         try:
-            for sentence in _meant(line, grammar):
+            sentences, before = list(_sentences(line, grammar)), len(directions)
+            for sentence in _meant(sentences, grammar):
                 directions += _directions(sentence, grammar, directions[-1].at if directions else None, number)
+                check_count(len(directions))
+            idle += max(len(sentences) - (len(directions) - before), 0)
+            check_count(idle)
         except DirectorError as error:
             raise DirectorError(error.cause, file, number) from None
     return replace(take, directions=tuple(directions))
@@ -74,7 +88,9 @@ def parse_script(text: str, grammar: Grammar, file: object = None) -> Take:
 
 def unfinished(text: str, grammar: Grammar) -> list[Phrase] | None:
     """The phrases of a text that is whole but for its clicks, or for a closing line that is still to be spoken."""
-    sentences = _meant(" ".join(text.split()), grammar)
+    if len(text) > limits.SPEECH_CHARACTERS:
+        return None  # A script, whose lines must not be run together.
+    sentences = _meant(list(_sentences(" ".join(text.split()), grammar)), grammar)
     if len(sentences) != 1 or sentences[0].marks or sentences[0].times or sentences[0].files:
         return None
     words, pauses = sentences[0].words, sentences[0].pauses
@@ -104,7 +120,7 @@ def edited_script(text: str, changes: Mapping[int, Sequence[Direction]], grammar
     directions = parse_script(text, grammar).directions
     counted = standing(directions)
     replaced = {id(counted[index]): others for index, others in changes.items()}
-    lines, after = [f"{line}\n" for line in _LINE_END.split(text.rstrip())], None
+    lines, after = [f"{line}\n" for line in lines_of(text.rstrip())], None
     for number, group in groupby(directions, key=lambda direction: direction.line or 0):
         on_line = list(group)
         written = [new for old in on_line for new in replaced.get(id(old), [old])]
@@ -117,7 +133,7 @@ def edited_script(text: str, changes: Mapping[int, Sequence[Direction]], grammar
 
 def with_recordings(text: str, directions: Sequence[Direction], recordings: Mapping[int, str | None]) -> str:
     """With other recordings, or none, for the standing lines at some indices. `directions` are all of `text`'s."""
-    lines, counted = _LINE_END.split(text), standing(directions)
+    lines, counted = lines_of(text), standing(directions)
     for index, recording in recordings.items():
         said = counted[index]
         assert said.line
@@ -140,9 +156,8 @@ def write_direction(direction: Direction, grammar: Grammar) -> str:
     return " ".join(parts)
 
 
-def _meant(line: str, grammar: Grammar) -> list[_Sentence]:
+def _meant(sentences: list[_Sentence], grammar: Grammar) -> list[_Sentence]:
     """A line's sentences, less any such as "Okay." beside the others."""
-    sentences = list(_sentences(line, grammar.hesitations | grammar.standard.hesitations))
     if len(sentences) < 2:
         return sentences
     meant = [each for each in sentences if each.marks or each.times or not _only_fillers(each, grammar)]
@@ -153,8 +168,12 @@ def _only_fillers(sentence: _Sentence, grammar: Grammar) -> bool:
     return grammar.chain(sentence.words, sentence.pauses).only_fillers()
 
 
-def _sentences(line: str, hesitations: frozenset[str]) -> Iterator[_Sentence]:
-    sentence = _Sentence()
+def _sentences(line: str, grammar: Grammar) -> Iterator[_Sentence]:
+    if len(line) > limits.LINE_CHARACTERS:
+        raise DirectorError(f"this line is longer than the limit of {limits.LINE_CHARACTERS} characters")
+    if not line:
+        return
+    sentence, hesitations = _Sentence(), grammar.hesitations | grammar.standard.hesitations
     for token in (*tokens(line), Token("end", "")):
         if token.kind == "word" and token.word in hesitations:
             continue
@@ -187,6 +206,7 @@ def _directions(sentence: _Sentence, grammar: Grammar, chain_at: float | None, l
                 if not isinstance(act, Say):
                     raise DirectorError(f"only a spoken line can have a recording: [{recording}]")
                 act = replace(act, recording=recording)
+            check_speech(act)
             if act not in TO_THE_LISTENER:
                 yield Direction(act, marks[:taken], at, phrase.link, line)
             marks, spare = marks[taken:], spare - taken * phrase.marks_optional

@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from .. import limits
 from ..errors import DirectorError
-from .acts import TO_THE_LISTENER, Cast, Control, Direction, Move, Retime, SetAct, TakeNumber, Timed, Wait
+from ..typed_text import DASHES, INVISIBLE, key_of
+from .acts import TO_THE_LISTENER, Act, Cast, Control, Direction, Move, Retime, Say, SetAct, TakeNumber, Timed, Wait
 from .tokens import quote, tokens, unquote
 
 FORMAT = 1
 _FORMAT_KEY = "voice-director take"
 _CLIP_SETS = ("built-in", "capture")
-_LAST_FRAME = 1_048_574  # Blender's own limit.
 _OWN_PACE = ("pick up", "put down", "throw", "pass", "push", "shake hands", "talk", "sit down", "stand up", "jump")
-_HEADER_LINE = re.compile(r"[\s\ufeff]*#!\s*([\w\s-]+):(.*)")
+_HEADER_LINE = re.compile(rf"[\s{INVISIBLE}]*#!([\w\s{INVISIBLE}{DASHES}-]+):(.*)")
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,16 @@ class Take:
     clips: str | None = None
     casting: tuple[tuple[str, str], ...] = ()
     first_frame: int | None = None
+
+
+def check_count(directions: int) -> None:
+    if directions > limits.DIRECTIONS:
+        raise DirectorError(f"there are more than the limit of {limits.DIRECTIONS} directions; use another take")
+
+
+def check_speech(act: Act) -> None:
+    if isinstance(act, Say) and len(act.text) > limits.SPEECH_CHARACTERS:
+        raise DirectorError(f"this speech is longer than the limit of {limits.SPEECH_CHARACTERS} characters; split it")
 
 
 def standing(directions: Iterable[Direction]) -> list[Direction]:
@@ -59,7 +70,7 @@ def casting_of(take: Take) -> tuple[tuple[str, str], ...]:
 def with_casting(script: str, casting: Iterable[tuple[str, str]]) -> str:
     """The script with other `cast` lines at the end of its header."""
     lines = script.splitlines(keepends=True)
-    settings = {i: match[1].strip().lower() for i, line in enumerate(lines) if (match := _HEADER_LINE.match(line))}
+    settings = {i: key_of(match[1]) for i, line in enumerate(lines) if (match := _HEADER_LINE.match(line))}
     end = next(index for index in range(len(lines) + 1) if index not in settings)
     kept = ["" if settings.get(index) == "cast" else line for index, line in enumerate(lines)]
     header = [line.rstrip("\n") for line in kept[:end] if line] + _cast_lines(casting)
@@ -117,7 +128,7 @@ def write_header(take: Take) -> list[str]:
 def read_header(lines: Sequence[str], file: object) -> Take:
     """A take with the script's settings and no directions yet."""
     settings = [
-        (" ".join(match[1].lower().split()), match[2].strip(), number)
+        (key_of(match[1]), match[2].strip()[: limits.LINE_CHARACTERS], number)
         for number, line in enumerate(lines, 1)
         if (match := _HEADER_LINE.match(line))
     ]
@@ -132,7 +143,7 @@ def read_header(lines: Sequence[str], file: object) -> Take:
 
 
 def _with_setting(take: Take, key: str, text: str) -> Take:
-    value = text.partition("#")[0].strip().lower()
+    value = key_of(text.partition("#")[0])
     if key == _FORMAT_KEY:
         if (version := _whole_number("format", value)) > FORMAT:
             raise DirectorError(f"this take is in format {version}, newer than format {FORMAT}; update Voice Director")
@@ -140,14 +151,16 @@ def _with_setting(take: Take, key: str, text: str) -> Take:
     if key == "seed":
         return replace(take, seed=_whole_number(key, value))
     if key == "first frame":
-        if abs(frame := _whole_number(key, value, signed=True)) > _LAST_FRAME:
-            raise DirectorError(f"the first frame must be within {_LAST_FRAME} of zero")
+        if abs(frame := _whole_number(key, value, signed=True)) > limits.LAST_FRAME:
+            raise DirectorError(f"the first frame must be within {limits.LAST_FRAME} of zero")
         return replace(take, first_frame=frame)
     if key == "clips":
         if value not in _CLIP_SETS:
             raise DirectorError(f'clips must be {" or ".join(_CLIP_SETS)}, not "{value}"')
         return replace(take, clips=value)
     if key == "cast":
+        if len(take.casting) == limits.ACTORS:
+            raise DirectorError(f"there are more than the limit of {limits.ACTORS} actors")
         names = list(tokens(text))
         if [token.kind for token in names] != ["quote", "quote"]:
             raise DirectorError('cast needs a role and an armature in quotes, as in "Character One" "Knight"')

@@ -1,19 +1,20 @@
 """Sentence templates: reads them from a file's entries, checks them, and gives samples of what they match."""
 
 import re
-from collections.abc import Iterator
-from math import prod
+from collections.abc import Iterator, Sequence
+from math import factorial, prod
 from typing import Any, NamedTuple
 
 from hassil import expression as hassil
 from hassil import parse_sentence
 
+from .. import limits
 from .entries import Entry
 from .rules import Rulebook, Words, sentences
+from .template_size import check_size
 from .tokens import QUOTED, fold
 
 _PARTNERS = dict(zip("([{<", ")]}>", strict=True))
-_MOST_WORDINGS = 5000
 _VALUES_SAMPLED = 12
 
 
@@ -29,10 +30,14 @@ class Sample(NamedTuple):
 def template(entry: Entry, text: str | None = None) -> hassil.Expression:
     """Of the entry's text, or of a text made from it."""
     text = " ".join((entry.text() if text is None else text).split())
+    if len(text) > limits.TEMPLATE_SIZE:
+        raise entry.error(f"this is longer than the limit of {limits.TEMPLATE_SIZE} characters")
     unclosed: list[str] = []
     for letter in text:
         if letter in _PARTNERS:
             unclosed.append(letter)
+            if len(unclosed) > limits.TEMPLATE_DEPTH:
+                raise entry.error(f"the brackets go deeper than the limit of {limits.TEMPLATE_DEPTH}")
         elif letter in _PARTNERS.values() and (not unclosed or _PARTNERS[unclosed.pop()] != letter):
             raise entry.error(f'the bracket "{letter}" has no partner')
     if unclosed:
@@ -40,9 +45,11 @@ def template(entry: Entry, text: str | None = None) -> hassil.Expression:
     if text.count(";") > 5:
         raise entry.error("too many words in any order")
     try:
-        return parse_sentence(text).expression
+        part = parse_sentence(text).expression
     except Exception:  # hassil has no one kind of error for a bad template.
         raise entry.error(f'"{text}" is not a template') from None
+    check_size(entry, part, {})
+    return part
 
 
 def wordings(entry: Entry) -> tuple[Words, ...]:
@@ -53,8 +60,8 @@ def wordings(entry: Entry) -> tuple[Words, ...]:
             raise item.error("only plain words, [optional] ones and (this|that) can be used here")
         if "," in item.text():
             raise item.error("write choices as (this|that), with no comma")
-        if _count(template(item)) > _MOST_WORDINGS:
-            raise item.error("this has too many choices")
+        if _count(template(item)) > limits.TEMPLATE_SIZE:
+            raise item.error(f"this has too many choices: the limit is {limits.TEMPLATE_SIZE}")
         found += sentences(" ".join(item.text().split()))
         if () in found:
             raise item.error("at least one word must not be optional")
@@ -63,17 +70,26 @@ def wordings(entry: Entry) -> tuple[Words, ...]:
     return tuple(found)
 
 
-def check_references(entry: Entry, part: hassil.Expression, book: Rulebook, within: tuple[str, ...] = ()) -> None:
-    """`within` holds the parts that led here. A loop that does not pass through the first is left to its own line."""
+def check_number(entries: Sequence[Entry]) -> None:
+    if len(entries) > limits.PHRASES:
+        raise entries[limits.PHRASES].error(f"there are more than the limit of {limits.PHRASES} phrases")
+
+
+def check_references(entry: Entry, part: hassil.Expression, book: Rulebook, own_name: str | None = None) -> None:
+    """`own_name` is that of the part itself, if it is one. A loop among other parts is left to their own lines."""
     for name, is_part in _references(part):
         if name not in (book.parts if is_part else book.lists):
-            if len(within) < 2:
-                lists = "" if is_part else f"; the lists are {', '.join(sorted(book.lists))}"
-                raise entry.error(f'the grammar has no part or list called "{name}"{lists}')
-        elif is_part and within[:1] == (name,):
-            raise entry.error(f'the part "{name}" refers to itself')
-        elif is_part and within and name not in within:
-            check_references(entry, book.parts[name], book, (*within, name))
+            lists = "" if is_part else f"; the lists are {', '.join(sorted(book.lists))}"
+            raise entry.error(f'the grammar has no part or list called "{name}"{lists}')
+    if own_name is None:
+        return check_size(entry, part, book.parts)
+    ahead, seen = [part], set()
+    while ahead:
+        used = {name for name, is_part in _references(ahead.pop()) if is_part and name in book.parts} - seen
+        if own_name in used:
+            raise entry.error(f'the part "{own_name}" refers to itself')
+        seen |= used
+        ahead += [book.parts[name] for name in used]
 
 
 def samples(book: Rulebook, part: hassil.Expression) -> list[Sample]:
@@ -123,4 +139,6 @@ def _count(part: hassil.Expression) -> int:
     if not isinstance(part, hassil.Group):
         return 1
     counts = [_count(item) for item in part.items]
-    return sum(counts) if isinstance(part, hassil.Alternative) else prod(counts)
+    if isinstance(part, hassil.Alternative):
+        return sum(counts)
+    return prod(counts) * (factorial(len(counts)) if isinstance(part, hassil.Permutation) else 1)

@@ -5,13 +5,13 @@ import unicodedata
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, cast
 
+from .. import limits
 from ..errors import DirectorError
+from ..typed_text import INVISIBLE, plain
 from .acts import Mark
 
 # Quoted text travels among the words as one word: this character, then the exact text.
 QUOTED = '"'
-FARTHEST_METRES = 10_000
-LATEST_SECONDS = 10 * 3600
 
 Kind = Literal["word", "number", "quote", "mark", "time", "file", "pause", "end"]
 
@@ -22,18 +22,18 @@ _TOKEN = re.compile(
         | ["“”](?:\\.|[^"“”\\])*["“”])
     | (?P<mark>\([^()]*\))
     | (?P<file>\[[^\]]*\])
-    | (?P<time>@\s*(?:[^\s.,;:\#!?"“]|[.,:](?=\d))*)
-    | (?P<number>(?:(?<!\w)[-−–])?\d+(?:\.\d+)?)
-    | (?P<space>[\s\ufeff\u200b_°\-‐‑−] | (?<=[^\W\d])\.(?=\d))  # The dot is the one in Door.001.
+    | (?P<time>@[\s\ufeff\u200b]*(?:[^\s.,;:\#!?"“]|[.,:](?=\d))*)
+    | (?P<number>(?:(?<!\w)[-‐‑‒–−﹣－])?\d+(?:\.\d+)?)
+    | (?P<space>[\s\ufeff\u200b\u200e\u200f\u2060_°\-‐‑‒−﹣－] | \u00ad(?!\w)
+        | (?:(?<=[^\W\d])|(?<=[\u0300-\u036f]))\.(?=\d))  # The dot is the one in Door.001.
     | (?P<end>[.;…])
     | (?P<pause>[,!?:–—])
-    | (?P<word>[^\s\d\ufeff\u200b_°\-‐‑−–—.;…,!?:\#@()\[\]"“”„«»]+)
+    | (?P<word>[^\s\d\ufeff\u200b\u200e\u200f\u2060_°\-‐‑‒−﹣－–—.;…,!?:\#@()\[\]"“”„«»]+)
     | (?P<stray>.)
     """,
     re.VERBOSE,
 )
-_MINUS = str.maketrans("−–—‑", "----")
-_APOSTROPHE = str.maketrans("’‘ʼ`´", "'''''")
+_APOSTROPHE = str.maketrans("’‘ʼ`´", "'''''", INVISIBLE)
 _UNWRITABLE = r"\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff"
 _CODE = r"\\u([0-9a-fA-F]{4})"
 
@@ -47,7 +47,7 @@ class Token(NamedTuple):
         """A word, number or quote as the grammar reads it."""
         if self.kind == "quote":
             return QUOTED + unquote(self.text)
-        return write_number(float(self.text.translate(_MINUS))) if self.kind == "number" else fold(self.text)
+        return write_number(float(plain(self.text))) if self.kind == "number" else fold(self.text)
 
 
 def tokens(line: str) -> Iterator[Token]:
@@ -56,7 +56,7 @@ def tokens(line: str) -> Iterator[Token]:
         if kind == "stray":
             if text in "()[]":
                 raise DirectorError(f'the bracket "{text}" has no partner')
-            raise DirectorError(f"unclosed quote: {line[match.start() :].strip()}")
+            raise DirectorError(f"unclosed quote: {line[match.start() :].strip()[:80]}")
         if kind not in ("space", "comment"):
             yield Token(cast(Kind, kind), text)
 
@@ -129,25 +129,25 @@ def write_mark(mark: Mark) -> str:
 
 def read_mark(text: str) -> Mark:
     try:
-        x, y = (float(part) for part in text[1:-1].translate(_MINUS).split(","))
+        x, y = (float(part) for part in plain(text[1:-1]).split(","))
     except ValueError:
         raise DirectorError(f"{text} is not a mark; write x and y in metres, as in (3, -2.5)") from None
-    if not (abs(x) <= FARTHEST_METRES and abs(y) <= FARTHEST_METRES):
-        raise DirectorError(f"the mark {text} must be two finite numbers within {FARTHEST_METRES // 1000} km")
+    if not (abs(x) <= limits.METRES and abs(y) <= limits.METRES):
+        raise DirectorError(f"the mark {text} must be two finite numbers within {limits.METRES // 1000} km")
     return x, y
 
 
 def read_time(text: str) -> float | None:
     """`@-` is no time: it keeps a linked direction blocked when the chain before it is live."""
-    figures = text[1:].strip().translate(_MINUS)
+    figures = plain(text[1:]).strip()
     if figures == "-":
         return None
     try:
         seconds = float(figures.lower().removesuffix("s"))
     except ValueError:
         raise DirectorError(f'"{text.strip()}" is not a time; write seconds, as in @2.5') from None
-    if not 0 <= seconds <= LATEST_SECONDS:
-        raise DirectorError(f"the time {text} must be from 0 to {LATEST_SECONDS} seconds")
+    if not 0 <= seconds <= limits.TAKE_SECONDS:
+        raise DirectorError(f"the time {text} must be from 0 to {limits.TAKE_SECONDS} seconds, the limit of a take")
     return seconds
 
 

@@ -1,19 +1,20 @@
 """Reads the catalogues, which say which file plays each verb, and how."""
 
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, get_args
 
-from .. import files
+from .. import files, limits
 from ..errors import DirectorError
+from ..typed_text import key_of, read_toml
 from .clip import Kind
 from .skeleton import JOINTS
 
 FORMAT = 1
 BUILT_IN = files.MOTION_LIBRARY / "built_in.toml"
 CAPTURE = files.MOTION_LIBRARY / "capture.toml"
+_JOINTS = {joint.lower(): joint for joint in JOINTS}
 
 
 @dataclass(frozen=True)
@@ -31,28 +32,30 @@ class Entry:
 
 
 def read_catalogue(path: Path) -> dict[str, Entry]:
-    try:
-        document = tomllib.loads(files.read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        raise DirectorError(f"this is not valid TOML: {error}", path) from None
-    version, clips = document.get("format"), document.get("clips", {})
-    if isinstance(version, int) and version > FORMAT:
-        raise DirectorError(f"it is in format {version}, and this Voice Director reads {FORMAT}; update it", path)
-    if version != FORMAT or not isinstance(clips, dict):
+    document = read_toml(path, FORMAT, "a catalogue")
+    if not isinstance(clips := document.pop("clips", {}), dict) or document:
         raise DirectorError(f"a catalogue has “format = {FORMAT}”, then a [clips.VERB] table for each verb", path)
     return {verb: _entry(verb, fields, path) for verb, fields in clips.items()}
 
 
 def _is_frame(value: Any) -> bool:
-    return isinstance(value, int) and value >= 1
+    return type(value) is int and 1 <= value <= limits.FRAMES
+
+
+def _is_moment(value: Any) -> bool:
+    return type(value) in (int, float) and 1 <= value <= limits.FRAMES
+
+
+def _is_file_name(value: Any) -> bool:
+    return isinstance(value, str) and value.isprintable() and bool(value.strip(".")) and Path(value).name == value
 
 
 _FIELDS = {
-    "file": ("a file name", lambda value: isinstance(value, str) and Path(value).name == value),
+    "file": ("a file name", _is_file_name),
     "kind": (f"one of {', '.join(get_args(Kind))}", lambda value: value in get_args(Kind)),
     "events": (
         "a table of frame numbers",
-        lambda value: isinstance(value, dict) and all(isinstance(at, int | float) and at >= 1 for at in value.values()),
+        lambda value: isinstance(value, dict) and all(map(_is_moment, value.values())),
     ),
     "joints": ("a list of our joints", lambda value: isinstance(value, list) and all(j in JOINTS for j in value)),
     "frames": (
@@ -69,6 +72,7 @@ _FIELDS = {
 def _entry(verb: str, fields: Any, path: Path) -> Entry:
     if not isinstance(fields, dict) or not {"file", "kind"} <= fields.keys():
         raise DirectorError(f"“{verb}” needs a file and a kind", path)
+    fields = {name: _as_we_spell(name, value) for name, value in fields.items()}
     for name, value in fields.items():
         if name not in _FIELDS:
             raise DirectorError(f"“{verb}” has “{name}”, which is not one of {', '.join(_FIELDS)}", path)
@@ -77,3 +81,9 @@ def _entry(verb: str, fields: Any, path: Path) -> Entry:
             raise DirectorError(f"in “{verb}”, {name} must be {wanted}", path)
     tupled: dict[str, Any] = {name: tuple(v) if isinstance(v, list) else v for name, v in fields.items()}
     return Entry(verb, **tupled)
+
+
+def _as_we_spell(name: str, value: Any) -> Any:
+    if name == "joints" and isinstance(value, list):
+        return [_JOINTS.get(key_of(joint), joint) if isinstance(joint, str) else joint for joint in value]
+    return key_of(value) if name == "kind" and isinstance(value, str) else value

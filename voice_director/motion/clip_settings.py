@@ -1,18 +1,21 @@
 """The user's corrections to a clip, kept in NAME.clip.toml beside NAME.bvh."""
 
-import tomllib
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from .. import files
+from .. import files, limits
 from ..errors import DirectorError
+from ..typed_text import key_of, read_toml, refuse_newer
 from .bvh import Bvh
 from .clip import Kind
 
 FORMAT = 1
 _KINDS = ("gait", "loop", "once")
-_FRAME = ("a frame number, from 1", lambda value: type(value) is int and value >= 1)
+_FRAME = (
+    f"a frame number, from 1 to {limits.FRAMES}",
+    lambda value: type(value) is int and 1 <= value <= limits.FRAMES,
+)
 _FIELDS = {
     "kind": ('"gait", "loop" or "once"', lambda value: value in _KINDS),
     "first": _FRAME,
@@ -37,7 +40,7 @@ class Settings:
         for name, value in self.given().items():
             wanted, is_valid = _FIELDS[name]
             if not is_valid(value):
-                raise DirectorError(f"{name} must be {wanted}, not {value!r}", path)
+                raise DirectorError(f"{name} must be {wanted}", path)
 
     def timed(self, bvh: Bvh) -> Bvh:
         return replace(bvh, frame_time=1 / self.fps) if self.fps else bvh
@@ -59,15 +62,9 @@ def settings_file(clip: Path) -> Path:
 def read_settings(clip: Path) -> Settings:
     if not (path := settings_file(clip)).exists():
         return Settings()
-    try:
-        document = tomllib.loads(files.read_text(path).translate(str.maketrans("“”‘’\xa0", "\"\"'' ")).lower())
-    except tomllib.TOMLDecodeError as error:
-        raise DirectorError(f"this is not valid TOML: {error}", path) from None
-    version = document.pop("format", None)
-    if isinstance(version, int) and version > FORMAT:
-        raise DirectorError(f"it is in format {version}, and this Voice Director reads {FORMAT}; update it", path)
-    if version != FORMAT:
-        raise DirectorError(f"a clip's settings start with “format = {FORMAT}”", path)
+    document = read_toml(path, FORMAT, "a clip's settings")
+    if isinstance(kind := document.get("kind"), str):
+        document["kind"] = key_of(kind)
     if unknown := sorted(document.keys() - _FIELDS.keys()):
         raise DirectorError(f"“{unknown[0]}” is not one of {', '.join(_FIELDS)}", path)
     (settings := Settings(**document)).check(path)
@@ -75,8 +72,9 @@ def read_settings(clip: Path) -> Settings:
 
 
 def write_settings(clip: Path, settings: Settings) -> None:
-    """Comments on lines of their own are kept."""
-    path = settings_file(clip)
+    """Comments on lines of their own are kept. A file in a newer format is left as it is."""
+    if (path := settings_file(clip)).exists():
+        refuse_newer(path, FORMAT)
     old = files.read_text(path).splitlines() if path.exists() else []
     lines = [line for line in old if line.lstrip().startswith("#")] + [f"format = {FORMAT}"]
     lines += [f'{name} = "{v}"' if name == "kind" else f"{name} = {v}" for name, v in settings.given().items()]

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .. import files
+from .. import limits
 from ..direction.acts import Mark
 from ..errors import DirectorError
+from ..typed_text import lines_of, plain, read_limited
 
 REACH = 5.0  # The most seconds between a phrase and its click.
 
@@ -20,17 +21,21 @@ class Click:
 
 def read_clicks(path: Path) -> list[Click]:
     """One `seconds x y` a line; `#` starts a comment."""
-    clicks = []
-    for number, line in enumerate(files.read_text(path).splitlines(), 1):
-        if not (fields := line.partition("#")[0].replace("−", "-").split()):
+    clicks: list[Click] = []
+    for number, line in enumerate(lines_of(plain(read_limited(path, limits.SCRIPT_BYTES))), 1):
+        if not (fields := line.partition("#")[0].split()):
             continue
         try:
             seconds, x, y = map(float, fields)
             if seconds < 0 or not all(map(math.isfinite, (seconds, x, y))):
                 raise ValueError
         except ValueError:
-            cause = f'a click is its seconds, x and y, such as "2.5 3 -1.5", not "{line.strip()}"'
+            cause = f'a click is its seconds, x and y, such as "2.5 3 -1.5", not "{line.strip()[:80]}"'
             raise DirectorError(cause, path, number) from None
+        if max(abs(x), abs(y)) > limits.METRES:
+            raise DirectorError(f"a click must be within {limits.METRES // 1000} km of the origin", path, number)
+        if len(clicks) == limits.DIRECTIONS:
+            raise DirectorError(f"there are more than the limit of {limits.DIRECTIONS} clicks", path, number)
         clicks.append(Click(seconds, (x, y)))
     return sorted(clicks, key=lambda click: click.seconds)
 

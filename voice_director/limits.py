@@ -1,0 +1,27 @@
+"""How much of each thing is accepted. All are well above real use, and docs/limits.md states them."""
+
+SCRIPT_BYTES = 2_000_000  # and of a recording's clicks
+SETTINGS_BYTES = 200_000  # of a grammar, phrases, a catalogue or a clip's settings
+LINE_CHARACTERS = 20_000  # on one line of a script
+SENTENCE_WORDS = 1000  # in one chain of directions
+SPEECH_CHARACTERS = 2000  # in one line that an actor says
+DIRECTIONS = 10_000  # in a take; and clicks in a recording
+
+TAKE_SECONDS = 3600
+TAKE_FRAMES = 216_000  # an hour at 60 frames a second
+ACTOR_FRAMES = 1_000_000  # a take's frames times its actors, which is what memory follows
+LAST_FRAME = 1_048_574  # Blender's own
+METRES = 10_000  # from the origin, along each axis
+ACTORS = 100
+PIECES = 2000  # boxes, furniture and props that a take places
+
+PHRASES = 1000  # rules, phrases and synonyms in one file
+PHRASE_DIRECTIONS = 50  # that one phrase gives
+PHRASE_DEPTH = 10  # of phrases that use phrases
+TEMPLATE_WORDS = 100  # on the longest way through a template
+TEMPLATE_DEPTH = 20  # of its brackets and parts
+TEMPLATE_SIZE = 5000  # its choices, or its pieces once every part is written out
+LIST_NUMBERS = 2000  # that one list of a grammar spells out
+
+JOINTS = 1000  # in a BVH file
+FRAMES = 200_000  # in a BVH file
