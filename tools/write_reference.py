@@ -22,8 +22,8 @@ _OPENING = """\
 
 <!-- Written from grammars/en.yaml by `python -m tools.write_reference`. Do not edit. -->
 
-The same phrases work spoken, typed and in a [script](formats.md). **What Can I Say?** in the sidebar searches them, along
-with [your own](own-phrases.md).
+The same phrases work spoken, typed and in a [script](formats.md). **What Can I Say?** in the sidebar searches them,
+along with [your own](own-phrases.md).
 
 Each topic starts with examples, and then gives every form. `[a]` is optional, `a/b` and `(a b / c)` are choices, and
 `{a, b}` may come in any order. Capitals are explained under [Terms](#terms). Each HERE takes one click on the floor.
