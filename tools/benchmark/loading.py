@@ -3,16 +3,15 @@
 import statistics
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import bpy
 
 from voice_director.errors import DirectorError
+from voice_director.motion.bvh import read_bvh
 from voice_director.motion.catalogue import CAPTURE, Entry, read_catalogue
-from voice_director.motion.conditioning import captured_clip
-from voice_director.motion.library import read_capture
+from voice_director.motion.conditioning import authored_clip, captured_clip
 from voice_director.motion.skeleton import MANNEQUIN
 from voice_director.stage.actions import clip_action
 from voice_director.stage.mannequin import make_mannequin
@@ -21,6 +20,7 @@ from voice_director.stage.rig import Rig
 from .rows import Row
 
 _REPEATS = 3
+_SPREAD = 8  # files
 _FPS = 24
 
 
@@ -33,24 +33,31 @@ def measure(capture: Path) -> Iterator[Row]:
     rig = Rig.of(make_mannequin(bpy.context.scene, "Character One", 1))
     assert rig
 
-    theirs, ours, whole = [], [], []
-    for entry in entries:
-        path = capture / entry.file
-        uncut = replace(entry, kind="once", frames=None, events={})
-        theirs.append(_seconds(partial(_import, path)))
-        ours.append(_seconds(partial(_load, path, entry, rig, _FPS)))
-        whole.append(_seconds(partial(_load, path, uncut, rig, 120)))
-    yield _row("Blender's BVH importer, against a CMU clip to an action", theirs, ours, at_least=10)
-    yield _row("The same, cleaning the whole file and keying it at 120 fps", theirs, whole)
+    theirs = [_seconds(partial(_import, capture / entry.file)) for entry in entries]
+    ours = [_seconds(partial(_load, capture / entry.file, entry, rig)) for entry in entries]
+    yield _row("Blender's BVH importer, against the catalogue's CMU clips to actions", theirs, ours, at_least=10)
+
+    by_size = sorted(capture.glob("*.bvh"), key=lambda path: path.stat().st_size)
+    spread = by_size[len(by_size) // (2 * _SPREAD) :: max(len(by_size) // _SPREAD, 1)]
+    theirs = [_seconds(partial(_import, path)) for path in spread]
+    ours = [_seconds(partial(_load, path, Entry("taught", path.name, None), rig)) for path in spread]
+    yield _row("The same for whole files of all lengths, taught as new verbs", theirs, ours, at_least=10)
+    ours = [_seconds(partial(_copy, path, rig)) for path in spread]
+    yield _row("The same files retargeted and keyed on every frame, with no cleaning", theirs, ours)
 
 
 def _import(path: Path) -> None:
     bpy.ops.import_anim.bvh(filepath=str(path))
 
 
-def _load(path: Path, entry: Entry, rig: Rig, fps: int) -> None:
+def _load(path: Path, entry: Entry, rig: Rig) -> None:
     """What `Library.clip` and staging do for a verb that has not been played yet."""
-    clip_action(captured_clip(read_capture(path, entry), entry, MANNEQUIN), rig, fps)
+    clip_action(captured_clip(read_bvh(path), entry, MANNEQUIN), rig, _FPS)
+
+
+def _copy(path: Path, rig: Rig) -> None:
+    bvh = read_bvh(path)
+    clip_action(authored_clip(bvh, Entry("copied", path.name, "once"), MANNEQUIN), rig, 1 / bvh.frame_time)
 
 
 def _seconds(work: Callable[[], None]) -> float:

@@ -10,12 +10,14 @@ from ..motion import rotation
 from ..motion.clip import Clip
 from ..motion.skeleton import INDEX, SIDES
 from . import compat
-from .keys import write_keys
+from .keys import hermite_rows, write_rows
 from .rig import Rig
 
 _RECIPE = "voice_director_recipe"
 # Two poses that tell apart any rigs which would turn the same clip into different keys.
 _PROBES = rotation.unit(np.array([[[1.0, 0.2, 0.3, 0.5]], [[1.0, -0.7, 0.4, 0.1]]])).repeat(len(INDEX), axis=1)
+
+_Channel = tuple[bpy.types.PoseBone, str, np.ndarray]  # a property, and its values on each frame
 
 
 def clip_action(clip: Clip, rig: Rig, fps: float) -> bpy.types.Action:
@@ -30,33 +32,28 @@ def clip_action(clip: Clip, rig: Rig, fps: float) -> bpy.types.Action:
     action = compat.new_action(clip.name)
     at = np.linspace(0, len(clip.hips) - 1, last + 1)
     before, after, share = np.floor(at).astype(int), np.ceil(at).astype(int), (at % 1)[:, None]
-    turns = rig.pose_rotations(rotation.mix(clip.rotations[before], clip.rotations[after], share))
-    turns = rotation.continuous(turns)
+    rotations = rotation.mix(clip.rotations[before], clip.rotations[after], share)
+    turns = rotation.continuous(rig.pose_rotations(rotations))
     turns *= np.where(turns[..., :1].mean(axis=0) < 0, -1, 1)  # The NLA blends by component, so signs must agree.
+    hips = clip.hips[before] * (1 - share) + clip.hips[after] * share
+    channels: list[_Channel] = []
     for joint, bone in bones.items():
         if joint == "Hips":
-            hips = clip.hips[before] * (1 - share) + clip.hips[after] * share
-            _key(action, bone, "location", rig.pose_location(hips), clip.loops)
-        _key(action, bone, *_in_mode(turns[:, INDEX[joint]], bone.rotation_mode), clip.loops)
+            channels.append((bone, "location", rig.pose_location(hips)))
+        channels.append((bone, *_in_mode(turns[:, INDEX[joint]], bone.rotation_mode)))
     for side in SIDES:
         if side + "Foot" in bones and (control := rig.foot_control(side)):
-            hips = clip.hips[before] * (1 - share) + clip.hips[after] * share
-            pose = rig.body.pose(hips, rotation.mix(clip.rotations[before], clip.rotations[after], share))
-            _key_foot(action, rig, side + "Foot", control, pose, clip.loops)
+            channels += _foot_channels(rig, side + "Foot", control, rig.body.pose(hips, rotations))
+    _key(action, channels, clip.loops)
     action.use_frame_range, action.use_cyclic = True, clip.loops
     action.frame_start, action.frame_end = 0, last
     action["voice_director"], action["voice_director_source"], action[_RECIPE] = "clip", clip.source, recipe
     return action
 
 
-def _key_foot(
-    action: bpy.types.Action,
-    rig: Rig,
-    joint: str,
-    control: bpy.types.PoseBone,
-    pose: tuple[np.ndarray, np.ndarray],
-    loops: bool,
-) -> None:
+def _foot_channels(
+    rig: Rig, joint: str, control: bpy.types.PoseBone, pose: tuple[np.ndarray, np.ndarray]
+) -> list[_Channel]:
     """An IK control goes where forward kinematics puts its foot."""
     bone, places, turns = control.bone, *(part[:, INDEX[joint]] for part in pose)
     parent = dict.fromkeys(("parent_matrix", "parent_matrix_local"), bone.parent.matrix_local) if bone.parent else {}
@@ -65,8 +62,10 @@ def _key_foot(
         for place, turn in zip(places, turns, strict=True)
     ]
     turns = rotation.continuous(np.array([each.to_quaternion() for each in poses]))
-    _key(action, control, "location", np.array([each.translation for each in poses]), loops)
-    _key(action, control, *_in_mode(turns * (-1 if turns[:, 0].mean() < 0 else 1), control.rotation_mode), loops)
+    return [
+        (control, "location", np.array([each.translation for each in poses])),
+        (control, *_in_mode(turns * (-1 if turns[:, 0].mean() < 0 else 1), control.rotation_mode)),
+    ]
 
 
 def _recipe(clip: Clip, rig: Rig, bones: dict[str, bpy.types.PoseBone], fps: float) -> str:
@@ -91,13 +90,21 @@ def _in_mode(turns: np.ndarray, mode: str) -> tuple[str, np.ndarray]:
     return "rotation_euler", np.array(eulers[1:])
 
 
-def _key(action: bpy.types.Action, bone: bpy.types.PoseBone, name: str, values: np.ndarray, loops: bool) -> None:
-    frames, slopes = np.arange(len(values)), np.gradient(values, axis=0)
+def _key(action: bpy.types.Action, channels: list[_Channel], loops: bool) -> None:
+    """A key on every frame, or just two where nothing moves."""
+    if not channels:
+        return
+    values = np.hstack([values for _, _, values in channels]).T
+    slopes = np.gradient(values, axis=1)
     if loops:
-        slopes[[0, -1]] = (slopes[0] + slopes[-1]) / 2
-    for index, moves in enumerate(np.ptp(values, axis=0) > 1e-6):
-        curve = compat.new_curve(action, bone.path_from_id(name), index, bone.name)
-        keyed = frames if moves else frames[[0, -1]]
-        write_keys(curve, keyed, values[keyed, index], slopes[keyed, index])
-        if loops:
-            curve.modifiers.new("CYCLES")
+        slopes[:, [0, -1]] = (slopes[:, :1] + slopes[:, -1:]) / 2
+    frames = np.arange(values.shape[1])
+    dense, sparse = (hermite_rows(keyed, values[:, keyed], slopes[:, keyed]) for keyed in (frames, frames[[0, -1]]))
+    rows = (dense[at] if moves else sparse[at] for at, moves in enumerate(np.ptp(values, axis=1) > 1e-6))
+    for bone, name, own in channels:
+        path, group = bone.path_from_id(name), bone.name
+        for index in range(own.shape[1]):
+            curve = compat.new_curve(action, path, index, group)
+            write_rows(curve, next(rows))
+            if loops:
+                curve.modifiers.new("CYCLES")
