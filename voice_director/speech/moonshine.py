@@ -33,6 +33,8 @@ class Moonshine:
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
+        # No two sounds are of one length, so a plan for each length, and a pool that never shrinks, would only grow.
+        options.enable_mem_pattern = options.enable_cpu_mem_arena = False
         options.log_severity_level = 3
         try:
             self._encoder, self._decoder = (
