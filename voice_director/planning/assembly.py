@@ -1,55 +1,41 @@
 """The parts of a plan, read off the company's timelines."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
+from itertools import chain
+from operator import attrgetter
 
-from ..direction.acts import Control
 from .company import Company
-from .figure import Figure
-from .overlays import layer_strips
 from .plan import Beat, Line, Performance, Strip
 from .track import Track
 
+TAIL_SECONDS = 1
 
-def performances(
-    figures: Iterable[Figure], last_frame: int, horizon: int, gazes: Mapping[str, Track]
-) -> dict[str, Performance]:
-    """`horizon` is until when a gesture that nothing has ended goes on."""
 
-    def ended(strips: Iterable[Strip]) -> tuple[Strip, ...]:
-        return tuple(replace(s, end=last_frame + s.blend + 1) if s.end > last_frame else s for s in strips)
+def last_frame(company: Company) -> int:
+    ends = [company.performance_ends, company.clock, *(handling.done for handling in company.props.latest)]
+    ends += [max(figure.rests_from, figure.layers(company.horizon).end) for figure in company.figures.values()]
+    return max(max(ends) + company.frame_at(TAIL_SECONDS), company.camera_until)
 
-    return {
-        f.name: Performance(
-            f.body,
-            f.root,
-            f.head,
-            ended(f.strips),
-            ended(layer_strips(f, horizon)),
-            f.feet,
-            f.sink,
-            f.hands,
-            gaze=gazes.get(f.name),
-            lean=f.lean,
-        )
-        for f in figures
-    }
+
+def performances(company: Company, last_frame: int, gazes: Mapping[str, Track]) -> dict[str, Performance]:
+    def ended(strips: tuple[Strip, ...], endless: int) -> tuple[Strip, ...]:
+        """Only so many at the end may go on past the take."""
+        kept = len(strips) - endless
+        cut = (replace(s, end=last_frame + s.blend + 1) if s.end > last_frame else s for s in strips[kept:])
+        return (*strips[:kept], *cut)
+
+    found = {}
+    for f in company.on_stage:
+        layers = f.layers(company.horizon)
+        strips = ended(f.strips, 1), ended(layers.strips, len(layers.unended))
+        found[f.name] = Performance(f.body, f.root, f.head, *strips, f.feet, f.sink, f.hands, gazes.get(f.name), f.lean)
+    return found
 
 
 def lines(company: Company) -> tuple[Line, ...]:
-    spoken = (played.line for figure in company.figures.values() for played in figure.played if played.line)
-    return tuple(sorted(spoken, key=lambda line: line.start))
+    return tuple(sorted(chain(*(f.played.lines for f in company.figures.values())), key=attrgetter("start")))
 
 
-def beats(company: Company, last_frame: int) -> tuple[Beat, ...]:
-    found: dict[tuple[str, int], Beat] = {}
-    for name, figure in company.figures.items():
-        for played in figure.played:
-            key, direction, moment = (name, played.order.serial), played.order.direction, min(played.moment, last_frame)
-            # An order that was taken up again is still one beat.
-            if earlier := found.get(key):
-                was_seen = earlier.moment < earlier.end and played.acts is None
-                found[key] = replace(earlier, end=played.end, moment=earlier.moment if was_seen else moment)
-            elif not played.enlisted and not isinstance(direction.act, Control):
-                found[key] = Beat(name, direction, played.start, played.end, moment)
-    return tuple(sorted(found.values(), key=lambda beat: beat.start))
+def beats(company: Company) -> tuple[Beat, ...]:
+    return tuple(sorted(chain(*(f.played.beats for f in company.figures.values())), key=attrgetter("start")))

@@ -1,5 +1,6 @@
 """Facing, looking and pointing."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +10,7 @@ from ..motion.skeleton import INDEX
 from .company import Company
 from .curves import ahead, heading_of, on_floor
 from .figure import Figure
+from .history import History
 from .mixing import WRISTS
 from .orders import FOREVER, Order, Played
 from .plan import Look
@@ -65,24 +67,27 @@ def turn_to_see(company: Company, figure: Figure, order: Order) -> None:
             _face(figure, target)
 
 
-def looks_of(figure: Figure) -> list[Look]:
-    """Each lasts until another, or until the actor is told to do something else. A pointer's ends with the point."""
+def looks_of(figure: Figure, after: int) -> list[Look]:
+    """Those that go on after a frame. A pointer's ends with the point."""
     looks = []
     for index, played in enumerate(figure.played):
         if played.looks_at:
-            later = (
-                p for p in figure.played[index + 1 :] if p.order.serial > played.order.serial and p.start > played.start
-            )
-            ends = (p.start for p in later if isinstance(p.order.act, Attend) or not (p.overlay or _goes_with(p)))
-            looks.append(
-                Look(
-                    figure.name,
-                    played.looks_at,
-                    played.action,
-                    min(ends, default=FOREVER) if played.overlay else played.end,
-                )
-            )
+            end = FOREVER if played.overlay else played.end
+            for frame in _distractions(figure.played, index) if played.overlay else ():
+                if (end := min(end, frame)) <= after:
+                    break
+            if end > after:
+                looks.append(Look(figure.name, played.looks_at, played.action, end))
     return looks
+
+
+def _distractions(history: History, index: int) -> Iterator[int]:
+    """A look lasts until another, or until the actor is told to do something else."""
+    looking = history[index]
+    for p in map(history.__getitem__, range(index + 1, len(history))):
+        later = p.order.serial > looking.order.serial and p.start > looking.start
+        if later and (isinstance(p.order.act, Attend) or not (p.overlay or _goes_with(p))):
+            yield p.start
 
 
 def _at(aim: Figure | np.ndarray | None) -> str | tuple[float, float, float] | None:

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from . import damping, framing, moves
+from . import damping, filters, framing, moves
+from .curves import clamp, lengths
 from .dodging import Dodger, dodged
 from .framing import AIM, EYE, SPREAD, Cast, Composition
 from .lenses import SENSOR, WIDEST_LENS, spread_of
@@ -103,7 +104,7 @@ class CameraWork:
             good = framed(np.broadcast_to(pose, ideal.shape))
             if setup.angle in ("over", "placed"):  # Where these stand matters as much as what they show.
                 slack = 0.2 if setup.angle == "over" else 0.02
-                good &= np.linalg.norm(ideal[:, EYE] - pose[EYE], axis=1) < slack
+                good &= lengths(ideal[:, EYE] - pose[EYE]) < slack
             return good
 
         if past is None and setup.size >= LONG:
@@ -147,7 +148,8 @@ class CameraWork:
     def _zoomed(self, stand: np.ndarray, past: np.ndarray | None) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The aim and spread; whom each frame is of, as (frames, actors); and whether the camera has got to them."""
         look, everyone = stand[:, 3:].copy(), np.arange(len(self.cast.heights))
-        watched, arrived = np.tile(np.isin(everyone, self.subjects), (len(stand), 1)), np.ones(len(stand), dtype=bool)
+        watched, arrived = np.zeros((len(stand), len(everyone)), dtype=bool), np.ones(len(stand), dtype=bool)
+        watched[:, self.subjects] = True
         zooms = [zoom for zoom in self.setup.zooms if zoom.frame - self.first < len(stand) - 1]
         starts = [max(zoom.frame - self.first, 0) for zoom in zooms]
         for zoom, start, end in zip(zooms, starts, [*starts[1:], len(stand) - 1], strict=False):
@@ -173,7 +175,7 @@ class CameraWork:
         picture = self.stand.picture(subjects, zoom.size)
         seen = replace(picture, aim=picture.aim[run], points=picture.points[run])
         spread = seen.spread(self._aimed(eyes, np.column_stack([seen.aim, seen.aim[:, 0]]))[:, EYE])
-        ideal = np.column_stack([seen.aim, np.minimum(damping.smoothed(spread, 0.6 * self.fps), widest)])
+        ideal = np.column_stack([seen.aim, np.minimum(filters.smoothed(spread, 0.6 * self.fps), widest)])
         if self.setup.moving:
             return damping.joined(ideal, value, velocity, left or 0.8 * self.fps)
         framed = self._judge(picture, subjects, zoom.size, self._aimed(eyes, ideal), run)
@@ -203,6 +205,8 @@ class CameraWork:
         """The points that must be in each frame. Those of anyone not watched there repeat those of one who is."""
         everyone, right = np.arange(len(cast.heights)), framing.axes_looking(poses[:, AIM] - poses[:, EYE])[:, 0]
         tightest = min([self.setup.size, *(zoom.size for zoom in self.setup.zooms)])
+        if (watched == watched[0]).all() and watched[0].any():
+            return framing.faces(cast, everyone[watched[0]].tolist(), right, tightest)
         points = framing.faces(cast, everyone.tolist(), right, tightest).reshape(len(poses), -1, len(everyone), 3)
         whose = np.where(watched, everyone, watched.argmax(axis=1)[:, None])
         return np.take_along_axis(points, whose[:, None, :, None], axis=2).reshape(len(poses), -1, 3)
@@ -210,20 +214,22 @@ class CameraWork:
     def _nudge(self, poses: np.ndarray, cast: Cast, watched: np.ndarray, arrived: np.ndarray) -> np.ndarray:
         """A quick pan or tilt after whatever is too sudden for the damping, and a wider lens if that is not enough."""
         sight, points = poses[:, AIM] - poses[:, EYE], self._faces(cast, watched, poses)
-        axes, distance = framing.axes_looking(sight), np.linalg.norm(sight, axis=1)
         nudge, poses = np.zeros((len(poses), 4)), poses.copy()
-        for axis, scale in enumerate((self.aspect, 1)):
-            place = framing.on_screen(points, poses, self.aspect)[axis]
-            beyond = np.clip(np.column_stack([place.max(axis=1), -place.min(axis=1)]) - 0.9, 0, 4) * arrived[:, None]
+        places = framing.on_screen(points, poses, self.aspect)[:2]
+        if max(abs(place).max() for place in places) <= 0.9:
+            return nudge
+        axes, distance = framing.axes_looking(sight), lengths(sight)
+        for axis, (place, scale) in enumerate(zip(places, (self.aspect, 1), strict=True)):
+            beyond = clamp(np.column_stack([place.max(axis=1), -place.min(axis=1)]) - 0.9, 0, 4) * arrived[:, None]
             if beyond.any():
-                shift = damping.envelope(beyond, 0.15 * self.fps) @ (1, -1) * distance * poses[:, SPREAD] * scale
+                shift = filters.envelope(beyond, 0.15 * self.fps) @ (1, -1) * distance * poses[:, SPREAD] * scale
                 nudge[:, :3] += axes[:, axis] * shift[:, None]
         if nudge.any() and not (self.setup.angle == "placed" and self.setup.lens):
             poses[:, AIM] += nudge[:, :3]
             reach = abs(np.hstack(framing.on_screen(points, poses, self.aspect)[:2])).max(axis=1)
             most = np.maximum(spread_of(WIDEST_LENS, self.aspect) / poses[:, SPREAD], 1)
-            wider = np.log(np.clip(reach * arrived / 0.97, 1, most))
-            nudge[:, 3] = damping.envelope(wider, 0.6 * self.fps)
+            wider = np.log(clamp(reach * arrived / 0.97, 1, most))
+            nudge[:, 3] = filters.envelope(wider, 0.6 * self.fps)
         return nudge
 
 

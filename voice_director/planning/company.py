@@ -3,6 +3,7 @@
 from collections import deque
 from copy import copy
 from dataclasses import dataclass, field, replace
+from math import ceil
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from ..motion.library import Library
 from ..motion.skeleton import MANNEQUIN
 from .curves import on_floor
 from .figure import Figure
-from .orders import Order, Played
+from .orders import UNENDED_SECONDS, Order, Played
 from .props import Props
 from .routes import Floor
 from .scenery import Role, Scenery, Thing
@@ -31,10 +32,30 @@ class Company:
     queues: dict[str, deque[Order]] = field(default_factory=dict)  # what each actor being planned has still to do
     rewound: dict[str, int] = field(default_factory=dict)  # who the present direction has changed, from which frame
     notes: tuple[str, ...] = ()  # where it was not obeyed to the letter
+    named: frozenset[str] = frozenset()  # The animator's own rigs are left alone until they are named, or act.
+    clock: int = 0  # the latest frame that the director has seen
+    action_ended: int = 0
+    camera_until: int = 0  # The take is at least this long, for a camera direction to show.
 
     @property
     def fps(self) -> float:
         return self.scenery.fps
+
+    @property
+    def on_stage(self) -> list[Figure]:
+        return [figure for name, figure in self.figures.items() if name in self.named or figure.played]
+
+    @property
+    def horizon(self) -> int:
+        """Until when a gesture that nothing has ended goes on."""
+        return self.clock + self.frame_at(UNENDED_SECONDS)
+
+    @property
+    def performance_ends(self) -> int:
+        return max([self.action_ended, *(max(figure.now, figure.played.end) for figure in self.figures.values())])
+
+    def frame_at(self, seconds: float) -> int:
+        return ceil(seconds * self.fps - 1e-6)
 
     def snapshot(self) -> "Company":
         figures = {name: copy(figure) for name, figure in self.figures.items()}
@@ -73,13 +94,14 @@ class Company:
             return
         self.rewound[figure.name] = min(frame, self.rewound.get(figure.name, frame))
         cut = figure.free_from(frame)
-        undone = [p for p in figure.played if _undone(p, cut)]
+        undone = [p for p in figure.played.since(cut) if _undone(p, cut)]
         orders = {p.order.serial: p.order for p in undone if p.order.issued <= frame and not p.enlisted}
         self.queues[figure.name] = deque(_requeued(orders, undone))
-        figure.played = tuple(_cut_short(p, cut) for p in figure.played if p.start < cut or p.free)
+        figure.played = figure.played.revised(lambda p: _cut_short(p, cut) if p.start < cut or p.free else None, cut)
         figure.cut(cut)
         under_way = next((p for p in undone if p.start < cut and not p.overlay), None)
-        figure.carry_on(under_way or next((p for p in reversed(figure.played) if p.end == cut and not p.overlay), None))
+        just_ended = (p for p in reversed(figure.played.since(cut)) if p.end == cut and not p.overlay)
+        figure.carry_on(under_way or next(just_ended, None))
         entangled = {p.partner for p in undone if p.partner and p.order.verb}
         entangled |= self.props.rewind(figure.name, cut)
         for other in self.others(figure):
@@ -87,7 +109,7 @@ class Company:
                 self.rewind(other, frame)
 
     def _vacant_spot(self) -> float:
-        starts = [complex(on_floor(figure.root.samples[0])) for figure in self.figures.values()]
+        starts = [complex(on_floor(figure.root.at(0))) for figure in self.figures.values()]
         starts += [complex(role.x, role.y) for role in self.scenery.roles.values()]
         spots = SIDE_BY_SIDE * np.arange(200)
         return float(next((x for x in spots if all(abs(x - s) > 1 for s in starts) and self.floor.is_clear(x)), 0))
@@ -120,4 +142,4 @@ def _requeued(orders: dict[int, Order], undone: list[Played]) -> list[Order]:
 
 
 def _follows(figure: Figure, leader: str, frame: int) -> bool:
-    return any(p.partner == leader and (p.open or p.end > frame) for p in figure.played)
+    return any(p.partner == leader and (p.open or p.end > frame) for p in figure.played.since(frame))

@@ -11,8 +11,8 @@ import numpy as np
 
 from ..direction.acts import Pace
 from ..motion.clip import Clip
-from ..motion.curves import envelope
-from .curves import ease, heading_of, on_floor, rejoin, smooth
+from .curves import clamp, ease, heading_of, on_floor, rejoin, slope
+from .filters import blurred, envelope
 
 STEP = 0.025  # seconds of easy time between samples
 TURN_RATE = 2.3  # radians a second
@@ -65,38 +65,36 @@ def lay_course(start: complex, heading: float, legs: Sequence[Leg], rounding: fl
     easy = np.linspace(0, reached[-1], int(reached[-1] / STEP) + 5)
     sigma = min(rounding, reached[-1] / 4) / easy[1]
     angular = np.interp(easy, reached, corners)
-    places = smooth(angular, sigma)
-    places += smooth(angular - places, sigma)  # gives back most of what a blur cuts off a bend
+    places = blurred(angular, sigma)
+    places += blurred(angular - places, sigma)  # gives back most of what a blur cuts off a bend
     leg_ends = reached[np.cumsum(counts)]
     marks = [(end, leg.corners[-1]) for end, leg in zip(leg_ends[:-1], legs, strict=False) if leg.to_mark]
     for end, mark in marks * 2:
         width = max(min(4 * rounding, end, easy[-1] - end), 1e-6)
         near = slice(*np.searchsorted(easy, [end - width, end + width]))
         places[near] += (mark - np.interp(end, easy, places)) * ease(1 - abs(easy[near] - end) / width)
-    along = np.gradient(angular) * (-1 if legs[0].gait.backwards else 1)
+    along = slope(angular) * (-1 if legs[0].gait.backwards else 1)
     headings = np.unwrap(np.angle(along * 1j))
     headings += heading_of(along[0], heading) - headings[0]
-    return Course(easy, places, smooth(headings, 1.2 * sigma, "even"), leg_ends)
+    return Course(easy, places, blurred(headings, 1.2 * sigma, "even"), leg_ends)
 
 
 def pace_along(course: Course, past: np.ndarray, legs: Sequence[Leg], fps: float) -> np.ndarray:
     """Easy time on each frame, from the last row of `past` (the root's last two) until at rest at the end."""
     easy, step = course.easy, course.easy[1]
-    velocity = np.gradient(course.places, step)
-    sideways = abs((np.gradient(velocity, step) * np.exp(-1j * np.angle(velocity))).imag)
+    velocity = slope(course.places) / step
+    sideways = abs(((slope(velocity) / step) * np.exp(-1j * np.angle(velocity))).imag)
     moving = on_floor(past[1] - past[0]) * fps
     entry = max((moving * np.exp(-1j * np.angle(velocity[0]))).real, 0) / max(abs(velocity[0]), 0.3)
     # On the move, coming round from the present heading is part of the first bend.
     behind = (past[1, 2] - course.headings[0]) * (entry >= 0.3)
     headings = course.headings + behind * (1 - ease(easy / turn_seconds(behind)))
     most_sideways = SIDEWAYS[0] + SIDEWAYS[1] * abs(velocity)
-    limit = np.minimum(
-        TURN_RATE / (abs(np.gradient(headings, step)) + 1e-9), np.sqrt(most_sideways / (sideways + 1e-9))
-    )
+    limit = np.minimum(TURN_RATE / (abs(slope(headings) / step) + 1e-9), np.sqrt(most_sideways / (sideways + 1e-9)))
     # Swinging wide to pass through a mark makes the way longer, and must not make the stride so.
     own = np.array([max(leg.gait.speed, leg.lead_speed) for leg in legs])
-    own = smooth(own[np.minimum(np.searchsorted(course.leg_ends, easy), len(legs) - 1)], 0.2 / step, "even")
-    limit = np.clip(np.minimum(limit, 1.01 * own / (abs(velocity) + 1e-9)), 0.25, 1)
+    own = blurred(own[np.minimum(np.searchsorted(course.leg_ends, easy), len(legs) - 1)], 0.2 / step, "even")
+    limit = clamp(np.minimum(limit, 1.01 * own / (abs(velocity) + 1e-9)), 0.25, 1)
     squared = (1 - envelope(1 - limit, 0.1 / step)) ** 2  # The step into a corner is already shorter.
     gain, loss = (2 / (0.35 + 0.17 * leg.gait.speed) for leg in (legs[0], legs[-1]))
     squared[0], squared[-1] = min(entry**2, 1), 0
@@ -109,7 +107,7 @@ def pace_along(course: Course, past: np.ndarray, legs: Sequence[Leg], fps: float
     if entry < 0.3:
         seconds += max(abs(course.headings[0] - past[1, 2]) - 1.0, 0) / TURN_RATE  # to come round before setting off
     frames = np.arange(int((seconds[-1] + 0.15) * fps) + 2)
-    return smooth(np.interp(frames / fps, seconds, easy), 0.07 * fps)
+    return blurred(np.interp(frames / fps, seconds, easy), 0.07 * fps)
 
 
 def root_along(

@@ -7,8 +7,8 @@ from itertools import groupby
 import numpy as np
 
 from ..direction.acts import Perform, Size
-from .damping import smoothed
-from .pairs import PAIRED
+from .filters import smoothed
+from .orders import PAIRED
 from .plan import Beat, Line, Performance
 from .setups import SIZES, Angle, Setup
 

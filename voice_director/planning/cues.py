@@ -11,9 +11,8 @@ from ..direction.acts import Follow, Mood, Perform, Say, Stop
 from .company import Company
 from .curves import on_floor
 from .figure import Figure
-from .orders import FOREVER, UNENDED_SECONDS, Order, Played
-from .overlays import is_overlay, overlay
-from .pairs import is_paired
+from .orders import FOREVER, UNENDED_SECONDS, Order, Played, is_paired
+from .overlays import as_meant, is_overlay, overlay
 from .runner import run_queues
 
 COLLISION = 0.52  # metres between two actors' roots
@@ -33,7 +32,6 @@ class CueSheet:
     """Every field is replaced, never changed in place, so a shallow copy is a snapshot."""
 
     cues: tuple[Cue, ...] = ()  # by frame
-    clock: int = 0  # the latest frame that the director has seen
     last_given: dict[str, int] = field(default_factory=dict)  # actor -> serial of their last live order
 
     def live(self, company: Company, actors: Sequence[str], order: Order) -> None:
@@ -71,7 +69,7 @@ class CueSheet:
 
         The result is the same however often the playhead reports.
         """
-        self.clock = max(self.clock, frame)
+        company.clock = max(company.clock, frame)
         while due := [(until, name) for name, until in _open_until(company).items() if until <= frame]:
             until, name = min(due)
             self._renew(company, name, until, until + round(UNENDED_SECONDS * company.fps))
@@ -86,9 +84,9 @@ class CueSheet:
 
     def close(self, company: Company) -> None:
         """The live part is over: what nothing has ended ends where it is planned to."""
-        horizon = self.clock + round(UNENDED_SECONDS * company.fps)
+        horizon = company.clock + round(UNENDED_SECONDS * company.fps)
         for figure in company.figures.values():
-            figure.played = tuple(_closed(played, horizon) for played in figure.played)
+            figure.played = figure.played.revised(lambda played: _closed(played, horizon))
 
     def _renew(self, company: Company, name: str, frame: int, until: int) -> None:
         company.rewind(company.figures[name], frame)
@@ -98,10 +96,8 @@ class CueSheet:
     def _reaches(self, company: Company, figure: Figure, order: Order) -> tuple[int, bool] | None:
         """The frame on which a live order reaches the body, and whether it waits its turn; None if it never does."""
         frame, link = order.issued, order.direction.link
-        previous = next(
-            (p for p in reversed(figure.played) if p.order.serial == self.last_given.get(figure.name)), None
-        )
-        on_their_way = any(p.end > frame and not (p.overlay or p.open) for p in figure.played)
+        previous = figure.played.last_of(self.last_given[figure.name]) if figure.name in self.last_given else None
+        on_their_way = any(p.end > frame and not (p.overlay or p.open) for p in figure.played.since(frame))
         if link == "then" and (on_their_way or not (previous and previous.free)):
             return frame, True
         begun = previous and previous.start < frame and is_overlay(company, figure, order)
@@ -109,13 +105,12 @@ class CueSheet:
             return frame, True
         if link == "then" and previous:
             frame = max(frame, previous.end)
-            figure.played = tuple(_closed(p, frame) if p is previous else p for p in figure.played)
-        if order.act == Perform("put down") and not company.props.held_by(figure.name):
-            order = replace(order, act=Stop("wave"))
+            figure.played = figure.played.revised(lambda p: _closed(p, frame) if p is previous else p, previous.start)
+        order = as_meant(company, figure, order)
         if is_overlay(company, figure, order):
             figure.record(overlay(company, figure, order, frame, lasts=True, free=True))
             return None
-        doing = [p.order for p in figure.played if p.start <= frame and (frame < p.end or p.open)]
+        doing = [p.order for p in figure.played.since(frame) if p.start <= frame and (frame < p.end or p.open)]
         if order.act == Stop("follow") and not any(isinstance(each.act, Follow) for each in doing):
             company.note(f"{figure.name} is not following anyone.")
             return None
@@ -142,6 +137,16 @@ class CueSheet:
             if orders:
                 list(self.renewals(company, cue.frame))
                 _play(company, replace(cue, orders=orders))
+
+
+def unended(company: Company) -> list[tuple[str, Stop]]:
+    """Who is doing something continuing, and what would stop just that."""
+    going, stops = _open_until(company), []
+    for name, figure in company.figures.items():
+        stops += [(name, Stop())] * (name in going)
+        layers = figure.layers(company.horizon).updated(figure, FOREVER).unended
+        stops += [(name, Stop(s.clip.verb)) for s in layers if s.end >= FOREVER and s.clip.verb != "carry"]
+    return stops
 
 
 def _play(company: Company, cue: Cue) -> None:
@@ -202,7 +207,7 @@ def _open_until(company: Company) -> dict[str, int]:
     return {
         name: played.end
         for name, figure in company.figures.items()
-        for played in figure.played
+        for played in figure.played.since(FOREVER)
         if played.open and played.order.until is not None
     }
 

@@ -1,6 +1,6 @@
 """Small tools for curves over frames, and for the floor, where a point is the complex number x + iy."""
 
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -29,15 +29,24 @@ def placed(points: np.ndarray, root: np.ndarray) -> np.ndarray:
 
 
 def ease(share: ArrayLike) -> np.ndarray:
-    u = np.clip(share, 0, 1)
+    u = clamp(share, 0, 1)
     return u * u * (3 - 2 * u)
 
 
-def smooth(values: np.ndarray, sigma: float, ends: Literal["odd", "even"] = "odd") -> np.ndarray:
-    """A Gaussian blur, `sigma` samples wide. Odd ends keep the end points where they are."""
-    reach = int(3 * sigma) + 1
-    kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2)
-    return np.convolve(np.pad(values, reach, "reflect", reflect_type=ends), kernel / kernel.sum(), "valid")
+def clamp(values: Any, low: Any, high: Any) -> np.ndarray:
+    """As `np.clip`, which takes four times as long on arrays this small."""
+    return np.minimum(np.maximum(values, low), high)
+
+
+def lengths(vectors: np.ndarray) -> np.ndarray:
+    return np.sqrt(np.einsum("...i,...i", vectors, vectors))
+
+
+def slope(values: np.ndarray) -> np.ndarray:
+    """The change from one sample to the next, as `np.gradient` has it along the first axis."""
+    change = np.empty_like(values)
+    change[1:-1], change[0], change[-1] = (values[2:] - values[:-2]) / 2, values[1] - values[0], values[-1] - values[-2]
+    return change
 
 
 def rejoin(new: np.ndarray, past: np.ndarray, frames: float) -> np.ndarray:
@@ -50,5 +59,7 @@ def rejoin(new: np.ndarray, past: np.ndarray, frames: float) -> np.ndarray:
 
 def runs(flags: np.ndarray) -> list[tuple[int, int]]:
     """Start and end (exclusive) of each stretch of True."""
-    edges = np.flatnonzero(np.diff(np.concatenate([[False], flags, [False]]))).tolist()
+    padded = np.zeros(len(flags) + 2, dtype=bool)
+    padded[1:-1] = flags
+    edges = (padded[1:] != padded[:-1]).nonzero()[0].tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))

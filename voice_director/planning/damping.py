@@ -1,30 +1,14 @@
-"""The camera operator's hands: how a signal over frames is smoothed, joined to the past and held still."""
+"""The camera operator's hands: how a signal over frames is joined to the past, and held still."""
 
 from collections.abc import Callable
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+
+from .filters import greatest
 
 AT_REST = 0.04  # metres a second
 ANTICIPATION = 1.25  # seconds before the framing would fail at which a move begins
 CATCH_UP = 1.75  # seconds in which a move reaches the ideal framing
-
-
-def smoothed(values: np.ndarray, reach: float) -> np.ndarray:
-    """A bell-shaped average over `reach` frames either way, so with no lag."""
-    half = max(1, round(reach))
-    bell = np.hanning(2 * half + 3)[1:-1]
-    return _windows(values, half) @ (bell / bell.sum())
-
-
-def envelope(values: np.ndarray, reach: float) -> np.ndarray:
-    """A smooth signal that is nowhere below `values`."""
-    return smoothed(greatest(values, max(1, round(reach))), reach)
-
-
-def greatest(values: np.ndarray, reach: int) -> np.ndarray:
-    """The most that the signal is within `reach` frames either way."""
-    return _windows(values, reach).max(axis=-1)
 
 
 def joined(ideal: np.ndarray, value: np.ndarray, velocity: np.ndarray, frames: float) -> np.ndarray:
@@ -68,8 +52,3 @@ def held(
         value, velocity, now, moving_for = result[stop].copy(), np.zeros_like(velocity), stop, 0
         result[stop:] = value
     return result
-
-
-def _windows(values: np.ndarray, half: int) -> np.ndarray:
-    padded = values.take(np.arange(-half, len(values) + half), axis=0, mode="clip")
-    return sliding_window_view(padded, 2 * half + 1, axis=0)

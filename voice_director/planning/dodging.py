@@ -9,7 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from . import damping, framing, sightlines
+from . import filters, framing, sightlines
+from .curves import clamp, lengths
 from .framing import AIM, EYE, SPREAD, Cast
 from .lenses import WIDEST_LENS, spread_of
 from .scenery import Obstacle
@@ -27,12 +28,14 @@ _STEEP, _NEAR = np.array([0, 1, 6, 25, 60]), np.array([0, 2, 4, 8])  # in steps 
 
 
 def dodged(poses: np.ndarray, dodges: np.ndarray, aspect: float) -> np.ndarray:
+    return _moved(poses, tuple(dodges.T), aspect) if dodges.any() else poses
+
+
+def _moved(poses: np.ndarray, dodges: tuple[np.ndarray, ...], aspect: float) -> np.ndarray:
     """Coming nearer widens the lens to match, so the size holds."""
-    if not dodges.any():
-        return poses
-    moved = framing.orbited(poses, dodges[:, 0], dodges[:, 1], np.exp(dodges[:, 2]))
-    widest = np.maximum(spread_of(WIDEST_LENS, aspect), poses[:, SPREAD])
-    moved[:, SPREAD] = np.minimum(poses[:, SPREAD] / np.exp(dodges[:, 2]), widest)
+    swing, rise, near = dodges
+    moved, spread = framing.orbited(poses, swing, rise, np.exp(near)), poses[..., SPREAD]
+    moved[..., SPREAD] = np.minimum(spread / np.exp(near), np.maximum(spread_of(WIDEST_LENS, aspect), spread))
     return moved
 
 
@@ -54,16 +57,16 @@ class Dodger:
         trouble[0] |= start is not None and abs(start).max() > 1e-3
         if not trouble.any():
             return np.zeros((len(poses), 3))
-        near = damping.greatest(trouble, _NOTICE_STEPS)
+        near = filters.greatest(trouble, _NOTICE_STEPS)
         grid, prices = _GRID.reshape(-1, 3), np.zeros((len(frames), _GRID[..., 0].size))
-        tried = dodged(poses[frames[near]].repeat(len(grid), axis=0), np.tile(grid, (near.sum(), 1)), self.aspect)
+        tried = _moved(poses[frames[near], None, None, None], np.ix_(*_AXES), self.aspect)
         prices[near] = self._prices(frames[near], tried.reshape(-1, len(grid), 7), poses[frames[near]])
         # Smoothing cuts corners, so it pays to be clear a little early and to stay clear a little late.
-        prices += 0.5 * damping.greatest(prices, 1) + 0.1 * damping.greatest(prices, 2)
+        prices += 0.5 * filters.greatest(prices, 1) + 0.1 * filters.greatest(prices, 2)
         prices[~near] = 1e3 * grid.any(axis=1)
         path = _cheapest(prices.reshape(-1, *_GRID.shape[:3]) + self._reluctance(), start)
         each_frame = np.column_stack([np.interp(np.arange(len(poses)), frames, column) for column in path.T])
-        return damping.smoothed(each_frame, 0.8 * self.fps)
+        return filters.smoothed(each_frame, 0.8 * self.fps)
 
     def _reluctance(self) -> np.ndarray:
         """The price of not being where the director said."""
@@ -97,12 +100,10 @@ class Dodger:
 
     def _spoiling(self, cast: Cast, subjects: list[int], poses: np.ndarray, meant: np.ndarray) -> np.ndarray:
         """The price of what a dodge itself does: crossing the line, losing a head, or running out of lens."""
-        shape = poses.shape[:2]
-        heads = cast.faces[:, subjects].repeat(shape[1], axis=0)
-        x, y, _ = framing.on_screen(heads, poses.reshape(-1, 7), self.aspect)
-        prices = _CROPPED * np.interp(np.maximum(abs(x), abs(y)).max(axis=1), (0.9, 1.2), (0, 1)).reshape(shape)
-        covered = np.linalg.norm(poses[..., AIM] - poses[..., EYE], axis=-1) * poses[..., SPREAD]
-        share = covered / (np.linalg.norm(meant[:, AIM] - meant[:, EYE], axis=-1) * meant[:, SPREAD])[:, None]
+        x, y, _ = framing.on_screen(cast.faces[:, None, subjects], poses, self.aspect)
+        prices = _CROPPED * clamp((np.maximum(abs(x), abs(y)).max(axis=-1, initial=0) - 0.9) / 0.3, 0, 1)
+        covered = lengths(poses[..., AIM] - poses[..., EYE]) * poses[..., SPREAD]
+        share = covered / (lengths(meant[:, AIM] - meant[:, EYE]) * meant[:, SPREAD])[:, None]
         prices += _CROPPED * (1 - share).clip(0)
         partner = partner_of(self.setup, cast)
         if partner is not None and self.setup.angle not in ("panning", "shoulder"):
@@ -118,9 +119,10 @@ def _cheapest(prices: np.ndarray, start: np.ndarray | None) -> np.ndarray:
     swing, rise, near = (_effort((axis[:, None] - axis) / unit) for axis, unit in zip(_AXES, _UNITS, strict=True))
     totals = [prices[0] if start is None else 10 * _effort((_GRID - start) / _UNITS).sum(axis=-1)]
     for price in prices[1:]:
-        best = (totals[-1] + swing[:, :, None, None]).min(axis=1)
-        best = (best[:, None] + rise[:, :, None]).min(axis=2)
-        totals.append((best[:, :, None] + near).min(axis=3) + price)
+        best = totals[-1]
+        for effort in (swing, rise, near):  # Each axis comes to the front in turn, where numpy is quickest.
+            best = np.minimum.reduce(effort[:, :, None] + best.reshape(len(effort), 1, -1)).T
+        totals.append(best.reshape(price.shape) + price)
     path, onward = [], np.zeros(prices.shape[1:])
     for total in reversed(totals):
         a, b, c = np.unravel_index((total + onward).argmin(), total.shape)

@@ -1,24 +1,28 @@
 """One actor's body through the take: a timeline that can be cut at any frame and carried on from there."""
 
+from bisect import bisect_left
 from dataclasses import replace
+from operator import attrgetter
 
 import numpy as np
 
-from ..direction.acts import Mood
 from ..motion.clip import Clip
 from ..motion.feet import LIFT, PITCH, ROLL, YAW, Y, balls_of
 from ..motion.library import Library
 from ..motion.skeleton import MANNEQUIN
 from .curves import ease, on_floor, placed
+from .history import History
 from .knees import within_reach
+from .layers import Layers
 from .leaning import lean_along
 from .mixing import GRIP, HEAD, HIPS, WRISTS, Mix, clip_time, measures, sampled
 from .orders import FOREVER, Cruise, Played
 from .plan import Strip
+from .reel import Reel
 from .scenery import Role
 from .steps import plant
 from .striding import free_pose
-from .track import Track
+from .track import Track, keyed
 
 BLEND_SECONDS = 0.25
 WRISTS_OUT = 0.25  # metres from the middle of a person who stands at ease
@@ -39,15 +43,16 @@ class Figure:
         self.broader = span - WRISTS_OUT if span > WRISTS_OUT + 0.1 else 0.0  # than a person, on each side
         # Offset, so that a cast does not breathe in unison.
         self.strips: tuple[Strip, ...] = (Strip(idle, 0, FOREVER, 0, idle.duration * (0.382 * number % 1)),)
-        self.played: tuple[Played, ...] = ()
+        self.played, self._layers = History(name), Layers()
         self.locks: tuple[tuple[int, int], ...] = ()  # stretches that cannot be interrupted
         self.hands = (Track.starting([0, 0, 0, 0]),) * 2
         self.cruise: Cruise | None = None  # what is still under way at `now`
         self._cut_off = self.root.samples  # the root from `now`, as it was going to go on
         self._settled = FOREVER  # feet, sink and head are right up to this frame
-        soles, points = self._free_pose(np.array([0]), np.zeros(1))
+        first = np.array([0])
+        soles, points = free_pose(Mix(self.strips, first, fps), self.root, first, np.zeros(1), fps, self.size)
         soles[..., [LIFT, ROLL]] = 0
-        self._soles, self._air = Track.starting(soles.ravel()), Track.starting([0, 0])
+        self._soles, self._air = Reel.starting(soles.ravel()), Reel.starting([0, 0])
         self._shown, self.lean = self._soles, Track.starting([0])  # the soles once the knees are eased
         self.feet = tuple(Track.starting(row) for row in self._targets(soles)[0])
         self.sink, self.head = Track.starting([0]), Track.starting(points[0, HEAD])
@@ -65,11 +70,11 @@ class Figure:
 
     @property
     def place(self) -> complex:
-        return complex(on_floor(self.root.samples[-1]))
+        return complex(*self.root.final[:2].tolist())
 
     @property
     def heading(self) -> float:
-        return float(self.root.samples[-1, 2])
+        return float(self.root.final[2])
 
     @property
     def past(self) -> np.ndarray:
@@ -77,7 +82,8 @@ class Figure:
 
     @property
     def velocity(self) -> complex:
-        return complex(np.diff(on_floor(self.past))[0] * self.fps)
+        (x0, y0, _), (x1, y1, _) = self.past.tolist()
+        return complex(x1 - x0, y1 - y0) * self.fps
 
     @property
     def seated(self) -> bool:
@@ -91,10 +97,14 @@ class Figure:
     @property
     def mood(self) -> str | None:
         """The manner of any gait that is not given one."""
-        return next((p.order.act.manner for p in reversed(self.played) if isinstance(p.order.act, Mood)), None)
+        return self.played.mood
 
     def record(self, played: Played) -> None:
-        self.played += (played,)
+        self.played = self.played.added(played)
+
+    def layers(self, horizon: int) -> Layers:
+        self._layers = self._layers.updated(self, horizon)
+        return self._layers
 
     def free_from(self, frame: int) -> int:
         """The first frame from `frame` on at which the body can be interrupted."""
@@ -105,9 +115,10 @@ class Figure:
         self._cut_off = self.root.at(np.arange(frame, max(self.now, frame) + 1))
         self._settled = min(self._settled, frame)
         self.root = self.root.until(frame)
-        kept = [self.strips[0], *(strip for strip in self.strips[1:] if strip.start < frame)]
-        self.strips = (*kept[:-1], replace(kept[-1], end=FOREVER))
-        self.locks = tuple(lock for lock in self.locks if lock[0] < frame)
+        last = bisect_left(self.strips, frame, 1, key=attrgetter("start")) - 1
+        if self.strips[last].end != FOREVER:
+            self.strips = (*self.strips[:last], replace(self.strips[last], end=FOREVER))
+        self.locks = self.locks[: bisect_left(self.locks, (frame,))]
         left, right = (hand.until(frame) if hand.last > frame else hand for hand in self.hands)
         self.hands = left, right
 
@@ -121,8 +132,8 @@ class Figure:
 
     def move(self, rows: np.ndarray) -> None:
         self._settled = min(self._settled, self.now)
-        self.root = self.root.extended(rows, ROOT_TOLERANCE)
-        self._cut_off = self.root.samples[-1:]
+        self.root = self.root.sketched(rows, ROOT_TOLERANCE)
+        self._cut_off = self.root.final[None]
 
     def blend_to(self, clip: Clip, frame: int, seconds: float, offset: float = 0, rate: float = 1) -> Strip:
         """Starts a strip, as soon after `frame` as the one before has faded in: only two ever overlap."""
@@ -185,7 +196,7 @@ class Figure:
         if rows is None:
             travel = sampled(clip, clip.root, np.arange(1, count + 1) / self.fps * rate)
             travel += ease(np.arange(1, count + 1) / count)[:, None] * (clip.root[-1] - travel[-1]) * (not clip.loops)
-            rows = placed(travel, self.root.samples[-1])
+            rows = placed(travel, self.root.final)
             rows[:, 2] += self.heading
         self.move(rows)
         self.locks += ((start, self.now),)
@@ -227,13 +238,12 @@ class Figure:
         seen = self.frames(0.6)
         frames = np.arange(cut - seen, max(self.rests_from, cut) + self.frames(1.2))
         past, new = frames[: seen + 1], slice(seen + 1, None)
-        lean = lean_along(self.root.at(frames), self.lean.at(past)[:, 0], self.fps)
-        free, points = self._free_pose(frames, lean)
+        root = self.root.at(frames)
+        lean = lean_along(root, self.lean.at(past)[:, 0], self.fps)
         mix = Mix(self.strips, frames, self.fps)
+        free, points = free_pose(mix, self.root, frames, lean, self.fps, self.size)
         old, old_air = self._soles.at(frames).reshape(-1, 2, 6), self._air.at(frames) > 0
-        soles, air = plant(
-            free, mix.swings(), mix.flies(), old, old_air, on_floor(self.root.at(frames)), seen, self.fps, self.size
-        )
+        soles, air = plant(free, mix.swings(), mix.flies(), old, old_air, on_floor(root), seen, self.fps, self.size)
         self._soles = self._soles.continued(cut, soles[new].reshape(-1, 12))
         self._air = self._air.continued(cut, air[new])
         shown, sunk = self._shown.at(past).reshape(-1, 2, 6), self.sink.at(past)[:, 0]
@@ -241,14 +251,16 @@ class Figure:
         self._shown = self._shown.continued(cut, soles[new].reshape(-1, 12))
         targets = self._targets(soles[new])
         tolerance = np.where(air[new, :, None], SWING_TOLERANCE, PLANTED_TOLERANCE)
-        self.feet = tuple(foot.until(cut).extended(targets[:, f], tolerance[:, f]) for f, foot in enumerate(self.feet))
-        self.sink = self.sink.until(cut).extended(sink[new, None], 0.001)
-        self.lean = self.lean.until(cut).extended(lean[new, None], 0.003)
+        self.feet = tuple(foot.until(cut).sketched(targets[:, f], tolerance[:, f]) for f, foot in enumerate(self.feet))
+        self.sink = self.sink.until(cut).sketched(sink[new, None], 0.001)
+        self.lean = self.lean.until(cut).sketched(lean[new, None], 0.003)
         self.head = self.head.continued(cut, points[new, HEAD] - sink[new, None] * [0, 0, 1])
         self._settled = FOREVER
 
-    def _free_pose(self, frames: np.ndarray, lean: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        return free_pose(Mix(self.strips, frames, self.fps), self.root, frames, lean, self.fps, self.size)
+    def key(self) -> None:
+        """Fits keys to all that has been planned since the last time. Until then it has only samples."""
+        self.root, self.sink, self.lean, *feet = keyed([self.root, self.sink, self.lean, *self.feet])
+        self.feet = tuple(feet)
 
     def _targets(self, soles: np.ndarray) -> np.ndarray:
         return np.concatenate([balls_of(self.body, soles), soles[..., [PITCH, ROLL, YAW]]], axis=-1)

@@ -67,7 +67,7 @@ def _follows_closer(other: Figure, leader: Figure, order: Order, frame: int) -> 
         and p.partner == leader.name
         and (p.open or p.end > frame)
         and p.order.serial <= order.serial
-        for p in other.played
+        for p in other.played.since(frame)
     )
 
 
@@ -79,7 +79,7 @@ def _stops(gone: np.ndarray, pause: int, fps: float) -> list[int]:
 
 def _gaits_by_frame(leader: Figure, frames: np.ndarray) -> list[Gait | None]:
     gaits: list[Gait | None] = [None] * len(frames)
-    for played in leader.played:
+    for played in leader.played.since(int(frames[0])):
         if played.gait and not played.gait.backwards and played.end >= frames[0]:
             first = min(max(played.start - frames[0], 0), len(frames))
             gaits[first:] = [played.gait] * (len(frames) - first)

@@ -5,12 +5,14 @@ A pose is seven numbers: the eye, the point that it aims at, and the spread (the
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..motion.skeleton import INDEX, MANNEQUIN
-from .damping import smoothed
+from .curves import clamp, lengths, slope
+from .filters import smoothed
 from .setups import LONG, Setup
 
 if TYPE_CHECKING:
@@ -62,11 +64,11 @@ class Cast:
         feet, headings, heads, gazes = (each[frames] for each in (self.feet, self.headings, self.heads, self.gazes))
         return replace(self, feet=feet, headings=headings, heads=heads, gazes=gazes)
 
-    @property
+    @cached_property
     def faces(self) -> np.ndarray:
         return self.heads + 0.45 * self.skulls[:, None] * UP
 
-    @property
+    @cached_property
     def crowns(self) -> np.ndarray:
         return self.heads + self.skulls[:, None] * UP
 
@@ -88,13 +90,13 @@ class Composition:
         """How far back a lens must stand."""
         across, up, ahead = _along(self.points - self.aim[:, None], axes)
         needed = np.maximum(abs(across) / self.aspect, abs(up)) / (COMPOSED * spread) - ahead
-        return np.clip(needed.max(axis=1), self.span / 2 / spread, self.widest / 2 / spread)
+        return clamp(needed.max(axis=1), self.span / 2 / spread, self.widest / 2 / spread)
 
     def spread(self, eyes: np.ndarray) -> np.ndarray:
         """How wide a lens must be from where it stands."""
         across, up, ahead = _along(self.points - eyes[:, None], axes_looking(self.aim - eyes))
         needed = np.maximum(abs(across) / self.aspect, abs(up)) / (COMPOSED * np.maximum(ahead, 0.1))
-        return np.maximum(needed.max(axis=1), self.span / 2 / np.linalg.norm(self.aim - eyes, axis=1).clip(0.1))
+        return np.maximum(needed.max(axis=1), self.span / 2 / lengths(self.aim - eyes).clip(0.1))
 
 
 def span_of(cast: Cast, subjects: list[int], setup: Setup, size: int, aspect: float) -> float:
@@ -142,7 +144,7 @@ def compose(
     if angle == "shoulder":
         aim += right * 0.2 * spare[:, None]
     elif angle not in ("panning", "over") and len(aim) > 1:
-        pace = (np.gradient(aim, axis=0) * right).sum(axis=1) * fps
+        pace = (slope(aim) * right).sum(axis=1) * fps
         if size < LONG and angle != "top":  # A face needs room to look into, as a walk does to go into.
             facing = cast.headings[:, subjects]
             pace += 1.5 * (np.sin(facing) * right[:, :1] - np.cos(facing) * right[:, 1:2]).mean(axis=1)
@@ -160,52 +162,77 @@ def faces(cast: Cast, subjects: list[int], right: np.ndarray, size: int) -> np.n
     heads, skulls = cast.heads[:, subjects], cast.skulls[subjects, None]
     top, bottom, half, forward = (1, -0.25, 0.5, 0.1) if size else (0.65, 0.1, 0.15, 0.45)
     facing = cast.headings[:, subjects]
-    heads = heads + forward * skulls * np.stack([np.sin(facing), -np.cos(facing), 0 * facing], axis=-1)
+    heads = heads + forward * skulls * np.array([np.sin(facing), -np.cos(facing), 0 * facing]).transpose(1, 2, 0)
     ears, aside = heads + skulls / 2 * UP, half * skulls * right[:, None]
-    return np.hstack([heads + top * skulls * UP, heads + bottom * skulls * UP, ears - aside, ears + aside])
+    return np.concatenate([heads + top * skulls * UP, heads + bottom * skulls * UP, ears - aside, ears + aside], axis=1)
 
 
 def orbited(poses: np.ndarray, swing: np.ndarray, rise: np.ndarray, share: np.ndarray) -> np.ndarray:
-    """Each eye taken round and over its aim, to that share of its distance, but not into the floor."""
-    sight = poses[:, AIM] - poses[:, EYE]
+    """Each eye taken round and over its aim, to that share of its distance, but not into the floor. All broadcast."""
+    sight = poses[..., AIM] - poses[..., EYE]
     azimuth, elevation = bearings(sight)
     # Just short of straight down, a swing still turns the picture.
     steepest = np.maximum(elevation - 1e-3 * (swing != 0), np.radians(80))
-    ahead = axes_from(azimuth + swing, np.clip(elevation + rise, -np.radians(60), steepest))[:, 2]
-    eyes = poses[:, AIM] - (share * np.linalg.norm(sight, axis=1))[:, None] * ahead
-    eyes[:, 2] = np.maximum(eyes[:, 2], np.minimum(LOWEST, poses[:, 2]))
-    return np.hstack([eyes, poses[:, 3:]])
+    azimuth, elevation = azimuth + swing, clamp(elevation + rise, -np.radians(60), steepest)
+    distance = share * lengths(sight)
+    run = distance * np.cos(elevation)
+    moved = np.moveaxis(np.empty((7, *run.shape)), 0, -1)  # Each number's values lie together, which is quicker.
+    moved[..., 3:] = poses[..., 3:]
+    moved[..., 0], moved[..., 1] = poses[..., 3] + run * np.sin(azimuth), poses[..., 4] - run * np.cos(azimuth)
+    moved[..., 2] = np.maximum(poses[..., 5] + distance * np.sin(elevation), np.minimum(LOWEST, poses[..., 2]))
+    return moved
 
 
 def middle(points: np.ndarray, right: np.ndarray) -> np.ndarray:
     """The centre of the upright box round each frame's points that is square to the camera."""
-    level = np.stack([right, right[:, [1, 0, 2]] * (-1, 1, 0), np.broadcast_to(UP, right.shape)], axis=1)
-    local = _along(points, level)
-    return np.einsum("af,fac->fc", (local.min(axis=2) + local.max(axis=2)) / 2, level)
+    (x, y, z), cos, sin = points.T.copy(), right[:, 0], right[:, 1]
+    local = np.array([x * cos + y * sin, y * cos - x * sin, z])
+    across, along, up = (local.min(axis=1) + local.max(axis=1)) / 2
+    return np.array([across * cos - along * sin, across * sin + along * cos, up]).T
 
 
 def axes_from(azimuth: np.ndarray, elevation: np.ndarray) -> np.ndarray:
     """(frames, right up ahead, 3). At azimuth 0 the camera looks along +Y; elevation is its angle above the aim."""
-    sin, cos, rise, run = np.sin(azimuth), np.cos(azimuth), np.sin(elevation), np.cos(elevation)
-    rows = [cos, sin, 0 * sin, -sin * rise, cos * rise, run, -sin * run, cos * run, -rise]
-    return np.stack(rows, axis=-1).reshape(-1, 3, 3)
+    return _axes(np.sin(azimuth), np.cos(azimuth), np.sin(elevation), np.cos(elevation))
 
 
 def bearings(sight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The azimuth and elevation of a camera that looks along `sight`. Straight down, +X is to the right."""
-    run = np.hypot(sight[:, 0], sight[:, 1])
-    return np.where(run < 1e-6, 0, np.arctan2(-sight[:, 0], sight[:, 1])), np.arctan2(-sight[:, 2], run)
+    run = np.hypot(sight[..., 0], sight[..., 1])
+    return np.where(run < 1e-6, 0, np.arctan2(-sight[..., 0], sight[..., 1])), np.arctan2(-sight[..., 2], run)
 
 
 def axes_looking(sight: np.ndarray) -> np.ndarray:
-    return axes_from(*bearings(sight))
+    return _axes(*_sines(sight))
 
 
 def on_screen(points: np.ndarray, poses: np.ndarray, aspect: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """x and y, each -1 to 1 inside the frame, and the frame's half height in metres, at each of the points."""
-    across, up, ahead = _along(points - poses[:, None, EYE], axes_looking(poses[:, AIM] - poses[:, EYE]))
-    half = np.maximum(ahead, 0.01) * poses[:, SPREAD, None]
-    return across / half / aspect, up / half, half
+    """x and y, each -1 to 1 inside the frame, and the frame's half height in metres, at each of the points.
+
+    Points are (..., points, 3), poses are (..., 7), and each answer is (..., points).
+    """
+    sin, cos, rise, run = _sines(poses[..., AIM] - poses[..., EYE])
+    x, y, z = (np.subtract(points[..., axis].T, poses[..., axis].T, order="C") for axis in range(3))
+    sin, cos, rise, run = sin.T, cos.T, rise.T, run.T
+    level = y * cos - x * sin
+    half = np.maximum(level * run - z * rise, 0.01) * poses[..., SPREAD].T
+    return ((x * cos + y * sin) / half / aspect).T, ((level * rise + z * run) / half).T, half.T
+
+
+def _sines(sight: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The sine and cosine of each of the `bearings`."""
+    x, y, z = sight[..., 0], sight[..., 1], sight[..., 2]
+    squared = x * x + y * y
+    run, length, sheer = np.sqrt(squared), np.sqrt(squared + z * z), squared < 1e-12
+    if sheer.any():
+        x, y, level = np.where(sheer, 0, x), np.where(sheer, 1, y), np.where(sheer, 1, run)
+        return -x / level, y / level, -z / np.maximum(length, 1e-12), np.maximum(run, 1e-24) / np.maximum(length, 1e-24)
+    return -x / run, y / run, -z / length, run / length
+
+
+def _axes(sin: np.ndarray, cos: np.ndarray, rise: np.ndarray, run: np.ndarray) -> np.ndarray:
+    rows = [cos, sin, 0 * sin, -sin * rise, cos * rise, run, -sin * run, cos * run, -rise]
+    return np.array(rows).T.reshape(-1, 3, 3)
 
 
 def _figures(cast: Cast, subjects: list[int], right: np.ndarray, *, company: bool) -> np.ndarray:
@@ -214,7 +241,7 @@ def _figures(cast: Cast, subjects: list[int], right: np.ndarray, *, company: boo
     tops = np.maximum(cast.crowns[..., 2], cast.heights)
     centre = feet[:, subjects].mean(axis=1, keepdims=True)
     for other in set(range(len(cast.heights))) - set(subjects):
-        apart = np.linalg.norm(feet[:, [other]] - feet[:, subjects], axis=-1).min(axis=1)
+        apart = lengths(feet[:, [other]] - feet[:, subjects]).min(axis=1)
         belongs = np.interp(apart, COMPANY, (company, 0))
         feet[:, other] = centre[:, 0] + belongs[:, None] * (feet[:, other] - centre[:, 0])
         tops[:, other] *= belongs

@@ -1,20 +1,23 @@
 """Where each head turns: to whoever speaks, and to what its actor was told to look at."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from functools import lru_cache
 from itertools import pairwise
+from operator import attrgetter
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from ..motion import rotation
 from ..motion.clip import Clip
 from ..motion.skeleton import INDEX
-from .curves import ahead, on_floor
+from .curves import ahead, clamp, lengths, on_floor
+from .filters import bell
 from .plan import Line, Look, Performance
+from .reel import Reel
 from .scenery import Point
-from .track import Track
+from .track import Track, keyed
 
 EYE_RISE = 0.046  # from the head joint to the eyes, as a share of the figure's height
 EARSHOT = 8.0  # metres
@@ -38,9 +41,8 @@ class Gazes:
 
     def __init__(self, fps: float) -> None:
         self._fps = fps
-        bell = np.hanning(round(TURN_SECONDS * fps) + 2)[1:-1]
-        self._bell = bell / bell.sum()
-        self._wishes: dict[str, Track] = {}
+        self._bell = bell(round(TURN_SECONDS * fps))
+        self._wishes: dict[str, Reel] = {}
         self.tracks: dict[str, Track] = {}  # x, y, z of the point looked at, and the influence
 
     def snapshot(self) -> "Gazes":
@@ -65,23 +67,25 @@ class Gazes:
         self.tracks = {name: track for name, track in self.tracks.items() if name in actors}
         for name, actor in actors.items():
             own = [look for look in told if look.actor == name]
-            if name in self.tracks or own or (heard and len(actors) > 1):
-                past = self._wishes[name] if name in self.tracks else Track.starting(np.zeros(4))
+            track = self.tracks.get(name)
+            if own or (heard and len(actors) > 1) or (track and (track.last > cut or track.final[3])):
+                past = self._wishes[name] if name in self.tracks else Reel.starting(np.zeros(4))
                 # Smoothing delays the head by half a turn, so it is steered by where things will be by then.
                 soon = frames + len(self._bell) // 2
                 attention = _Attention(actors, name, frames, soon, self._fps)
                 attention.listen(heard)
                 attention.obey(own, last_frame)
                 self._wishes[name] = past.continued(cut, attention.wishes(past.at(cut)[_YAW]))
-                self._key(name, actor, frames)
+                self._sketch(name, actor, frames)
+        self.tracks = dict(zip(self.tracks, keyed(list(self.tracks.values())), strict=True))
 
-    def _key(self, name: str, actor: Performance, frames: np.ndarray) -> None:
+    def _sketch(self, name: str, actor: Performance, frames: np.ndarray) -> None:
         cut, old = int(frames[0]) - 1, self.tracks.get(name)
         wishes = self._wishes[name].at(np.arange(frames[0] - len(self._bell) + 1, frames[-1] + 1))
-        eased = sliding_window_view(wishes, len(self._bell), axis=0) @ self._bell
+        eased = np.array([np.correlate(channel, self._bell) for channel in wishes.T]).T
         weight = eased[:, _WEIGHT].round(9)
-        looking = np.flatnonzero(weight)
-        if not looking.size and (old is None or not old.samples[: cut + 1, 3].any()):
+        looking = weight.nonzero()[0]
+        if not looking.size and (old is None or not (old.at(cut)[3] or old.key_values[old.key_frames <= cut, 3].any())):
             self.tracks.pop(name, None)
             return
         yaw, pitch, distance = (eased[:, :_WEIGHT] / np.maximum(weight, 1e-9)[:, None]).T
@@ -91,16 +95,16 @@ class Gazes:
         # While nobody heeds the point, it stays where it was.
         latest = np.maximum.accumulate(np.where(weight > 0, np.arange(1, len(frames) + 1), 0))
         rows = np.column_stack([np.vstack([before.at(cut)[:3], points])[latest], weight])
-        if old and old.last <= frames[-1] and np.allclose(old.at(frames), rows, rtol=0, atol=1e-6):
+        if old and old.last <= frames[-1] and abs(old.at(frames) - rows).max() <= 1e-6:
             return
         slack = KEY_ERROR * np.maximum(distance, 0.5) / np.maximum(weight, 0.05)
         tolerance = np.column_stack([slack, slack, slack, np.full(len(frames), 0.006)])
         used = looking[-1] + 3 if looking.size else 2
-        # Fitted piece by piece, so that the influence has a key wherever it comes to rest or sets off.
+        # Piece by piece, so that the influence has a key wherever it comes to rest or sets off.
         edges = np.flatnonzero(np.diff(np.diff(weight[:used]) == 0)) + 2
         track = before.until(cut)
         for start, end in pairwise([0, *edges, used]):
-            track = track.extended(rows[start:end], tolerance[start:end])
+            track = track.sketched(rows[start:end], tolerance[start:end])
         self.tracks[name] = track
 
 
@@ -149,12 +153,13 @@ class _Attention:
         chooses = (abs(yaw) < _BEHIND) | ~np.append(yaw_before != 0, self._wanted[:-1])
         chosen = np.maximum.accumulate(np.where(chooses, np.arange(1, len(yaw) + 1), 0))
         yaw = np.copysign(np.minimum(abs(yaw), widest), np.append(yaw_before, yaw)[chosen])
-        pitch = np.clip(np.arctan2(self._sight[:, 2], abs(flat)), _LOWEST, _HIGHEST)
-        distance = np.maximum(np.linalg.norm(self._sight, axis=1), 0.5)
+        pitch = clamp(np.arctan2(self._sight[:, 2], abs(flat)), _LOWEST, _HIGHEST)
+        distance = np.maximum(lengths(self._sight), 0.5)
         return np.column_stack([yaw, pitch, distance, np.ones(len(yaw))]) * self._wanted[:, None]
 
     def _span(self, start: int, end: int) -> slice:
-        return slice(*np.clip(np.array([start, end]) - self._frames[0], 0, len(self._frames)))
+        first = int(self._frames[0])
+        return slice(max(start - first, 0), max(end - first, 0))
 
     def _sight_of(self, target: str | Point, span: slice) -> np.ndarray:
         seen = _eyes(self._actors[target], self._soon[span]) if isinstance(target, str) else np.array(target)
@@ -172,7 +177,7 @@ def _eyes(actor: Performance, frames: np.ndarray) -> np.ndarray:
 
 def _absorbed(actor: Performance, since: int) -> Iterator[tuple[int, int]]:
     """The stretches in which the head belongs to what the body is doing."""
-    for strip in (*actor.strips, *actor.layers):
+    for strip in (*actor.strips[bisect_right(actor.strips, since, key=attrgetter("end")) :], *actor.layers):
         if strip.end > since and _absorbs(strip.clip):
             yield strip.start, strip.end
 

@@ -6,12 +6,12 @@ it comes from lifting a trailing heel, then from lowering the body, and for a sw
 
 import numpy as np
 
-from ..motion.curves import envelope
-from ..motion.feet import LIFT, PITCH, YAW, X, Y, ankles_of
+from ..motion.feet import LIFT, PITCH, ROLL, YAW, X, Y, balls_of
 from ..motion.legs import LEAST_BEND
 from ..motion.rotation import Z
-from ..motion.skeleton import Body
-from .curves import ahead, ease, on_floor, rejoin, smooth
+from ..motion.skeleton import Body, both
+from .curves import ahead, clamp, ease, lengths, on_floor, rejoin
+from .filters import despiked, envelope
 
 SNAP_SECONDS = 0.055  # A knee that straightens and bends again in about this time has snapped.
 SLIGHT_DIP = np.radians(7)
@@ -30,14 +30,15 @@ def within_reach(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The soles (frames, 2, 6), and how far to lower the hips (frames, 2, 3). Both begin as the past has them."""
     seen, soles = len(past) - 1, soles.copy()
-    longest = _longest(body, hips - ankles_of(body, soles), fps)
-    raised = envelope(_heel_lift(body, hips, soles, longest) * ~air, 0.1 * fps)
+    leg = hips - _ankles(body, soles)
+    longest = _longest(body, leg, fps)
+    raised = envelope(_heel_lift(body, hips, soles, leg, longest) * ~air, 0.1 * fps)
     for foot in (0, 1):
         before = (past[-2:, foot] - soles[seen - 1 : seen + 1, foot])[:, PITCH]
         soles[seen:, foot, PITCH] += rejoin(raised[seen:, foot], before, 0.2 * fps)
     soles[: seen + 1] = past
 
-    leg = hips - ankles_of(body, soles)
+    leg = hips - _ankles(body, soles)
     sink = envelope(_shortfall(leg, longest, air), 0.13 * fps)
     # Sinking bends the knee on either side of its straightest moment, which can leave that as sharp as before.
     lowered = leg - sink[:, None, None] * Z
@@ -46,52 +47,59 @@ def within_reach(
 
     leg[..., 2] -= sink[:, None]
     swinging = air & (np.arange(len(air)) > seen)[:, None]
-    reach = np.linalg.norm(leg, axis=-1)
+    reach = lengths(leg)
     excess = np.maximum(reach - _length(body, _unsnapped(_bend(body, leg), swinging, fps)), 0) * swinging
     soles[..., [X, Y, LIFT]] += leg * (excess / reach)[..., None]
     return soles, sink
 
 
+def _ankles(body: Body, soles: np.ndarray) -> np.ndarray:
+    """Each of the foot's three turns is one in a plane, which is far quicker than their quaternions."""
+    x, y, z = (body.rest[both("Foot")] - body.rest[both("ToeBase")]).T
+    pitched = (y + 1j * z) * np.exp(1j * soles[..., PITCH])
+    rolled = (pitched.imag + 1j * x) * np.exp(1j * soles[..., ROLL])
+    flat = (rolled.imag + 1j * pitched.real) * np.exp(1j * soles[..., YAW])
+    ankles = balls_of(body, soles)
+    for axis, offset in enumerate((flat.real, flat.imag, rolled.real)):
+        ankles[..., axis] += offset
+    return ankles
+
+
 def _longest(body: Body, leg: np.ndarray, fps: float) -> np.ndarray:
     """For a planted leg. Its slack costs height, so it keeps a slight dip."""
-    bend = _unsnapped(_bend(body, leg), np.ones(leg.shape[:2], dtype=bool), fps)
+    bend = _unsnapped(_bend(body, leg), True, fps)
     return _length(body, np.maximum(bend - SLIGHT_DIP, LEAST_BEND))
 
 
 def _shortfall(leg: np.ndarray, longest: np.ndarray, air: np.ndarray) -> np.ndarray:
     """How far the hips must drop for no planted leg to be longer than `longest`."""
-    short = leg[..., 2] - np.sqrt(np.maximum(longest**2 - abs(on_floor(leg)) ** 2, 0.01))
-    return np.clip(short * ~air, 0, DEEPEST_SINK).max(axis=1)
+    short = leg[..., 2] - np.sqrt(np.maximum(longest**2 - leg[..., 0] ** 2 - leg[..., 1] ** 2, 0.01))
+    return clamp(np.maximum(*(short * ~air).T), 0, DEEPEST_SINK)
 
 
 def _bend(body: Body, leg: np.ndarray) -> np.ndarray:
-    return 2 * np.arccos(np.minimum(np.linalg.norm(leg, axis=-1) / body.leg_length, 1))
+    return 2 * np.arccos(np.minimum(lengths(leg) / body.leg_length, 1))
 
 
 def _length(body: Body, bend: np.ndarray) -> np.ndarray:
     return body.leg_length * np.cos(bend / 2)
 
 
-def _unsnapped(bend: np.ndarray, free: np.ndarray, fps: float) -> np.ndarray:
+def _unsnapped(bend: np.ndarray, free: np.ndarray | bool, fps: float) -> np.ndarray:
     """Fills sharp dips, on the `free` frames, and leaves rounded ones as they are."""
-
-    def blurred(values: np.ndarray) -> np.ndarray:
-        return np.stack([smooth(knee, SNAP_SECONDS * fps, "even") for knee in values.T], axis=1)
 
     least = filled = np.maximum(bend, LEAST_BEND)
     for _ in range(4):
-        soft = blurred(filled)
-        filled = np.where(free, np.maximum(soft + blurred(filled - soft), least), least)
+        filled = np.maximum(despiked(filled, SNAP_SECONDS * fps) * free, least)
     return filled
 
 
-def _heel_lift(body: Body, hips: np.ndarray, soles: np.ndarray, longest: np.ndarray) -> np.ndarray:
+def _heel_lift(body: Body, hips: np.ndarray, soles: np.ndarray, leg: np.ndarray, longest: np.ndarray) -> np.ndarray:
     """The pitch to add to a foot that is behind the hips, for its leg to be no longer than `longest`."""
     trial, tipped = 0.2, soles.copy()
     tipped[..., PITCH] += trial
-    leg = hips - ankles_of(body, soles)
-    reach = np.linalg.norm(leg, axis=-1)
-    gain = (reach - np.linalg.norm(hips - ankles_of(body, tipped), axis=-1)) / trial
+    reach = lengths(leg)
+    gain = (reach - lengths(hips - _ankles(body, tipped))) / trial
     trailing = ease((on_floor(leg) / ahead(soles[..., YAW])).real / (0.25 * body.leg_length))
-    room = np.clip(HIGHEST_HEEL - soles[..., PITCH], 0, 0.5)
-    return np.clip((reach - longest) / np.maximum(gain, 0.02), 0, room) * trailing * (gain > 0)
+    room = clamp(HIGHEST_HEEL - soles[..., PITCH], 0, 0.5)
+    return clamp((reach - longest) / np.maximum(gain, 0.02), 0, room) * trailing * (gain > 0)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from .curves import ahead, on_floor, rejoin, smooth
+from .curves import ahead, on_floor, rejoin, slope
+from .filters import blurred
 
 GRAVITY = 9.81
 SHARE = 0.6  # of the angle at which a rigid body would balance
@@ -12,8 +13,8 @@ WIDE_STEP = 0.6  # how far the feet go outward, against staying in line with the
 
 def lean_along(root: np.ndarray, past: np.ndarray, fps: float) -> np.ndarray:
     """Radians to the left for each row of `root`, beginning as `past` does."""
-    speed = (np.gradient(on_floor(root)) / ahead(root[:, 2])).real * fps
-    inward = smooth(speed * np.gradient(root[:, 2]) * fps, 0.14 * fps, "even")
+    speed = (slope(on_floor(root)) / ahead(root[:, 2])).real * fps
+    inward = blurred(speed * slope(root[:, 2]) * fps, 0.14 * fps, "even")
     lean = STEEPEST * np.tanh(SHARE * inward / GRAVITY / STEEPEST)
     return np.concatenate([past[:-1], rejoin(lean[len(past) - 1 :], past[-2:], 0.4 * fps)])
 

@@ -10,7 +10,7 @@ from ..motion import rotation
 from ..motion.clip import Clip
 from ..motion.feet import LIFT, PITCH, Y, soles_of
 from ..motion.skeleton import INDEX, both
-from .curves import ease, runs
+from .curves import clamp, ease, runs
 from .plan import Strip
 
 # The points that planning needs.
@@ -25,6 +25,10 @@ class Measures:
 
     points: np.ndarray  # (samples, 7, 3)
     soles: np.ndarray  # (samples, 2, 6)
+    contacts: np.ndarray  # (samples, 2), as numbers
+    middle: float  # of the stride, along Y
+    flies: bool  # whether both feet are ever off the floor
+    stands: bool  # whether it is a loop in which neither ever is
 
 
 @lru_cache(maxsize=512)
@@ -33,16 +37,18 @@ def measures(clip: Clip) -> Measures:
     hand = INDEX["RightHand"]
     in_hand = places[:, hand, None] + rotation.rotate(turns[:, hand, None], clip.body.grip * _GRIP_AND_PALM)
     points = np.concatenate([places[:, [*both("UpLeg"), *both("Hand"), INDEX["Head"]]], in_hand], axis=1)
-    return Measures(points, soles_of(clip.body, places, turns))
+    soles, down = soles_of(clip.body, places, turns), clip.contacts
+    flies, stands = not down.any(axis=1).all(), clip.kind == "loop" and bool(down.all())
+    return Measures(points, soles, down.astype(float), soles[..., Y].mean(), flies, stands)
 
 
 def sampled(clip: Clip, values: np.ndarray, seconds: np.ndarray | float) -> np.ndarray:
     """Something that has a value for each of the clip's samples, at any times."""
     share = np.asarray(seconds) / clip.duration
-    position = (share % 1 if clip.loops else np.clip(share, 0, 1)) * (len(values) - 1)
+    position = (share % 1 if clip.loops else clamp(share, 0, 1)) * (len(values) - 1)
     before = np.minimum(position.astype(int), len(values) - 2)
     between = (position - before).reshape(position.shape + (1,) * (values.ndim - 1))
-    return values[before] * (1 - between) + values[before + 1] * between
+    return values.take(before, axis=0) * (1 - between) + values.take(before + 1, axis=0) * between
 
 
 def clip_time(strip: Strip, frames: np.ndarray | float, fps: float) -> np.ndarray:
@@ -57,9 +63,9 @@ class Mix:
         self._parts: list[tuple[Strip, slice, np.ndarray, np.ndarray]] = []
         left = np.ones(len(frames))
         for strip in reversed(strips):
-            faded_in = np.clip((frames - strip.start) / strip.blend, 0, 1) if strip.blend else 1
+            faded_in = clamp((frames - strip.start) / strip.blend, 0, 1) if strip.blend else 1
             weight, left = left * faded_in, left * (1 - faded_in)
-            if (heard := np.flatnonzero(weight)).size:
+            if (heard := weight.nonzero()[0]).size:
                 # A step that begins as the strip fades goes on after it.
                 span = slice(heard[0], heard[-1] + 1 + round(0.6 * fps))
                 self._parts.append((strip, span, weight[span], clip_time(strip, frames[span], fps)))
@@ -86,13 +92,12 @@ class Mix:
                 striding[span] += weight
         total, lead = np.zeros((self._count, 2, 6)), np.zeros((self._count, 2))
         for strip, span, weight, seconds in parts:
-            own = measures(strip.clip).soles
-            soles = sampled(strip.clip, own, seconds)
+            soles = sampled(strip.clip, measures(strip.clip).soles, seconds)
             if strip.clip.kind == "gait":
-                middle = own[..., Y].mean()
+                middle = measures(strip.clip).middle
                 lead[span] += weight[:, None] * (soles[..., Y] - middle) * np.sign(strip.clip.root[-1, 1])
                 soles[..., Y] = middle
-                soles[..., [LIFT, PITCH]] *= np.minimum(0.35 + 0.65 * speed / natural, 1)[span, None, None]
+                soles[..., LIFT : PITCH + 1] *= np.minimum(0.35 + 0.65 * speed / natural, 1)[span, None, None]
             total[span] += weight[:, None, None] * soles
         return total, lead * (striding * (2 - striding))[:, None], natural
 
@@ -100,18 +105,20 @@ class Mix:
         """Per frame: whether a clip is playing that ever has both feet off the floor."""
         flies = np.zeros(self._count, dtype=bool)
         for strip, span, weight, _ in self._parts:
-            flies[span] |= (weight > 0) & ~strip.clip.contacts.any(axis=1).all()
+            if measures(strip.clip).flies:
+                flies[span] |= weight > 0
         return flies
 
     def swings(self) -> np.ndarray:
         """(frames, 2): whether each foot is off the floor."""
         air = np.zeros((self._count, 2), dtype=bool)
         for strip, span, weight, seconds in self._parts:
-            if strip.clip.kind == "loop" and strip.clip.contacts.all():
+            if measures(strip.clip).stands:
                 continue
-            lifted = sampled(strip.clip, strip.clip.contacts.astype(float), seconds) < 0.5
+            lifted = sampled(strip.clip, measures(strip.clip).contacts, seconds) < 0.5
+            weights = weight.tolist()
             for foot in (0, 1):
                 for start, end in runs(lifted[:, foot]):
-                    if weight[start:end].max() >= HEEDED_WEIGHT:
+                    if max(weights[start:end]) >= HEEDED_WEIGHT:
                         air[span][start:end, foot] = True
         return air

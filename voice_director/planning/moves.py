@@ -3,7 +3,8 @@
 import numpy as np
 
 from ..direction.acts import Pace
-from . import damping, framing
+from . import filters, framing
+from .curves import clamp, lengths
 from .framing import AIM, EYE, SPREAD, UP
 from .setups import LONG, Setup
 
@@ -21,7 +22,7 @@ def progress(setup: Setup, kind: str, frames: np.ndarray, fps: float) -> np.ndar
     total = np.zeros(len(frames))
     for each in setup.moves:
         if each.move.kind == kind:
-            u = np.clip((frames - each.frame) / (SECONDS[each.move.pace] * fps), 0, 1)
+            u = clamp((frames - each.frame) / (SECONDS[each.move.pace] * fps), 0, 1)
             total += u * u * (3 - 2 * u) * (1 if each.move.way in ("right", "up", "out") else -1)
             # There is little room above a head, so a shot that opens by tilting down starts high and lands on it.
             total += (kind, each.move.way, each.frame) == ("tilt", "down", setup.start)
@@ -42,7 +43,7 @@ def moved(
         pedestal, crane = (np.where(each < 0, _TIGHT_DESCENT * each, each) for each in (pedestal, crane))
     if not made.any():
         return poses
-    before = np.linalg.norm(poses[:, AIM] - poses[:, EYE], axis=1)
+    before = lengths(poses[:, AIM] - poses[:, EYE])
     share = np.maximum(_DOLLY**dolly, np.minimum(framing.NEAREST / before, 1))
     poses = framing.orbited(poses, _ARC * arc, _CRANE * crane, share)
     distance, axes = before * share, framing.axes_looking(poses[:, AIM] - poses[:, EYE])
@@ -71,7 +72,7 @@ def panned(poses: np.ndarray, setup: Setup, frames: np.ndarray, fps: float, aspe
     sight, poses = poses[:, AIM] - poses[:, EYE], poses.copy()
     angle = pan * _PAN * 2 * np.arctan(poses[:, SPREAD] * aspect)
     if setup.angle == "top":
-        slide = (angle * np.linalg.norm(sight, axis=1))[:, None] * framing.axes_looking(sight)[:, 0]
+        slide = (angle * lengths(sight))[:, None] * framing.axes_looking(sight)[:, 0]
         poses[:, :6] += np.hstack([slide, slide])
     else:
         turned = (sight[:, 0] + 1j * sight[:, 1]) * np.exp(-1j * angle)
@@ -81,6 +82,6 @@ def panned(poses: np.ndarray, setup: Setup, frames: np.ndarray, fps: float, aspe
 
 def _within(wish: np.ndarray, places: np.ndarray, under_way: np.ndarray, fps: float) -> np.ndarray:
     """As much of a shift of the picture, in half frames, as leaves the places inside it."""
-    room = _SAFE - damping.envelope(np.column_stack([-places.min(axis=1), places.max(axis=1)]).clip(-3, 3), 0.6 * fps)
+    room = _SAFE - filters.envelope(np.column_stack([-places.min(axis=1), places.max(axis=1)]).clip(-3, 3), 0.6 * fps)
     limit = np.maximum(np.where(wish > 0, *room.T), 1e-3)
     return limit * np.tanh(wish / limit) + under_way * (room.clip(max=0) @ (1, -1))

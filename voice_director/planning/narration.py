@@ -22,7 +22,7 @@ from ..direction.acts import (
     Wander,
 )
 from .footage import Footage
-from .pairs import PAIRED
+from .orders import PAIRED
 from .panels import Panel
 from .plan import Beat, PropMotion
 

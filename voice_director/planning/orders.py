@@ -9,6 +9,8 @@ from .scenery import Point, Thing
 
 UNENDED_SECONDS = 3  # How long a continuing action lasts when nothing ends it.
 FOREVER = 2**40
+# What takes two: the verb, and the partner's.
+PAIRED = {"shake hands": "shake hands", "pass": "receive", "push": "pushed", "talk": "talk", "throw": "catch"}
 
 
 @dataclass(frozen=True)
@@ -91,3 +93,7 @@ class Played:
     @property
     def action(self) -> int:
         return self.start if self.acts is None else self.acts
+
+
+def is_paired(order: Order) -> bool:
+    return order.verb in PAIRED and (order.verb != "throw" or order.names_actor)

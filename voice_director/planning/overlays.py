@@ -1,27 +1,29 @@
 """What plays over the body without changing it: lines, and gestures on a layer."""
 
-from bisect import bisect_right
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 
 from ..direction.acts import Attend, Perform, Say, Stop
 from ..errors import DirectorError
-from ..motion.clip import Clip
 from ..motion.skeleton import JOINTS
 from .attention import look
 from .company import Company
 from .figure import Figure
-from .orders import FOREVER, UNENDED_SECONDS, Order, Played
-from .pairs import is_paired
-from .plan import Line, Strip
+from .layers import LAYER_BLEND_SECONDS
+from .orders import FOREVER, UNENDED_SECONDS, Order, Played, is_paired
+from .plan import Line
 from .timing import told_end
 
 LETTERS_A_SECOND = 15
-LAYER_BLEND_SECONDS = 0.4
 _ENDS = {"laugh": ("cry",), "cry": ("laugh",)}
-SHORTEST_HOLD = 0.2  # seconds; an arm that fell the moment it had risen would jerk
 BREATH_SECONDS = 0.2  # between one line and the next
+
+
+def as_meant(company: Company, figure: Figure, order: Order) -> Order:
+    """With nothing in hand, "put down" means the waving hand."""
+    if order.act == Perform("put down") and not company.props.held_by(figure.name):
+        return replace(order, act=Stop("wave"))
+    return order
 
 
 def is_overlay(company: Company, figure: Figure, order: Order) -> bool:
@@ -47,7 +49,7 @@ def overlay(company: Company, figure: Figure, order: Order, frame: int, lasts: b
             layer = ("talk", start, line.end) if _standing_idle(figure, start) else None
             return Played(order, start, line.end, start + frames // 2, overlay=True, free=free, line=line, layer=layer)
         case Perform(verb):
-            busy = any(p.ends and not p.overlay and p.action < frame < p.end for p in figure.played)
+            busy = any(p.ends and not p.overlay and p.action < frame < p.end for p in figure.played.since(frame))
             start = figure.free_from(frame) if busy else frame
             clip = figure.clip(verb)
             usual = figure.frames(UNENDED_SECONDS if clip.loops else clip.duration - LAYER_BLEND_SECONDS)
@@ -64,62 +66,15 @@ def overlay(company: Company, figure: Figure, order: Order, frame: int, lasts: b
 def turn_to_speak(company: Company, frame: int, frames: int) -> int:
     """The first frame, from `frame` on, at which nobody speaks for that long."""
     breath = round(BREATH_SECONDS * company.fps)
-    lines = (p.line for figure in company.figures.values() for p in figure.played if p.line)
+    lines = (p.line for figure in company.figures.values() for p in figure.played.since(frame - breath) if p.line)
     for line in sorted((line for line in lines if line.end + breath > frame), key=lambda line: line.start):
         if line.start < frame + frames + breath:
             frame = max(frame, line.end + breath)
     return frame
 
 
-def layer_strips(figure: Figure, horizon: int) -> tuple[Strip, ...]:
-    """Each gesture lasts until something ends it. Failing that, carrying lasts for ever and others to `horizon`."""
-    blend = figure.frames(LAYER_BLEND_SECONDS)
-    endings = sorted(((p.action, p.ends) for p in figure.played if p.ends), key=lambda ending: ending[0])
-    moves = sorted(p.start for p in figure.played if not p.overlay and not is_paired(p.order))
-    frames = [frame for frame, _ in endings]
-    strips: list[Strip] = []
-    for verb, start, latest in sorted((p.layer for p in figure.played if p.layer), key=lambda layer: layer[1]):
-        enders = {verb} if verb == "carry" else {verb, "*"}
-        later = endings[bisect_right(frames, start - (verb != "carry")) :]
-        end = next(
-            (frame for frame, ends in later if enders.intersection(ends) and (frame > start or verb in ends)), FOREVER
-        )
-        if verb == "talk":
-            end = min(end, *moves[bisect_right(moves, start) :][:1], latest)
-        end = min(end, latest)
-        if end == FOREVER and verb != "carry":
-            end = max(horizon, start + figure.frames(UNENDED_SECONDS))
-        if end > start and not any(s.clip.verb == verb and s.end >= end + blend for s in strips[-4:]):
-            strips += _played_out(figure, _clip_for(figure, verb, start), start, end, latest)
-    return tuple(strips)
-
-
-def _played_out(figure: Figure, clip: Clip, start: int, end: int, latest: int) -> list[Strip]:
-    """One that plays through is fitted to the time that it was given, and played again if need be."""
-    blend = figure.frames(LAYER_BLEND_SECONDS)
-    end = max(end, start + blend + figure.frames(SHORTEST_HOLD)) + blend
-    if clip.loops:
-        return [Strip(clip, start, end, blend)]
-    each = (latest - start) // max(round((latest + blend - start) / figure.fps / clip.duration), 1)
-    each = max(each, blend)
-    rate = min(max(clip.duration * figure.fps / (each + blend), 0.5), 2)
-    starts = range(start, max(min(latest - each, end - 2 * blend), start) + 1, each)
-    return [Strip(clip, begins, min(begins + each + blend, end), blend, 0, rate) for begins in starts]
-
-
-def _clip_for(figure: Figure, verb: str, frame: int) -> Clip:
-    """On the floor, the knees are where the trunk and arms would go, so only the head joins in."""
-    clip, body = figure.clip(verb), next(strip for strip in reversed(figure.strips) if strip.start <= frame)
-    return _head_only(clip) if body.clip.verb in ("sit down", "seated") and "Head" in clip.joints else clip
-
-
-@lru_cache(maxsize=64)
-def _head_only(clip: Clip) -> Clip:
-    return replace(clip, joints=tuple(j for j in clip.joints if j.endswith(("Neck", "Head", "Shoulder"))))
-
-
 def _standing_idle(figure: Figure, frame: int) -> bool:
-    busy = any(not p.overlay and p.start <= frame < p.end for p in figure.played)
+    busy = any(not p.overlay and p.start <= frame < p.end for p in figure.played.since(frame))
     return not busy and not figure.seated and (frame > figure.now or not figure.cruise)
 
 

@@ -12,7 +12,7 @@ from .curves import heading_of
 from .figure import Figure
 from .handling import GRIP_SECONDS, HANDS_BUSY, carrying, put_down
 from .mixing import GRIP, PALM, WRISTS, measures, sampled
-from .orders import UNENDED_SECONDS, Order, Played
+from .orders import PAIRED, UNENDED_SECONDS, Order, Played
 from .plan import Strip
 from .postures import stand_up
 from .props import Handling, with_hold
@@ -20,16 +20,10 @@ from .reaching import grip_at
 from .throwing import flight_between, throw_and_catch
 from .travel import shuffle, step_to
 
-# The verb, and the partner's.
-PAIRED = {"shake hands": "shake hands", "pass": "receive", "push": "pushed", "talk": "talk", "throw": "catch"}
 TALKING_DISTANCE = 1.2  # metres
 EARSHOT = 2.5  # Two who are nearer than this only turn to talk.
 THROWING_RANGE = (2.0, 9.0)
 CHEST = 0.17  # from the root to a palm's wrist on it
-
-
-def is_paired(order: Order) -> bool:
-    return order.verb in PAIRED and (order.verb != "throw" or order.names_actor)
 
 
 def together(

@@ -53,7 +53,7 @@ def sit_down(company: Company, figure: Figure, order: Order) -> list[Played]:
     elif not (order.thing or seats):
         seats = _seats_at_hand(company, figure)
     on_a_seat = figure.strips[-1].clip.verb == "seated on chair"
-    there = any(outline_of(seat).distance(shapely.Point(figure.root.samples[-1, :2])) < 0.3 for seat in seats)
+    there = any(outline_of(seat).distance(shapely.Point(figure.root.final[:2])) < 0.3 for seat in seats)
     if figure.seated and (there if on_a_seat else not seats):
         company.note(f"{figure.name} is already sitting there.")
         return []
@@ -74,7 +74,7 @@ def sit_down(company: Company, figure: Figure, order: Order) -> list[Played]:
 
 def _seats_at_hand(company: Company, figure: Figure) -> list[Thing]:
     """Within a step, and by its name something to sit on: a table is as high as some stools."""
-    here = shapely.Point(figure.root.samples[-1, :2])
+    here = shapely.Point(figure.root.final[:2])
     named = (thing for thing in company.things if any(fit(word, thing.name) for word in SEATS))
     near = [thing for thing in named if outline_of(thing).distance(here) < 0.9 and seat_of(thing)]
     return sorted(near, key=lambda thing: outline_of(thing).distance(here))
@@ -133,7 +133,7 @@ def _cycle(company: Company, figure: Figure, order: Order, clip: Clip, start: in
     else:
         make_room(company, figure, clip)
         figure.blend_to(clip, figure.ready(), BLEND_SECONDS, 0, 1)
-        figure.move(np.tile(figure.root.samples[-1], (max(figure.frames(seconds), 1), 1)))
+        figure.move(np.tile(figure.root.final, (max(figure.frames(seconds), 1), 1)))
     return Played(order, start, figure.now, (start + figure.now) // 2, start, ends=("*",))
 
 

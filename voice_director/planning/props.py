@@ -76,7 +76,7 @@ class Props:
 
 
 def resting_place(handling: Handling) -> np.ndarray:
-    return handling.motion.place.samples[-1]
+    return handling.motion.place.final
 
 
 def with_hold(motion: PropMotion, actor: str, frame: int, frames: int, taking: bool) -> PropMotion:

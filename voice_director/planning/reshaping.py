@@ -7,8 +7,9 @@ import numpy as np
 
 from ..motion.clip import Clip
 from ..motion.library import Library
-from .curves import ahead, ease, on_floor, runs, smooth
+from .curves import ahead, ease, on_floor, runs
 from .figure import PLANTED_TOLERANCE, ROOT_TOLERANCE, SWING_TOLERANCE, Figure
+from .filters import blurred
 from .orders import FOREVER
 from .plan import Performance
 from .scenery import Role
@@ -32,6 +33,7 @@ def on_path(performance: Performance, shift: np.ndarray, fps: float) -> Performa
     root = _keyed(planned + shift + steering[:, None] * [0, 0, 1], ROOT_TOLERANCE)
     figure = _Understudy(performance, root, fps)
     figure.settle()
+    figure.key()
     # A step is aimed at where the root is going to be.
     first, last = int(moved[0] - 0.7 * fps), int(moved[-1] + 0.7 * fps)
     left, right = (_hand(hand, performance.root, root) for hand in performance.hands)
@@ -76,7 +78,7 @@ class _Understudy(Figure):
 
     def __init__(self, performance: Performance, root: Track, fps: float) -> None:
         self._opening = performance.strips[0]
-        x, y, heading = root.samples[0]
+        x, y, heading = root.at(0)
         super().__init__("", Role(performance.body, x, y, heading), Library(), fps, 0)
         self.strips = (*performance.strips[:-1], replace(performance.strips[-1], end=FOREVER))
         self.root, self._settled = root, 0
@@ -95,7 +97,7 @@ def _steering(planned: np.ndarray, shift: np.ndarray, fps: float) -> np.ndarray:
     """The turn that faces the body along the new path, less as much of it as the animator has keyed."""
     was, now = (np.gradient(on_floor(path)) * fps for path in (planned, planned + shift))
     going = ease(np.clip(np.minimum(abs(was), abs(now)) / _TRAVELLING - 0.5, 0, 1))
-    bend = smooth(np.angle(now * was.conj()) * going, 0.12 * fps, "even")
+    bend = blurred(np.angle(now * was.conj()) * going, 0.12 * fps, "even")
     return bend - np.clip(shift[:, 2], np.minimum(bend, 0), np.maximum(bend, 0))
 
 

@@ -13,19 +13,27 @@ from .scenery import Obstacle
 ROOMY = 0.6  # metres from an obstacle to the middle of the body, where there is the choice
 TIGHT = 0.385  # the least: arms clear the sides, and an 80 cm doorway is open
 ROUND_PEOPLE = 0.9
+_OUTWARD = np.array([[-1], [-1], [1], [1]])
 
 
 class Floor:
     def __init__(self, obstacles: Sequence[Obstacle] = ()) -> None:
         self.obstacles = tuple(obstacles)
         self._outlines = np.array([obstacle.outline for obstacle in obstacles], dtype=object)
-        self._tree = shapely.STRtree(self._outlines)
+        self._tree, self._bounds = shapely.STRtree(self._outlines), shapely.bounds(self._outlines).reshape(-1, 4).T
 
     def crowded(self, points: np.ndarray, margin: float) -> np.ndarray:
         """For each point, whether an obstacle is within the margin."""
         near = np.zeros(len(points), dtype=bool)
-        if self.obstacles:
-            near[self._tree.query(shapely.points(points.real, points.imag), "dwithin", margin)[0]] = True
+        if not self.obstacles or not len(points):
+            return near
+        # Making shapely's points is the dear part, so boxes rule out what they can.
+        x, y, (left, front, right, back) = points.real, points.imag, self._bounds + margin * _OUTWARD
+        about = ((left <= x.max()) & (right >= x.min()) & (front <= y.max()) & (back >= y.min())).nonzero()[0][:, None]
+        if about.size:
+            boxed = ((left[about] <= x) & (right[about] >= x) & (front[about] <= y) & (back[about] >= y)).any(axis=0)
+            if (which := boxed.nonzero()[0]).size:
+                near[which[self._tree.query(shapely.points(x[which], y[which]), "dwithin", margin)[0]]] = True
         return near
 
     def is_clear(self, point: complex, margin: float = TIGHT) -> bool:

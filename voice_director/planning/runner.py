@@ -15,9 +15,9 @@ from .following import follow
 from .handling import named_prop, pick_up, put_down, where_to_put
 from .leaping import leap
 from .marks import go_to_marks
-from .orders import Cruise, Order, Played
-from .overlays import is_overlay, overlay
-from .pairs import is_paired, together
+from .orders import Cruise, Order, Played, is_paired
+from .overlays import as_meant, is_overlay, overlay
+from .pairs import together
 from .postures import gesture, get_up, sit_down
 from .roaming import cruise, keep_going, wander
 from .routes import TIGHT
@@ -40,6 +40,7 @@ def run_queues(company: Company) -> None:
             _catch_up(company, followers[0])
     for name in company.queues:
         company.figures[name].settle()
+        company.figures[name].key()
     company.queues = {}
 
 
@@ -67,9 +68,7 @@ def _play_next(company: Company, figure: Figure) -> None:
 
 def _perform(company: Company, figure: Figure, order: Order) -> None:
     queue = company.queues[figure.name]
-    empty_handed = not company.props.held_by(figure.name)
-    if order.act == Perform("put down") and empty_handed:
-        order = replace(order, act=Stop("wave"))
+    order = as_meant(company, figure, order)
     item = getattr(order.act, "item", None)
     if item and (wanted := named_prop(company, figure, item)).holder != figure.name:
         if wanted.holder:

@@ -1,9 +1,11 @@
 """Camera directions and the actors' movements, turned into shots."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from itertools import zip_longest
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,9 +15,10 @@ from .camera_work import CameraWork
 from .framing import AIM, EYE, SPREAD, Cast, bearings
 from .lenses import spread_of
 from .moves import SECONDS
+from .reel import Reel
 from .scenery import Obstacle
 from .setups import Cue, Setup, setups_for
-from .track import Track
+from .track import Track, keyed
 from .vantage import Earlier, opening_azimuth
 
 if TYPE_CHECKING:
@@ -31,11 +34,14 @@ class Shot:
 
     name: str
     start: int
-    description: str
     location: Track  # x, y, z
     rotation: Track  # Blender's XYZ Euler angles, unwrapped
     lens: Track  # millimetres, on a sensor 36 mm across the frame's longer side
     setup: Setup = _MASTER
+
+    @property
+    def description(self) -> str:
+        return self.setup.description
 
 
 @dataclass(frozen=True)
@@ -43,9 +49,8 @@ class _Worked:
     """A shot, with what it takes to carry on from any of its frames."""
 
     shot: Shot
-    setup: Setup
     azimuth: float
-    rows: np.ndarray
+    rows: Reel
 
 
 class CameraCrew:
@@ -57,24 +62,20 @@ class CameraCrew:
         self._new_cues: list[int] = []
         self._setups = setups_for({})
         self.covers = False
+        self.shots: tuple[Shot, ...] = ()
         self._worked: list[_Worked] = []
 
     def snapshot(self) -> "CameraCrew":
-        twin = copy(self)
-        twin._cues, twin._new_cues = {frame: list(cues) for frame, cues in self._cues.items()}, list(self._new_cues)
-        return twin
-
-    @property
-    def shots(self) -> tuple[Shot, ...]:
-        return tuple(worked.shot for worked in self._worked)
+        """Every attribute is replaced, never changed in place."""
+        return copy(self)
 
     def cue(self, frame: int, cue: Cue) -> None:
         """Notes a direction that takes effect at `frame`. The next `update` acts on it."""
         if isinstance(cue.act, Cover):
             self._cues, self.covers = {}, True
         else:
-            self._cues.setdefault(frame, []).append(cue)
-        self._new_cues.append(frame)
+            self._cues = {**self._cues, frame: [*self._cues.get(frame, ()), cue]}
+        self._new_cues = [*self._new_cues, frame]
 
     def update(
         self,
@@ -99,7 +100,7 @@ class CameraCrew:
             self._setups, self._new_cues = setups, []
         elif self._new_cues:
             self._setups, self._new_cues = setups_for(self._cues), []
-        kept = [worked for worked in self._worked if worked.shot.start < changed_from]
+        kept = self._worked[: bisect_left(self.shots, changed_from, key=attrgetter("start"))]
         for index in range(max(len(kept) - 1, 0), len(self._setups)):
             setup = self._setups[index]
             if index + 1 < len(self._setups):
@@ -110,7 +111,7 @@ class CameraCrew:
                 kept[index] = self._carry_on(kept[index], setup, changed_from, last, actors, obstacles)
             else:
                 kept.append(self._open(kept, setup, last, actors, obstacles, blocked))
-        self._worked = kept
+        self._worked, self.shots = kept, tuple(map(attrgetter("shot"), kept))
 
     def _move_ends(self, setup: Setup) -> list[int]:
         begun = [(zoom.frame, zoom.pace) for zoom in setup.zooms] + [(m.frame, m.move.pace) for m in setup.moves]
@@ -130,8 +131,8 @@ class CameraCrew:
         work = CameraWork(setup, azimuth, setup.start, last, actors, obstacles, self._fps, self._aspect)
         rows = work.rows(None, lock_off=blocked)
         location, rotation, lens = self._keyed(work.poses(rows), setup.start, None)
-        shot = Shot(f"Shot {len(before) + 1}", setup.start, setup.description, location, rotation, lens, setup)
-        return _Worked(shot, setup, azimuth, rows)
+        shot = Shot(f"Shot {len(before) + 1}", setup.start, location, rotation, lens, setup)
+        return _Worked(shot, azimuth, Reel(setup.start, rows))
 
     def _carry_on(
         self,
@@ -145,17 +146,17 @@ class CameraCrew:
         shot, first = worked.shot, min(changed_from - 1, last)
         if setup.angle == "panning":
             first = min(first, shot.location.last)  # An orbit goes on through frames that the take did not have yet.
-        if first == last >= shot.location.last and setup == worked.setup:
+        if first == last >= shot.location.last and setup == worked.shot.setup:
             return worked
-        rows = worked.rows.take(np.arange(first - setup.start + 1), axis=0, mode="clip")
+        rows = worked.rows.until(first)
         tracks = [track.until(first) for track in (shot.location, shot.rotation, shot.lens)]
         if first < last:
             work = CameraWork(setup, worked.azimuth, first, last, actors, obstacles, self._fps, self._aspect)
-            added = work.rows(rows[-2:], lock_off=False)
-            rows, tracks = np.vstack([rows, added[1:]]), self._keyed(work.poses(added), first, tracks)
+            added = work.rows(rows.at([first - 1, first]), lock_off=False)
+            rows, tracks = rows.continued(first, added[1:]), self._keyed(work.poses(added), first, tracks)
         location, rotation, lens = tracks
-        shot = Shot(shot.name, shot.start, setup.description, location, rotation, lens, setup)
-        return _Worked(shot, setup, worked.azimuth, rows)
+        shot = Shot(shot.name, shot.start, location, rotation, lens, setup)
+        return _Worked(shot, worked.azimuth, rows)
 
     def _keyed(self, poses: np.ndarray, first: int, tracks: list[Track] | None) -> list[Track]:
         """Location, rotation and lens. Any `tracks` end at `first`, the frame of the first pose, and are extended."""
@@ -163,22 +164,20 @@ class CameraCrew:
         azimuth, elevation = bearings(sight)
         azimuth = np.unwrap(azimuth)
         if tracks:
-            azimuth += 2 * np.pi * np.round((tracks[1].samples[-1, 2] - azimuth[0]) / (2 * np.pi))
+            azimuth += 2 * np.pi * np.round((tracks[1].final[2] - azimuth[0]) / (2 * np.pi))
         lens = spread_of(spread, self._aspect)
         values = poses[:, EYE], np.column_stack([np.pi / 2 - elevation, 0 * azimuth, azimuth]), lens
         angle = KEY_ERROR * 2 * spread
         tolerances = angle * np.linalg.norm(sight, axis=1, keepdims=True), angle, KEY_ERROR * lens
         tracks = tracks or [Track.starting(value[0], first) for value in values]
-        return [
-            track.extended(value[1:], tolerance[1:])
-            for track, value, tolerance in zip(tracks, values, tolerances, strict=True)
-        ]
+        parts = zip(tracks, values, tolerances, strict=True)
+        return keyed([track.sketched(value[1:], tolerance[1:]) for track, value, tolerance in parts])
 
 
 def _establishing(before: Sequence[_Worked]) -> Earlier | None:
     """Shots from above, or from on the line itself, say nothing about which side of it the audience is on."""
     for worked in reversed(before):
-        if worked.setup.angle not in ("top", "shoulder", "view"):
+        if worked.shot.setup.angle not in ("top", "shoulder", "view"):
             shot = worked.shot
-            return Earlier(worked.setup, shot.location.samples[-1], float(shot.rotation.samples[-1, 2]))
+            return Earlier(worked.shot.setup, shot.location.final, float(shot.rotation.final[2]))
     return None

@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from . import damping, framing, sightlines
+from . import filters, framing, sightlines
+from .curves import clamp, lengths
 from .framing import AIM, LOWEST, NEAREST, UP, Cast, Composition
 from .lenses import WIDEST_LENS, lens_for, spread_of
 from .scenery import Obstacle
@@ -54,10 +55,10 @@ class Stand:
         if setup.angle == "panning":
             azimuth += ORBITS[setup.pace] * (self.frames - setup.start) / self.fps
         elif setup.angle == "shoulder":
-            azimuth = damping.smoothed(cast.headings[:, subject], 1.2 * self.fps) + _BEHIND + np.pi * setup.opposite
+            azimuth = filters.smoothed(cast.headings[:, subject], 1.2 * self.fps) + _BEHIND + np.pi * setup.opposite
         elif self._other is not None:
             line, apart = self._line
-            azimuth = damping.smoothed(np.unwrap(np.arctan2(line[:, 0], -line[:, 1])), 1.2 * self.fps)
+            azimuth = filters.smoothed(np.unwrap(np.arctan2(line[:, 0], -line[:, 1])), 1.2 * self.fps)
             azimuth += np.sign(self.opening) * np.arcsin(np.minimum(self._clearance / apart, 0.8))
         usual = _ELEVATIONS.get(setup.angle, (3, 9))
         degrees = usual if setup.angle == "top" else _ASKED_ELEVATIONS.get(setup.height or "", usual)
@@ -73,7 +74,7 @@ class Stand:
             return self._placed(picture)
         if self._other is not None:
             return self._over_the_shoulder(picture, self._other)
-        distance = damping.envelope(picture.distance(self.axes, self.spread), 0.7 * self.fps)
+        distance = filters.envelope(picture.distance(self.axes, self.spread), 0.7 * self.fps)
         return self.backed_off(picture.aim, np.maximum(distance, NEAREST), self.spread)
 
     def backed_off(self, aim: np.ndarray, distance: np.ndarray, spread: float | np.ndarray) -> np.ndarray:
@@ -83,7 +84,7 @@ class Stand:
         if self.setup.angle == "top":
             eyes[:, 2] = np.maximum(eyes[:, 2], max((o.height for o in self.obstacles), default=0) + 0.5)
         elif self.setup.height == "eye":
-            eyes[:, 2] = damping.smoothed(self.cast.faces[:, self.subjects, 2].mean(axis=1), self.fps)[: len(aim)]
+            eyes[:, 2] = filters.smoothed(self.cast.faces[:, self.subjects, 2].mean(axis=1), self.fps)[: len(aim)]
         eyes[:, 2] = np.maximum(eyes[:, 2], LOWEST)
         return np.column_stack([eyes, aim, np.broadcast_to(spread, len(aim))])
 
@@ -95,7 +96,7 @@ class Stand:
     @cached_property
     def _line(self) -> tuple[np.ndarray, np.ndarray]:
         """From the subject's face to that of whoever is in the foreground, and its length over the floor."""
-        line = damping.smoothed(self.cast.faces[:, self._other] - self.cast.faces[:, self.subjects[0]], 0.6 * self.fps)
+        line = filters.smoothed(self.cast.faces[:, self._other] - self.cast.faces[:, self.subjects[0]], 0.6 * self.fps)
         return line, np.maximum(np.hypot(line[:, 0], line[:, 1]), 0.3)
 
     @cached_property
@@ -103,22 +104,22 @@ class Stand:
         """How far the sight of the face passes from the middle of the head in the foreground."""
         width = framing.span_of(self.cast, self.subjects, self.setup, self.setup.size, self.aspect) * self.aspect
         least = (2.1 if self.setup.height == "low" else 1.45) * self.cast.skulls[self._other]
-        return float(np.clip(0.28 * width, least, max(least, 0.6)))
+        return float(clamp(0.28 * width, least, max(least, 0.6)))
 
     def _over_the_shoulder(self, picture: Composition, other: int) -> np.ndarray:
         (line, apart), right, span = self._line, self.axes[:, 0], picture.span
-        behind = 0.8 if self.setup.lens else np.clip(1.3 * apart, 1.5, 3)
+        behind = 0.8 if self.setup.lens else clamp(1.3 * apart, 1.5, 3)
         distance = np.maximum(span / 2 / self.spread * (1 if self.setup.lens else 0.8), apart + behind)
         # The picture is shared between the two, but the face keeps its place in it if there is no room for both.
         beside = (line * right).sum(axis=1) * distance / (distance - apart)
         room = max(0.4 * span * self.aspect - 0.65 * self.cast.skulls[self.subjects[0]], 0)
-        shift = np.clip(0.38 * beside, -room, room)
+        shift = clamp(0.38 * beside, -room, room)
         spread = self.spread if self.setup.lens else span / 2 / distance
         poses = self.backed_off(picture.aim, distance, spread)
         poses[:, AIM] += shift[:, None] * right
         if not self.setup.height:
-            level = damping.smoothed(self.cast.faces[:, other, 2], self.fps)
-            poses[:, 2] = np.maximum(level + np.clip(line[:, 2] / apart, -0.2, 0.2) * (distance - apart), LOWEST)
+            level = filters.smoothed(self.cast.faces[:, other, 2], self.fps)
+            poses[:, 2] = np.maximum(level + clamp(line[:, 2] / apart, -0.2, 0.2) * (distance - apart), LOWEST)
         return poses
 
     @cached_property
@@ -134,17 +135,17 @@ class Stand:
     def _placed(self, picture: Composition) -> np.ndarray:
         eyes = np.tile(self._tripod, (len(self.frames), 1))
         # It rises to let an actor pass under it.
-        near = np.linalg.norm((self.cast.heads - self._tripod)[..., :2], axis=-1) < 0.45
+        near = lengths((self.cast.heads - self._tripod)[..., :2]) < 0.45
         lift = ((self.cast.crowns[..., 2] + 0.3 - self._tripod[2]).clip(0) * near).max(axis=1)
-        eyes[:, 2] += damping.envelope(lift, 0.8 * self.fps)
+        eyes[:, 2] += filters.envelope(lift, 0.8 * self.fps)
         spread = np.full(len(eyes), self.spread)
         if not self.has_subject:
             aim = np.array([*self.setup.marks[1], 0.5 * self.cast.heights.max()])
             return np.column_stack([eyes, np.broadcast_to(aim, eyes.shape), spread])
         if not self.setup.lens:
             spread = np.minimum(picture.spread(eyes), spread_of(WIDEST_LENS, self.aspect))
-            spread = np.exp(damping.smoothed(np.log(spread), 0.6 * self.fps))
-        covered = 2 * spread * np.linalg.norm(picture.aim - eyes, axis=1)
+            spread = np.exp(filters.smoothed(np.log(spread), 0.6 * self.fps))
+        covered = 2 * spread * lengths(picture.aim - eyes)
         return np.column_stack([eyes, self.picture(self.subjects, self.setup.size, covered).aim, spread])
 
     def _through_the_eyes(self) -> np.ndarray:
@@ -157,11 +158,11 @@ class Stand:
         for target, weight, widest in attention:
             azimuth, below = framing.bearings(target - face)
             aside = (azimuth - heading) % (2 * np.pi) - np.pi
-            weight = weight * np.clip((widest - abs(aside)) / 0.4, 0, 1)
+            weight = weight * clamp((widest - abs(aside)) / 0.4, 0, 1)
             turn, dip = turn + weight * (aside.clip(-1.3, 1.3) - turn), dip + weight * (below.clip(-1, 1) - dip)
-        azimuth, dip = damping.smoothed(np.column_stack([heading + turn + np.pi, dip]), 0.5 * self.fps).T
-        ahead, steady = framing.axes_from(azimuth, dip)[:, 2], damping.smoothed(face, 0.45 * self.fps)
+        azimuth, dip = filters.smoothed(np.column_stack([heading + turn + np.pi, dip]), 0.5 * self.fps).T
+        ahead, steady = framing.axes_from(azimuth, dip)[:, 2], filters.smoothed(face, 0.45 * self.fps)
         # The lens stays in front of the face, however that bobs and lunges.
-        lead = damping.envelope(((face - steady) * ahead).sum(axis=1).clip(0), 0.45 * self.fps)
+        lead = filters.envelope(((face - steady) * ahead).sum(axis=1).clip(0), 0.45 * self.fps)
         eyes = steady + (lead + 0.8 * cast.skulls[subject])[:, None] * ahead
         return np.column_stack([eyes, eyes + 3 * ahead, np.full(len(eyes), self.spread)])

@@ -6,11 +6,11 @@ it (after a stop, in a turn on the spot, between two stances) it takes a small s
 
 import numpy as np
 
-from ..motion.curves import envelope
 from ..motion.feet import LIFT, ROLL, YAW, X, Y
-from .curves import ahead, ease, on_floor, runs
+from .curves import ahead, clamp, ease, lengths, on_floor, runs, slope
+from .filters import greatest
 
-PRINT = [X, Y, YAW]
+PRINT = slice(X, YAW + 1)
 SHUFFLE_SECONDS = 0.34
 SHUFFLE_BEYOND = 0.08  # metres, for a 0.84 m leg
 LEFT_BEHIND = 0.24  # from where the clip has the foot
@@ -18,7 +18,7 @@ STRETCHED = 0.42  # from the root
 INSTEP = 0.1  # behind the ball
 PASSING_ROOM = 0.11  # from one foot to the other as it swings by
 BRIEFEST_STEP = 0.2  # seconds
-YAW_AS_DISTANCE = 0.28  # metres a radian
+_AS_DISTANCE = np.array([1, 1, 0.28])  # A radian of yaw counts for this many metres.
 MOST_TWIST = 0.65  # radians: past this a planted foot pivots on its ball
 
 
@@ -38,7 +38,7 @@ def plant(
     Both feet may be up only where it `flies`. Rows up to and including `seen` stay as in `old`, the previous plan.
     `size` is the leg's against a person's.
     """
-    striding = envelope(air.any(axis=1).astype(float), 0.3 * fps) > 0
+    striding = greatest(air[:, 0] | air[:, 1], 2 * round(0.3 * fps))
     air = _carry_on(air, old_air, seen, fps)
     _keep_a_foot_down(air, flies, seen, fps)
     frame: int | None = seen
@@ -48,7 +48,7 @@ def plant(
         frame = _lift_if_left_behind(prints, free, air, may_lift, path, frame, fps, size)
         _keep_a_foot_down(air, flies, seen, fps)
     _shuffle(prints, free, air, seen, fps, size)
-    soles = np.stack([_swing(free[:, f], prints[:, f], air[:, f], old[:, f], seen, fps, size) for f in (0, 1)], axis=1)
+    soles = _swing(free, prints, air, old, seen, fps, size)
     _pass_wide(soles, air, free[..., YAW].mean(axis=1), seen, fps, size)
     return soles, air
 
@@ -91,7 +91,7 @@ def _prints(
     free: np.ndarray, air: np.ndarray, old: np.ndarray, old_air: np.ndarray, seen: int, fps: float
 ) -> np.ndarray:
     """Per frame, the print that one foot stands on: where its clip has it in mid-stance."""
-    prints = free[:, PRINT]
+    prints = free[:, PRINT].copy()
     for start, end in runs(~air):
         if start <= seen:
             prints[start:end] = old[seen, PRINT]
@@ -118,11 +118,13 @@ def _lift_if_left_behind(
     """A change of gait can keep a foot down while the body goes on. Lifts the first such, and returns where."""
     behind = abs(on_floor(prints - free[..., PRINT]))
     length = round(SHUFFLE_SECONDS * fps)
-    just_landed = np.any([np.roll(air, frames, axis=0) for frames in range(round(0.15 * fps))], axis=0)
+    just_landed = np.zeros_like(air)
+    for frames in range(round(0.15 * fps)):
+        just_landed[frames:] |= air[: len(air) - frames]
     stretch = abs(on_floor(prints) - path[:, None])
-    too_far = (behind > LEFT_BEHIND * size) & (np.gradient(behind, axis=0) > 0)
+    too_far = (behind > LEFT_BEHIND * size) & (slope(behind) > 0)
     too_far |= (stretch > np.maximum(STRETCHED * size, abs(on_floor(free) - path[:, None]) + 0.05)) & (
-        np.gradient(stretch, axis=0) > 0
+        slope(stretch) > 0
     )
     left = ~just_landed & may_lift[:, None] & too_far
     due = np.flatnonzero(left.any(axis=1)[after + 1 : -length - 2])
@@ -151,7 +153,7 @@ def _shuffle(prints: np.ndarray, free: np.ndarray, air: np.ndarray, seen: int, f
         frame += due[0]
         # In a turn both feet are astray alike, and the one on the inside leads.
         turning = (wanted[frame, :, 2] - prints[frame, :, 2]).mean()
-        foot = int(np.argmax(astray[due[0]] + np.array([0.04, -0.04]) * np.clip(turning / 0.2, -1, 1)))
+        foot = int(np.argmax(astray[due[0]] + np.array([0.04, -0.04]) * clamp(turning / 0.2, -1, 1)))
         landing = frame + length - 1
         lifts_again = np.flatnonzero(air[landing:, foot])
         air[frame:landing, foot] = True
@@ -162,47 +164,67 @@ def _shuffle(prints: np.ndarray, free: np.ndarray, air: np.ndarray, seen: int, f
 def _swing(
     free: np.ndarray, prints: np.ndarray, air: np.ndarray, old: np.ndarray, seen: int, fps: float, size: float
 ) -> np.ndarray:
-    free, pinned = free.copy(), free.copy()
-    pinned[:, PRINT], pinned[:, [LIFT, ROLL]] = prints, 0
-    pinned[:, YAW] = np.clip(prints[:, 2], free[:, YAW] - MOST_TWIST, free[:, YAW] + MOST_TWIST)
+    """All swings are worked at once, as rows of the frames of one foot and then of the other."""
+    count, pinned = len(air), free.copy()
+    pinned[..., PRINT], pinned[..., LIFT], pinned[..., ROLL] = prints, 0, 0
+    pinned[..., YAW] = clamp(prints[..., 2], free[..., YAW] - MOST_TWIST, free[..., YAW] + MOST_TWIST)
     pinned[: seen + 1] = old[: seen + 1]
-    swings = [(start - 1, end) for start, end in runs(air) if end > seen + 1]
-    for leaves, lands in swings:
-        clearance = min(0.035 * max(size, 1), 0.7 * _apart(pinned[max(leaves, 0), PRINT], pinned[lands, PRINT]))
-        aloft = np.minimum(np.arange(1, lands - leaves), np.arange(lands - leaves - 1, 0, -1))
-        arc = clearance * np.sin(np.pi * np.minimum(aloft / min(lands - leaves, SHUFFLE_SECONDS * fps), 0.5)) ** 0.8
-        free[leaves + 1 : lands, LIFT] = np.maximum(free[leaves + 1 : lands, LIFT], arc)
-    offset = pinned - free
-    for leaves, lands in swings:
-        first = max(leaves, seen)
-        span = lands - first
-        u = (np.arange(1, span) / span)[:, None]
-        leaving, arriving = offset[first] - offset[first - 1], offset[lands + 1] - offset[lands]
-        arriving[LIFT:] = 0
-        leaving[LIFT:] *= leaves < seen
-        bend = span * u * (1 - u) * (leaving * (1 - u) - arriving * u)
-        offset[first + 1 : lands] = offset[first] + (offset[lands] - offset[first]) * ease(u) + bend
-    soles = free + offset
+    swings = [(f * count, start - 1, end) for f in (0, 1) for start, end in runs(air[:, f]) if end > seen + 1]
+    soles, pinned = (np.concatenate([each[:, 0], each[:, 1]]) for each in (free, pinned))
+    offset = pinned - soles
+    if swings:
+        foot, leaves, lands = np.array(swings).T
+        stride = _apart(pinned[foot + np.maximum(leaves, 0), PRINT], pinned[foot + lands, PRINT])
+        which, step = _frames_of(lands - leaves - 1)
+        rows, span = (foot + leaves)[which] + step, (lands - leaves)[which]
+        aloft = np.minimum(np.minimum(step, span - step) / np.minimum(span, SHUFFLE_SECONDS * fps), 0.5)
+        arc = np.minimum(0.035 * max(size, 1), 0.7 * stride)[which] * np.sin(np.pi * aloft) ** 0.8
+        soles[rows, LIFT] = np.maximum(soles[rows, LIFT], arc)
+        offset = pinned - soles
+        _bridge(offset, foot + np.maximum(leaves, seen), foot + lands, leaves < seen)
+    soles += offset
     soles[:, LIFT] = np.maximum(soles[:, LIFT], 0)
-    return soles
+    return soles.reshape(2, count, 6).swapaxes(0, 1).copy()
+
+
+def _bridge(offset: np.ndarray, first: np.ndarray, lands: np.ndarray, under_way: np.ndarray) -> None:
+    """Carries the offset across each swing, leaving and arriving at the speed that it has on either side."""
+    which, step = _frames_of(lands - first - 1)
+    span = (lands - first)[which, None]
+    u = step[:, None] / span
+    arriving = offset[lands + 1] - offset[lands]
+    arriving[:, LIFT:] = 0
+    eased = offset[first][which] + (offset[lands] - offset[first])[which] * ease(u)
+    # After a stance of one frame, the speed of leaving is that of the swing before, once it has been bent.
+    for _ in range(1 + np.count_nonzero(first[1:] == lands[:-1])):
+        leaving = offset[first] - offset[first - 1]
+        leaving[:, LIFT:] *= under_way[:, None]
+        offset[first[which] + step] = eased + span * u * (1 - u) * (leaving[which] * (1 - u) - arriving[which] * u)
 
 
 def _pass_wide(soles: np.ndarray, air: np.ndarray, heading: np.ndarray, seen: int, fps: float, size: float) -> None:
     """In a turn the straight way to the next print goes through the standing leg, so the swing bows round it."""
     for foot, side in enumerate((1j, -1j)):
-        for start, end in runs(air[:, foot]):
-            swing = slice(max(start, seen + 1), end)
-            if (count := end - swing.start) < 2:
-                continue
-            bow = np.sin(np.pi * np.arange(1, count + 1) / (count + 1)) ** 2
-            outward = side * ahead(heading[swing])
-            insteps = on_floor(soles[swing]) / size - INSTEP * ahead(soles[swing, :, YAW])
-            apart = (insteps[:, foot] - insteps[:, 1 - foot]) / outward
-            lacking = (PASSING_ROOM - apart.real) * (1 - ease(abs(apart.imag) / 0.2 - 0.75)) * (bow > 0.25)
-            shift = np.clip((lacking / bow).max(), 0, min(0.11, 0.7 * (count / fps) ** 2)) * size * bow * outward
-            soles[swing, foot, X] += shift.real
-            soles[swing, foot, Y] += shift.imag
+        if not (swings := [(start, end - start) for start, end in runs(air[seen + 1 :, foot]) if end - start > 1]):
+            continue
+        starts, counts = np.array(swings).T
+        which, step = _frames_of(counts)
+        frames, bow = seen + starts[which] + step, np.sin(np.pi * step / (counts[which] + 1)) ** 2
+        outward, both = side * ahead(heading[frames]), soles[frames]
+        insteps = on_floor(both) / size - INSTEP * ahead(both[..., YAW])
+        apart = (insteps[:, foot] - insteps[:, 1 - foot]) / outward
+        lacking = (PASSING_ROOM - apart.real) * (1 - ease(abs(apart.imag) / 0.2 - 0.75)) * (bow > 0.25)
+        widest = np.maximum.reduceat(lacking / bow, counts.cumsum() - counts)
+        shift = clamp(widest, 0, np.minimum(0.11, 0.7 * (counts / fps) ** 2))[which] * size * bow * outward
+        soles[frames, foot, X] += shift.real
+        soles[frames, foot, Y] += shift.imag
 
 
 def _apart(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    return np.hypot(abs(on_floor(a - b)), (a - b)[..., 2] * YAW_AS_DISTANCE)
+    return lengths((a - b) * _AS_DISTANCE)
+
+
+def _frames_of(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For stretches of so many frames, laid end to end: which each frame is in, and its place there, from 1."""
+    which = np.arange(len(counts)).repeat(counts)
+    return which, np.arange(1, len(which) + 1) - (counts.cumsum() - counts)[which]

@@ -22,8 +22,9 @@ def free_pose(
     """
     now, points = root.at(frames), mix.points()
     soles, lead, natural = mix.soles(abs(on_floor(now - root.at(frames - 1))) * fps)
-    turning = abs(_between(root, frames + 0.15 * fps) - _between(root, frames - 0.15 * fps))[:, 2] / 0.3
-    pelvis = points[:, HIPS].mean(axis=1)
+    earlier, later = _between(root, frames + np.array([[-0.15], [0.15]]) * fps)[..., 2]
+    turning = abs(later - earlier) / 0.3
+    pelvis = (points[:, HIPS.start] + points[:, HIPS.start + 1]) / 2
     soles[..., X] += np.outer(ease(turning / 2.5), TURNING_STANCE) * size
     soles[..., X] -= (pelvis[:, 2] * np.tan(lean) * WIDE_STEP)[:, None]
     later = lead / natural[:, None] * fps
@@ -34,5 +35,6 @@ def free_pose(
 
 
 def _between(root: Track, frames: np.ndarray) -> np.ndarray:
-    before, share = np.floor(frames).astype(int), (frames % 1)[..., None]
-    return root.at(before) * (1 - share) + root.at(before + 1) * share
+    whole = np.floor(frames)
+    share, (before, after) = (frames - whole)[..., None], root.at(np.add.outer((0, 1), whole.astype(int)))
+    return before + (after - before) * share

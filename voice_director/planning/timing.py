@@ -29,7 +29,7 @@ def awaited(company: Company, figure: Figure, order: Order) -> Figure | None:
 def arrival(other: Figure, after: int) -> int | None:
     """The frame on which an actor next comes to a stop on a mark."""
     found = None
-    for played in other.played:
+    for played in other.played.since(after):
         if played.end > after and played.order.has_destination and not played.overlay and found in (None, played.start):
             found = played.end
     return found
@@ -38,7 +38,7 @@ def arrival(other: Figure, after: int) -> int | None:
 def told_end(company: Company, figure: Figure, order: Order, start: int) -> int | None:
     """The frame on which an order was told to end, if it was told."""
     if other := awaited(company, figure, order):
-        ends = [played.end for played in other.played if played.end > start and not played.open]
+        ends = [played.end for played in other.played.since(start) if played.end > start and not played.open]
         if not ends:
             company.note(f"{other.name} is not on the way anywhere, so {figure.name} gives it a few seconds.")
         return arrival(other, start) or max(ends, default=start + figure.frames(UNENDED_SECONDS))

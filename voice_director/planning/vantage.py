@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from . import framing, sightlines
+from .curves import lengths
 from .framing import Cast
 from .lenses import lens_for, spread_of
 from .scenery import Obstacle
@@ -60,7 +61,7 @@ def partner_of(setup: Setup, cast: Cast) -> int | None:
     for name in (setup.other, *setup.subjects[1:2]):
         if name in cast.names:
             return cast.names.index(name)
-    apart = np.linalg.norm(cast.feet[0] - cast.feet[0, subject], axis=1)
+    apart = lengths(cast.feet[0] - cast.feet[0, subject])
     apart[subject] = np.inf
     return int(apart.argmin()) if apart.min() < LINE_REACH else None
 

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from ..direction.acts import Attend, Follow, Move, Say, Wander
 from .company import Company
 from .figure import Figure
-from .orders import Order
+from .orders import Order, is_paired
 from .overlays import turn_to_speak
-from .pairs import is_paired
 from .timing import arrival, awaited
 
 
