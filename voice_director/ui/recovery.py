@@ -152,7 +152,8 @@ def _draw_notice(menus: Any, context: bpy.types.Context) -> None:
     if offers:
         row = menus.layout.row()
         row.alert, row.emboss = True, "NORMAL"
-        row.operator("wm.call_panel", text="Recover Takes", icon="ERROR").name = "VOICE_DIRECTOR_PT_recovery"
+        button = row.operator("wm.call_panel", text="Recover Takes", icon="ERROR")
+        button.name, button.keep_open = "VOICE_DIRECTOR_PT_recovery", False
 
 
 def _greet() -> None:
