@@ -4,7 +4,6 @@ import argparse
 import os
 import sys
 import traceback
-from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 
@@ -18,26 +17,26 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m tools.benchmark", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(PARTS)}; all by default")
     parser.add_argument("--capture", type=Path, default=CAPTURE, metavar="DIR", help="a folder of CMU clips")
+    parser.add_argument("--listen", type=int, default=12, metavar="MINUTES", help="of sound; 12 by default")
     asked = parser.parse_args()
     for name in set(asked.names) - set(PARTS):
         parser.error(f"no measurement is named {name}")
+
+    if asked.listen < 2:
+        parser.error("--listen takes at least 2 minutes")
+    arguments = {"loading": [asked.capture], "listening": [asked.listen]}
 
     rows: list[Row] = []
     failed = False
     for name in asked.names or PARTS:
         print(f"Measuring {name}", file=sys.stderr, flush=True)
         try:
-            rows += _measure(name, asked.capture)
+            rows += import_module(f".{name}", __package__).measure(*arguments.get(name, ()))
         except Exception:  # the other rows are still worth having
             traceback.print_exc()
             failed = True
     print(_table(rows))  # at the end, since Blender prints as it works
     return int(failed or not all(row.holds for row in rows))
-
-
-def _measure(name: str, capture: Path) -> Iterator[Row]:
-    module = import_module(f".{name}", __package__)
-    yield from module.measure(capture) if name == "loading" else module.measure()
 
 
 def _table(rows: list[Row]) -> str:

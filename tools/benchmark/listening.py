@@ -28,7 +28,7 @@ from .rows import Row
 _BACKLOG = 20  # blocks
 
 
-def measure(minutes: int = 10) -> Iterator[Row]:
+def measure(minutes: int) -> Iterator[Row]:
     # In a process of its own, where no other measurement has left memory free for it to grow into.
     with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
         megabytes, directions = fresh.submit(_listen, minutes).result()

@@ -52,7 +52,8 @@ def inverse(q: np.ndarray) -> np.ndarray:
 
 def rotate(q: np.ndarray, vectors: ArrayLike) -> np.ndarray:
     vectors = np.asarray(vectors)
-    w, x, y, z, vx, vy, vz = (*(q[..., i] for i in range(4)), *(vectors[..., i] for i in range(3)))
+    w, x, y, z = q[..., 0], q[..., 1], q[..., 2], q[..., 3]
+    vx, vy, vz = vectors[..., 0], vectors[..., 1], vectors[..., 2]
     tx, ty, tz = y * vz - z * vy, z * vx - x * vz, x * vy - y * vx
     rotated = np.empty((*tx.shape, 3))
     rotated[..., 0] = w * tx + y * tz - z * ty
