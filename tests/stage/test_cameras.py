@@ -13,7 +13,7 @@ def shot(number, start, *, moving=False):
         Track.starting(value, start).extended(np.array(value) + sway, 1e-3)
         for value in ([number, -5, 1.5], [1.4, 0, 3], [35])
     ]
-    return Shot(f"Shot {number}", start, "Front, long shot", *tracks)
+    return Shot(f"Shot {number}", start, *tracks)
 
 
 def test_blender_cuts_between_the_shots_and_plays_their_moves(scene):

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
 from statistics import median, quantiles
+from typing import NamedTuple
 
 import bpy
 
@@ -27,37 +28,51 @@ _CAMERAS = ("close up", "wide shot", "shoulder cam", "front cam", "panning shot"
 _LINES = ("Come with me, please.", "Did you see that?", "Over here!", "I think we are nearly there.")
 
 
+class Timing(NamedTuple):
+    """Processor seconds from a direction's text until it was keyed, and until Blender had evaluated the result."""
+
+    at: float
+    keyed: float
+    shown: float
+
+
 def measure() -> Iterator[Row]:
     timed = live_take(minutes=10)
-    every = [cost for _, cost in timed]
-    middle, slow = median(every), quantiles(every, n=20)[-1]
-    first, tenth = (median(cost for at, cost in timed if at // 60 == minute) for minute in (0, 9))
-    yield Row(
-        "A live direction, median, in frames", middle * FPS, f"{middle * 1e3:.1f} ms of {len(every)}", at_most=0.5
-    )
-    yield Row("A live direction, 95th percentile, in frames", slow * FPS, f"{slow * 1e3:.1f} ms", at_most=1)
-    detail = f"medians of {tenth * 1e3:.1f} and {first * 1e3:.1f} ms"
-    yield Row("The tenth minute against the first", tenth / first, detail, at_most=1.5)
+    keyed, shown = [each.keyed for each in timed], [each.shown for each in timed]
+    middle, slow = median(keyed), quantiles(keyed, n=20)[-1]
+    yield Row("A live direction, median, in frames", middle * FPS, f"{_ms(middle)}, of {len(timed)}", at_most=0.5)
+    yield Row("A live direction, 95th percentile, in frames", slow * FPS, _ms(slow), at_most=1)
+    first, tenth = ([each for each in timed if each.at // 60 == minute] for minute in (0, 9))
+    early, late = (median(each.keyed for each in minute) for minute in (first, tenth))
+    yield Row("The tenth minute against the first", late / early, f"{_ms(late)} against {_ms(early)}", at_most=1.5)
+    early, late = (median(each.shown for each in minute) for minute in (first, tenth))
+    detail = f"{_ms(median(shown))}; {_ms(early)} in the first minute and {_ms(late)} in the tenth"
+    yield Row("The median with Blender's update of the scene, in frames", median(shown) * FPS, detail)
     yield _against_baking()
 
 
-def live_take(minutes: float) -> list[tuple[float, float]]:
-    """When each direction was given, and the processor seconds that it took. Selections are given but not counted."""
-    timed = []
+def live_take(minutes: float) -> list[Timing]:
+    """Selections are given but not counted."""
+    timed, updates = [], []
     with _add_on() as scene:
         bpy.ops.voice_director.direct(text=_SET)
-        for at, text in spoken(minutes * 60, ("one", "two")):
-            scene.frame_set(scene.frame_start + round(at * FPS))
+        # Called from Python, an operator is followed by the update that the viewport makes for its next frame.
+        bpy.app.handlers.depsgraph_update_pre.append(note := lambda *_: updates.append(time.process_time()))
+        for at, text in spoken(minutes * 60):
             book.run_until(scene, at)  # as playback does, which needs a window
+            scene.frame_set(scene.frame_start + round(at * FPS))
+            updates.clear()
             began = time.process_time()
             # Without playback, a mark would start blocking unless it has a time.
             bpy.ops.voice_director.direct(text=f"@{at} {text}" if "(" in text else text)
+            ended = time.process_time()
             if not text.startswith("character"):
-                timed.append((at, time.process_time() - began))
+                timed.append(Timing(at, max(updates, default=ended) - began, ended - began))
+        bpy.app.handlers.depsgraph_update_pre.remove(note)
     return timed
 
 
-def spoken(seconds: float, actors: tuple[str, ...]) -> Iterator[tuple[float, str]]:
+def spoken(seconds: float, actors: tuple[str, ...] = ("one", "two")) -> Iterator[tuple[float, str]]:
     """A direction every two or three seconds, with its time. It is the same at every run."""
     chance, at, selected = random.Random(0), 0.0, actors[0]
     holder = None
@@ -111,11 +126,15 @@ def bake() -> float:
 
 
 def _against_baking() -> Row:
-    script = "\n".join([_SET, *(f"@{at} {text}" for at, text in spoken(57, ("one", "two"))), "@59 Both. @59 Stop."])
+    script = "\n".join([_SET, *(f"@{at} {text}" for at, text in spoken(57)), "@59 Both. @59 Stop."])
     ours = median(staged(script) for _ in range(3))
     seconds, theirs = bpy.context.scene.frame_end / FPS, bake()
     detail = f"{theirs:.2f} s against {ours:.2f} s, for {seconds:.0f} s of two actors"
     return Row("nla.bake against planning and staging", theirs / ours, detail, at_least=10)
+
+
+def _ms(seconds: float) -> str:
+    return f"{seconds * 1e3:.1f} ms"
 
 
 def _empty_scene() -> bpy.types.Scene:

@@ -41,16 +41,26 @@ def stage_shots(scene: bpy.types.Scene, shots: Sequence[Shot], first_frame: int)
 
 
 def follow_shots(scene: bpy.types.Scene, staged: Sequence[Shot], shots: Sequence[Shot], first_frame: int) -> bool:
-    """The quick way, which looks only at cameras that move differently. Does nothing if a cut or an edit needs more."""
+    """The quick way, which looks only at the camera on show and those that change. Does nothing if more is needed."""
     if len(staged) != len(shots) or (names := cameras_cut_to(scene)) is None:
         return False
-    moved = {}
+    moved, shown = {}, scene.camera
+    if (
+        shown
+        and shown.type == "CAMERA"
+        and MARK in shown
+        and not shown[MARK].get("told")
+        and shown[MARK].get("state") != state_of(shown)
+    ):
+        return False
     for old, shot in zip(staged, shots, strict=True):
         if old is not shot and old != shot:
             camera = scene.objects.get(names.get(shot.name, ""))
             if not (camera and MARK in camera) or moment_of(old, staged) != moment_of(shot, shots):
                 return False
-            if camera[MARK]["name"] != camera.name or camera[MARK].get("state") != state_of(camera):
+            if camera[MARK]["name"] != camera.name or camera[MARK].get("told"):
+                return False
+            if camera != shown and camera[MARK].get("state") != state_of(camera):
                 return False
             moved[camera] = shot
     if built_on(list(moved)):
@@ -132,8 +142,8 @@ def _animate(owner: bpy.types.Object | bpy.types.Camera, tracks: dict[str, Track
     action = _our_action(owner)
     if action and action.users > 1:  # The animator's duplicate plays it too.
         owner.animation_data.action = action = None
-    if action:
-        compat.curves_of(action).clear()
+    # Curves are used again, since Blender works out all its dependencies anew for one that is added.
+    spare = {(curve.data_path, curve.array_index): curve for curve in compat.curves_of(action)} if action else {}
     for path, track in tracks.items():
         value = track.key_values[0]
         setattr(owner, path, value if len(value) > 1 else value[0])
@@ -142,7 +152,10 @@ def _animate(owner: bpy.types.Object | bpy.types.Camera, tracks: dict[str, Track
                 action = compat.new_action(f"{owner.name} {'lens' if path == 'lens' else 'move'}", owner.id_type)
                 action[MARK] = True
                 compat.assign_action(owner, action)
-            write_track(compat.new_curve(action, path, channel), track, channel, first_frame)
+            curve = spare.pop((path, channel), None) or compat.new_curve(action, path, channel)
+            write_track(curve, track, channel, first_frame)
+    for curve in spare.values():
+        compat.curves_of(action).remove(curve)
     if action and not len(compat.curves_of(action)):
         bpy.data.actions.remove(action)
 

@@ -1,6 +1,6 @@
 """Spoken lines as sound strips and captions in the scene's sequencer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -20,24 +20,32 @@ def stage_lines(scene: bpy.types.Scene, lines: Sequence[Line], first_frame: int)
     """Brings our strips into line with `lines`. Those that are still right stay as they are."""
     if not lines and scene.sequence_editor is None:
         return
-    check_recordings(scene, lines)
     editor = scene.sequence_editor or scene.sequence_editor_create()
+    check_recordings(scene, lines)
     lines = sorted(lines, key=lambda line: line.start)
     theirs = [strip for strip in compat.strips_of(editor) if MARK not in strip]
     used = {strip.channel for strip in theirs}
     # Channels above theirs come first, so that captions lie over their pictures.
     channels = sorted(set(range(1, _TOP_CHANNEL)) - used, key=lambda channel: channel < max(used, default=0))
-    captions = {_caption_key(line, first_frame): line for line in lines}
+    grouped = _grouped(theirs)
+    captions = {key: line for line in lines if (key := _caption_key(line, first_frame)) not in grouped}
+    heard = []
+    for line in lines:
+        if line.recording in grouped:
+            grouped.remove(line.recording)
+        elif line.recording:
+            heard.append(line)
     for strip in _ours(editor, "TEXT"):
         if strip[MARK] not in captions:
             compat.strips_of(editor).remove(strip)
-    sounds = _sounds(editor, [line for line in lines if line.recording], first_frame)
+    sounds = _sounds(editor, heard, first_frame)
     texts = _captions(scene, captions, first_frame)
     sound_lanes, text_lanes = _lanes(sounds), _lanes(texts)
     above = max(sound_lanes, default=0) + 1
     _arrange(sounds + texts, [channels[lane] for lane in sound_lanes] + [channels[above + n] for n in text_lanes])
     for (strip, _), lane in zip(texts, text_lanes, strict=True):
-        strip.location = 0.5, 0.06 + 0.15 * lane
+        if abs(strip.location[1] - (height := 0.06 + 0.15 * lane)) + abs(strip.location[0] - 0.5) > 1e-5:
+            strip.location = 0.5, height
     alone = all(strip.type == "SOUND" or strip.mute for strip in theirs)
     _keep_rendering_the_scene(scene, [strip for strip, _ in texts], alone=alone)
     compat.show_in_sequencer(scene)
@@ -45,8 +53,15 @@ def stage_lines(scene: bpy.types.Scene, lines: Sequence[Line], first_frame: int)
 
 def check_recordings(scene: bpy.types.Scene, lines: Sequence[Line]) -> None:
     for recording in {line.recording for line in lines if line.recording and not Path(line.recording).is_file()}:
-        if not (scene.sequence_editor and any(s[MARK] == recording for s in _ours(scene.sequence_editor, "SOUND"))):
+        strips = compat.strips_of(scene.sequence_editor) if scene.sequence_editor else ()
+        if recording not in [*_grouped(strips), *(strip.get(MARK) for strip in strips)]:
             raise DirectorError("this recording is missing", recording)
+
+
+def _grouped(strips: Iterable[Any]) -> list[str]:
+    """The marks of our strips that the animator has put inside meta strips, where they are left alone."""
+    inside = [part for strip in strips if strip.type == "META" for part in compat.strips_of(strip)]
+    return [part[MARK] for part in inside if MARK in part] + _grouped(inside) if inside else []
 
 
 def _ours(editor: bpy.types.SequenceEditor, kind: str) -> list[Any]:
@@ -63,7 +78,8 @@ def _sounds(editor: bpy.types.SequenceEditor, lines: list[Line], first_frame: in
             spare.remove(strip)
         else:
             strip = _new_sound(editor, line)
-        strip.name = _strip_name(f"{line.actor}: {line.text}")
+        if not strip.name.startswith(name := _strip_name(f"{line.actor}: {line.text}")):
+            strip.name = name
         placed.append((strip, first_frame + line.start))
     for strip in spare:
         sound = strip.sound
@@ -146,7 +162,7 @@ def _keep_rendering_the_scene(scene: bpy.types.Scene, captions: list[Any], *, al
     A scene cannot be a strip in its own sequencer, so they are muted until there is a picture to lie over. Turning the
     sequencer off would silence a rendered movie, so that is done only where muting is not enough.
     """
-    for caption in captions:
+    for caption in (caption for caption in captions if caption.mute != alone):
         caption.mute = alone
     if alone and captions and compat.MUTED_STRIPS_HIDE_THE_SCENE:
         if scene.render.use_sequencer:

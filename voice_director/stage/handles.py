@@ -55,14 +55,14 @@ def fingerprint(scene: bpy.types.Scene) -> str:
     """Two words: one that changes with the take's text, and one with the marks and the set. Cheap enough to poll."""
     text, render = takes.current(scene), scene.render
     parts: list[object] = [render.fps / render.fps_base, render.resolution_x / render.resolution_y]
-    parts.append(len(objects_in(scene, "Props")))  # or a lone obstacle made a prop would look the same
+    parts.append(len(props := objects_in(scene, "Props")))  # or a lone obstacle made a prop would look the same
     parts += ["a deleted camera"] if lacks_a_camera(scene) else []
     script = text.as_string() if text else ""
     words = script.lower().replace('"', "")
     named = [piece for piece in set_pieces(scene) if any(f"the {w}" in words for w in words_of(piece.name).split())]
     actors = [thing for thing in scene.objects if thing.type == "ARMATURE"]
     places = []
-    for thing in (*objects_in(scene, "Obstacles"), *objects_in(scene, "Props"), *actors, *named):
+    for thing in (*objects_in(scene, "Obstacles"), *props, *actors, *named):
         # Where an animated thing is depends on the frame, which changes nothing.
         parts += [thing.name, moves := bool(HOME in thing or thing.animation_data)]
         places += [] if moves else [part for row in thing.matrix_basis for part in row[:]]

@@ -3,6 +3,7 @@
 import colorsys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 import bpy
 import numpy as np
@@ -42,7 +43,7 @@ def make_mannequin(scene: bpy.types.Scene, name: str, number: int) -> bpy.types.
     paints = _paints(name, number)
     mesh = mesh_of(f"{name} Body", [(part.shape, paints[part.paint]) for part in parts])
     body = new_object(scene, mesh.name, mesh, "Cast", "body")
-    _add_weights(body, parts)
+    _add_weights(body)
     _add_expressions(body)
     body.parent = armature
     body.modifiers.new("Armature", "ARMATURE").object = armature
@@ -106,14 +107,19 @@ def _paints(name: str, number: int) -> dict[str, bpy.types.Material]:
     return own | {paint: material(f"Mannequin {paint.title()}", colour, 0.7) for paint, colour in _COMMON.items()}
 
 
-def _add_weights(body: bpy.types.Object, parts: list[figure.Part]) -> None:
+def _add_weights(body: bpy.types.Object) -> None:
     for joint in JOINTS:
-        weights = np.concatenate([np.broadcast_to(p.weights.get(joint, 0), len(p.shape.points)) for p in parts]).round(
-            3
-        )
         group = body.vertex_groups.new(name=joint)
-        for weight in np.unique(weights[weights > 0]):
-            group.add(np.flatnonzero(weights == weight).tolist(), float(weight), "REPLACE")
+        for weight, points in _weights(joint):
+            group.add(points, weight, "REPLACE")
+
+
+@cache
+def _weights(joint: str) -> list[tuple[float, list[int]]]:
+    """Each weight, with the points that have it."""
+    parts = figure.parts().values()
+    weights = np.concatenate([np.full(len(p.shape.points), p.weights.get(joint, 0), float) for p in parts]).round(3)
+    return [(float(each), np.flatnonzero(weights == each).tolist()) for each in np.unique(weights[weights > 0])]
 
 
 def _add_expressions(body: bpy.types.Object) -> None:

@@ -14,6 +14,8 @@ from .mapping import corrections
 from .rig import Rig
 from .strip_edits import Placing
 
+BODY = "Body"
+
 
 class Repertoire:
     def __init__(self) -> None:
@@ -47,7 +49,6 @@ class Repertoire:
         return placings
 
 
-BODY = "Body"
 _rigs: dict[int, tuple[object, Rig]] = memory.shelf()
 _repertoires: dict[int, Repertoire] = memory.shelf()
 
