@@ -10,12 +10,12 @@ import yaml
 
 from .. import limits
 from ..errors import DirectorError
-from ..typed_text import key_of, lines_of, plain, straight
+from ..typed_text import INVISIBLE, key_of, lines_of, plain, straight
 
 _TAG = "tag:yaml.org,2002:"
 _QUOTE_IT = "put text that has brackets, a colon or a # in quotes"
 # A quote that follows a word is an actor's line, and not YAML's own quoting.
-_SPOKEN_LINE = re.compile(r"""(?<=\w)(\s\\?)(["“„«][^"“”„«»\n]*["”“»])""")
+_SPOKEN_LINE = re.compile(rf"""(?<=\w)((?:[^\S\n]|[{INVISIBLE}])+\\?)(["“„«][^"“”„«»\n]*["”“»])""")
 
 
 @dataclass(frozen=True)

@@ -156,13 +156,13 @@ def _rule(entry: Entry, data: dict[str, Entry], group: str, book: Rulebook) -> R
 
 
 def _slots(entry: Entry | None) -> dict[str, Any]:
-    return {slot.text(): value.value() for slot, value in entry.pairs()} if entry else {}
+    return {slot.text().lower(): value.value() for slot, value in entry.pairs()} if entry else {}
 
 
 def _slot_list(entry: Entry, book: Rulebook) -> SlotList:
     if not entry.is_mapping:
         return SlotList(tuple(map(_choice, entry.items())))
-    keys = {key.text() for key, _ in entry.pairs()}
+    keys = {key.text().lower() for key, _ in entry.pairs()}
     if "free" in keys:
         data = entry.keyed(["free"], ["known", "stops"])
         if (free := data["free"].text()) not in ("name", "line"):

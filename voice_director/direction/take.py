@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from .. import limits
 from ..errors import DirectorError
-from ..typed_text import DASHES, INVISIBLE, key_of
+from ..typed_text import DASHES, INVISIBLE, key_of, lines_of
 from .acts import TO_THE_LISTENER, Act, Cast, Control, Direction, Move, Retime, Say, SetAct, TakeNumber, Timed, Wait
 from .tokens import quote, tokens, unquote
 
@@ -123,6 +123,12 @@ def write_header(take: Take) -> list[str]:
         ("first frame", take.first_frame),
     ]
     return [f"#! {key}: {value}" for key, value in settings if value is not None] + _cast_lines(take.casting)
+
+
+def check_format(script: str, file: object) -> None:
+    """For what replaces a take without reading it: one in a newer format must be left as it is."""
+    stated = ((_HEADER_LINE.match(line), line) for line in lines_of(script))
+    read_header([line if match and key_of(match[1]) == _FORMAT_KEY else "" for match, line in stated], file)
 
 
 def read_header(lines: Sequence[str], file: object) -> Take:

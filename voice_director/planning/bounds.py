@@ -99,10 +99,11 @@ def _latest(company: Company, actors: int | None = None) -> tuple[int, str]:
 
 def _goal(company: Company, figure: Figure, order: Order) -> complex | None:
     """Where an order takes the actor, if it says."""
-    goal = order.mark
-    if words := order.thing or getattr(order.act, "item", None):
-        goal = _place_of(company, figure, words)
-    return goal if isinstance(order.act, Move | Wander | Perform) and order.verb != "throw" else None
+    if not isinstance(order.act, Move | Wander | Perform):
+        return None
+    words = order.thing or getattr(order.act, "item", None)
+    place = _place_of(company, figure, words) if words else None
+    return None if order.verb == "throw" else place if order.thing else order.mark
 
 
 def _place_of(company: Company, figure: Figure, words: str) -> complex | None:

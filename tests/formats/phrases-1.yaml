@@ -1,0 +1,5 @@
+scarper: run fast
+macros:
+  "hail {actor}": ["face {actor}", wave]
+synonyms:
+  amble: walk

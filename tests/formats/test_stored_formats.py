@@ -1,0 +1,119 @@
+"""What a release stored opens in every later one. Add a sample for each new version, and never change one.
+
+scene-1.blend is take-1.txt as `voice-director run` saved it on Blender 4.5. To keep it small, its meshes were cut down
+to a few faces and it has one workspace. The voice in over-here.flac is synthetic, from Flite.
+"""
+
+import shutil
+from pathlib import Path
+
+import bpy
+import pytest
+
+from tests.playback import watch
+from voice_director import files
+from voice_director.direction import acts
+from voice_director.direction.grammar import load_grammar
+from voice_director.direction.script import parse_script, read_script, write_lines
+from voice_director.errors import DirectorError
+from voice_director.motion.catalogue import Entry, read_catalogue
+from voice_director.motion.clip_settings import Settings, read_settings, write_settings
+from voice_director.motion.library import Library
+from voice_director.motion.skeleton import MANNEQUIN
+from voice_director.speech.clicks import Click, read_clicks
+from voice_director.stage import takes
+from voice_director.stage.compat import strips_of
+from voice_director.ui import watch as watcher
+from voice_director.ui.status import status
+
+HERE = Path(__file__).parent
+NEWER = "format 2, newer than format 1"
+
+
+def opened(folder):
+    """Away from its recording, as on another machine."""
+    bpy.ops.wm.open_mainfile(filepath=str(shutil.copy(HERE / "scene-1.blend", folder)))
+    return bpy.context.scene
+
+
+def ends_at(scene, actor):
+    return watch(scene, [scene.frame_end])[actor, "Hips"][0, :2]
+
+
+def assert_whole(scene):
+    assert scene.frame_start == 101 and ends_at(scene, "Character Two") == pytest.approx([2, 0], abs=0.1)
+    assert watch(scene, [scene.frame_end])["Ball"][0, 2] > 0.5 and "Box 1" in scene.objects
+    assert [marker.camera.type for marker in scene.timeline_markers if marker.camera] == ["CAMERA"] * 2
+    strips = list(strips_of(scene.sequence_editor))
+    assert sorted(each.text for each in strips if each.type == "TEXT") == ['A "caption", with no sound.', "Over here."]
+    assert [bool(each.sound.packed_file) for each in strips if each.type == "SOUND"] == [True]
+
+
+def assert_can_be_directed_further(scene):
+    assert_whole(scene)
+    bpy.ops.voice_director.direct(text="Character one. Walk to here (-1, -4). Action.")
+    assert_whole(scene)
+    assert ends_at(scene, "Character One") == pytest.approx([-1, -4], abs=0.1)
+    assert sum(thing.type == "ARMATURE" for thing in scene.objects) == 2
+
+
+def test_a_stored_take_reads_as_it_did():
+    take = parse_script(read_script(HERE / "take-1.txt"), load_grammar())
+    assert (take.seed, take.clips, take.first_frame, len(take.casting)) == (7, "built-in", 101, 2)
+    assert len(take.directions) == 12
+    assert take.directions[4] == acts.Direction(acts.Move("walk"), ((0, -1.5),))
+    assert take.directions[-1] == acts.Direction(acts.Say('A "caption", with no sound.'), at=2.5)
+
+
+def test_a_stored_take_is_imported_and_directed_further(scene, add_on):
+    bpy.ops.voice_director.import_take(filepath=str(HERE / "take-1.txt"))
+    assert_can_be_directed_further(scene)
+
+
+def test_a_stored_scene_opens_and_is_directed_further(add_on, tmp_path):
+    assert_can_be_directed_further(opened(tmp_path))
+
+
+def test_a_scene_whose_take_is_in_a_newer_format_is_left_untouched(add_on, tmp_path):
+    text = takes.current(scene := opened(tmp_path))
+    text.from_string(newer := text.as_string().replace("take: 1", "take: 2") + "levitate\n")
+    watcher.catch_up(scene)
+    assert NEWER in str(status.messages)
+    for said in ("walk", "scratch that", "take one", "take two", "make that two seconds", "action"):
+        with pytest.raises(RuntimeError, match=f"Take 1, line 1: .*{NEWER}"):
+            bpy.ops.voice_director.direct(text=said)
+        assert text.as_string() == newer, said
+    assert_whole(scene)
+
+
+def test_a_stored_catalogue_reads_as_it_did():
+    assert read_catalogue(HERE / "catalogue-1.toml") == {
+        "walk": Entry("walk", "walk.bvh", "gait", frames=(2, 30), total_frames=33),
+        "pick up": Entry("pick up", "pick_up.bvh", "once", {"grasp": 20.5}, ("Spine", "RightArm"), anchored=True),
+    }
+
+
+def test_stored_clip_settings_still_shape_their_clip(tmp_path):
+    assert read_settings(HERE / "settings-1.bvh") == Settings("once", 11, 41, 15)
+    shutil.copy(files.MOTION_LIBRARY / "built_in" / "bow.bvh", tmp_path / "curtsy.bvh")
+    shutil.copy(HERE / "settings-1.clip.toml", tmp_path / "curtsy.clip.toml")
+    assert Library(tmp_path).clip("curtsy", MANNEQUIN).duration == pytest.approx(2)
+
+
+def test_newer_catalogues_and_settings_are_refused_by_name_and_kept(tmp_path):
+    (path := tmp_path / "bow.clip.toml").write_text(newer := "format = 2\nunheard of")
+    clip = tmp_path / "bow.bvh"
+    for use in (lambda: read_catalogue(path), lambda: read_settings(clip), lambda: write_settings(clip, Settings())):
+        with pytest.raises(DirectorError, match=rf"bow\.clip\.toml, line 1: .*{NEWER}"):
+            use()
+    assert path.read_text() == newer
+
+
+def test_stored_phrases_grammars_and_clicks_mean_what_they_did():
+    def meant(script, grammar):
+        return write_lines(parse_script(script, grammar).directions, grammar).splitlines()
+
+    own, german = load_grammar(own=HERE / "phrases-1.yaml"), load_grammar(file=HERE / "grammar-1.yaml")
+    assert meant("Scarper. Amble. Hail character two", own) == ["run fast", "walk", "face character two", "then wave"]
+    assert meant("Geh los und dann winke", german) == ["walk", "then wave"]
+    assert read_clicks(HERE / "clicks-1.clicks") == [Click(1.5, (3, -2.5)), Click(4, (-1, 0.25))]
