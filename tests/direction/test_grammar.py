@@ -1,7 +1,6 @@
 import random
 import re
 from itertools import pairwise
-from pathlib import Path
 
 import pytest
 
@@ -291,12 +290,3 @@ def test_a_new_gesture_is_one_rule(tmp_path):
 def test_a_broken_rule_is_named(tmp_path, rule, cause):
     with pytest.raises(DirectorError, match=cause):
         with_rule(tmp_path, rule)
-
-
-def test_the_manual_shows_true_standard_wording():
-    manual = (Path(__file__).parents[2] / "docs" / "directions.md").read_text(encoding="utf-8")
-    table = manual[manual.index("| Say |") : manual.index("A NAME is")]
-    grammar = load_grammar()
-    for text in re.findall(r"`([a-z0-9 ]+)`", table):
-        (phrase,) = grammar.parse_typed(text)
-        assert grammar.wording(phrase.act, marked=bool(phrase.marks)) == text

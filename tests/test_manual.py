@@ -1,0 +1,49 @@
+"""The manual says what the program does, and its links lead somewhere."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from tools.write_reference import PAGE, reference
+from voice_director.direction.grammar import load_grammar
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def prose(page):
+    return re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+
+
+def test_the_command_reference_is_not_stale():
+    assert PAGE.read_text(encoding="utf-8") == reference(load_grammar()), "run python -m tools.write_reference"
+
+
+def test_every_example_in_the_reference_can_be_said_and_typed():
+    grammar = load_grammar()
+    lines = re.findall(r"^## .*\n\n(`.*)", prose(PAGE), re.MULTILINE)
+    assert len(lines) == len({rule.group for rule in grammar.book.rules})
+    for example in re.findall(r"`(.*?)`", " ".join(lines)):
+        assert grammar.parse_spoken(example.removesuffix("…").split()), example
+        assert grammar.parse_typed(example.replace("…", '"Hello."')), example
+
+
+def test_every_step_of_the_tutorial_is_a_direction():
+    steps = re.findall(r"^\| `(.*?)`", prose(ROOT / "docs" / "tutorial.md"), re.MULTILINE)
+    assert steps
+    assert [step for step in steps if not load_grammar().parse_typed(step)] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_to_a_file_and_a_heading(page):
+    def leads_somewhere(link):
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        if not anchor or not target.exists():
+            return target.exists()
+        headings = re.findall(r"^#+ (.*)", prose(target), re.MULTILINE)
+        return anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+    links = re.findall(r"\]\((?!https?:)(\S+?)\)", re.sub(r"`.*?`", "", prose(page)))
+    assert [link for link in links if not leads_somewhere(link)] == []
