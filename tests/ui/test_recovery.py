@@ -93,7 +93,15 @@ def test_an_unsaved_set_and_two_scenes_come_back_beside_the_file(kept, tmp_path)
     bpy.ops.voice_director.recover()
     assert {scene.name: takes.current(scene).as_string() for scene in bpy.data.scenes} == scripts
     assert bpy.context.scene.name == "Other" and Path(bpy.data.filepath) == tmp_path / "shot-recovered.blend"
-    assert bpy.data.images["Wall"].filepath == "//wall.png"
+    bpy.ops.wm.revert_mainfile()
+    assert script() == scripts["Other"] and bpy.data.images["Wall"].filepath == "//wall.png"
+
+
+def test_a_walk_that_the_crash_interrupted_is_not_cut_to_nothing(kept):
+    left(kept, "a", "@1 walk\n")
+    bpy.ops.voice_director.recover()
+    direct("cut")
+    assert float(script().splitlines()[-1].split()[0][1:]) > 3
 
 
 def test_a_take_that_names_what_is_gone_is_still_reachable(kept):

@@ -221,3 +221,23 @@ def test_hold_to_talk_and_a_button_that_waits_for_its_click(studio):
 def test_quitting_while_listening(studio):
     studio.ask("setattr(bpy.context.preferences.view, 'use_save_prompt', False)")
     assert studio.quit() == 0
+
+
+@pytest.mark.long
+def test_a_take_and_its_unsaved_set_are_recovered_after_a_kill_while_listening(studio):
+    studio.ask("bpy.ops.wm.save_as_mainfile(filepath=str(FOLDER / 'killed.blend'))")
+    studio.operate("voice_director.listen")
+    studio.operate("mesh.primitive_monkey_add", location=(3, 3, 1))
+    studio.ask("bpy.ops.ed.undo_push()")
+    studio.operate("voice_director.listen")
+    studio.until(LISTENING)
+    studio.say("say here we are")
+    take = studio.ask("take()")
+    studio.kill()
+    studio.start()
+    studio.until("status().messages")
+    studio.operate("voice_director.recover")
+    studio.until("take()")
+    assert studio.ask("take()") == take and studio.ask("'Suzanne' in bpy.data.objects and len(bpy.data.sounds)")
+    assert studio.ask("Path(bpy.data.filepath).name") == "killed-recovered.blend"
+    assert not list(studio.folder.rglob("journal.json"))

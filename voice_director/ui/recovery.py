@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 POLL_SECONDS = 0.25
 _POPOVER_UNITS, _UNIT = 15, 19  # pixels
+_GREETING = "Blender closed with unsaved takes. Press Recover Takes, in the top bar."
 
 offers: list["Orphan"] = []
 _steps: list[Iterator[None]] = []  # the recovery under way
@@ -29,6 +30,8 @@ def look_for_offers() -> None:
     from .journal_files import orphans
 
     before, offers[:] = list(offers), orphans()
+    if not offers:
+        status.forget(_GREETING)
     if offers != before and not bpy.app.background:
         # The top bar is in no screen's areas, and setting this to itself redraws every window.
         view = bpy.context.preferences.view
@@ -159,7 +162,7 @@ def _draw_notice(menus: Any, context: bpy.types.Context) -> None:
 def _greet() -> None:
     look_for_offers()
     if offers:
-        status.tell("error", "Blender closed with unsaved takes. Press Recover Takes, in the top bar.")
+        status.tell("error", _GREETING)
 
 
 def _stand_in_for_autosave() -> float:

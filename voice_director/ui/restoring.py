@@ -46,12 +46,14 @@ def recovering(orphan: Orphan, here: bool) -> Iterator[None]:
     transport.stop()
     window = bpy.context.window or bpy.context.window_manager.windows[0]
     with bpy.context.temp_override(window=window):
-        if path == copy and note.blend:
-            _save_beside(Path(note.blend))
         is_its_file = path is not None or note.blend == bpy.data.filepath
-        names = _put_back(window, scripts, note.scene, is_its_file, may_extend=path == copy)
-        if path == copy and not note.blend:
-            journal.copy_file(window.scene)
+        try:
+            names = _put_back(window, scripts, note.scene, is_its_file, may_extend=path == copy)
+        finally:
+            if path == copy and note.blend:
+                _save_beside(Path(note.blend))
+            elif path == copy:
+                journal.copy_file(window.scene)
     if not journal.failing and (path == copy or not copy.exists()):
         orphan.discard()
     status.tell("done", f"Recovered {', '.join(names) or 'the file'}.")
@@ -83,6 +85,8 @@ def _put_back(
     else:
         desk.begin(shown, "Recover takes")
         viewports.show_camera(shown)
+        if (planner := book.production(shown).planner).goes_on:  # The next cut falls at the playhead.
+            shown.frame_set(transport.frame(shown, planner.seconds))
     if fault:
         raise DirectorError(fault)
     return [text.name for text in texts.values()]
@@ -120,7 +124,7 @@ def _save_beside(original: Path) -> None:
     try:
         save_as_new(path)
     except DirectorError as error:
-        raise DirectorError(f"{error.cause}. Use Save As, and then Takes Only", path) from None
+        raise DirectorError(f"{error.cause}. Use Save As before you discard the recovery", path) from None
     status.tell("note", f"This is {path.name}. {original.name} is as you last saved it.")
 
 
