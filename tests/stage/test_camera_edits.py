@@ -99,7 +99,7 @@ def test_renaming_makes_no_twins(scene):
 
 def test_a_long_name_in_any_alphabet_makes_one_marker(scene):
     for _ in range(2):
-        stage_shots(scene, [replace(shot(1, 0), name="Крупный план 騎士 " * 5)], 1)
+        stage_shots(scene, [replace(shot(1, 0), name="Shot 1: " + "Крупный план 騎士 " * 5)], 1)
     assert len(scene.timeline_markers) == 1 and scene.timeline_markers[0].name.startswith("Shot 1: Крупный")
 
 

@@ -75,10 +75,13 @@ def live_take(minutes: float) -> list[Timing]:
 def spoken(seconds: float, actors: tuple[str, ...] = ("one", "two")) -> Iterator[tuple[float, str]]:
     """A direction every two or three seconds, with its time. It is the same at every run."""
     chance, at, selected = random.Random(0), 0.0, actors[0]
-    holder = None
+    holder, repeated = None, False
     for number in count(1):
         if at >= seconds:
             return
+        if not repeated and at >= 540:  # The tenth minute has the directions of the first, to compare like with like.
+            chance.seed(0)
+            repeated = True
         if (actor := chance.choice(actors) if chance.random() < 0.5 else selected) != selected:
             yield at, f"character {(selected := actor)}"
         mark = f"here ({chance.uniform(-2, 7):.1f}, {chance.uniform(-9, 2):.1f})"
