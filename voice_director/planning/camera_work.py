@@ -101,7 +101,7 @@ class CameraWork:
         framed = self._judge(picture, self.subjects, setup.size, ideal, self.run)
 
         def serves(pose: np.ndarray) -> np.ndarray:
-            good = framed(np.broadcast_to(pose, ideal.shape))
+            good = framed(pose[None])
             if setup.angle in ("over", "placed"):  # Where these stand matters as much as what they show.
                 slack = 0.2 if setup.angle == "over" else 0.02
                 good &= lengths(ideal[:, EYE] - pose[EYE]) < slack

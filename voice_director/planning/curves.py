@@ -1,5 +1,6 @@
 """Small tools for curves over frames, and for the floor, where a point is the complex number x + iy."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -39,7 +40,9 @@ def clamp(values: Any, low: Any, high: Any) -> np.ndarray:
 
 
 def lengths(vectors: np.ndarray) -> np.ndarray:
-    return np.sqrt(np.einsum("...i,...i", vectors, vectors))
+    """Of vectors with three parts."""
+    squares = vectors * vectors
+    return np.sqrt(squares[..., 0] + squares[..., 1] + squares[..., 2])
 
 
 def slope(values: np.ndarray) -> np.ndarray:
@@ -52,9 +55,14 @@ def slope(values: np.ndarray) -> np.ndarray:
 def rejoin(new: np.ndarray, past: np.ndarray, frames: float) -> np.ndarray:
     """`new`, which starts on the last frame of `past`, bent so as to leave from its value and at its speed."""
     span = max(min(frames, len(new) - 1), 1)
-    u = np.minimum(np.arange(len(new)) / span, 1)
-    swerve = (past[-1] - past[-2]) - (new[1] - new[0])
-    return new + (past[-1] - new[0]) * (1 - ease(u)) + swerve * span * u * (1 - u) ** 2
+    fading, swerving = _rejoining(len(new), span)
+    return new + (past[-1] - new[0]) * fading + ((past[-1] - past[-2]) - (new[1] - new[0])) * swerving
+
+
+@lru_cache(maxsize=4)
+def _rejoining(count: int, span: float) -> tuple[np.ndarray, np.ndarray]:
+    u = np.minimum(np.arange(count) / span, 1)
+    return 1 - ease(u), span * u * (1 - u) ** 2
 
 
 def runs(flags: np.ndarray) -> list[tuple[int, int]]:

@@ -32,10 +32,8 @@ def held(
 
     `serves` says on which frames a fixed value would do. `moving_for` forces a first move of that many frames.
     """
-    speed = abs(np.diff(ideal, axis=0, append=ideal[-1:])).max(axis=1) * fps
-    half = max(1, round(fps / 2))
-    resting = greatest(speed, half).take(np.arange(len(ideal)) + half, mode="clip") < AT_REST
-    result, now = np.tile(value, (len(ideal), 1)), 0
+    resting: np.ndarray | None = None
+    result, now = value[None].repeat(len(ideal), axis=0), 0
     while now < len(ideal) - 1:
         failing = now
         if not moving_for and abs(velocity).max() * fps < AT_REST / 4:
@@ -46,9 +44,17 @@ def held(
             now = max(now, failing - round(ANTICIPATION * fps))
         frames = moving_for or max(1, round(CATCH_UP * fps))
         earliest = max(failing, now + frames)
+        resting = _resting(ideal, fps) if resting is None else resting
         rests = np.flatnonzero(resting[earliest:])
         stop = earliest + int(rests[0]) if rests.size else len(ideal) - 1
         result[now : stop + 1] = joined(ideal[now : stop + 1], value, velocity, frames)
         value, velocity, now, moving_for = result[stop].copy(), np.zeros_like(velocity), stop, 0
         result[stop:] = value
     return result
+
+
+def _resting(ideal: np.ndarray, fps: float) -> np.ndarray:
+    """For each frame, whether it stays still for the next second."""
+    half, speed = max(1, round(fps / 2)), np.zeros(len(ideal))
+    speed[:-1] = abs(ideal[1:] - ideal[:-1]).max(axis=1) * fps
+    return greatest(speed, half).take(np.arange(len(ideal)) + half, mode="clip") < AT_REST

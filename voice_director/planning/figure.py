@@ -1,7 +1,9 @@
 """One actor's body through the take: a timeline that can be cut at any frame and carried on from there."""
 
 from bisect import bisect_left
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import islice
 from operator import attrgetter
 
 import numpy as np
@@ -257,10 +259,14 @@ class Figure:
         self.head = self.head.continued(cut, points[new, HEAD] - sink[new, None] * [0, 0, 1])
         self._settled = FOREVER
 
-    def key(self) -> None:
-        """Fits keys to all that has been planned since the last time. Until then it has only samples."""
-        self.root, self.sink, self.lean, *feet = keyed([self.root, self.sink, self.lean, *self.feet])
-        self.feet = tuple(feet)
-
     def _targets(self, soles: np.ndarray) -> np.ndarray:
-        return np.concatenate([balls_of(self.body, soles), soles[..., [PITCH, ROLL, YAW]]], axis=-1)
+        return np.concatenate([balls_of(self.body, soles), soles.take((PITCH, ROLL, YAW), axis=-1)], axis=-1)
+
+
+def fit_keys(figures: Iterable[Figure]) -> None:
+    """To all that has been planned since the last time. Until then it has only samples."""
+    sketched = [figure for figure in figures if figure.sink.unkeyed is not None]
+    tracks = iter(keyed([track for f in sketched for track in (f.root, f.sink, f.lean, *f.feet)]))
+    for figure in sketched:
+        figure.root, figure.sink, figure.lean = islice(tracks, 3)
+        figure.feet = tuple(islice(tracks, 2))

@@ -11,7 +11,7 @@ from .attention import looks_of
 from .company import Company
 from .coverage import coverage
 from .gaze import Gazes
-from .setups import Cue
+from .setups import Cue, Setup
 from .shots import CameraCrew
 
 CAMERA_SECONDS = 2  # A camera direction is given at least this long to show, even if everyone has stopped.
@@ -22,6 +22,8 @@ class Filming:
     def __init__(self, fps: float, aspect: float) -> None:
         self.crew, self.gazes = CameraCrew(fps, aspect), Gazes(fps)
         self.until = 0  # the last frame that the cameras have been planned for
+        self._cuts: list[Setup] = []  # of "cover this"
+        self._covered: dict[str, tuple[float, ...]] = {}  # who was in them, and where each began
 
     def snapshot(self) -> "Filming":
         twin = copy(self)
@@ -49,10 +51,16 @@ class Filming:
         if crew.shots and crew.shots[-1].setup.angle == "view":  # It turns with the head.
             changed_from = heads_from
         if changed_from is not None or crew.covers:
-            actors, self.until = assembly.performances(company, last_frame, self.gazes.tracks), last_frame
-            cuts = coverage(actors, assembly.beats(company), lines, last_frame, company.fps) if crew.covers else []
-            first = last_frame if changed_from is None else changed_from
-            crew.update(first, last_frame, actors, company.floor.obstacles, blocked=blocked, coverage=cuts)
+            actors = assembly.performances(company, last_frame, self.gazes.tracks)
+            if crew.covers:
+                # An Action ends old gestures, and a newcomer has been standing there all along.
+                cast = {name: tuple(actor.root.key_values[0]) for name, actor in actors.items()}
+                since = 0 if blocked or cast != self._covered else min(heads_from, self.until)
+                beats = assembly.beats(company)
+                self._cuts = coverage(actors, beats, lines, last_frame, company.fps, self._cuts, since)
+                self._covered = cast
+            first, self.until = last_frame if changed_from is None else changed_from, last_frame
+            crew.update(first, last_frame, actors, company.floor.obstacles, blocked=blocked, coverage=self._cuts)
 
 
 def _nearest_to(company: Company, subjects: tuple[str, ...], frame: int) -> str | None:

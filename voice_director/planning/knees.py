@@ -17,6 +17,8 @@ SNAP_SECONDS = 0.055  # A knee that straightens and bends again in about this ti
 SLIGHT_DIP = np.radians(7)
 HIGHEST_HEEL = 1.15  # radians of pitch
 DEEPEST_SINK = 0.2
+_TRIAL_PITCH = 0.2  # radians, to find how much reach a lifted heel gives
+_ANKLES, _BALLS = np.array(both("Foot")), np.array(both("ToeBase"))
 
 
 def within_reach(
@@ -30,9 +32,11 @@ def within_reach(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The soles (frames, 2, 6), and how far to lower the hips (frames, 2, 3). Both begin as the past has them."""
     seen, soles = len(past) - 1, soles.copy()
-    leg = hips - _ankles(body, soles)
+    tipped = np.array([soles, soles])
+    tipped[1, ..., PITCH] += _TRIAL_PITCH
+    leg, tipped_leg = hips - _ankles(body, tipped)
     longest = _longest(body, leg, fps)
-    raised = envelope(_heel_lift(body, hips, soles, leg, longest) * ~air, 0.1 * fps)
+    raised = envelope(_heel_lift(body, soles, leg, tipped_leg, longest) * ~air, 0.1 * fps)
     for foot in (0, 1):
         before = (past[-2:, foot] - soles[seen - 1 : seen + 1, foot])[:, PITCH]
         soles[seen:, foot, PITCH] += rejoin(raised[seen:, foot], before, 0.2 * fps)
@@ -55,7 +59,7 @@ def within_reach(
 
 def _ankles(body: Body, soles: np.ndarray) -> np.ndarray:
     """Each of the foot's three turns is one in a plane, which is far quicker than their quaternions."""
-    x, y, z = (body.rest[both("Foot")] - body.rest[both("ToeBase")]).T
+    x, y, z = (body.rest.take(_ANKLES, axis=0) - body.rest.take(_BALLS, axis=0)).T
     pitched = (y + 1j * z) * np.exp(1j * soles[..., PITCH])
     rolled = (pitched.imag + 1j * x) * np.exp(1j * soles[..., ROLL])
     flat = (rolled.imag + 1j * pitched.real) * np.exp(1j * soles[..., YAW])
@@ -94,12 +98,10 @@ def _unsnapped(bend: np.ndarray, free: np.ndarray | bool, fps: float) -> np.ndar
     return filled
 
 
-def _heel_lift(body: Body, hips: np.ndarray, soles: np.ndarray, leg: np.ndarray, longest: np.ndarray) -> np.ndarray:
+def _heel_lift(body: Body, soles: np.ndarray, leg: np.ndarray, tipped: np.ndarray, longest: np.ndarray) -> np.ndarray:
     """The pitch to add to a foot that is behind the hips, for its leg to be no longer than `longest`."""
-    trial, tipped = 0.2, soles.copy()
-    tipped[..., PITCH] += trial
     reach = lengths(leg)
-    gain = (reach - lengths(hips - _ankles(body, tipped))) / trial
+    gain = (reach - lengths(tipped)) / _TRIAL_PITCH
     trailing = ease((on_floor(leg) / ahead(soles[..., YAW])).real / (0.25 * body.leg_length))
     room = clamp(HIGHEST_HEEL - soles[..., PITCH], 0, 0.5)
     return clamp((reach - longest) / np.maximum(gain, 0.02), 0, room) * trailing * (gain > 0)

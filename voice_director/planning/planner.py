@@ -24,6 +24,7 @@ from . import assembly, bounds, dressing
 from .casting import Casting
 from .company import Company
 from .cues import CueSheet, unended
+from .figure import fit_keys
 from .filming import Filming
 from .orders import Order, is_paired
 from .plan import Plan
@@ -221,6 +222,7 @@ class Planner:
         if not self._filming.crew.shots or (self._set_changed and not company.clock):
             changed.append(0)
         self._set_changed, company.rewound = False, {}
+        fit_keys(company.figures.values())
         if company.named or company.scenery.roles:
             self._filming.update(company, min(changed, default=None), said, blocked=blocked)
 

@@ -30,8 +30,8 @@ class Reel:
         return np.concatenate([*self.blocks, self.recent]) if self.blocks else self.recent
 
     def at(self, frames: ArrayLike) -> np.ndarray:
-        rows = np.subtract(frames, self.first + _BLOCK * len(self.blocks))
-        if not self.blocks or (earliest := rows.min(initial=0)) >= 0:
+        rows = np.asarray(frames) - (self.first + _BLOCK * len(self.blocks))
+        if not self.blocks or not rows.size or (earliest := rows.flat[rows.argmin()]) >= 0:
             return self.recent.take(rows, axis=0, mode="clip")
         low, high = (max(len(self.blocks) + row // _BLOCK, 0) for row in (earliest, min(rows.max(), 0)))
         wanted = np.concatenate((*self.blocks, self.recent)[low : high + 1])

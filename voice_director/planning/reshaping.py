@@ -8,7 +8,7 @@ import numpy as np
 from ..motion.clip import Clip
 from ..motion.library import Library
 from .curves import ahead, ease, on_floor, runs
-from .figure import PLANTED_TOLERANCE, ROOT_TOLERANCE, SWING_TOLERANCE, Figure
+from .figure import PLANTED_TOLERANCE, ROOT_TOLERANCE, SWING_TOLERANCE, Figure, fit_keys
 from .filters import blurred
 from .orders import FOREVER
 from .plan import Performance
@@ -33,7 +33,7 @@ def on_path(performance: Performance, shift: np.ndarray, fps: float) -> Performa
     root = _keyed(planned + shift + steering[:, None] * [0, 0, 1], ROOT_TOLERANCE)
     figure = _Understudy(performance, root, fps)
     figure.settle()
-    figure.key()
+    fit_keys([figure])
     # A step is aimed at where the root is going to be.
     first, last = int(moved[0] - 0.7 * fps), int(moved[-1] + 0.7 * fps)
     left, right = (_hand(hand, performance.root, root) for hand in performance.hands)

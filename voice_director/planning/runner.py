@@ -8,6 +8,7 @@ import numpy as np
 from ..direction.acts import Attend, Curve, Follow, Mood, Move, Perform, Stop, Turn, Wait, Wander
 from ..errors import DirectorError
 from .attention import attend, turn_to_see
+from .bounds import check_queues
 from .company import Company
 from .curves import ahead, on_floor
 from .figure import Figure
@@ -31,6 +32,7 @@ RESUMED_SECONDS = 1.5  # of a gait, after a jump that is blocked in the middle o
 
 
 def run_queues(company: Company) -> None:
+    check_queues(company)
     while waiting := in_turn(company):
         ready = [figure for figure in waiting if not waits(company, figure)]
         followers = [figure for figure in waiting if isinstance(company.queues[figure.name][0].act, Follow)]
@@ -40,7 +42,6 @@ def run_queues(company: Company) -> None:
             _catch_up(company, followers[0])
     for name in company.queues:
         company.figures[name].settle()
-        company.figures[name].key()
     company.queues = {}
 
 

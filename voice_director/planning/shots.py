@@ -1,6 +1,6 @@
 """Camera directions and the actors' movements, turned into shots."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
@@ -93,9 +93,9 @@ class CameraCrew:
         """
         changed_from = min([changed_from, *self._new_cues])
         if coverage:
-            before = [setup for setup in coverage if setup.start <= min(self._cues, default=last_frame)]
+            before = coverage[: bisect_right(coverage, min(self._cues, default=last_frame), key=attrgetter("start"))]
             setups, blocked = setups_for(self._cues, before or coverage[:1]), True
-            changes = (pair for pair in zip_longest(setups, self._setups) if pair[0] != pair[1])
+            changes = ((a, b) for a, b in zip_longest(setups, self._setups) if a is not b and a != b)
             changed_from = min([changed_from, *(setup.start for setup in next(changes, ()) if setup)])
             self._setups, self._new_cues = setups, []
         elif self._new_cues:

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from . import filters, framing, sightlines
-from .curves import clamp, lengths
+from .curves import clamp, lengths, on_floor
 from .framing import AIM, LOWEST, NEAREST, UP, Cast, Composition
 from .lenses import WIDEST_LENS, lens_for, spread_of
 from .scenery import Obstacle
@@ -135,7 +135,7 @@ class Stand:
     def _placed(self, picture: Composition) -> np.ndarray:
         eyes = np.tile(self._tripod, (len(self.frames), 1))
         # It rises to let an actor pass under it.
-        near = lengths((self.cast.heads - self._tripod)[..., :2]) < 0.45
+        near = abs(on_floor(self.cast.heads - self._tripod)) < 0.45
         lift = ((self.cast.crowns[..., 2] + 0.3 - self._tripod[2]).clip(0) * near).max(axis=1)
         eyes[:, 2] += filters.envelope(lift, 0.8 * self.fps)
         spread = np.full(len(eyes), self.spread)

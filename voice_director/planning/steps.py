@@ -44,12 +44,12 @@ def plant(
     frame: int | None = seen
     while frame is not None:
         prints = np.stack([_prints(free[:, f], air[:, f], old[:, f], old_air[:, f], seen, fps) for f in (0, 1)], axis=1)
-        may_lift = striding & (flies | ~air.any(axis=1))
+        may_lift = striding & (flies | ~(air[:, 0] | air[:, 1]))
         frame = _lift_if_left_behind(prints, free, air, may_lift, path, frame, fps, size)
         _keep_a_foot_down(air, flies, seen, fps)
     _shuffle(prints, free, air, seen, fps, size)
     soles = _swing(free, prints, air, old, seen, fps, size)
-    _pass_wide(soles, air, free[..., YAW].mean(axis=1), seen, fps, size)
+    _pass_wide(soles, air, (free[:, 0, YAW] + free[:, 1, YAW]) / 2, seen, fps, size)
     return soles, air
 
 
@@ -72,7 +72,7 @@ def _carry_on(air: np.ndarray, old_air: np.ndarray, seen: int, fps: float) -> np
 def _keep_a_foot_down(air: np.ndarray, flies: np.ndarray, seen: int, fps: float) -> None:
     """Where swings overlap in a walk, the first lands a little early, and the second waits for it."""
     shortest = round(BRIEFEST_STEP * fps)
-    while (both := np.flatnonzero((air.all(axis=1) & ~flies)[seen + 1 :])).size:
+    while (both := (air[:, 0] & air[:, 1] & ~flies)[seen + 1 :].nonzero()[0]).size:
         frame = seen + 1 + int(both[0])
         began = [frame - int(np.argmin(air[frame::-1, foot])) + 1 for foot in (0, 1)]
         ends = [frame + int(np.argmin(air[frame:, foot])) for foot in (0, 1)]
@@ -116,16 +116,15 @@ def _lift_if_left_behind(
     size: float,
 ) -> int | None:
     """A change of gait can keep a foot down while the body goes on. Lifts the first such, and returns where."""
-    behind = abs(on_floor(prints - free[..., PRINT]))
+    printed, wanted = on_floor(prints), on_floor(free)
+    behind = abs(printed - wanted)
     length = round(SHUFFLE_SECONDS * fps)
     just_landed = np.zeros_like(air)
     for frames in range(round(0.15 * fps)):
         just_landed[frames:] |= air[: len(air) - frames]
-    stretch = abs(on_floor(prints) - path[:, None])
+    stretch = abs(printed - path[:, None])
     too_far = (behind > LEFT_BEHIND * size) & (slope(behind) > 0)
-    too_far |= (stretch > np.maximum(STRETCHED * size, abs(on_floor(free) - path[:, None]) + 0.05)) & (
-        slope(stretch) > 0
-    )
+    too_far |= (stretch > np.maximum(STRETCHED * size, abs(wanted - path[:, None]) + 0.05)) & (slope(stretch) > 0)
     left = ~just_landed & may_lift[:, None] & too_far
     due = np.flatnonzero(left.any(axis=1)[after + 1 : -length - 2])
     if not due.size:
@@ -140,8 +139,8 @@ def _lift_if_left_behind(
 def _shuffle(prints: np.ndarray, free: np.ndarray, air: np.ndarray, seen: int, fps: float, size: float) -> None:
     count, length = len(air), round(SHUFFLE_SECONDS * fps)
     frames = np.arange(count)
-    wanted = free[np.minimum(frames + length // 2, count - 1)][..., PRINT]
-    lifts = np.concatenate([[0], np.cumsum(air.any(axis=1))])
+    wanted = free[..., PRINT].take(frames + length // 2, axis=0, mode="clip")
+    lifts = np.concatenate([[0], (air[:, 0] | air[:, 1]).cumsum()])
     standing = lifts[np.minimum(frames + length + 2, count)] == lifts[np.maximum(frames - 1, 0)]
     standing[-length - 2 :] = False
     frame = seen + 1

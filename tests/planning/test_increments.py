@@ -1,0 +1,54 @@
+"""What is kept from one direction to the next must be what working it out afresh would give."""
+
+import pytest
+
+from tests.takes import SET, built_in, directions_of, planner_for, random_script
+from voice_director.planning import assembly
+from voice_director.planning.coverage import coverage
+from voice_director.planning.layers import Layers
+from voice_director.planning.planner import Planner
+from voice_director.planning.scenery import Scenery
+
+CONVERSATION = """
+@1 wave. @3 say "Over here.". @6 walk to here (0, -4). Character two. @12 applaud. @15 say "Coming.". @18 stop.
+@20 walk to here (1.5, -4). @27 say "Well?". Character one. @30 bow. @35 wave. @38 run to here (6, 1). @28 nod. @44 stop.
+"""
+
+
+@pytest.mark.parametrize("script", [SET + CONVERSATION, random_script(3)], ids=["conversation", "random"])
+def test_gestures_and_coverage_do_not_depend_on_what_was_kept(script):
+    planner = Planner(Scenery(), built_in())
+    for direction in directions_of("Cover this. " + script):
+        planner.direct(direction)
+        plan, company, filming = planner.plan(), planner._company, planner._filming
+        for figure in company.figures.values():
+            assert figure.layers(company.horizon).strips == Layers().updated(figure, company.horizon).strips
+        if filming.until == assembly.last_frame(company) and direction.at is not None:
+            assert filming._cuts == coverage(plan.actors, plan.beats, plan.lines, plan.last_frame, plan.fps)
+
+
+def test_what_a_direction_does_not_change_is_the_same_objects():
+    planner = planner_for(
+        SET + '@0 wave. @1 say "Hello.". @2 stop. @3 walk to here (0, 2). @9 side cam. Character two.'
+    )
+    before = planner.plan()
+    planner.direct(directions_of("@12 turn left")[0])
+    after = planner.plan()
+    was, now = (plan.actors["Character One"] for plan in (before, after))
+    assert now.root is was.root and now.feet is was.feet and after.shots[0] is before.shots[0]
+    pairs = (was.strips[:-1], now.strips), (was.layers, now.layers), (before.beats, after.beats)
+    for old, new in (*pairs, (before.lines, after.lines)):
+        assert old and all(a is b for a, b in zip(old, new, strict=False))
+
+
+def test_a_direction_that_fails_in_any_way_changes_nothing(monkeypatch):
+    planner = planner_for("@0 walk")
+    before = planner.plan()
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("voice_director.planning.filming.looks_of", interrupt)
+        planner.direct(directions_of("@1 run")[0])
+    assert planner.plan() == before
