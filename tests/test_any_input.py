@@ -42,14 +42,14 @@ READERS = {
         '#! voice-director take: 1\n#! clips: built-in\n#! first frame: -5\n#! cast: "Character One" "José"\n'
         f'José. Walk to here (3, -2.5) and say "{LINE}" [line.flac] # a comment\n'
         '@2.5 turn left by forty-five degrees; "José", walk to the Café.001 then wait for 2 seconds\n',
-        50,
+        25,
     ),
     "scene.clicks": (read_clicks, "# seconds x y\n1.5 3 -2.5\n4 -1 0.25 # the ball\n", 300),
     "catalogue.toml": (
         read_catalogue,
         'format = 1\n[clips."walk fast"]\nfile = "a.bvh"\nkind = "gait"\nframes = [2, 40]\nanchored = true\n'
         '[clips."plié"]\nfile = "b.bvh"\nkind = "once"\nevents = { grasp = 12.5 }\njoints = ["Head"]\n',
-        600,
+        300,
     ),
     "bow.clip.toml": (
         lambda path: read_settings(path.with_name("bow.bvh")),
@@ -60,7 +60,7 @@ READERS = {
         phrases,
         f'olé:\n  - wave\n  - say "{LINE}"\n"greet {{actor}}": "face {{actor}} then wave"\n'
         'macros:\n  "creep [on] {steps} steps": "walk {steps} steps"\nsynonyms:\n  bummle: geh\n',
-        40,
+        20,
     ),
     "de.yaml": (
         grammar,
@@ -68,7 +68,7 @@ READERS = {
         'lists:\n  "grad": {from: 10, to: 20}\nparts:\n  "los": "(geh|lauf)"\nrules:\n'
         '  - act: Move\n    slots: {gait: "walk"}\n    say: "<los> [mal]"\n'
         '  - act: Turn\n    slots: {side: "left"}\n    say: ["dreh {grad:degrees}"]\nphrases:\n  grüße: wave\n',
-        100,
+        60,
     ),
 }
 

@@ -112,6 +112,15 @@ class Entry:
         return found
 
 
+class _ShallowLoader(yaml.SafeLoader):
+    """YAML's scanner goes over every open bracket at each word."""
+
+    def fetch_flow_collection_start(self, kind: type) -> None:
+        if self.flow_level == limits.TEMPLATE_DEPTH:
+            raise yaml.MarkedYAMLError(problem="too many brackets", problem_mark=self.get_mark())
+        super().fetch_flow_collection_start(kind)
+
+
 def read_entries(source: Source, has_lines: bool = False) -> Entry:
     """A file that `has_lines` for actors to say keeps them as they are, curly quotes and all."""
     text = "\n".join(lines_of(source.text))
@@ -121,7 +130,7 @@ def read_entries(source: Source, has_lines: bool = False) -> Entry:
     else:
         text = straight(plain(text))
     try:
-        node = yaml.compose(text, yaml.SafeLoader)
+        node = yaml.compose(text, _ShallowLoader)
     except yaml.MarkedYAMLError as error:
         # What is left open is noticed only further on, so its own line is the one to name.
         left_open = any(kind in (error.context or "") for kind in ("flow", "quoted", "simple key"))

@@ -83,7 +83,7 @@ def check_references(entry: Entry, part: hassil.Expression, book: Rulebook, own_
             raise entry.error(f'the grammar has no part or list called "{name}"{lists}')
     if own_name is None:
         return check_size(entry, part, book.parts)
-    ahead, seen = [part], set()
+    ahead, seen = [part], set[str]()
     while ahead:
         used = {name for name, is_part in _references(ahead.pop()) if is_part and name in book.parts} - seen
         if own_name in used:

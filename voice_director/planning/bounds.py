@@ -113,7 +113,8 @@ def _place_of(company: Company, figure: Figure, words: str) -> complex | None:
     if found is None:
         return None
     x, y, z = found.bounds.mean(axis=0) if isinstance(found, Thing) else resting_place(found)
-    if not _is_near(x, y, z):
+    # The ground may well reach past the limit, though not a hundred times as far.
+    if not _is_near(x, y, z) or (isinstance(found, Thing) and not _is_near(*found.bounds.ravel() / 100)):
         raise DirectorError(f'"{words}" must be {_WITHIN}')
     return complex(x, y)
 
