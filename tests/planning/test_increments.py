@@ -11,7 +11,8 @@ from voice_director.planning.scenery import Scenery
 
 CONVERSATION = """
 @1 wave. @3 say "Over here.". @6 walk to here (0, -4). Character two. @12 applaud. @15 say "Coming.". @18 stop.
-@20 walk to here (1.5, -4). @27 say "Well?". Character one. @30 bow. @35 wave. @38 run to here (6, 1). @28 nod. @44 stop.
+@20 walk to here (1.5, -4). @27 say "Well?".
+Character one. @30 bow. @35 wave. @38 run to here (6, 1). @28 nod. @44 stop.
 """
 
 
