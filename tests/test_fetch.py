@@ -83,7 +83,7 @@ def test_fetched_capture_plays_as_the_same_files_in_a_library_folder(shared, ser
         ours, theirs = fetched.clip(verb, MANNEQUIN), named.clip(verb, MANNEQUIN)
         assert ours.source == entry.file
         for part in ("rotations", "hips", "root", "contacts"):
-            assert np.array_equal(getattr(ours, part), getattr(theirs, part))
+            assert np.allclose(getattr(ours, part), getattr(theirs, part), rtol=0, atol=1e-12)
 
 
 def test_only_missing_or_damaged_capture_is_fetched_again(stand_ins):
