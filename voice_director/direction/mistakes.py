@@ -17,6 +17,7 @@ _LONGEST_SHOWN, _LONGEST_WORD = 12, 80
 # The cost of each edit. People leave words out more often than they add them.
 _MISSING, _SURPLUS, _MISSPELT, _UNRELATED, _LATER_RULE = 0.5, 1.3, 0.25, 1.25, 1e-5
 _MISSPELT_LIKENESS = 0.55
+_PATIENCE = 15_000  # places tried in the search
 # Figures, the pieces into which 1e9 and 1,000,000 fall, and what the tokens make of very long numbers.
 _FIGURES = re.compile(r"-?(\d[\d.e+-]*|inf)|e\+?")
 _HUGE = (10**3, 10**6, 10**9, 10**12)
@@ -117,6 +118,8 @@ def _nearest(graph: Automaton, words: Sequence[str]) -> Words:
         cost, _, index, node, said = heappop(queue)
         if node.ends and index == len(words):
             return said
+        if len(seen) > _PATIENCE and len(words) > 4:
+            return _nearest(graph, words[:4])  # Nothing is near it all, so its start is the best guide.
         if (index, node) not in seen:
             seen.add((index, node))
             for extra, used, target, added in _edits(node, words[index] if index < len(words) else None):
