@@ -113,7 +113,7 @@ RULE = "rules: [{act: Stop, say: <p59>}]\n"
         ("phrases.yaml", f'"go{"[a][b]" * 30}": walk', "too many choices"),
         ("phrases.yaml", f'"{"go " * 300}": walk', "limit of 100 words"),
         ("phrases.yaml", f"go: {'walk and ' * 1000}walk", "at most 1000 words"),
-        ("phrases.yaml", "".join(f"go {n}: walk\n" for n in range(1001)), "line 1001: .*limit of 1000 phrases"),
+        ("phrases.yaml", "".join(f"go {n}: walk\n" for n in range(501)), "line 501: .*limit of 500 phrases"),
         ("de.yaml", doubling("  p{n}: <p{before}> <p{before}>\n", "language: de\nparts:\n  p0: a\n") + RULE, "limit"),
         ("de.yaml", 'language: de\nphrases: {a: walk}\nnumber_forms: {"(.*)*x": a}', "no group"),
         ("catalogue.toml", "format = 1\nclips = " + "[" * 5000, "too many brackets"),

@@ -15,7 +15,7 @@ METRES = 10_000  # from the origin, along each axis
 ACTORS = 100
 PIECES = 2000  # boxes, furniture and props that a take places
 
-PHRASES = 1000  # rules, phrases and synonyms in one file
+PHRASES = 500  # rules, phrases and synonyms in one file
 PHRASE_DIRECTIONS = 50  # that one phrase gives
 PHRASE_DEPTH = 10  # of phrases that use phrases
 TEMPLATE_WORDS = 100  # on the longest way through a template

@@ -11,7 +11,7 @@ from ..files import GRAMMARS
 from ..typed_text import read_limited
 from .acts import TO_THE_LISTENER, Act, Control, Perform, Say, Select
 from .automaton import Automaton, Node
-from .chain import Chain, Expand, Phrase
+from .chain import Chain, Expand, Phrase, Reading
 from .coverage import covering_phrases
 from .entries import Source
 from .grammar_file import ENGLISH, read_rulebook
@@ -98,6 +98,8 @@ class Grammar:
                 self._before_link.add(words).skip_to(after_link)
         self._before_link.skip_to(self.automaton.start)
         after_link.skip_to(self.automaton.start)
+        # A take says the same few things again and again, and is read whole after each edit.
+        self.readings = lru_cache(maxsize=4096)(self._readings)
         self._steps: dict[tuple[State, bool], dict[str, State]] = {}
         self._states: dict[State, State] = {}
         self._sayable = dict.fromkeys((self._before_link, after_link, self._closed), True)
@@ -203,6 +205,9 @@ class Grammar:
         """Of typed words, which may be standard English whatever the language."""
         chain = Chain(self.spoken_book, self.automaton, words, pauses, expand or self.macros.expand)
         return chain if self.standard is self or chain.readings() else self.standard.chain(words, pauses)
+
+    def _readings(self, words: Words, pauses: frozenset[int]) -> tuple[Reading, ...]:
+        return tuple(self.chain(words, pauses).readings())
 
     def _meaning_only(self, act: Act, forms: Sequence[Words]) -> Words:
         for words in forms:

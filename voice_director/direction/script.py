@@ -188,7 +188,7 @@ def _sentences(line: str, grammar: Grammar) -> Iterator[_Sentence]:
 
 
 def _directions(sentence: _Sentence, grammar: Grammar, chain_at: float | None, line: int) -> Iterator[Direction]:
-    readings = grammar.chain(sentence.words, sentence.pauses).readings()
+    readings = grammar.readings(tuple(sentence.words), frozenset(sentence.pauses))
     if not readings:
         raise DirectorError(explain(grammar, sentence.words, sentence.pauses))
     at, begin = chain_at if readings[0].phrases[0].link else None, 0
