@@ -113,7 +113,7 @@ def _nearest(graph: Automaton, words: Sequence[str]) -> Words:
     order = count()
     # Of equally near directions, the one whose edits come latest wins: its first words are the writer's own.
     queue: list[tuple[float, int, int, Node, Words]] = [(0, next(order), 0, graph.typed_start, ())]
-    seen = set()
+    seen: set[tuple[int, Node]] = set()
     while queue:
         cost, _, index, node, said = heappop(queue)
         if node.ends and index == len(words):
