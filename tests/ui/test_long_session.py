@@ -24,7 +24,7 @@ def direct(text):
 def orphans():
     """A material or a library action that is out of use is found again when next needed, so those do not pile up."""
     unused = [each for kind in KINDS if kind != "materials" for each in getattr(bpy.data, kind) if not each.users]
-    return [each.name for each in unused if each.get("voice_director") != "clip"]
+    return [each.name for each in unused]
 
 
 def census():

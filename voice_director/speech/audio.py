@@ -1,6 +1,7 @@
 """Sound as arrays: reading it, writing it and measuring it."""
 
 from collections.abc import Iterator
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -57,8 +58,10 @@ def _check_length(seconds: float, path: Path) -> None:
 def write_flac(path: Path, samples: Samples, rate: int) -> None:
     import soundfile
 
-    with files.written_whole(path) as draft, draft.open("wb") as stream:
-        soundfile.write(stream, np.clip(samples, -1, 1), rate, format="FLAC")
+    # In memory first, since libsndfile does not report a full disk.
+    soundfile.write(flac := BytesIO(), np.clip(samples, -1, 1), rate, format="FLAC")
+    with files.written_whole(path) as draft:
+        draft.write_bytes(flac.getvalue())
 
 
 def mono(samples: Samples) -> Samples:

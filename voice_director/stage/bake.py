@@ -39,7 +39,7 @@ class Outcome:
     tolerance: float
 
     def __str__(self) -> str:
-        said = f"Baked {self.name}: {self.keys:,} keys, {self.keys / max(self.full, 1):.0%} of one a frame"
+        said = f"Baked {self.name}: {self.keys:,} keys, {self.keys / max(self.full, 1):.0%} of keying every frame"
         if self.error > self.tolerance:
             return f"{said}. A joint is {self.error * 100:.1f} cm out. If a constraint of yours moves it, mute that."
         return f"{said}, within {self.error * 100:.2f} cm."

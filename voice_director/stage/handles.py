@@ -11,8 +11,10 @@ from ..direction.acts import Direction, DrawBox, Mark
 from ..planning.things import words_of
 from . import MARK, takes
 from .contacts import remove_object
+from .identity import KNOWN_AS
 from .making import STANDS_FOR, collection_in, is_the_takes, new_object, objects_in
 from .markers import lacks_a_camera
+from .nla import PREFIX
 from .survey import HOME, set_pieces
 
 NUMBER = "voice_director_mark"
@@ -59,8 +61,11 @@ def fingerprint(scene: bpy.types.Scene) -> str:
     parts += ["a deleted camera"] if lacks_a_camera(scene) else []
     script = text.as_string() if text else ""
     words = script.lower().replace('"', "")
-    named = [piece for piece in set_pieces(scene) if any(f"the {w}" in words for w in words_of(piece.name).split())]
+    pieces = set_pieces(scene)
+    named = [piece for piece in pieces if any(f"the {w}" in words for w in words_of(piece.name).split())]
     actors = [thing for thing in scene.objects if thing.type == "ARMATURE"]
+    parts += [_has_its_tracks(actor) for actor in actors]
+    parts += [thing.name for thing in (*pieces, *props) if KNOWN_AS in thing]  # Another take may name it.
     places = []
     for thing in (*objects_in(scene, "Obstacles"), *props, *actors, *named):
         # Where an animated thing is depends on the frame, which changes nothing.
@@ -70,6 +75,12 @@ def fingerprint(scene: bpy.types.Scene) -> str:
             places += [part for corner in thing.bound_box for part in corner]
     digest = hashlib.sha256(repr(parts).encode() + _coarse(np.array(places)) + _marks_as_placed(scene))
     return f"{hashlib.sha256(script.encode()).hexdigest()[:16] if text else 'none'} {digest.hexdigest()[:16]}"
+
+
+def _has_its_tracks(actor: bpy.types.Object) -> bool:
+    """Those that no performance can do without."""
+    tracks = actor.animation_data.nla_tracks if actor.animation_data else ()
+    return all(PREFIX + name in tracks for name in ("Root path", "Body A", "Body B"))
 
 
 def _marks_as_placed(scene: bpy.types.Scene) -> bytes:

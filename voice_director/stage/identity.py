@@ -14,26 +14,26 @@ from .nla import PREFIX
 from .sampling import is_helper, our_constraints
 from .survey import evaluated
 
-_KNOWN_AS = "voice_director_known_as"  # The name that an object had when a take last used it. Copies inherit it.
+KNOWN_AS = "voice_director_known_as"  # The name that an object had when a take last used it. Copies inherit it.
 
 
 def stamp(things: Iterable[bpy.types.Object | None]) -> None:
     for thing in things:
-        if thing and not thing.library and thing.get(_KNOWN_AS) != thing.name:
-            thing[_KNOWN_AS] = thing.name
+        if thing and not thing.library and thing.get(KNOWN_AS) != thing.name:
+            thing[KNOWN_AS] = thing.name
 
 
 def take_roll(scene: bpy.types.Scene) -> tuple[dict[str, bpy.types.Object], list[str]]:
     """Returns what has been renamed, by the name that takes know it by, and notes. Copies are set free."""
     bearers: dict[str, list[bpy.types.Object]] = {}
     for thing in scene.objects:
-        if _KNOWN_AS in thing:
-            bearers.setdefault(thing[_KNOWN_AS], []).append(thing)
+        if KNOWN_AS in thing:
+            bearers.setdefault(thing[KNOWN_AS], []).append(thing)
     renamed, notes = {}, []
     for name, things in bearers.items():
         original, *copies = sorted(things, key=lambda thing: (thing.name != name, thing.session_uid))
         for copy in copies:
-            del copy[_KNOWN_AS]
+            del copy[KNOWN_AS]
             if copy.type == "ARMATURE":
                 evaluated(scene)
                 _set_free(copy, original)

@@ -9,7 +9,7 @@ from .channels import Channel as Channel
 from .channels import write_channels
 from .key_edits import spare
 from .strip_edits import Placing as Placing
-from .strip_edits import lay_ending, lay_strips, remember
+from .strip_edits import forget_track, lay_ending, lay_strips, remember
 
 PREFIX = "Director: "
 
@@ -29,6 +29,7 @@ def lay_tracks(owner: bpy.types.Object, wanted: Mapping[str, Sequence[Placing]])
         if (track := tracks.get(PREFIX + name)) is None:
             track = tracks.new(prev=below)
             track.name, track.select = PREFIX + name, False
+            forget_track(owner, track.name)
             lay_strips(owner, track, placings)
         elif not lay_ending(owner, track, placings):
             lay_strips(owner, track, placings)

@@ -9,6 +9,7 @@ import bpy
 
 from ..direction.acts import Control, Direction, Say
 from ..direction.grammar import Grammar, load_grammar
+from ..direction.renaming import THING_FIELDS, names_used
 from ..direction.script import write_script
 from ..direction.take import Take, casting_of, standing
 from ..motion.library import Library
@@ -16,6 +17,7 @@ from ..planning.plan import Plan
 from ..planning.planner import FIRST_ACTOR, SECOND_ACTOR, Planner
 from ..planning.scenery import Scenery
 from . import takes
+from .identity import stamp
 from .staging import check_plan, stage_plan
 
 _ACTION = Direction(Control("action"))
@@ -47,6 +49,7 @@ class Production:
         self.cast = [*map(casting.player, (FIRST_ACTOR, SECOND_ACTOR)), *scenery.roles]
         self.staging_notes: list[str] = []  # from the last `stage`
         self._staged: Plan | None = None
+        self._stamped = 0  # how many directions have had the things that they name stamped
 
     def direct(self, direction: Direction) -> tuple[str, ...]:
         """Returns what was done instead, wherever it could not be obeyed to the letter."""
@@ -87,7 +90,11 @@ class Production:
         self.staging_notes = stage_plan(scene, plan, first_frame, None if afresh else self._staged)
         if self._staged is None:
             self.staging_notes = [*self.planner.casting.notes, *self.staging_notes]
-        self._staged = plan
+        used = (
+            name for each in self.take.directions[self._stamped :] for name in names_used(each, THING_FIELDS).values()
+        )
+        stamp(map(scene.objects.get, used))
+        self._staged, self._stamped = plan, len(self.take.directions)
         return plan
 
     def script(self) -> str:

@@ -1,15 +1,16 @@
 """An actor's rig and clip actions, and its strips as placings, worked out again only when the armature changes."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 import bpy
 import numpy as np
 
 from ..motion.clip import Clip
-from ..planning.plan import Strip
+from ..planning.plan import Plan, Strip
 from . import MARK, memory
 from .actions import clip_action
+from .key_edits import is_edited
 from .mapping import corrections
 from .rig import Rig
 from .strip_edits import Placing
@@ -26,6 +27,12 @@ class Repertoire:
         """Whether no action has been renamed or deleted."""
         find = bpy.data.actions.get
         return all((action := find(name)) and action.session_uid == uid for name, uid, _ in self._actions.values())
+
+    def keep_only(self, clips: Container[Clip]) -> set[str]:
+        """Returns the names of their actions."""
+        self._actions = {clip: action for clip, action in self._actions.items() if clip in clips}
+        self._tracks = {name: laid for name, laid in self._tracks.items() if all(s.clip in clips for s in laid[0])}
+        return {name for name, _, _ in self._actions.values()}
 
     def placings(self, rig: Rig, track: str, strips: Sequence[Strip], fps: float, first_frame: int) -> list[Placing]:
         """For the track `BODY`, neighbours overlap and every second one does the fading. Others fade by themselves."""
@@ -70,6 +77,14 @@ def repertoire_of(rig: Rig) -> Repertoire:
     if known is None or not known.is_in_file():
         known = _repertoires[rig.object.session_uid] = Repertoire()
     return known
+
+
+def drop_unplayed(plan: Plan) -> None:
+    """Removes the library actions that an undo or an interruption has left with no strip."""
+    if unused := [a for a in bpy.data.actions if not a.users and a.get(MARK) == "clip" and not is_edited(a)]:
+        clips = {strip.clip for actor in plan.actors.values() for strip in (*actor.strips, *actor.layers)}
+        planned = {name for repertoire in _repertoires.values() for name in repertoire.keep_only(clips)}
+        bpy.data.batch_remove([action for action in unused if action.name not in planned])
 
 
 def _build(actor: bpy.types.Object) -> object:

@@ -16,11 +16,12 @@ from .dialogue import check_recordings, stage_lines
 from .expression import stage_expression
 from .furnishing import ensure_floor_and_light, make_obstacle, make_prop
 from .gaze import stage_gaze
+from .identity import KNOWN_AS, stamp
 from .making import STANDS_FOR, is_the_takes, objects_in
 from .mannequin import make_mannequin
 from .performer import dismiss, stage_performance
 from .props import stage_prop
-from .repertoire import rig_of
+from .repertoire import drop_unplayed, rig_of
 from .replanting import REPLANTED, replanted
 from .rig import Rig
 from .survey import HOME
@@ -46,6 +47,7 @@ def stage_plan(scene: bpy.types.Scene, plan: Plan, first_frame: int, staged: Pla
         changed = list(plan.actors)  # Any of them may be looking at the one who is on another path.
     holders = [name for motion in handled for name in motion.holds]
     rigs = {name: _rig(scene, name, [*plan.actors].index(name) + 1) for name in dict.fromkeys(changed + holders)}
+    stamp(rig.object for rig in rigs.values())
     shown = replanted(plan, {name: rigs[name] for name in changed}, first_frame)
     for name in changed:
         performance, spoken = shown.actors[name], [line for line in plan.lines if line.actor == name]
@@ -60,6 +62,7 @@ def stage_plan(scene: bpy.types.Scene, plan: Plan, first_frame: int, staged: Pla
         remove_object(grip)
     if staged is None or staged.actors.keys() != plan.actors.keys():
         _dismiss_all_but(scene, plan.actors)
+    drop_unplayed(plan)
     notes = kept.notes()
     if not (staged and follow_shots(scene, staged.shots, plan.shots, first_frame)):
         notes += stage_shots(scene, plan.shots, first_frame)
@@ -79,6 +82,7 @@ def adopt_set(scene: bpy.types.Scene) -> None:
     """Makes the boxes, props and actors that the scene's take made into a plain set, for another take to play in."""
     for thing in scene.objects:
         thing.pop(STANDS_FOR, None)
+        thing.pop(KNOWN_AS, None)
 
 
 def _dismiss_all_but(scene: bpy.types.Scene, cast: Container[str]) -> None:

@@ -54,6 +54,11 @@ def remember(owner: bpy.types.ID, tracks: Mapping[str, Sequence[Placing]]) -> No
         owner.pop(_LAID, None)
 
 
+def forget_track(owner: bpy.types.ID, name: str) -> None:
+    """Strips that were deleted one by one stay deleted, but a deleted track comes back whole."""
+    owner.get(_LAID, {}).pop(name, None)
+
+
 def has_edits(owner: bpy.types.ID, track: bpy.types.NlaTrack) -> bool:
     base = laid(owner, track)
     return len(base) != len(track.strips) or not all(map(_is_as_laid, track.strips, base))

@@ -7,6 +7,7 @@ from bpy.props import BoolProperty, EnumProperty, PointerProperty, StringPropert
 
 from ..stage.compat import RELATIVE_PATH_OPTIONS
 from .buttons import phrase_button
+from .panel import Sidebar
 from .status import status
 
 
@@ -40,10 +41,7 @@ class VOICE_DIRECTOR_PG_boards(bpy.types.PropertyGroup):
     )
 
 
-class VOICE_DIRECTOR_PT_boards(bpy.types.Panel):
-    bl_space_type = "VIEW_3D"
-    bl_region_type = "UI"
-    bl_category = "Director"
+class VOICE_DIRECTOR_PT_boards(Sidebar, bpy.types.Panel):
     bl_label = "Boards"
     bl_options = {"DEFAULT_CLOSED"}
 

@@ -10,6 +10,7 @@ from ..errors import DirectorError
 from ..stage import overrides
 from . import watch
 from .fitting import panel_width, paragraph
+from .panel import Sidebar
 from .status import status
 
 _FIRST_ROLES = ("Character One", "Character Two")
@@ -138,12 +139,8 @@ class VOICE_DIRECTOR_OT_reset_mapping(_OnArmature, bpy.types.Operator):
         replay_remapped(scene)
 
 
-class _Panel:
-    bl_space_type = "VIEW_3D"
-    bl_region_type = "UI"
-    bl_category = "Director"
+class _Panel(Sidebar):
     bl_options = {"DEFAULT_CLOSED"}
-    layout: Any
 
 
 class VOICE_DIRECTOR_PT_cast(_Panel, bpy.types.Panel):

@@ -5,6 +5,7 @@ import bpy
 from ..errors import DirectorError
 from ..stage import takes
 from . import viewports
+from .panel import Sidebar
 from .status import status
 
 
@@ -76,18 +77,18 @@ class VOICE_DIRECTOR_OT_discard_edits(_OnTheTake):
     bl_description = "Put the director's strips, keys and constraints back as directed. Your own tracks and keys stay"
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        return context.window_manager.invoke_confirm(self, event)
+        message = 'Your versions are put by, named "Kept: …".'
+        return context.window_manager.invoke_confirm(self, event, message=message, confirm_text="Discard")
 
 
-class VOICE_DIRECTOR_PT_cleanup(bpy.types.Panel):
-    bl_space_type = "VIEW_3D"
-    bl_region_type = "UI"
-    bl_category = "Director"
+class VOICE_DIRECTOR_PT_cleanup(Sidebar, bpy.types.Panel):
     bl_label = "Your Edits"
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
+        self.layout.label(text="After reshaping a root path:")
         self.layout.operator(VOICE_DIRECTOR_OT_replant_feet.bl_idname, icon="MOD_DYNAMICPAINT")
+        self.layout.label(text="To go back to what was directed:")
         self.layout.operator(VOICE_DIRECTOR_OT_discard_edits.bl_idname, icon="LOOP_BACK")
 
 

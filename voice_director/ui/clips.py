@@ -12,6 +12,7 @@ from ..errors import DirectorError
 from . import preferences, watch
 from .buttons import phrase_button
 from .fitting import panel_width, paragraph
+from .panel import Sidebar
 from .status import status
 
 if TYPE_CHECKING:
@@ -216,10 +217,7 @@ class VOICE_DIRECTOR_OT_forget_clip(_Teaching, bpy.types.Operator):
         return [partial(forget, scene, self.word)]
 
 
-class VOICE_DIRECTOR_PT_clips(bpy.types.Panel):
-    bl_space_type = "VIEW_3D"
-    bl_region_type = "UI"
-    bl_category = "Director"
+class VOICE_DIRECTOR_PT_clips(Sidebar, bpy.types.Panel):
     bl_label = "Clips"
     bl_options = {"DEFAULT_CLOSED"}
 

@@ -12,6 +12,7 @@ from ..direction.acts import (
     CameraMove,
     Cast,
     Control,
+    Cover,
     Direction,
     MovingShot,
     Retime,
@@ -94,6 +95,8 @@ def _perform(scene: bpy.types.Scene, production: Production, direction: Directio
     elif isinstance(act, CameraAct) or (first and timed):
         viewports.show_camera(scene)
     viewports.push_undo(scene, re.sub(r"^@\S+ ", "", status.wordings[-1]).capitalize()[:60])
+    if isinstance(act, Cover):
+        status.tell("done", 'The take is cut into shots. Say "replay" to see them.')
     moves = isinstance(act, ActorAct | Zoom | CameraMove) or (isinstance(act, MovingShot) and act.kind == "panning")
     if timed and (moves or playing):
         transport.roll(scene)
@@ -102,10 +105,10 @@ def _perform(scene: bpy.types.Scene, production: Production, direction: Directio
 def _add(scene: bpy.types.Scene, directions: Sequence[Direction], scripted: bool = False) -> None:
     first = takes.current(scene) is None
     notes = book.add(scene, directions, lambda production: None if scripted else _action_time(scene, production))
+    if first and _ready_for_takes(scene):
+        notes = [note for note in notes if "goes through Cube;" not in note]
     for note in notes:
         status.tell("note", note)
-    if first:
-        _ready_for_takes(scene)
 
 
 def _recast(scene: bpy.types.Scene, cast: Cast) -> None:
@@ -116,11 +119,13 @@ def _recast(scene: bpy.types.Scene, cast: Cast) -> None:
     viewports.push_undo(scene, f"Cast {cast.actor}"[:60])
 
 
-def _ready_for_takes(scene: bpy.types.Scene) -> None:
+def _ready_for_takes(scene: bpy.types.Scene) -> bool:
+    """Returns whether the default cube had to be hidden."""
     if scene.sync_mode == "NONE":
         scene.sync_mode = "AUDIO_SYNC"  # or a slow viewport would slow the actors, but not their lines
-    if hide_startup_cube(scene):
+    if hidden := hide_startup_cube(scene):
         status.tell("note", "The default cube was in the way, and is hidden.")
+    return hidden
 
 
 def _action_time(scene: bpy.types.Scene, production: Production) -> float | None:

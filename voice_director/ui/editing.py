@@ -19,6 +19,7 @@ from ..stage.recordings import taken_in
 from . import desk, preferences, viewports
 from .aside import asides
 from .book import book
+from .mending import mend
 from .status import status
 from .transport import transport
 
@@ -28,8 +29,10 @@ def follow_edits(scene: bpy.types.Scene, text_changed: bool) -> None:
     if (text := takes.current(scene)) is None:
         return
     transport.abandon()
-    directions = standing(parse_script(text.as_string(), book.grammar(scene), text.name).directions)
     with asides.step(scene, "Follow edit"), _selection_kept(scene.view_layers[0]):
+        for note in mend(scene):
+            status.tell("note", note)
+        directions = standing(parse_script(text.as_string(), book.grammar(scene), text.name).directions)
         if moved := {} if text_changed else dragged(scene, directions):
             book.edit(scene, moved)
         else:

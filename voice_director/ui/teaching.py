@@ -5,12 +5,12 @@ from pathlib import Path
 
 import bpy
 
-from .. import files
 from ..direction.acts import Perform
 from ..direction.grammar import load_grammar
 from ..direction.names import said
 from ..errors import DirectorError
 from ..motion import teaching
+from ..motion.bvh import bvh_text
 from ..motion.clip import Clip
 from ..motion.clip_settings import Settings
 from ..motion.library import Library
@@ -27,7 +27,7 @@ _PLAYS = {"gait": "a travelling stride", "loop": "a loop", "once": "played once"
 
 def teach_file(scene: bpy.types.Scene, path: Path, typed: str, settings: Settings, replace: bool) -> str:
     word = _free_word(scene, typed.strip() or path.stem, replace)
-    return _taught(scene, teaching.teach(preferences.taught_folder(), word, files.read_text(path), path, settings))
+    return _taught(scene, teaching.teach(preferences.taught_folder(), word, bvh_text(path), path, settings))
 
 
 def teach_action(
