@@ -79,7 +79,7 @@ def test_a_scene_whose_take_is_in_a_newer_format_is_left_untouched(add_on, tmp_p
     text.from_string(newer := text.as_string().replace("take: 1", "take: 2") + "levitate\n")
     watcher.catch_up(scene)
     assert NEWER in str(status.messages)
-    for said in ("walk", "scratch that", "take one", "take two", "make that two seconds", "action"):
+    for said in ("walk", "scratch that", "reset", "take one", "take two", "make that two seconds", "action"):
         with pytest.raises(RuntimeError, match=f"Take 1, line 1: .*{NEWER}"):
             bpy.ops.voice_director.direct(text=said)
         assert text.as_string() == newer, said

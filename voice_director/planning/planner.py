@@ -18,6 +18,7 @@ from ..direction.acts import (
     Select,
     SetAct,
 )
+from ..direction.take import check_count
 from ..errors import DirectorError
 from ..motion.library import Library
 from . import assembly, bounds, dressing
@@ -69,6 +70,11 @@ class Planner:
         return self._company.performance_ends / self._company.fps
 
     @property
+    def latest_frame(self) -> int:
+        """The last on which a direction can take effect, counted from the take's start."""
+        return bounds.latest_frame(self._company)
+
+    @property
     def awaits_action(self) -> bool:
         return bool(self._blocked or self._blocked_camera)
 
@@ -87,8 +93,11 @@ class Planner:
         with self._undone_on_error(direction.line):
             bounds.check_direction(direction, self._company)
             self._serial += 1
+            check_count(self._serial)
             frame = None if direction.at is None else self._company.frame_at(direction.at)
             if frame is not None:
+                if frame and self._set_changed and self._company.named and not self._company.clock:
+                    self._film()  # The shot opens on the set as it stood, whether or not a plan was asked for then.
                 self._run_until(frame)
             self._obey(self.casting.played(direction), frame)
             bounds.check_company(self._company)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..direction.acts import Attend, Curve, Follow, Mood, Move, Perform, Stop, Turn, Wait, Wander
 from ..errors import DirectorError
+from . import bounds
 from .attention import attend, turn_to_see
 from .bounds import check_queues
 from .company import Company
@@ -33,7 +34,9 @@ RESUMED_SECONDS = 1.5  # of a gait, after a jump that is blocked in the middle o
 
 def run_queues(company: Company) -> None:
     check_queues(company)
+    bounds.check_queues(company)
     while waiting := in_turn(company):
+        bounds.check_company(company)
         ready = [figure for figure in waiting if not waits(company, figure)]
         followers = [figure for figure in waiting if isinstance(company.queues[figure.name][0].act, Follow)]
         if ready or not followers:

@@ -10,15 +10,15 @@ from mathutils import Matrix
 
 from ..motion.skeleton import SIDES
 from ..planning.track import Track
-from . import MARK, compat, rigify
-from .nla import PREFIX, Channel
+from . import compat, rigify
+from .nla import Channel
 from .rig import Rig
 from .skin import skins_of
 
 REST = "Rest"  # our lowest track
 _AS_FOUND, _OWN_ACTION = "voice_director_as_found", "voice_director_own_action"
 _ON_TOP = "voice_director_on_top"  # An action keyed over the take, which plays again if its actor comes back.
-_NOTES, _FOLLOWS = "voice_director_actor_notes", "Follows actor"
+_FOLLOWS = "Follows actor"
 _OVERRULING = ("IK", "COPY_ROTATION", "COPY_TRANSFORMS")
 _OURS = ("Contact", "Gaze")
 
@@ -65,24 +65,6 @@ def keep_own_action(owner: bpy.types.ID) -> None:
     """For when the action that was set aside will not be given back, and might be left with no user."""
     if (action := owner.get(_OWN_ACTION)) and action.users == 1:
         action.use_fake_user = True
-
-
-def keep_notes(actor: bpy.types.Object) -> None:
-    """A library override is saved without the properties that we add, so our Rest action holds a copy."""
-    if action := _overrides_rest(actor):
-        action[_NOTES] = {name: value for name, value in actor.items() if name.startswith(MARK)}
-
-
-def recall_notes(scene: bpy.types.Scene) -> None:
-    for actor in scene.objects:
-        if (action := _overrides_rest(actor)) and _AS_FOUND not in actor:
-            for name, value in action.get(_NOTES, {}).items():
-                actor[name] = value
-
-
-def _overrides_rest(actor: bpy.types.Object) -> bpy.types.Action | None:
-    track = actor.override_library and actor.animation_data and actor.animation_data.nla_tracks.get(PREFIX + REST)
-    return track.strips[0].action if track and track.strips else None
 
 
 def rest_channels(rig: Rig) -> list[Channel]:

@@ -11,7 +11,7 @@ from ..motion.skeleton import INDEX, JOINTS, SIDES
 from ..planning.plan import Performance, Strip
 from ..planning.track import Track
 from . import MARK
-from .borrowing import REST, borrow, give_back, keep_notes, rest_channels
+from .borrowing import REST, borrow, give_back, rest_channels
 from .contacts import clear_contacts, stage_contacts
 from .making import is_the_takes
 from .nla import Channel, Placing, clear_tracks, keyed_strip, lay_tracks
@@ -51,7 +51,6 @@ def stage_performance(scene: bpy.types.Scene, rig: Rig, performance: Performance
     contacts = stage_contacts(scene, rig, performance, first_frame)
     tracks["Contacts"] = [keyed_strip(actor, "Contacts", contacts, first_frame)]
     lay_tracks(actor, tracks)
-    keep_notes(actor)
 
 
 def stage_root(rig: Rig, root: Track, first_frame: int) -> Placing:

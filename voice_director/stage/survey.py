@@ -8,7 +8,6 @@ import numpy as np
 from ..planning.scenery import Obstacle, Prop, Role, Scenery, Thing
 from . import MARK
 from .audition import auditioned
-from .borrowing import recall_notes
 from .footprint import footprint
 from .making import STANDS_FOR, is_the_takes, objects_in
 from .rig import Rig
@@ -18,7 +17,6 @@ HOME = "voice_director_home"  # Where an actor (x, y, heading) or a prop (x, y, 
 
 def survey(scene: bpy.types.Scene) -> Scenery:
     """Leaves out what the take made, as it makes that again."""
-    recall_notes(scene)
     graph, render = evaluated(scene), scene.render
     rigs, unfit = auditioned(scene)
     return Scenery(

@@ -21,7 +21,7 @@ from ..direction.acts import (
     Zoom,
 )
 from ..direction.script import write_script
-from ..direction.take import Take, last_given, last_retimed, set_of, standing, with_casting
+from ..direction.take import Take, check_format, last_given, last_retimed, set_of, standing, with_casting
 from ..errors import DirectorError
 from ..stage import takes
 from ..stage.furnishing import hide_startup_cube
@@ -194,7 +194,8 @@ def _undo(scene: bpy.types.Scene) -> None:
     transport.cut(scene)
     text, directions = takes.current(scene), book.production(scene).take.directions
     if text and not directions and _BEFORE_RESET in text:
-        book.rewrite(scene, text.pop(_BEFORE_RESET), text)
+        book.rewrite(scene, text[_BEFORE_RESET], text)
+        del text[_BEFORE_RESET]
         status.tell("done", "The take is back as it was.")
     elif not directions:
         raise DirectorError("there is nothing to take back")
@@ -252,7 +253,7 @@ def _end_recording(scene: bpy.types.Scene) -> None:
 def _reset(scene: bpy.types.Scene) -> None:
     transport.cut(scene)
     if text := takes.current(scene):
-        script = text.as_string()
+        check_format(script := text.as_string(), text.name)
         book.rewrite(scene, with_casting("", status.casting.items()), text)
         text[_BEFORE_RESET] = script or text.get(_BEFORE_RESET, "")
         status.tell("done", 'The take is empty. "Undo" brings it back.')

@@ -10,7 +10,7 @@ import bpy
 
 from .. import files
 from ..direction.acts import Direction, Say
-from ..direction.script import parse_script, write_script
+from ..direction.script import parse_script, read_script, write_script
 from ..direction.take import retimed, standing
 from ..errors import DirectorError
 from ..stage import takes
@@ -126,7 +126,7 @@ def export_take(scene: bpy.types.Scene, path: Path) -> None:
 
 def import_take(scene: bpy.types.Scene, path: Path) -> None:
     transport.cut(scene)
-    grammar, script = book.grammar(scene), files.read_text(path)
+    grammar, script = book.grammar(scene), read_script(path)
     take = parse_script(script, grammar, path)
     directions = tuple(taken_in(each, path.parent, preferences.lines_folder()) for each in take.directions)
     if directions != take.directions:

@@ -86,9 +86,9 @@ class Transport:
 
     def advance(self, scene: bpy.types.Scene) -> None:
         if self._scene == scene.name and scene.frame_current >= self._seen and book.cached:
-            self._seen = scene.frame_current
+            self._seen = min(scene.frame_current, status.first_frame + book.cached.planner.latest_frame)
             if book.cached.planner.goes_on:
-                book.run_until(scene, self.seconds(scene))
+                book.run_until(scene, self.seconds(scene, self._seen))
                 self.keep_range(scene)
 
     def tick(self) -> bool:
@@ -96,6 +96,10 @@ class Transport:
             self.abandon()
             return False
         self.settle(scene)
+        planner = book.cached.planner
+        if self._scene and planner.goes_on and self._seen >= status.first_frame + planner.latest_frame:
+            self.cut(scene)
+            status.tell("note", "Cut: the take has reached the limit of its length. Go on in a new one.")
         end = self._last_frame() if self._stop_at is None else self._stop_at
         if self._scene and scene.frame_current >= end and not book.cached.planner.goes_on:
             self.cut(scene)
