@@ -13,6 +13,7 @@ from tests.stage.test_rig_and_actions import imported
 from voice_director.errors import DirectorError
 from voice_director.motion.skeleton import INDEX
 from voice_director.stage import MARK, compat
+from voice_director.stage.blend_file import open_scene, save_scene
 from voice_director.stage.performer import dismiss
 from voice_director.stage.rig import Rig
 from voice_director.stage.survey import survey
@@ -111,9 +112,8 @@ def test_a_library_override_plays_after_reloading(scene, tmp_path):
     if linked in scene.collection.objects[:]:
         scene.collection.objects.unlink(linked)
     plan = produce(scene, SCRIPT).preview().plan()
-    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "shot.blend"))
-    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "shot.blend"))
-    assert_as_planned(bpy.context.scene, plan)
+    save_scene(tmp_path / "shot.blend")
+    assert_as_planned(open_scene(tmp_path / "shot.blend"), plan)
     assert survey(bpy.context.scene).roles[NAME].y == pytest.approx(0, abs=1e-4)  # not where the take has led it
 
 

@@ -9,7 +9,6 @@ from ..direction.acts import Attend, Curve, Follow, Mood, Move, Perform, Stop, T
 from ..errors import DirectorError
 from . import bounds
 from .attention import attend, turn_to_see
-from .bounds import check_queues
 from .company import Company
 from .curves import ahead, on_floor
 from .figure import Figure
@@ -33,7 +32,6 @@ RESUMED_SECONDS = 1.5  # of a gait, after a jump that is blocked in the middle o
 
 
 def run_queues(company: Company) -> None:
-    check_queues(company)
     bounds.check_queues(company)
     while waiting := in_turn(company):
         bounds.check_company(company)

@@ -26,7 +26,7 @@ _UNDERNEATH = ("carry", "talk")  # Any other gesture takes the arm from these.
 def stage_performance(scene: bpy.types.Scene, rig: Rig, performance: Performance, fps: float, first_frame: int) -> None:
     actor, repertoire = rig.object, repertoire_of(rig)
     if is_the_takes(actor):
-        actor[HOME] = performance.root.samples[0].tolist()
+        actor[HOME] = performance.root.at(0).tolist()
     elif HOME not in actor:
         actor[HOME] = rig.place()
     borrowed = actor.get(MARK) != "actor"
