@@ -131,6 +131,7 @@ def _run(
     """Stage a script or a recording."""
     from .planning.rehearsal import Rehearsal
     from .stage.blend_file import open_scene
+    from .stage.identity import free_copies
     from .stage.names import names_in
     from .stage.production import Production
     from .stage.staging import adopt_set
@@ -140,6 +141,7 @@ def _run(
         raise DirectorError("INPUT is a script or a recording; give a set with --scene", source)
     outputs = Outputs(**wanted)
     clips, stage = Library(library), open_scene(scene)
+    free_copies(stage)
     adopt_set(stage)
     scenery = survey(stage)
     grammar = names_in(stage, clips.taught).spoken_grammar(language, phrases)

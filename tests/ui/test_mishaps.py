@@ -83,6 +83,23 @@ def test_a_renamed_thing_is_renamed_in_every_take(scene, tmp_path):
     assert stands_at("Character One", (0, -2.3))
 
 
+def test_a_rename_keeps_comments_and_outlasts_a_mistake(scene, cast):
+    text = takes.current(scene)
+    text.from_string(text.as_string() + f'{cast[1]}. say "No. #1" # why\nundo\nwlak\n')
+    scene.objects[cast[0]].name, scene.objects[cast[1]].name = "Zoe", "Abe"
+    catch_up(scene)
+    text.from_string(text.as_string().replace("wlak\n", ""))
+    catch_up(scene)
+    assert '#1"  # why\n' in text.as_string().replace('" #', '"  #')
+    assert stands_at("Zoe", LEAD) and stands_at("Abe", SECOND)
+
+
+def test_a_deleted_action_is_made_again(scene, cast):
+    bpy.data.actions.remove(bpy.data.actions[f"{cast[0]} root path"])
+    direct(f"{cast[0]}. Wave. Action.")
+    assert stands_at(cast[0], LEAD)
+
+
 def test_a_duplicate_is_a_new_actor_and_leaves_the_original_alone(scene, cast, tmp_path):
     scene.frame_set(1)
     select(scene.objects[cast[0]])

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from ..errors import DirectorError
+from ..typed_text import lines_of
 from .acts import Direction
 from .grammar import Grammar
-from .script import edited_script, parse_script, write_script
-from .take import casting_of, standing
+from .script import parse_script, write_lines
 
 ACTOR_FIELDS = ("actor", "whom", "until", "on")  # the fields of acts that name one
 THING_FIELDS = ("thing", "item")
@@ -23,10 +24,22 @@ def renamed(direction: Direction, names: Mapping[str, str], fields: tuple[str, .
 
 
 def renamed_script(script: str, grammar: Grammar, names: Mapping[str, str]) -> str:
-    """`grammar` knows the old names and the new. Lines that use none of them stay as typed."""
-    take = parse_script(script, grammar)
-    counted = standing(take.directions)
-    if len(counted) < len(take.directions):  # What was taken back may use the old names too.
-        script = write_script(replace(take, directions=tuple(counted), casting=casting_of(take)), grammar)
-    changes = {index: [renamed(each, names, ACTOR_FIELDS + THING_FIELDS)] for index, each in enumerate(counted)}
-    return edited_script(script, changes, grammar) if counted else script
+    """`grammar` knows the old names and the new. Comments, other lines and lines with a mistake stay as typed."""
+    return "\n".join(_renamed_line(line, grammar, names) for line in lines_of(script))
+
+
+def _renamed_line(line: str, grammar: Grammar, names: Mapping[str, str]) -> str:
+    old = _directions(line, grammar)
+    if (new := [renamed(each, names, ACTOR_FIELDS + THING_FIELDS) for each in old]) == old:
+        return line
+    # The first "#" that is not within quotes.
+    comments = (line[at:] for at, sign in enumerate(line) if sign == "#" and _directions(line[:at], grammar) == old)
+    leaves_chain = "@- " * line.lstrip().startswith("@-")
+    return f"{leaves_chain}{write_lines(new, grammar).rstrip()}  {next(comments, '')}".rstrip()
+
+
+def _directions(line: str, grammar: Grammar) -> list[Direction]:
+    try:
+        return list(parse_script(line, grammar).directions)
+    except DirectorError:
+        return []

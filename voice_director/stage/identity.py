@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 import bpy
 
-from . import ALIAS, MARK
-from .baked import is_baked
+from . import ALIAS, MARK, kept
+from .baked import is_baked, keep_replaced
 from .borrowing import give_back
 from .contacts import remove_object
+from .key_edits import is_edited
 from .making import STANDS_FOR, is_the_takes
 from .mapping import correct, corrections
 from .nla import PREFIX
@@ -23,33 +24,44 @@ def stamp(things: Iterable[bpy.types.Object | None]) -> None:
             thing[KNOWN_AS] = thing.name
 
 
-def take_roll(scene: bpy.types.Scene) -> tuple[dict[str, bpy.types.Object], list[str]]:
-    """Returns what has been renamed, by the name that takes know it by, and notes. Copies are set free."""
-    bearers: dict[str, list[bpy.types.Object]] = {}
-    for thing in scene.objects:
-        if KNOWN_AS in thing:
-            bearers.setdefault(thing[KNOWN_AS], []).append(thing)
-    renamed, notes = {}, []
-    for name, things in bearers.items():
-        original, *copies = sorted(things, key=lambda thing: (thing.name != name, thing.session_uid))
+def free_copies(scene: bpy.types.Scene) -> list[str]:
+    """Makes each duplicate of an actor a new actor. Returns notes."""
+    notes = []
+    for original, *copies in _bearers(scene).values():
         for copy in copies:
             del copy[KNOWN_AS]
             if copy.type == "ARMATURE":
                 evaluated(scene)
                 _set_free(copy, original)
                 notes.append(f"{copy.name} is a new actor, with none of {original.name}'s directions.")
-        if original.name != name and not is_the_takes(original):
-            renamed[original.pop(STANDS_FOR, name)] = original
-        stamp([original])
-    return renamed, notes
+    return notes
+
+
+def accept_renames(scene: bpy.types.Scene) -> dict[str, bpy.types.Object]:
+    """Returns what has been renamed, by the name that takes know it by. A renamed mannequin becomes the user's."""
+    renamed = {}
+    for name, (thing, *_) in _bearers(scene).items():
+        if thing.name != name and not is_the_takes(thing):
+            renamed[thing.pop(STANDS_FOR, name)] = thing
+        stamp([thing])
+    return renamed
+
+
+def _bearers(scene: bpy.types.Scene) -> dict[str, list[bpy.types.Object]]:
+    """Those known by each name, the original first."""
+    bearers: dict[str, list[bpy.types.Object]] = {}
+    for thing in sorted(scene.objects, key=lambda thing: (thing.name != thing.get(KNOWN_AS), thing.session_uid)):
+        if KNOWN_AS in thing:
+            bearers.setdefault(thing[KNOWN_AS], []).append(thing)
+    return bearers
 
 
 def sweep_leftovers(scene: bpy.types.Scene) -> None:
-    """The targets and the body of an actor who has been deleted."""
+    """The targets of an actor who has been deleted. A mannequin's body may have been sculpted, so it is only hidden."""
     used: set[bpy.types.Object] = set()
     ours = {thing for thing in scene.objects if is_helper(thing)}
-    bodies = [thing for thing in scene.objects if thing.get(MARK) == "body"]
-    unseen = [thing for thing in scene.objects if thing not in ours]
+    bodies = [thing for thing in scene.objects if thing.get(MARK) == "body" and thing.name.endswith(" Body")]
+    unseen = [thing for thing in bpy.data.objects if thing not in ours]
     while unseen:
         thing = unseen.pop()
         constraints = [each for part in (thing, *(thing.pose.bones if thing.pose else ())) for each in part.constraints]
@@ -62,7 +74,10 @@ def sweep_leftovers(scene: bpy.types.Scene) -> None:
             remove_object(thing)
     for body in bodies:
         if body.parent is None and any(each.type == "ARMATURE" and not each.object for each in body.modifiers):
-            remove_object(body)
+            del body[MARK]
+            body.hide_render = True
+            if body.visible_get():
+                body.hide_set(True)
 
 
 def _set_free(copy: bpy.types.Object, original: bpy.types.Object) -> None:
@@ -94,5 +109,11 @@ def _remove_our_animation(owner: bpy.types.ID) -> None:
     for track in tracks:
         played.nla_tracks.remove(track)
     if is_baked(owner):
+        actions.add(played.action)
         played.action = None
-    bpy.data.batch_remove([action for action in actions if action and MARK in action and not action.users])
+        keep_replaced(owner)
+    for action in [action for action in actions if action and not action.users]:
+        if MARK in action and not is_edited(action):
+            bpy.data.actions.remove(action)
+        else:
+            kept.hand_over(action)

@@ -10,14 +10,14 @@ from ..direction.take import read_header, with_casting
 from ..errors import DirectorError
 from ..planning.casting import numbered_roles
 from ..stage import takes
-from ..stage.identity import sweep_leftovers, take_roll
+from ..stage.identity import accept_renames, free_copies, sweep_leftovers
 from ..stage.names import names_in
 from . import preferences
 
 
 def mend(scene: bpy.types.Scene) -> list[str]:
     """Returns notes for the animator."""
-    renamed, notes = take_roll(scene)
+    notes, renamed = free_copies(scene), accept_renames(scene)
     sweep_leftovers(scene)
     current = takes.current(scene)
     elsewhere = {takes.current(other) for other in bpy.data.scenes} - {current}

@@ -7,7 +7,7 @@ from bpy.app.handlers import persistent
 
 from ..errors import DirectorError
 from ..stage import takes
-from . import viewports
+from . import journal, viewports
 from .aside import asides
 from .boards import cancel_render
 from .listening import session
@@ -20,7 +20,7 @@ _last_seen: dict[str, object] = {}
 def catch_up(scene: bpy.types.Scene) -> None:
     """Plays the take again if its text, its marks or the set have changed. A mistake in them is reported once."""
     takes.part_copied_scenes()
-    if takes.current(scene) is None:
+    if (text := takes.current(scene)) is None:
         return
     from ..stage.handles import fingerprint
     from .book import STAGED, book
@@ -41,6 +41,7 @@ def catch_up(scene: bpy.types.Scene) -> None:
                 scene[STAGED] = now
     except DirectorError as error:
         _last_seen["failed"] = now
+        journal.keep(scene, text)  # What was typed is worth keeping, mistake and all.
         status.messages.clear()
         status.tell("error", error)
 
