@@ -199,7 +199,8 @@ class Grammar:
             return []
         if len(pieces) > limits.SENTENCE_WORDS or any(each.kind not in ("word", "number", "quote") for each in pieces):
             return []
-        return self.chain([token.word for token in pieces if token.word not in self.hesitations], ()).phrases() or []
+        words = tuple(token.word for token in pieces if token.word not in self.hesitations)
+        return [phrase for reading in self.readings(words, frozenset()) for phrase in reading.phrases]
 
     def chain(self, words: Sequence[str], pauses: Container[int], expand: Expand | None = None) -> Chain:
         """Of typed words, which may be standard English whatever the language."""

@@ -10,6 +10,7 @@ _POINTS = ("co", "handle_left", "handle_right")
 _CHOICES = ("interpolation", "handle_left_type", "handle_right_type")
 _BEZIER, _ALIGNED = 2, 3
 COLUMNS = 9
+_BULK_GAIN = 12  # about how many keys are read and written back in bulk in the time that one is set by itself
 
 
 def write_track(
@@ -75,12 +76,29 @@ def replace_ending(curve: bpy.types.FCurve, count: int, rows: np.ndarray) -> Non
     points = curve.keyframe_points
     for _ in range(count - len(rows)):
         points.remove(points[-1], fast=True)
-    if (added := len(rows) - count) > 0:
-        points.add(added)
+    added = max(len(rows) - count, 0)
+    points.add(added)
+    if len(points) < _BULK_GAIN * len(rows):
+        places = np.empty((len(points), 2), np.float32)
+        for index, name in enumerate(_POINTS):
+            points.foreach_get(name, places.ravel())
+            places[-len(rows) :] = rows[:, 2 * index : 2 * index + 2]
+            points.foreach_set(name, places.ravel())
+    else:
+        # Zipped, not nested, as thousands of small lists would set off the garbage collector.
+        x, y, left_x, left_y, right_x, right_y = rows[:, :6].T.tolist()
+        pairs = (zip(*pair, strict=True) for pair in ((x, y), (left_x, left_y), (right_x, right_y)))
+        for key, co, left, right in zip(points[-len(rows) :], *pairs, strict=True):
+            key.co, key.handle_left, key.handle_right = co, left, right
+    if len(points) < _BULK_GAIN * added:
+        kinds = np.empty(len(points), np.int32)
+        for name in _CHOICES[1:]:
+            points.foreach_get(name, kinds)
+            kinds[-added:] = _ALIGNED
+            points.foreach_set(name, kinds)
+    elif added:
         for key in points[-added:]:
             key.handle_left_type = key.handle_right_type = "ALIGNED"
-    for key, places in zip(points[-len(rows) :], rows[:, :6].reshape(-1, 3, 2).tolist(), strict=True):
-        key.co, key.handle_left, key.handle_right = places
 
 
 def read_rows(curve: bpy.types.FCurve) -> np.ndarray:
