@@ -48,3 +48,15 @@ def test_a_long_track_reads_as_one_array_however_it_was_cut():
         rows = dice.integers(-300, len(whole)) + dice.integers(-400, 400, size=(2, 5))
         assert np.array_equal(track.at(rows + 7), whole.take(rows, axis=0, mode="clip"))
         assert np.array_equal(track.samples, whole) and track.at(0) == whole[0]
+
+
+@given(st.integers(0, 1000), st.integers(1, 99))
+def test_channels_fitted_apart_need_only_their_own_keys_and_a_cut_keeps_the_curve(seed, cut):
+    wiggle = np.random.default_rng(seed).normal(size=(2, 100, 3)).cumsum(axis=1).cumsum(axis=1) * [0.02, 0.005, 0]
+    track, frames = Track.starting([0, 0, 0], apart=True).extended(wiggle[0], 0.01), np.arange(101)
+    assert abs(curve(track, frames) - track.samples).max() <= 0.01 and track.needed[:, 2].sum() == 2
+    again = track.until(cut).extended(wiggle[1], 0.01)
+    assert np.allclose(curve(again, frames[: cut + 1]), curve(track, frames[: cut + 1]))
+    for channel, keys in enumerate(again.needed.T):
+        sparse = Track(again.reel, again.key_frames[keys], again.key_values[keys], again.key_slopes[keys])
+        assert np.allclose(curve(sparse, frames)[:, channel], curve(again, frames)[:, channel])

@@ -56,7 +56,7 @@ class Figure:
         soles[..., [LIFT, ROLL]] = 0
         self._soles, self._air = Reel.starting(soles.ravel()), Reel.starting([0, 0])
         self._shown, self.lean = self._soles, Track.starting([0])  # the soles once the knees are eased
-        self.feet = tuple(Track.starting(row) for row in self._targets(soles)[0])
+        self.feet = tuple(Track.starting(row, apart=True) for row in self._targets(soles)[0])
         self.sink, self.head = Track.starting([0]), Track.starting(points[0, HEAD])
         self.rests_from = 0
 

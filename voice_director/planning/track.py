@@ -25,11 +25,14 @@ class Track:
     key_values: np.ndarray  # (keys, channels)
     key_slopes: np.ndarray  # (keys, channels), per frame
     unkeyed: np.ndarray | None = None  # the tolerance of each sketched frame and channel; 0 asks for a key
+    # (keys, channels), if each channel is fitted apart. A key that one does not need lies on its curve all the same.
+    needed: np.ndarray | None = None
 
     @classmethod
-    def starting(cls, value: ArrayLike, frame: int = 0) -> "Track":
+    def starting(cls, value: ArrayLike, frame: int = 0, apart: bool = False) -> "Track":
         reel = Reel.starting(value, frame)
-        return cls(reel, np.array([frame]), reel.recent, np.zeros_like(reel.recent))
+        needed = np.ones(reel.recent.shape, dtype=bool) if apart else None
+        return cls(reel, np.array([frame]), reel.recent, np.zeros_like(reel.recent), needed=needed)
 
     @property
     def first(self) -> int:
@@ -60,7 +63,7 @@ class Track:
         if self.unkeyed is not None and (count := frame - int(self.key_frames[-1])) > 0:
             unkeyed = np.concatenate([self.unkeyed[:count], np.full((max(frame - last, 0), len(self.final)), 1e-5)])
             unkeyed[-1] = 0
-            return Track(reel, self.key_frames, self.key_values, self.key_slopes, unkeyed)
+            return Track(reel, self.key_frames, self.key_values, self.key_slopes, unkeyed, self.needed)
         if frame > last:
             at_rest = max(abs(self.key_values[-1] - self.final).max(), abs(self.key_slopes[-1]).max()) < _STILL
             frames = [frame] if at_rest else sorted({last + 1, frame})
@@ -68,7 +71,7 @@ class Track:
             return self._with_keys(reel, len(self.key_frames), frames, values, np.zeros_like(values))
         kept = int(self.key_frames.searchsorted(frame))
         if self.key_frames[kept] == frame:
-            return Track(reel, self.key_frames[: kept + 1], self.key_values[: kept + 1], self.key_slopes[: kept + 1])
+            return self._with_keys(reel, kept, [frame], self.key_values[kept, None], self.key_slopes[kept, None])
         value, slope = self._between_keys(kept - 1, frame)
         return self._with_keys(reel, kept, [frame], value[None], slope[None])
 
@@ -81,7 +84,7 @@ class Track:
         if self.unkeyed is not None:
             unkeyed = np.concatenate([self.unkeyed, unkeyed])
         reel = self.reel.continued(self.last, samples)
-        return Track(reel, self.key_frames, self.key_values, self.key_slopes, unkeyed)
+        return Track(reel, self.key_frames, self.key_values, self.key_slopes, unkeyed, self.needed)
 
     def extended(self, samples: np.ndarray, tolerance: ArrayLike) -> "Track":
         """Sketched and keyed."""
@@ -101,18 +104,30 @@ class Track:
         weights = [[1 - rise, rise, leaving, arriving], [-steep, steep, (1 - u) * (1 - 3 * u), u * (3 * u - 2)]]
         return np.dot(weights, np.concatenate([self.key_values[key : key + 2], self.key_slopes[key : key + 2]]))
 
-    def _with_keys(self, reel: Reel, kept: int, frames: ArrayLike, values: np.ndarray, slopes: np.ndarray) -> "Track":
+    def _with_keys(
+        self, reel: Reel, kept: int, frames: ArrayLike, values: np.ndarray, slopes: np.ndarray, needed: ArrayLike = True
+    ) -> "Track":
+        flags = None if self.needed is None else np.concatenate([self.needed[:kept], np.full(values.shape, needed)])
         return Track(
             reel,
             np.concatenate([self.key_frames[:kept], frames]),
             np.concatenate([self.key_values[:kept], values]),
             np.concatenate([self.key_slopes[:kept], slopes]),
+            needed=flags,
         )
 
 
 def keyed(tracks: Sequence[Track]) -> list[Track]:
     """With keys on whatever was sketched. The tracks are laid end to end, as one long fit is quicker than several."""
-    sketches = [(index, track, track.unkeyed) for index, track in enumerate(tracks) if track.unkeyed is not None]
+    return _fitted(_fitted(tracks, apart=False), apart=True)
+
+
+def _fitted(tracks: Sequence[Track], apart: bool) -> list[Track]:
+    sketches = [
+        (index, track, track.unkeyed)
+        for index, track in enumerate(tracks)
+        if track.unkeyed is not None and apart == (track.needed is not None)
+    ]
     if not sketches:
         return list(tracks)
     # Channels come first here, because numpy is slow along a short last axis.
@@ -129,14 +144,20 @@ def keyed(tracks: Sequence[Track]) -> list[Track]:
     for (_, track, _), (start, end, channels) in zip(sketches, spans, strict=True):
         slopes[:, start], slopes[:, end - 1] = 0, steps[:, end - 2] * (abs(steps[:, end - 2]) >= _STILL)
         slopes[:channels, start] = track.key_slopes[-1]
-    is_key, still = tolerance[0] == 0, abs(steps).max(axis=0) < _STILL
-    is_key[1:-1] |= still[1:] != still[:-1]
-    _add_keys(is_key, values, slopes, 1 / np.maximum(tolerance, 1e-12))
+    still = (abs(steps) if apart else abs(steps).max(axis=0, keepdims=True)) < _STILL
+    needed = (tolerance[:1] == 0).repeat(len(still), axis=0)
+    needed[:, 1:-1] |= still[:, 1:] != still[:, :-1]
+    # Channels that are fitted apart are laid end to end in their turn.
+    rows = (each.reshape(-1, needed.size) for each in (values, slopes, 1 / np.maximum(tolerance, 1e-12)))
+    _add_keys(needed.ravel(), *rows)
+    is_key = needed.any(axis=0)
+    if apart:
+        _put_on_curve((is_key > needed).ravel().nonzero()[0], needed.ravel(), values.ravel(), slopes.ravel())
     result = list(tracks)
     for (index, track, _), (start, end, channels) in zip(sketches, spans, strict=True):
         keys = is_key[start + 1 : end].nonzero()[0] + (start + 1)
         frames, new = keys + (track.last - end + 1), (values[:channels, keys].T, slopes[:channels, keys].T)
-        result[index] = track._with_keys(track.reel, len(track.key_frames), frames, *new)
+        result[index] = track._with_keys(track.reel, len(track.key_frames), frames, *new, needed[:channels, keys].T)
     return result
 
 
@@ -169,6 +190,18 @@ def _add_keys(is_key: np.ndarray, values: np.ndarray, slopes: np.ndarray, strict
         astray, is_worst = worst > 1, error == worst
         is_key[frames[astray & is_worst]] = True
         frames = frames[astray > is_worst]
+
+
+def _put_on_curve(frames: np.ndarray, is_key: np.ndarray, values: np.ndarray, slopes: np.ndarray) -> None:
+    """Gives frames the value and the slope that the keys round them do, so that a key there would change nothing."""
+    keys = is_key.nonzero()[0]
+    following = keys.searchsorted(frames)
+    left, right = keys[following - 1], keys[following]
+    span, climb = right - left, values[right] - values[left]
+    u, out, into = (frames - left) / span, slopes[left], slopes[right]
+    rise, leaving, arriving = _weights(u, span)
+    values[frames] = values[left] + rise * climb + leaving * out + arriving * into
+    slopes[frames] = (1 - u) * (6 * u * climb / span + (1 - 3 * u) * out) + u * (3 * u - 2) * into
 
 
 def _weights(u: Any, span: Any) -> tuple[Any, Any, Any]:

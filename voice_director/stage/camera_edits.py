@@ -52,7 +52,7 @@ def _values(owner: Any, paths: Sequence[str]) -> Iterator[bytes]:
         ):
             points.foreach_get(name, values := np.empty(size * len(points), kind))
             # Blender aligns handles anew when it likes, which moves their last digits.
-            yield (values if name == "co" else np.round(values, 2) + 0).tobytes()
+            yield (values if name == "co" else values.round(2) + 0).tobytes()
     for path in paths:
         channels = enumerate(np.atleast_1d(getattr(owner, path)).tolist())
         yield repr([value for index, value in channels if (path, index) not in keyed]).encode()

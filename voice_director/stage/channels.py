@@ -47,24 +47,37 @@ def _endings(
     endings, ending = {}, cache(_ending)
     for old, new in zip(before, channels, strict=True):
         if old.track is not new.track and (found := ending(old.track, new.track, first_frame)):
-            rows = found[1][new.channel]
+            staying, rows = found[new.channel]
             if (new.scale, new.offset) != (1, 0):
                 rows = rows.copy()
                 rows[:, 1:6:2] = rows[:, 1:6:2] * new.scale + new.offset
-            endings[new.path, new.axis] = found[0], rows
+            endings[new.path, new.axis] = staying, rows
     return endings
 
 
-def _ending(old: Track, new: Track, first_frame: int) -> tuple[int, np.ndarray] | None:
+def _ending(old: Track, new: Track, first_frame: int) -> list[tuple[int, np.ndarray]]:
     """The same for all of a track's channels at once."""
-    shared = min(len(old.key_frames), len(new.key_frames))
-    for name in ("key_frames", "key_values", "key_slopes"):
+    alike = (old.needed is None) == (new.needed is None)
+    shared = min(len(old.key_frames), len(new.key_frames)) * alike
+    for name in ("key_frames", "key_values", "key_slopes", *(["needed"] if alike and new.needed is not None else [])):
         differs = getattr(old, name)[:shared] != getattr(new, name)[:shared]
         if differs.any():
             shared = int(differs.argmax()) // (differs.size // shared)
     if shared == len(old.key_frames) == len(new.key_frames):
-        return None
+        return []
     # A key's handles depend on its neighbours.
+    if new.needed is not None:
+        return [_channel_ending(new, *each, shared, first_frame) for each in enumerate(new.needed.T)]
     staying, start = max(shared - 1, 0), max(shared - 2, 0)
     rows = hermite_rows(new.key_frames[start:] + first_frame, new.key_values[start:].T, new.key_slopes[start:].T)
-    return staying, rows[:, staying - start :]
+    return [(staying, each) for each in rows[:, staying - start :]]
+
+
+def _channel_ending(
+    track: Track, channel: int, needed: np.ndarray, shared: int, first_frame: int
+) -> tuple[int, np.ndarray]:
+    keys = needed.nonzero()[0]
+    staying = max(int(keys.searchsorted(shared)) - 1, 0)
+    keys = keys[(start := max(staying - 1, 0)) :]
+    values, slopes = track.key_values[keys, channel], track.key_slopes[keys, channel]
+    return staying, hermite_rows(track.key_frames[keys] + first_frame, values, slopes)[staying - start :]

@@ -25,17 +25,20 @@ def write_keys(curve: bpy.types.FCurve, frames: np.ndarray, values: np.ndarray, 
 
 def track_rows(track: Track, channel: int, first_frame: int, scale: float = 1.0, offset: float = 0.0) -> np.ndarray:
     """The track's keys, with its frame 0 at `first_frame` and values `* scale + offset`."""
-    values, slopes = track.key_values[:, channel] * scale + offset, track.key_slopes[:, channel] * scale
-    return hermite_rows(track.key_frames + first_frame, values, slopes)
+    keys = slice(None) if track.needed is None else track.needed[:, channel]
+    values, slopes = track.key_values[keys, channel] * scale + offset, track.key_slopes[keys, channel] * scale
+    return hermite_rows(track.key_frames[keys] + first_frame, values, slopes)
 
 
 def hermite_rows(frames: np.ndarray, values: np.ndarray, slopes: np.ndarray) -> np.ndarray:
     """A cubic Hermite curve is a Bezier curve with handles at a third of each span. `values` may be several curves'."""
-    count = len(frames)
-    thirds = np.diff(frames) / 3 if count > 1 else np.ones(1)
-    before, after = np.append(thirds[:1], thirds)[:count], np.append(thirds, thirds[-1:])[:count]
+    thirds = np.ones(len(frames) + 1)
+    if len(frames) > 1:
+        thirds[1:-1] = (frames[1:] - frames[:-1]) / 3
+        thirds[0], thirds[-1] = thirds[1], thirds[-2]
     rows = np.empty((*values.shape, COLUMNS), np.float32)
-    for column, reach in ((0, 0), (2, -before), (4, after)):
+    rows[..., 0], rows[..., 1] = frames, values
+    for column, reach in ((2, -thirds[:-1]), (4, thirds[1:])):
         rows[..., column], rows[..., column + 1] = frames + reach, values + slopes * reach
     rows[..., 6:] = _BEZIER, _ALIGNED, _ALIGNED
     return rows
@@ -56,19 +59,22 @@ def write_rows(curve: bpy.types.FCurve, rows: np.ndarray) -> None:
     for index, name in enumerate(_POINTS):
         points.foreach_set(name, rows[:, 2 * index : 2 * index + 2].astype(np.float32).ravel())
     for name, column in zip(_CHOICES, rows[:, 6:].T, strict=True):
-        points.foreach_set(name, column.astype(np.int32))
+        if name != "interpolation" or (column != _BEZIER).any():  # as new keys are
+            points.foreach_set(name, column.astype(np.int32))
     curve.update()
 
 
 def ends_with(curve: bpy.types.FCurve, rows: np.ndarray, slack: np.ndarray) -> bool:
     """Whether its last keys are those that `hermite_rows` made. A few keys are quicker to read one at a time."""
+    if len(rows) <= len(curve.keyframe_points) < _BULK_GAIN * (len(rows) - 8):
+        return bool((abs(read_rows(curve)[-len(rows) :] - rows) <= slack).all())
     keys = curve.keyframe_points[-len(rows) :]
     if len(keys) != len(rows) or not all(
         key.interpolation == "BEZIER" and key.handle_left_type == key.handle_right_type == "ALIGNED" for key in keys
     ):
         return False
-    places = [key.co[:] + key.handle_left[:] + key.handle_right[:] for key in keys]
-    return bool((abs(places - rows[:, :6]) <= slack[:6]).all())
+    places = [part for key in keys for part in key.co[:] + key.handle_left[:] + key.handle_right[:]]
+    return bool((abs(np.array(places).reshape(-1, 6) - rows[:, :6]) <= slack[:6]).all())
 
 
 def replace_ending(curve: bpy.types.FCurve, count: int, rows: np.ndarray) -> None:

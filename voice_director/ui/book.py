@@ -181,7 +181,8 @@ class Book:
         if not since or any(isinstance(each.act, Say) for each in new):
             takes.note_captions(text, new)
             tidy_sounds()
-        self._open(scene, production, plan, worded, sources := _sources(scene))
+        sources = (scene.name, fingerprint(scene), self._made_from[2]) if self._vouched else _sources(scene)
+        self._open(scene, production, plan, worded, sources)
         set_recording(scene, _is_left_recording(new, bool(since) and is_recording(scene)))
         scene[STAGED] = sources[1]
         journal.keep(scene, text)
