@@ -62,9 +62,18 @@ def keyed_strip(owner: bpy.types.Object, name: str, channels: Sequence[Channel],
     if (action := own_action(owner, name)) is None:
         action = compat.new_action(f"{owner.name} {name.lower()}")
         action[MARK] = name
+        _drop_empty_strips(owner, PREFIX + name)
     write_channels(action, channels, first_frame)
     last = max(channel.track.last for channel in channels)
     return Placing(action.name, name, first_frame, first_frame + max(last, 1), first_frame, extrapolation="HOLD")
+
+
+def _drop_empty_strips(owner: bpy.types.Object, name: str) -> None:
+    """Deleting an action leaves its strip, playing nothing, where the new one must go."""
+    track = owner.animation_data and owner.animation_data.nla_tracks.get(name)
+    for strip in [strip for strip in track.strips if strip.type == "CLIP" and not strip.action] if track else ():
+        track.strips.remove(strip)
+        forget_track(owner, name)
 
 
 def key_object(owner: bpy.types.Object, channels: Sequence[Channel], first_frame: int) -> None:
