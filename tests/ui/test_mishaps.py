@@ -95,9 +95,10 @@ def test_a_rename_keeps_comments_and_outlasts_a_mistake(scene, cast):
 
 
 def test_a_deleted_action_is_made_again(scene, cast):
-    bpy.data.actions.remove(bpy.data.actions[f"{cast[0]} root path"])
+    bpy.data.batch_remove([a for a in bpy.data.actions if a.name.startswith((f"{cast[0]} root path", "Walk"))])
     direct(f"{cast[0]}. Wave. Action.")
-    assert stands_at(cast[0], LEAD)
+    tracks = scene.objects[cast[0]].animation_data.nla_tracks
+    assert stands_at(cast[0], LEAD) and all(strip.action for track in tracks for strip in track.strips)
 
 
 def test_a_duplicate_is_a_new_actor_and_leaves_the_original_alone(scene, cast, tmp_path):

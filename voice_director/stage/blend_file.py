@@ -12,7 +12,7 @@ import bpy
 from ..errors import DirectorError
 from ..files import flush, writing
 from . import overrides
-from .endings import require_whole
+from .whole_files import require_whole
 
 
 @contextmanager

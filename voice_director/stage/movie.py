@@ -10,9 +10,9 @@ import bpy
 
 from ..errors import DirectorError
 from . import compat
-from .endings import require_whole
 from .render import cause_of
 from .subtitles import Subtitle, subtitles
+from .whole_files import require_whole
 
 _LETTER_HEIGHT = 0.052  # of the frame's shorter side
 _LETTER_WIDTH = 0.62  # of its height, which is the monospaced font's

@@ -32,6 +32,7 @@ def lay_tracks(owner: bpy.types.Object, wanted: Mapping[str, Sequence[Placing]])
             forget_track(owner, track.name)
             lay_strips(owner, track, placings)
         elif not lay_ending(owner, track, placings):
+            _drop_empty_strips(owner, track.name)
             lay_strips(owner, track, placings)
         below = track
     remember(owner, {PREFIX + name: placings for name, placings in wanted.items()})

@@ -14,7 +14,7 @@ import bpy
 from ..errors import DirectorError
 from . import compat
 from .cameras import camera_at
-from .endings import require_whole
+from .whole_files import require_whole
 
 
 class Progress(NamedTuple):

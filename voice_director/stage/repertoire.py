@@ -74,7 +74,10 @@ def rig_of(actor: bpy.types.Object) -> Rig | None:
 
 def repertoire_of(rig: Rig) -> Repertoire:
     known = _repertoires.get(rig.object.session_uid)
-    if known is None or not known.is_in_file():
+    if known and not known.is_in_file():
+        memory.forget()  # Earlier strips may have lost their action too.
+        known = None
+    if known is None:
         known = _repertoires[rig.object.session_uid] = Repertoire()
     return known
 

@@ -75,6 +75,8 @@ def check_plan(scene: bpy.types.Scene, plan: Plan, staged: Plan | None) -> None:
     for name in plan.actors:
         if not (staged and name in staged.actors) and (thing := scene.objects.get(name)):
             _humanoid(Rig.of(thing), name)
+            if thing.library:
+                raise DirectorError(f'"{name}" is linked; make a library override of it')
     check_recordings(scene, plan.lines[memory.shared_start(staged.lines, plan.lines) if staged else 0 :])
 
 

@@ -184,7 +184,7 @@ def _stand_in_for_autosave() -> float:
 
 @persistent
 def _after_save(path: str, *_: object) -> None:
-    from ..stage.endings import require_whole
+    from ..stage.whole_files import require_whole
 
     if path != bpy.data.filepath:  # It is a copy.
         return
