@@ -24,6 +24,7 @@ PYTHONS = {"3.11": "numpy==1.24.*", "3.13": "numpy==2.2.*"}
 IN_BLENDER = {"bpy", "numpy", "requests", "certifi", "charset-normalizer", "idna", "urllib3"}
 # Later releases need a newer C++ runtime than Blender 4 carries on Windows. Every platform gets the same one.
 LIMITS = ["onnxruntime<1.21"]
+DATA = ("behaviours", "examples", "grammars", "motion_library")
 # Pure Python, but published only as source.
 SOURCE_ONLY = {"srt"}
 
@@ -122,7 +123,7 @@ def pack(name: str, wheels: list[Path], folder: Path) -> Path:
             archive.writestr("blender_manifest.toml", manifest)
             for file in _files([ROOT / "voice_director"]):
                 archive.write(file, file.relative_to(ROOT / "voice_director"))
-            for file in (ROOT / "LICENSE", *_files([ROOT / "grammars", ROOT / "motion_library"])):
+            for file in (ROOT / "LICENSE", *_files([ROOT / name for name in DATA])):
                 archive.write(file, file.relative_to(ROOT))
             for wheel in wheels:
                 archive.write(wheel, f"wheels/{name_in_zip(wheel.name)}", zipfile.ZIP_STORED)

@@ -15,6 +15,7 @@ _PACKAGE = Path(__file__).parent
 _DATA = _PACKAGE if (_PACKAGE / "grammars").is_dir() else _PACKAGE.parent
 GRAMMARS = _DATA / "grammars"
 MOTION_LIBRARY = _DATA / "motion_library"
+BEHAVIOURS = _DATA / "behaviours"
 EXAMPLES = _DATA / "examples"
 
 _DRAFTS = ".writing-"

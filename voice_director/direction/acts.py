@@ -274,12 +274,21 @@ class Cast:
     role: str
 
 
+@dataclass(frozen=True)
+class Called:
+    """A `calls.Call` was said. It is for whoever added the phrase, and is no part of any take."""
+
+    name: str
+    whom: str | None = None
+    thing: str | None = None
+
+
 ActorAct = Move | Turn | Curve | Wander | Follow | Stop | Perform | Say | Wait | Mood | Attend
 SetAct = PlaceActor | PlaceProp | DrawBox
 CameraAct = (
     View | ShotSize | MovingShot | SharedShot | CameraHeight | PlaceCamera | Zoom | CameraMove | Lens | Reverse | Cover
 )
-Act = ActorAct | SetAct | CameraAct | Select | Control | Cast | TakeNumber | Retime
+Act = ActorAct | SetAct | CameraAct | Select | Control | Cast | TakeNumber | Retime | Called
 Link = Literal["", "then", "and"]
 
 
@@ -292,3 +301,4 @@ class Direction:
     at: float | None = None
     link: Link = ""
     line: int | None = field(default=None, compare=False)
+    source: str = field(default="", compare=False)  # what gave it, if not the director

@@ -1,0 +1,1 @@
+"""State machines in data files."""

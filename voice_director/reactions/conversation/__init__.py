@@ -1,0 +1,1 @@
+"""XAML-V: forms in which an actor asks, listens and branches."""

@@ -1,0 +1,74 @@
+"""What every reactor reads, and what it gives back."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from ..direction.acts import Direction, Mark
+from ..direction.calls import Call
+from ..direction.written import WrittenClip
+
+TICK_SECONDS = 0.1  # of the take's time, between two looks at the world
+Square = tuple[int, int]  # of the 1 m grid. (0, 0) is centred on the origin.
+
+
+@dataclass(frozen=True)
+class Presence:
+    """An actor or the visitor, now. Times are the take's, and are infinite for what goes on until it is stopped."""
+
+    place: Mark
+    square: Square  # changes only once the line is well crossed
+    heading: float = 0  # radians; 0 faces -Y, and left is positive
+    busy_until: float = 0  # when all that it has been told is done, lines and gestures included
+    speaks_until: float = 0
+
+
+@dataclass(frozen=True)
+class Remark:
+    """`call` names the reactor's own call that it was, if any. With no text either, it was not understood."""
+
+    text: str
+    call: str | None = None
+    actor: str | None = None  # who said it as a line; None is the person at the microphone
+
+
+@dataclass(frozen=True)
+class World:
+    seconds: float
+    actors: Mapping[str, Presence]  # by the name that directions use
+    visitor: Presence | None = None
+    visitor_actor: str | None = None  # if an actor plays the visitor
+    said: Sequence[Remark] = ()  # since the last step
+    hearing: bool = False  # whether the person at the microphone is in the middle of saying something
+    things: Mapping[str, Mark] = field(default_factory=dict)  # where the set's named pieces are
+
+
+@dataclass(frozen=True)
+class Cue:
+    """A direction for an actor. With no `at` it takes effect now; one that is linked chains on to the cue before."""
+
+    actor: str
+    direction: Direction
+
+
+class Reactor(Protocol):
+    """Plain Python with no clock of its own: the same worlds give the same cues."""
+
+    name: str  # for the panel, and beside its directions in the take
+    actor: str
+    clips: tuple[WrittenClip, ...]  # all that it may play, for the take's header
+    lines: tuple[Cue, ...]  # the lines that it may say, so that they can be voiced ahead
+
+    @property
+    def calls(self) -> tuple[Call, ...]:
+        """What it listens for just now."""
+
+    @property
+    def asks(self) -> bool:
+        """Whether it waits for an answer, so that speech is for it and not a direction."""
+
+    @property
+    def done(self) -> bool: ...
+
+    def step(self, world: World) -> Sequence[Cue]:
+        """Called at every tick, and again at the same time, with nothing `said`, for as long as it gives cues."""

@@ -1,0 +1,1 @@
+"""The eXtensible Animation Markup Language of Li, Liao and Liao."""
