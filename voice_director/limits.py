@@ -25,3 +25,9 @@ LIST_NUMBERS = 2000  # that one list of a grammar spells out
 
 JOINTS = 1000  # in a BVH file
 FRAMES = 200_000  # in a BVH file
+
+XAML_BYTES = 8_000_000  # of one file
+XAML_FILES = 200  # that one script reads
+XAML_DEPTH = 60  # of elements, counted through imports
+XAML_ITEMS = 50_000  # once imports are written out; and times that items start, once loops are
+XAML_KEYS = 200_000  # that a script's interpolators come to, once loops are written out

@@ -1,7 +1,7 @@
 """What an AnimPlugin's handler is given."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
@@ -18,6 +18,21 @@ class Element:
     content: tuple["Element | str", ...]  # children and text, in order
     file: Path
     line: int
+    spellings: dict[str, str] = field(default_factory=dict, compare=False)  # of the tag and attributes, as typed
+
+    @property
+    def children(self) -> tuple["Element", ...]:
+        return tuple(each for each in self.content if isinstance(each, Element))
+
+    @property
+    def text(self) -> str:
+        """Its own, without its children's."""
+        return "".join(each for each in self.content if isinstance(each, str))
+
+    @property
+    def named(self) -> str:
+        """The tag as typed, in its brackets."""
+        return f"<{self.spellings.get(self.tag, self.tag)}>"
 
     def error(self, cause: str) -> DirectorError:
         return DirectorError(cause, self.file, self.line)
