@@ -13,3 +13,4 @@ class Call:
     name: str
     templates: tuple[str, ...]
     group: str = ""  # the heading under which it is listed, if it is
+    points: bool = True  # If not, "here" is a word like any other, as it is in an answer.

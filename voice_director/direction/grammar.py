@@ -9,8 +9,10 @@ from .. import limits
 from ..errors import DirectorError
 from ..files import GRAMMARS
 from ..typed_text import read_limited
-from .acts import TO_THE_LISTENER, Act, Control, Perform, Say, Select
+from .acts import TO_THE_LISTENER, Act, Called, Control, Perform, Say, Select
 from .automaton import Automaton, Node
+from .call_rules import with_calls
+from .calls import Call
 from .chain import Chain, Expand, Phrase, Reading
 from .coverage import covering_phrases
 from .entries import Source
@@ -24,6 +26,7 @@ from .wording import candidate_wordings
 __all__ = ["Grammar", "Phrase", "State", "languages", "load_grammar"]
 
 State = frozenset[Node]
+_WHILE_ASKED = ("cut", "stop listening", "start listening")
 
 
 def languages() -> dict[str, Path]:
@@ -71,6 +74,24 @@ def _standard(source: Source, names: SceneNames) -> "Grammar":
     return Grammar(with_names(book, names, book.built_in_verbs()), names)
 
 
+@lru_cache(maxsize=32)
+def _extended(base: "Grammar", calls: tuple[Call, ...], verbs: tuple[str, ...]) -> "Grammar":
+    names, book = replace(base._names, verbs=(*base._names.verbs, *verbs)), base.spoken_book
+    if verbs:
+        clips = with_names(book, names, base.book.built_in_verbs()).lists[VERBS]
+        book = replace(book, lists={**book.lists, VERBS: clips})
+    standard = None if base.standard is base else base.standard.extended(calls, verbs)
+    return Grammar(with_calls(book, base.book, calls), names, standard, (*base.calls, *calls))
+
+
+@lru_cache(maxsize=32)
+def _only(base: "Grammar", calls: tuple[Call, ...]) -> "Grammar":
+    book = with_calls(replace(base.spoken_book, rules=(), links={}), base.book, calls)
+    kept = [rule for rule in base.spoken_book.rules if rule.slots.get("command") in _WHILE_ASKED]
+    standard = None if base.standard is base else base.standard.only(calls)
+    return Grammar(replace(book, rules=(*book.rules, *kept)), SceneNames(), standard, calls)
+
+
 class Grammar:
     """States walk a whole utterance of lower-case spoken words: directions, with their links and fillers.
 
@@ -78,7 +99,10 @@ class Grammar:
     takes are written, and `book` is its rules.
     """
 
-    def __init__(self, book: Rulebook, names: SceneNames, standard: "Grammar | None" = None) -> None:
+    def __init__(
+        self, book: Rulebook, names: SceneNames, standard: "Grammar | None" = None, calls: tuple[Call, ...] = ()
+    ) -> None:
+        self.calls = calls
         self.standard: Grammar = standard or self
         self.book: Rulebook = standard.book if standard else book
         self.spoken_book, self._names = book, names
@@ -107,6 +131,16 @@ class Grammar:
         # These come first, so that the sentences from which an engine learns what is likely begin as most do.
         self._plainest = {word for example in book.rules[0].examples[:1] for word in example.split()[:1]}
         self.start = self._state([self._before_link])
+
+    def extended(self, calls: Sequence[Call] = (), verbs: Sequence[str] = ()) -> "Grammar":
+        """With more phrases and clips, which take no phrase away. A bad template raises, with no file or line."""
+        new_calls = tuple(call for call in dict.fromkeys(calls) if call not in self.calls)
+        new_verbs = tuple(sorted(set(verbs).difference(self._names.verbs)))
+        return _extended(self, new_calls, new_verbs) if new_calls or new_verbs else self
+
+    def only(self, calls: Sequence[Call]) -> "Grammar":
+        """For answers, which take no marks: nothing else can be said but "cut", and "stop" or "start listening"."""
+        return _only(self, tuple(replace(call, points=False) for call in dict.fromkeys(calls)))
 
     def after(self, state: State, word: str) -> State | None:
         return self._step(state).get(word)
@@ -187,6 +221,8 @@ class Grammar:
         for text in candidate_wordings(self.book, act, marked):
             if all([p.act for p in each.parse_typed(text) if not p.link] == [act] for each in {self, self.standard}):
                 return text
+        if isinstance(act, Called):  # Its words may be a direction's too, and no take has to read them back.
+            return next(candidate_wordings(self.book, act, marked), act.name)
         raise DirectorError(f"the grammar has no words for {act}")
 
     def parse_typed(self, text: str) -> list[Phrase]:

@@ -11,7 +11,7 @@ from hassil.numbers import get_rbnf_engine
 
 from .. import limits
 from ..files import GRAMMARS, read_text
-from .acts import Act, Link
+from .acts import Act, Called, Link
 from .entries import Entry, Source, read_entries
 from .rules import ACTORS, THINGS, VERBS, Choice, Rule, Rulebook, SlotList, sentences
 from .templates import check_number, check_references, samples, template, wordings
@@ -19,7 +19,7 @@ from .tokens import QUOTED
 
 ENGLISH = GRAMMARS / "en.yaml"
 
-_ACTS = {act.__name__.lower(): act for act in get_args(Act)}
+_ACTS = {act.__name__.lower(): act for act in get_args(Act) if act is not Called}
 _SECTIONS = ("rules", "phrases", "links", "fillers", "cast", "lists", "parts", "number_forms", "spelling", "labels")
 _RULE_KEYS = ("slots", "typed", "wording", "marks", "marks_optional", "examples", "group", "label")
 _MOST_REPEATS = 3  # of *, + and {} in a regular expression, whose time goes by that power of the text's length

@@ -67,6 +67,17 @@ def _unquoted(entry: Entry) -> str:
     return text[1:-1] if text[0] in _CURLY_QUOTES and text[-1] in _CURLY_QUOTES else text
 
 
+def spoken_and_typed(text: str, book: Rulebook) -> tuple[str, str]:
+    """A user's template without its punctuation: with numbers in words, and as they were written."""
+    typed = re.sub(r"[-,.!?“”\"]", " ", fold(text))
+    spoken = re.sub(
+        r"\{[^{}]*\}|<[^<>]*>|(\d{1,9})",
+        lambda m: f" {' '.join(book.number_words(int(m[1]))[0])} " if m[1] else m[0],
+        typed,
+    )
+    return spoken, typed
+
+
 def _rule(phrase: Entry, meaning: Entry, group: str, book: Rulebook) -> Rule:
     means = re.sub(r"(?i) then (?=(and|then)\b)", " ", " then ".join(_unquoted(item) for item in meaning.items()))
     if len(means) > limits.LINE_CHARACTERS:
@@ -74,12 +85,7 @@ def _rule(phrase: Entry, meaning: Entry, group: str, book: Rulebook) -> Rule:
     if not means.strip():
         raise meaning.error("the phrase needs a direction to mean")
     means = _SLOT.sub(lambda slot: "{" + fold(slot[1]).rpartition(":")[2].strip() + "}", means)
-    typed = re.sub(r"[-,.!?“”\"]", " ", fold(_unquoted(phrase)))
-    spoken = re.sub(
-        r"\{[^{}]*\}|<[^<>]*>|(\d{1,9})",
-        lambda m: f" {' '.join(book.number_words(int(m[1]))[0])} " if m[1] else m[0],
-        typed,
-    )
+    spoken, typed = spoken_and_typed(_unquoted(phrase), book)
     check_references(phrase, part := template(phrase, spoken), book)
     references = list(book.references(part))
     given, used = {reference.slot_name for reference in references}, set(_SLOT.findall(means))

@@ -29,7 +29,7 @@ def phrasebook(grammar: Grammar, search: str = "") -> dict[str, list[str]]:
 def _examples(grammar: Grammar) -> list[tuple[str, str, bool]]:
     found: dict[str, tuple[str, str, bool]] = {}
     book, buttons = grammar.spoken_book, {form.rule: form.buttons for form in forms(grammar)}
-    for rule in book.rules:
+    for rule in (each for each in book.rules if each.group):
         varied = [book.respelt(" ".join(text.split())) for part in rule.spoken for text in _variations(book, part)]
         plain = [*(button.phrase for button in buttons.get(rule, ())), *rule.examples] or varied[:1]
         shown: set[str] = set()
