@@ -17,14 +17,26 @@ class Asides:
     def __init__(self) -> None:
         self._steps: set[tuple[str, str]] = set()  # the scene's fingerprint before and after each
         self._left = ""
+        self._passed: set[str] = set()  # fingerprints since the last step, at any of which Blender may have pushed one
 
     @contextmanager
     def step(self, scene: bpy.types.Scene, message: str) -> Iterator[None]:
         before = _fingerprint(scene)
         yield
         viewports.push_undo(scene, message)
-        if (after := _fingerprint(scene)) != before:
-            self._steps.add((before, after))
+        after = _fingerprint(scene)
+        self._steps |= {(each, after) for each in {before, *self._passed} if each != after}
+        self._passed.clear()
+
+    def owe(self, scene: bpy.types.Scene) -> None:
+        """Before one of many stagings while playback rolls. They share a step, or they would fill the undo history."""
+        self._passed.add(_fingerprint(scene))
+
+    def pay(self, scene: bpy.types.Scene) -> None:
+        """Before the director's next step, at a cut, and so before any undo."""
+        if self._passed:
+            with self.step(scene, "Play on"):
+                pass
 
     def leaving(self, scene: bpy.types.Scene) -> None:
         self._left = _fingerprint(scene) if self._steps else ""
@@ -39,6 +51,7 @@ class Asides:
 
     def clear(self) -> None:
         self._steps.clear()
+        self._passed.clear()
 
 
 asides = Asides()

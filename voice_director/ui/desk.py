@@ -8,6 +8,7 @@ import bpy
 
 from ..direction.acts import (
     ActorAct,
+    Called,
     CameraAct,
     CameraMove,
     Cast,
@@ -26,7 +27,8 @@ from ..errors import DirectorError
 from ..stage import takes
 from ..stage.furnishing import hide_startup_cube
 from ..stage.production import Production, portable
-from . import viewports
+from . import companions, viewports
+from .aside import asides
 from .book import book
 from .cleanup import replant
 from .finishing import bake_scene
@@ -46,7 +48,11 @@ def give(scene: bpy.types.Scene, direction: Direction) -> None:
     if not (isinstance(act, Control) and act.command in _WHILE_RENDERING):
         renderer.require_idle()
     transport.settle(scene)
-    if isinstance(act, TakeNumber):
+    if not isinstance(act, Called):
+        asides.pay(scene)
+    if isinstance(act, Called):
+        companions.get().called(scene, direction)
+    elif isinstance(act, TakeNumber):
         _go_to_take(scene, act.number)
     elif isinstance(act, Cast):
         _recast(scene, act)
@@ -67,9 +73,9 @@ def give_script(scene: bpy.types.Scene, directions: Sequence[Direction]) -> None
     for act in (each.act for each in directions if isinstance(each.act, Cast)):
         _recast(scene, act)
     with book.held(scene) as production:
-        planner, directions = production.planner, standing(directions)
+        planner, directions = production.planner, companions.get().played_out(scene, standing(directions))
         starts = [planner.seconds if each.at is None else each.at for each in directions if _plays(each)]
-        _add(scene, directions, scripted=True)
+        add(scene, directions, scripted=True)
         blocked = book.production(scene).planner.awaits_action
     set_mode(scene, "Block" if blocked else "Live")
     viewports.push_undo(scene, "Script")
@@ -88,7 +94,8 @@ def _perform(scene: bpy.types.Scene, production: Production, direction: Directio
     first = not any(map(_plays, production.take.directions))
     timed = not blocks and isinstance(act, ActorAct | CameraAct | SetAct)
     direction = replace(direction, at=transport.seconds(scene) if timed else None)
-    _add(scene, [direction])
+    add(scene, [direction])
+    companions.present().directed(direction)
     if blocks:
         _block(scene)
         _show_where_the_queue_starts(scene)
@@ -102,7 +109,7 @@ def _perform(scene: bpy.types.Scene, production: Production, direction: Directio
         transport.roll(scene)
 
 
-def _add(scene: bpy.types.Scene, directions: Sequence[Direction], scripted: bool = False) -> None:
+def add(scene: bpy.types.Scene, directions: Sequence[Direction], scripted: bool = False) -> None:
     first = takes.current(scene) is None
     notes = book.add(scene, directions, lambda production: None if scripted else _action_time(scene, production))
     if first and _ready_for_takes(scene):
@@ -170,8 +177,11 @@ def _go_live(scene: bpy.types.Scene) -> None:
 
 
 def _action(scene: bpy.types.Scene) -> None:
-    production = book.production(scene)
-    if not production.planner.awaits_action:
+    production, companion = book.production(scene), companions.present()
+    if companion.awaits_action and not viewports.window_of(scene):
+        give_script(scene, [Direction(Control("action"))])
+        return scene.frame_set(transport.frame(scene, book.production(scene).planner.seconds))
+    if not production.planner.awaits_action and not companion.awaits_action:
         set_mode(scene, "Live")
         if status.plan and scene.frame_current < scene.frame_end and production.planner.seconds:
             viewports.show_camera(scene)
@@ -180,12 +190,14 @@ def _action(scene: bpy.types.Scene) -> None:
     if production.planner.goes_on:
         transport.cut(scene)
     start = _queue_starts(scene)
-    _add(scene, [Direction(Control("action"), at=_action_time(scene, book.production(scene)))])
+    add(scene, [Direction(Control("action"), at=_action_time(scene, book.production(scene)))])
     set_mode(scene, "Live")
     viewports.push_undo(scene, "Action")
-    viewports.show_camera(scene)
     if viewports.window_of(scene):
         transport.roll(scene, start)
+        companion.action(scene)
+        if not companion.watches_pointer:  # A camera that follows the actor would move the floor under the pointer.
+            viewports.show_camera(scene)
     else:
         scene.frame_set(transport.frame(scene, book.production(scene).planner.seconds))  # as if it had played
 
@@ -238,7 +250,7 @@ def _replay(scene: bpy.types.Scene) -> None:
 
 def _start_recording(scene: bpy.types.Scene) -> None:
     book.production(scene)
-    _add(scene, [Direction(Control("start recording"), at=transport.seconds(scene))])
+    add(scene, [Direction(Control("start recording"), at=transport.seconds(scene))])
     viewports.push_undo(scene, "Start recording")
 
 
@@ -246,7 +258,7 @@ def _end_recording(scene: bpy.types.Scene) -> None:
     if not is_recording(scene):
         raise DirectorError('nothing is being recorded; say "start recording" first')
     transport.cut(scene)
-    _add(scene, [Direction(Control("end recording"), at=transport.seconds(scene))])
+    add(scene, [Direction(Control("end recording"), at=transport.seconds(scene))])
     viewports.push_undo(scene, "End recording")
 
 

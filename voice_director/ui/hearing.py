@@ -14,7 +14,7 @@ from ..errors import DirectorError
 from ..speech.audio import write_flac
 from ..speech.hearing import Guess, Heard
 from ..speech.listener import Listener
-from . import preferences, viewports
+from . import companions, preferences, viewports
 from .book import book
 from .guesses import Offer
 from .prompter import prompter, reported
@@ -43,6 +43,11 @@ class Hearing:
         self._key_began = False  # the line under way
         self.key_down = False
 
+    @property
+    def is_hearing(self) -> bool:
+        """Whether somebody is in the middle of saying something, or could not be heard yet if they were."""
+        return self._listener.state == "starting" or self._listener.speaking_since is not None
+
     def stop(self) -> None:
         self._offer.close()
         self._listener.stop()
@@ -69,11 +74,11 @@ class Hearing:
     def poll(self, scene: bpy.types.Scene) -> bool:
         """Returns whether it is still listening."""
         listener = self._listener
-        if status.spoken and status.spoken is not self._grammar:
-            if status.spoken.language != self._grammar.language:
+        if (grammar := speakable.for_listener()) and grammar is not self._grammar:
+            if grammar.language != self._grammar.language:
                 status.tell("note", "The language has changed. Press Listen again.")
                 return False
-            self._grammar = status.spoken
+            self._grammar = grammar
             listener.set_grammar(self._grammar)
         state, results = listener.state, listener.poll()
         self._take_all(scene, results)
@@ -96,6 +101,9 @@ class Hearing:
         if isinstance(heard, DirectorError):
             self._line_replaces = None
             raise heard
+        if isinstance(heard, Guess) and companions.present().answers is not None:
+            self._listener.drop_guess()
+            return companions.present().misheard("")
         if isinstance(heard, Guess):
             return self._offer.make(heard)
         act, status.guess = heard.act, ""

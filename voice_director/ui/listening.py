@@ -6,7 +6,7 @@ import bpy
 from bpy.props import BoolProperty
 
 from ..errors import DirectorError
-from . import heads_up, preferences
+from . import companions, heads_up, preferences
 from .status import redraw, status
 
 if TYPE_CHECKING:
@@ -129,7 +129,7 @@ class VOICE_DIRECTOR_OT_point(bpy.types.Operator):
     def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         from .prompter import prompter
 
-        if session.hearing is None and not prompter.wants_pointer:
+        if session.hearing is None and not prompter.wants_pointer and not companions.present().watches_pointer:
             self.cancel(context)
             return {"FINISHED", "PASS_THROUGH"}
         if session.hearing and event.type == preferences.get().talk_key and event.value in ("PRESS", "RELEASE"):

@@ -2,13 +2,13 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
 import bpy
 
-from ..direction.acts import Cast, Control, Direction, DrawBox, Say, Select, TakeNumber
+from ..direction.acts import Called, Cast, Control, Direction, DrawBox, Mark, Say, Select, TakeNumber
 from ..direction.chain import Phrase
 from ..direction.grammar import Grammar
 from ..direction.pointing import BEFORE, Pointing, Request
@@ -16,11 +16,13 @@ from ..direction.script import parse_script, unfinished
 from ..errors import DirectorError
 from ..stage import ALIAS
 from ..stage.recordings import located, taken_in
-from . import desk, listening, preferences, viewports, voicing
+from . import companions, desk, listening, preferences, viewports, voicing
 from .book import book
 from .pointer import Pointer
 from .speakable import speakable
 from .status import redraw, status
+
+_YES = Control("yes")
 
 
 class Prompter:
@@ -31,6 +33,11 @@ class Prompter:
     @property
     def wants_pointer(self) -> bool:
         return bool(self.pointing.requests) or self.pointing.drawing
+
+    @property
+    def pointed_at(self) -> Mark | None:
+        """Where the pointer is, if it is on the floor."""
+        return self._pointer.rested(time.monotonic())
 
     def ask(self, request: Request) -> None:
         if not self.pointing.ask(request):
@@ -52,6 +59,8 @@ class Prompter:
     def _read(self, scene: bpy.types.Scene, text: str) -> None:
         grammar = _grammar_of(scene)
         status.begin(" ".join(text.split()))
+        if _taken_as_answer(scene, text, grammar):
+            return None
         match [phrase.act for phrase in grammar.parse_typed(text)]:
             case [Control("yes")]:
                 return listening.answer(scene, yes=True)
@@ -113,7 +122,9 @@ class Prompter:
                 break
             with reported(raising):
                 if len(direction.marks) < request.wanted:
-                    how = "drag out the box" if request.wanted == 2 else "click the floor or point at it"
+                    box = isinstance(direction.act, DrawBox)
+                    how = "drag out the box" if box else "click the floor or point at it"
+                    how = "click the floor once for each place" if request.wanted > 1 and not box else how
                     raise DirectorError(f"no place was given; {how} as you speak")
                 desk.give(scene, direction)
         since = status.guess_began if status.guess else time.monotonic()
@@ -124,8 +135,9 @@ class Prompter:
 
     def _prompt(self) -> str:
         if self.pointing.requests:
-            box = isinstance(self.pointing.requests[0].direction.act, DrawBox)
-            return f"{'Drag out the box' if box else 'Click the floor'}. Esc cancels."
+            if isinstance((request := self.pointing.requests[0]).direction.act, DrawBox):
+                return "Drag out the box. Esc cancels."
+            return f"Click {f'{request.wanted} places on ' * (request.wanted > 1)}the floor. Esc cancels."
         return 'Drag for another box, or say "box finished".' if self.pointing.drawing else ""
 
     def _ask_for_the_rest(self, scene: bpy.types.Scene, phrases: list[Phrase]) -> None:
@@ -143,7 +155,26 @@ class Prompter:
 def _grammar_of(scene: bpy.types.Scene) -> Grammar:
     """Whatever can be said can be typed."""
     has_own_words = preferences.language() or preferences.phrases_file() or any(ALIAS in each for each in scene.objects)
-    return speakable.now(scene) if has_own_words else book.grammar(scene)
+    grammar = speakable.now(scene) if has_own_words else book.grammar(scene)
+    return grammar.extended(companions.get().calls(scene))
+
+
+def _taken_as_answer(scene: bpy.types.Scene, text: str, grammar: Grammar) -> bool:
+    """While a question is asked, directions can still be typed. Any other words are a wrong answer."""
+    companion = companions.present()
+    if companion.answers is None:
+        return False
+    words = text.strip().rstrip(".!?")
+    if answers := [
+        each.act for each in grammar.only(companion.answers).parse_typed(words) if isinstance(each.act, Called)
+    ]:
+        companion.called(scene, Direction(answers[0]))
+        return True
+    with suppress(DirectorError):
+        if unfinished(text, grammar) or not {each.act for each in parse_script(text, grammar).directions} <= {_YES}:
+            return False
+    companion.misheard(text)
+    return True
 
 
 @contextmanager

@@ -11,12 +11,13 @@ from pathlib import Path
 import bpy
 
 from ..dialect import Names
+from ..direction.calls import Call
 from ..direction.forms import forms
 from ..direction.grammar import Grammar
 from ..direction.phrasebook import phrasebook
 from ..errors import DirectorError
 from ..stage.names import names_in, outline
-from . import preferences
+from . import companions, preferences
 from .status import redraw, status
 
 
@@ -26,6 +27,7 @@ class _Wanted:
     language: str
     phrases: Path | None
     saved: tuple[object, ...]  # changes when one of the files does
+    calls: tuple[Call, ...]
 
 
 _Built = tuple[Grammar | None, DirectorError | None]
@@ -40,6 +42,7 @@ class Speakable:
         self._good: tuple[str, Path | None] | None = None  # the language and the file of the last good grammar
         self._building: Future[_Built] | None = None
         self._listing: Future[Grammar] | None = None
+        self._narrowed: tuple[tuple[str, tuple[Call, ...]], Future[Grammar]] | None = None
 
     def refresh(self, scene: bpy.types.Scene) -> None:
         """Never waits. What it starts shows in `status` at a later call."""
@@ -60,6 +63,14 @@ class Speakable:
             raise DirectorError(status.grammar_fault)
         return status.spoken
 
+    def for_listener(self) -> Grammar | None:
+        """Only the answers while a question is asked. None until that grammar is ready."""
+        if (answers := companions.present().answers) is None or status.spoken is None:
+            return status.spoken
+        if not self._narrowed or self._narrowed[0] != (status.spoken.language, answers):
+            self._narrowed = (status.spoken.language, answers), self._pool().submit(status.spoken.only, answers)
+        return self._narrowed[1].result() if self._narrowed[1].done() else None
+
     def close(self) -> None:
         if self._worker:
             self._worker.shutdown(wait=False, cancel_futures=True)
@@ -77,7 +88,9 @@ class Speakable:
         names, language, phrases = self._names, preferences.language(), preferences.phrases_file()
         with suppress(DirectorError):  # The next direction reports a bad clip folder.
             names = replace(names, clips=tuple(sorted(preferences.library(capture=True).taught)))
-        return _Wanted(names, language, phrases, (_saved(phrases), _saved(Path(language))))
+        return _Wanted(
+            names, language, phrases, (_saved(phrases), _saved(Path(language))), companions.get().calls(scene)
+        )
 
     def _show(self, grammar: Grammar | None, fault: DirectorError | None) -> None:
         assert self._wanted
@@ -110,6 +123,7 @@ def _build(wanted: _Wanted) -> _Built:
         forms(grammar := names.standard_grammar())  # so that the panel and the next direction find them made
         for phrases in dict.fromkeys((None, wanted.phrases)):
             grammar = names.spoken_grammar(wanted.language, phrases)
+            grammar = grammar.extended(wanted.calls)
             _ = grammar.spoken_names  # worked out here, not on the main thread
     except DirectorError as error:
         return grammar, error

@@ -4,7 +4,7 @@ import bpy
 
 from ..direction.acts import Control, Direction
 from ..errors import DirectorError
-from . import viewports
+from . import companions, viewports
 from .aside import asides
 from .book import book
 from .status import redraw, status
@@ -47,9 +47,13 @@ class Transport:
         if self._scene == scene.name:
             scene.frame_end = self._last_frame() + RUN_OUT
 
+    def is_rolling(self, scene: bpy.types.Scene) -> bool:
+        return self._scene == scene.name
+
     def cut(self, scene: bpy.types.Scene, playing: bool = False) -> None:
         """Ends what was still going on, at the last frame seen, so that a replay shows just what was seen."""
         rolling, seen = self._scene == scene.name, self._seen
+        held = companions.present().keeps_rolling
         self.abandon()
         if not playing:
             viewports.set_playing(scene, False)
@@ -57,11 +61,12 @@ class Transport:
             return
         if rolling:
             scene.frame_end = self._last_frame()
-        if book.cached.planner.goes_on:
-            latest = max(direction.at or 0 for direction in book.cached.take.directions)
+        if book.cached.planner.goes_on or held:
+            latest = max((direction.at or 0 for direction in book.cached.take.directions), default=0)
             seconds = self.seconds(scene, seen) if rolling else max(self.seconds(scene), latest)
             with asides.step(scene, "Cut"):
                 book.add(scene, [Direction(Control("cut"), at=seconds)], lambda _: None)
+        asides.pay(scene)
         redraw()
 
     def settle(self, scene: bpy.types.Scene) -> None:
@@ -79,6 +84,7 @@ class Transport:
     def abandon(self) -> None:
         """For when the data that was rolling is gone."""
         self._scene = None
+        companions.present().cut()
         if bpy.app.timers.is_registered(_tick):
             bpy.app.timers.unregister(_tick)
         if _before_frame in bpy.app.handlers.frame_change_pre:
@@ -87,7 +93,7 @@ class Transport:
     def advance(self, scene: bpy.types.Scene) -> None:
         if self._scene == scene.name and scene.frame_current >= self._seen and book.cached:
             self._seen = min(scene.frame_current, status.first_frame + book.cached.planner.latest_frame)
-            if book.cached.planner.goes_on:
+            if self._goes_on():
                 book.run_until(scene, self.seconds(scene, self._seen))
                 self.keep_range(scene)
 
@@ -96,15 +102,19 @@ class Transport:
             self.abandon()
             return False
         self.settle(scene)
-        planner = book.cached.planner
-        if self._scene and planner.goes_on and self._seen >= status.first_frame + planner.latest_frame:
+        if self._scene and self._goes_on() and self._seen >= status.first_frame + book.cached.planner.latest_frame:
             self.cut(scene)
             status.tell("note", "Cut: the take has reached the limit of its length. Go on in a new one.")
+        if self._scene:
+            companions.present().advance(scene, self.seconds(scene, self._seen))
         end = self._last_frame() if self._stop_at is None else self._stop_at
-        if self._scene and scene.frame_current >= end and not book.cached.planner.goes_on:
+        if self._scene and scene.frame_current >= end and not self._goes_on():
             self.cut(scene)
             scene.frame_set(end)
         return self._scene is not None
+
+    def _goes_on(self) -> bool:
+        return bool(book.cached and book.cached.planner.goes_on) or companions.present().keeps_rolling
 
     def _last_frame(self) -> int:
         return status.first_frame + (status.plan.last_frame if status.plan else 0)
@@ -118,6 +128,7 @@ def _tick() -> float | None:
         return TICK_SECONDS if transport.tick() else None
     except DirectorError as error:
         status.tell("error", error)
+        companions.present().cut()
         return None
 
 

@@ -7,7 +7,7 @@ from bpy.app.handlers import persistent
 
 from ..errors import DirectorError
 from ..stage import takes
-from . import journal, viewports
+from . import companions, journal, viewports
 from .aside import asides
 from .boards import cancel_render
 from .listening import session
@@ -119,6 +119,7 @@ def _before_load(*_: object) -> None:
     cancel_render()
     _forget()
     asides.clear()
+    companions.dismiss()
     if f"{__package__}.speakable" in sys.modules:
         from .speakable import speakable
 
