@@ -31,3 +31,7 @@ XAML_FILES = 200  # that one script reads
 XAML_DEPTH = 60  # of elements, counted through imports
 XAML_ITEMS = 50_000  # once imports are written out; and times that items start, once loops are
 XAML_KEYS = 200_000  # that a script's interpolators come to, once loops are written out
+
+EXPRESSION_PIECES = 100  # names, values and signs in one cond or expr of a conversation
+ANSWER_WORDS = 20  # in one answer that a field lists
+CONVERSATION_DEPTH = 20  # of XAML files that each go on to the next from a conversation
