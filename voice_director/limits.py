@@ -35,3 +35,7 @@ XAML_KEYS = 200_000  # that a script's interpolators come to, once loops are wri
 EXPRESSION_PIECES = 100  # names, values and signs in one cond or expr of a conversation
 ANSWER_WORDS = 20  # in one answer that a field lists
 CONVERSATION_DEPTH = 20  # of XAML files that each go on to the next from a conversation
+
+WRITTEN_CLIPS = 1000  # in a take's header
+WRITTEN_KEYS = 14_000  # in all of them, so that the take stays within SCRIPT_BYTES
+VERB_BYTES = 56  # of a written clip's name, which Blender must hold as a strip's
