@@ -1,12 +1,13 @@
 """Live and Block: gives each spoken direction its time in the take."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import Literal
 
 from .acts import (
     TO_THE_LISTENER,
     Act,
     ActorAct,
+    Called,
     CameraAct,
     Control,
     Direction,
@@ -44,9 +45,11 @@ class SpokenTake:
 
     A `moment` is seconds on any steady clock, such as a recording's. The take's own clock starts with the first
     performance and stands still while blocking. `length_of(directions)` is the take's time at which they are over.
+    `lasting` names the calls that set an actor going until a cut, or another direction for that actor.
     """
 
-    def __init__(self, length_of: LengthOf | None = None) -> None:
+    def __init__(self, length_of: LengthOf | None = None, lasting: Container[str] = ()) -> None:
+        self._lasting = lasting
         self._said: list[tuple[Act, float, tuple[Mark, ...], Link]] = []
         self.directions: list[Direction] = []
         self.mode: Literal["Live", "Block"] = "Live"
@@ -89,13 +92,15 @@ class SpokenTake:
                 self._block(moment)
             direction = self._queue(act, marks, link) if self.mode == "Block" else self._live(act, moment, marks, link)
             self.directions.append(direction)
+            if isinstance(act, Called) and act.name in self._lasting:
+                self._unending.add((self._selected, "reacting"))
             self._chain = direction if isinstance(act, ActorAct | CameraAct | SetAct) else None
 
     def _take_back(self, act: Act) -> None:
         """Starts again from what still stands."""
         said = self._said[:-1] if act == Control("undo") else []
         said += [each for each in self._said if isinstance(act, TakeNumber) and isinstance(each[0], SetAct)]
-        vars(self).update(vars(SpokenTake(self._length_of)))
+        vars(self).update(vars(SpokenTake(self._length_of, self._lasting)))
         for each in said:
             self.add(*each)
 
@@ -125,7 +130,7 @@ class SpokenTake:
         self.mode, self._chain = "Live", None
 
     def _queue(self, act: Act, marks: tuple[Mark, ...], link: Link) -> Direction:
-        if isinstance(act, ActorAct):
+        if isinstance(act, ActorAct | Called):
             self._queued = True
             self._note(act, marks, live=False)
         return Direction(act, marks, None, link if self._chain else "")
@@ -143,15 +148,18 @@ class SpokenTake:
             link = link if self._chain else ""
         else:
             link = ""
-        if isinstance(act, ActorAct):
+        if isinstance(act, ActorAct) or (isinstance(act, Called) and act.name in self._lasting):
             self._action_needs_time = True
             self._note(act, marks, live=True)
             if self._since is None:
                 self._since = moment
         return Direction(act, marks, at, link)
 
-    def _note(self, act: ActorAct, marks: tuple[Mark, ...], live: bool) -> None:
+    def _note(self, act: ActorAct | Called, marks: tuple[Mark, ...], live: bool) -> None:
         """Keeps track of what has no end. A planner gives it a few seconds, but the director still sees it going."""
+        if isinstance(act, Called):
+            return
+        self._unending -= {(self._selected, "reacting")}
         verb = None
         if isinstance(act, Stop):
             verb = "travel" if act.verb == "follow" else act.verb
@@ -169,11 +177,11 @@ class SpokenTake:
             if not (verb in (None, doing) and (actor == self._selected or None in (actor, self._selected)))
         }
         self._last_begun = (self._selected, verb) if verb else None
-        if live and verb and _has_no_end(act, marks):
+        if live and verb and has_no_end(act, marks):
             self._unending.add((self._selected, verb))
 
 
-def _has_no_end(act: ActorAct, marks: tuple[Mark, ...]) -> bool:
+def has_no_end(act: ActorAct, marks: tuple[Mark, ...]) -> bool:
     if isinstance(act, Move):
         return not marks and act == Move(act.gait, act.pace, act.straight, act.manner)
     return act == Wander(act.manner) if isinstance(act, Wander) else act == Perform("wave")

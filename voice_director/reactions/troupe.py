@@ -45,7 +45,8 @@ class Behaviour(Protocol):
 class Troupe:
     """An actor has one reactor at a time. `selected` is always a planner's.
 
-    `grammar` may be replaced as the scene's names change. `failure` is the last that stopped a reactor.
+    `grammar` may be replaced as the scene's names change. `casting` is as of the last step, and `failure` is the last
+    that stopped a reactor.
     """
 
     def __init__(self, behaviours: Mapping[str, Behaviour], grammar: Grammar) -> None:
@@ -56,7 +57,7 @@ class Troupe:
         self._started_as: dict[int, Behaviour] = {}  # by the reactor's id
         self._halted: list[Reactor] = []  # whose actors have yet to be told to stop
         self._said: list[Remark] = []
-        self._lookout, self._casting = Lookout(), Casting({}, {}, ())
+        self._lookout, self.casting = Lookout(), Casting({}, {}, ())
 
     @property
     def calls(self) -> tuple[Call, ...]:
@@ -67,6 +68,11 @@ class Troupe:
     @property
     def asks(self) -> bool:
         return any(reactor.asks for reactor in self.running)
+
+    @property
+    def has_heard(self) -> bool:
+        """Whether something has been said since the last step."""
+        return bool(self._said)
 
     @property
     def clips(self) -> tuple[WrittenClip, ...]:
@@ -118,7 +124,7 @@ class Troupe:
             self._lookout = Lookout()
             return []
         sight = self._lookout.sight(seconds, *look())
-        self._casting = sight.planner.casting
+        self.casting = sight.planner.casting
         said += self._lookout.lines_ended(sight)
 
         def cue(reactor: Reactor, cues: Sequence[Cue]) -> Sight:
@@ -151,7 +157,7 @@ class Troupe:
         return failures
 
     def _begin(self, behaviour: Behaviour, direction: Direction, selected: Sequence[str]) -> str:
-        actors = [role_of(name, self._casting) for name in selected]
+        actors = [role_of(name, self.casting) for name in selected]
         for reactor in [behaviour.start(actor, direction, self.grammar) for actor in actors]:
             self.start(reactor)
             self._started_as[id(reactor)] = behaviour
@@ -174,7 +180,7 @@ class Troupe:
         return [each for each in self.running if self._player(each.actor) in armatures]
 
     def _player(self, actor: str) -> str:
-        return self._casting.players.get(actor, actor)
+        return self.casting.players.get(actor, actor)
 
     def _is_own(self, remark: Remark, reactor: Reactor) -> bool:
         return remark.actor is not None and self._player(remark.actor) == self._player(reactor.actor)

@@ -1,6 +1,6 @@
 """A recording and its clicks, made into a take."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from pathlib import Path
 
 from ..direction.acts import Control, Mark, Say
@@ -23,9 +23,10 @@ def take_from_recording(
     lines_folder: Path,
     length_of: LengthOf | None = None,
     *,
+    lasting: Container[str] = (),
     on_guess: Callable[[Guess], None] = lambda _: None,
 ) -> Take:
-    """Writes each spoken line into `lines_folder`. `length_of` is as for `SpokenTake`.
+    """Writes each spoken line into `lines_folder`. `length_of` and `lasting` are as for `SpokenTake`.
 
     A doubtful phrase goes to `on_guess` and not into the take, unless the recording goes on to accept it.
     """
@@ -37,7 +38,7 @@ def take_from_recording(
             heard.append(result)
     if not heard:
         raise DirectorError("no direction was heard in this recording", path)
-    spoken, lines = SpokenTake(length_of), 0
+    spoken, lines = SpokenTake(length_of, lasting), 0
     for phrase, marks in zip(heard, _marks(heard, path), strict=True):
         act, moment = phrase.act, phrase.end
         if isinstance(act, Say) and phrase.samples is not None and phrase.rate:

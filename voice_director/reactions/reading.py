@@ -1,0 +1,170 @@
+"""Plays a script that starts behaviours: when each starts and ends, among the script's own directions."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from .. import limits
+from ..direction.acts import ActorAct, Called, Control, Direction, Follow, Select
+from ..direction.spoken import has_no_end
+from ..errors import DirectorError
+from .lookout import role_of
+from .playhead import Playhead
+
+ALONE_SECONDS = 20  # that a behaviour plays for, if none of the script's own directions outlasts its start
+AFTER_SECONDS = 1  # that it has to react to the last of them
+_ACTION, _CUT = Control("action"), Control("cut")
+
+Note = Callable[[str], object]
+
+
+class Reading:
+    """Gives a script's directions as the playhead comes to them."""
+
+    def __init__(self, playhead: Playhead, note: Note) -> None:
+        self._playhead, self._troupe, self._note = playhead, playhead.troupe, note
+        self._blocked: list[tuple[Direction, tuple[str, ...]]] = []  # each with who was selected
+        self._due: list[tuple[float, Direction, tuple[str, ...]]] = []  # calls that wait for their actor
+        self._last_start = self._last_timed = 0.0
+        self._starts = {each.call.name for each in self._troupe.behaviours.values()}
+
+    def play(self, directions: Sequence[Direction]) -> None:
+        first = role_of(self._playhead.planner.selected[0], self._playhead.planner.casting)
+        for direction in _in_time_order(directions, first):
+            self._give(direction)
+        if self._blocked or self._playhead.planner.awaits_action:
+            self._action(Direction(_ACTION))
+        self._play_out(lambda: self._end(alone=True) + AFTER_SECONDS * (self._own_end() > self._last_start))
+        if self._troupe.running and self._playhead.planner.goes_on:
+            self._playhead.give([Direction(_CUT, at=self._playhead.seconds)])
+        if self._troupe.running and self._own_end() <= self._last_start:
+            self._note(f'Behaviours played for {ALONE_SECONDS} s, as nothing else lasts; a "wait" sets how long.')
+        self._playhead.tick()
+
+    def _give(self, direction: Direction) -> None:
+        act, at = direction.act, direction.at
+        if act == _ACTION:
+            return self._action(direction)
+        if at is not None:
+            self._play_to(at)
+            self._last_timed = max(self._last_timed, at)
+        selected = self._playhead.planner.selected
+        if at is None and isinstance(act, ActorAct | Called):
+            self._blocked.append((direction, selected))
+        elif isinstance(act, Called):
+            self._call(direction, selected, at or 0, waits=bool(direction.link))
+        elif act == _CUT and at is not None:
+            self._troupe.stop()
+            self._due = []
+        else:
+            self._take_over(direction, selected)
+        if not isinstance(act, Called):
+            self._playhead.give([direction])
+
+    def _action(self, action: Direction) -> None:
+        blocked, self._blocked, at = self._blocked, [], action.at
+        reacting = bool(self._troupe.running or self._due) or any(each.source for each in self._playhead.directions)
+        if at is None and reacting:
+            # Left to itself it would wait for the behaviours too, which never end.
+            alone = any(self._ends_a_behaviour(*each) for each in blocked)
+            at = self._play_out(lambda: self._end(alone))
+            if self._playhead.planner.goes_on and not self._troupe.running:
+                self._playhead.give([Direction(_CUT, at=at)])
+        elif at is not None:
+            self._play_to(at)
+        start = self._playhead.planner.seconds if at is None else at
+        self._last_timed = max(self._last_timed, start)
+        if self._playhead.planner.awaits_action:
+            self._playhead.give([replace(action, at=at)])
+        for direction, selected in blocked:
+            if isinstance(direction.act, Called):
+                self._call(direction, selected, start, waits=True)
+            else:
+                self._take_over(direction, selected)
+
+    def _call(self, direction: Direction, selected: tuple[str, ...], at: float, waits: bool) -> None:
+        assert isinstance(direction.act, Called)
+        if direction.act.name in self._starts:
+            at = max(at, self._own_end(selected)) if waits else at
+            self._last_start = max(self._last_start, at)
+        self._due.append((at, direction, selected))
+
+    def _take_over(self, direction: Direction, selected: tuple[str, ...]) -> None:
+        if isinstance(direction.act, ActorAct):
+            self._troupe.directed(replace(direction, source=""), selected)
+            for due in [each for each in self._due if self._is_start(each[1]) and set(each[2]) <= set(selected)]:
+                self._due.remove(due)
+                self._note(f'"{self._wording(due[1])}" never plays: the next direction for that actor ends it at once.')
+
+    def _ends_a_behaviour(self, direction: Direction, selected: tuple[str, ...]) -> bool:
+        if isinstance(act := direction.act, Called) and not self._is_start(direction):
+            return any(each.stop_call.name == act.name for each in self._troupe.behaviours.values())
+        reacting = {self._troupe.casting.player(each.actor) for each in self._troupe.running}
+        reacting.update(name for _, call, names in self._due if self._is_start(call) for name in names)
+        return not reacting.isdisjoint(selected)
+
+    def _play_out(self, end: Callable[[], float]) -> float:
+        """The end may move: an actor gives way to one who reacts."""
+        while (until := min(end(), limits.TAKE_SECONDS)) > self._playhead.seconds:
+            self._play_to(until)
+        return round(until, 3)
+
+    def _play_to(self, seconds: float) -> None:
+        while self._playhead.seconds < min(seconds, limits.TAKE_SECONDS):
+            now = self._playhead.seconds
+            due, self._due = [each for each in self._due if each[0] <= now], [e for e in self._due if e[0] > now]
+            for _, direction, selected in due:
+                try:
+                    self._troupe.called(direction, selected)
+                except DirectorError as error:
+                    raise error if error.file else DirectorError(error.cause, line=direction.line) from None
+            self._playhead.tick()
+
+    def _end(self, alone: bool) -> float:
+        """When the script so far is over. `alone` gives behaviours time of their own, if they would have none."""
+        own = max(self._own_end(), self._last_timed, self._last_start)
+        waiting = self._troupe.running or any(self._is_start(call) for _, call, _ in self._due)
+        return own + ALONE_SECONDS if alone and waiting and own <= self._last_start else own
+
+    def _own_end(self, actors: Sequence[str] = ()) -> float:
+        """Of the script's directions, but for those that would last as long as any behaviour does."""
+        plan = self._playhead.planner.plan()
+        beats = (each for each in plan.beats if not each.direction.source and (not actors or each.actor in actors))
+        ends = (each.start if _is_endless(each.direction) else each.end for each in beats)
+        return max(ends, default=0) / plan.fps
+
+    def _is_start(self, direction: Direction) -> bool:
+        return isinstance(direction.act, Called) and direction.act.name in self._starts
+
+    def _wording(self, direction: Direction) -> str:
+        return self._troupe.grammar.extended(self._troupe.calls).wording(direction.act, bool(direction.marks))
+
+
+def _is_endless(direction: Direction) -> bool:
+    act = direction.act
+    if isinstance(act, Follow):
+        return act == Follow(act.whom)
+    return direction.at is not None and isinstance(act, ActorAct) and has_no_end(act, direction.marks)
+
+
+def _in_time_order(directions: Sequence[Direction], first: str) -> Iterator[Direction]:
+    """Between Actions, what has no time comes first and the rest by time, each still for the actor that it was for.
+
+    A script often tells one actor's part and then the next's, but a behaviour must see them as they happen.
+    """
+    selection = Select(first)
+    timed: list[tuple[Direction, Select]] = []
+    for direction in (*directions, None):
+        if direction and direction.act != _ACTION:
+            if isinstance(direction.act, Select):
+                selection, direction = direction.act, replace(direction, at=None)
+            if direction.at is None:
+                yield direction
+            else:
+                timed.append((direction, selection))
+            continue
+        now = selection
+        for each, wanted in sorted(timed, key=lambda pair: pair[0].at or 0):
+            yield from [Direction(wanted), each] if wanted != now else [each]
+            now = wanted
+        yield from [Direction(selection)] * (now != selection) + ([direction] if direction else [])
+        timed = []
