@@ -39,3 +39,4 @@ CONVERSATION_DEPTH = 20  # of XAML files that each go on to the next from a conv
 WRITTEN_CLIPS = 1000  # in a take's header
 WRITTEN_KEYS = 14_000  # in all of them, so that the take stays within SCRIPT_BYTES
 VERB_BYTES = 56  # of a written clip's name, which Blender must hold as a strip's
+IDLE_JUMPS = 100  # that a conversation makes in a row, with nothing said, done or asked
