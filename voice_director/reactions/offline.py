@@ -1,7 +1,8 @@
 """The driver with no clock: plays a document, or a script's behaviours, into a take of plain directions."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from math import inf
 
 from .. import limits
 from ..direction.acts import Called
@@ -9,15 +10,13 @@ from ..direction.grammar import Grammar
 from ..direction.take import Take, casting_of, standing
 from ..errors import DirectorError
 from ..planning.planner import Planner
+from .conversation.answers import Answer, Answered
 from .playhead import Playhead, Voiced
 from .reading import Note, Reading
 from .troupe import Behaviour, Troupe
 from .world import Reactor
 
-UNANSWERED_SECONDS = 120  # that a conversation goes on for with nothing said to it
-
-# Told the time at each tick, it has the troupe hear what is due, and returns whether somebody is speaking.
-Answering = Callable[[float, Troupe], bool]
+UNANSWERED_SECONDS = 120  # that a conversation goes on for once its answers have run out
 
 
 def perform(
@@ -27,26 +26,29 @@ def perform(
     *,
     start: float = 0,
     voiced: Voiced | None = None,
-    answering: Answering | None = None,
+    answers: Sequence[Answer] = (),
+    report: Note = lambda _: None,
     note: Note = lambda _: None,
 ) -> Take:
-    """Plays it from `start` to its end, under its own header if it has one. Without `answering`, all is silence.
+    """Plays it from `start` to its end. `report` is told each answer; after the last there is silence.
 
-    The planner must know the reactor's clips, and is left as it is. The take has only the new directions.
+    The take has the reactor's header and clips, and only the new directions. The planner is left as it is.
     """
-    troupe = Troupe({}, grammar)
-    playhead, last_spoken = Playhead(planner, troupe, voiced, start), start
-    troupe.start(reactor)
+    troupe, answered = Troupe({}, grammar), Answered(reactor, answers, report)
+    playhead, ran_out = Playhead(planner, troupe, voiced, start), inf
+    playhead.planner.learn(reactor.clips)
+    troupe.start(answered)
     while troupe.running:
-        hearing = bool(answering and answering(playhead.seconds, troupe))
-        if hearing or troupe.has_heard or not getattr(reactor, "interactive", True):
-            last_spoken = playhead.seconds
-        if troupe.asks and playhead.seconds > last_spoken + UNANSWERED_SECONDS:
-            note(f"Nobody answered for {UNANSWERED_SECONDS} s, so the conversation ends there.")
-            break
+        if troupe.asks and not answered.unused:
+            ran_out = min(ran_out, playhead.seconds)
+            if playhead.seconds > ran_out + UNANSWERED_SECONDS:
+                note(f"Nobody has answered for {UNANSWERED_SECONDS} s, so the conversation ends there.")
+                break
         if playhead.seconds > limits.TAKE_SECONDS:
             raise DirectorError(f"this goes on past the limit of {limits.TAKE_SECONDS} seconds; give it an end")
-        playhead.tick(hearing)
+        playhead.tick()
+    if answered.unused:
+        note(f"{answered.unused} of the answers went unasked for.")
     return replace(getattr(reactor, "header", Take()), directions=tuple(playhead.directions), written=reactor.clips)
 
 

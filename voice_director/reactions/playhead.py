@@ -36,9 +36,9 @@ class Playhead:
             self.planner.direct(direction)
             self.directions.append(direction)
 
-    def tick(self, hearing: bool = False) -> None:
+    def tick(self) -> None:
         """With nobody there to put it right, a reactor's failure is the run's."""
-        self.troupe.step(self.seconds, self.give, self._look, hearing=hearing)
+        self.troupe.step(self.seconds, self.give, self._look)
         if self.troupe.failure:
             raise self.troupe.failure
         self._ticks += 1

@@ -70,11 +70,6 @@ class Troupe:
         return any(reactor.asks for reactor in self.running)
 
     @property
-    def has_heard(self) -> bool:
-        """Whether something has been said since the last step."""
-        return bool(self._said)
-
-    @property
     def clips(self) -> tuple[WrittenClip, ...]:
         return tuple({clip.verb: clip for reactor in self.running for clip in reactor.clips}.values())
 
