@@ -1,6 +1,7 @@
 """A take's script after actors or things have changed their names."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -9,6 +10,7 @@ from ..typed_text import lines_of
 from .acts import Direction
 from .grammar import Grammar
 from .script import parse_script, write_lines
+from .take import read_header
 
 ACTOR_FIELDS = ("actor", "whom", "until", "on")  # the fields of acts that name one
 THING_FIELDS = ("thing", "item")
@@ -25,7 +27,10 @@ def renamed(direction: Direction, names: Mapping[str, str], fields: tuple[str, .
 
 def renamed_script(script: str, grammar: Grammar, names: Mapping[str, str]) -> str:
     """`grammar` knows the old names and the new. Comments, other lines and lines with a mistake stay as typed."""
-    return "\n".join(_renamed_line(line, grammar, names) for line in lines_of(script))
+    lines = lines_of(script)
+    with suppress(DirectorError):
+        grammar = grammar.extended(verbs=read_header(lines, None).verbs)
+    return "\n".join(_renamed_line(line, grammar, names) for line in lines)
 
 
 def _renamed_line(line: str, grammar: Grammar, names: Mapping[str, str]) -> str:
@@ -35,6 +40,7 @@ def _renamed_line(line: str, grammar: Grammar, names: Mapping[str, str]) -> str:
     # The first "#" that is not within quotes.
     comments = (line[at:] for at, sign in enumerate(line) if sign == "#" and _directions(line[:at], grammar) == old)
     leaves_chain = "@- " * line.lstrip().startswith("@-")
+    new = [replace(each, source="") for each in new]  # The comment has it.
     return f"{leaves_chain}{write_lines(new, grammar).rstrip()}  {next(comments, '')}".rstrip()
 
 

@@ -1,6 +1,7 @@
 """Scripts: takes as text that a person can read and edit."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import cycle, groupby, islice
 from pathlib import Path
@@ -8,11 +9,12 @@ from pathlib import Path
 from .. import limits
 from ..errors import DirectorError
 from ..typed_text import lines_of, read_limited, too_large
-from .acts import TO_THE_LISTENER, Direction, Mark, Say
+from .acts import TO_THE_LISTENER, Direction, Mark, Perform, Say
 from .chain import Phrase
 from .grammar import Grammar
 from .mistakes import explain
-from .take import Take, check_count, check_speech, read_header, standing, write_header
+from .sources import read_source, write_source
+from .take import Take, check_count, check_speech, line_of_clip, read_header, standing, write_header
 from .tokens import (
     QUOTED,
     Token,
@@ -71,6 +73,12 @@ def parse_script(text: str, grammar: Grammar, file: object = None) -> Take:
         raise too_large(limits.SCRIPT_BYTES, file)
     lines = lines_of(text)
     take = read_header(lines, file)
+    grammar = grammar.extended(verbs=take.verbs)
+    for verb in take.verbs:
+        try:
+            check_verb(verb, grammar)
+        except DirectorError as error:
+            raise DirectorError(error.cause, file, line_of_clip(lines, verb)) from None
     directions: list[Direction] = []
     idle = 0  # Sentences that give no direction, such as "Okay.", take as long to read as any.
     for number, line in enumerate(lines, 1):
@@ -79,11 +87,21 @@ def parse_script(text: str, grammar: Grammar, file: object = None) -> Take:
             for sentence in _meant(sentences, grammar):
                 directions += _directions(sentence, grammar, directions[-1].at if directions else None, number)
                 check_count(len(directions))
+            if sentences and (source := read_source(line)):
+                directions[before:] = [replace(each, source=source) for each in directions[before:]]
             idle += max(len(sentences) - (len(directions) - before), 0)
             check_count(idle)
         except DirectorError as error:
             raise DirectorError(error.cause, file, number) from None
     return replace(take, directions=tuple(directions))
+
+
+def check_verb(verb: str, grammar: Grammar) -> None:
+    """Of a written clip, which `grammar` has been extended with. If its words mean something else, it is quoted."""
+    with suppress(DirectorError):
+        if verb not in grammar.book.built_in_verbs() and grammar.wording(Perform(verb)):
+            return
+    raise DirectorError(f'"{verb}" already names a built-in action or an actor; give the clip another name')
 
 
 def unfinished(text: str, grammar: Grammar) -> list[Phrase] | None:
@@ -100,6 +118,7 @@ def unfinished(text: str, grammar: Grammar) -> list[Phrase] | None:
 
 
 def write_script(take: Take, grammar: Grammar) -> str:
+    grammar = grammar.extended(verbs=take.verbs)
     return "".join(f"{line}\n" for line in write_header(take)) + write_lines(take.directions, grammar)
 
 
@@ -110,14 +129,16 @@ def write_lines(directions: Iterable[Direction], grammar: Grammar, after: Direct
         if direction.act in TO_THE_LISTENER:
             continue
         leaves_live_chain = after and after.at is not None and direction.link and direction.at is None
-        lines.append(("@- " if leaves_live_chain else "") + write_direction(direction, grammar) + "\n")
+        wording = write_direction(direction, grammar) + write_source(direction.source)
+        lines.append(("@- " if leaves_live_chain else "") + wording + "\n")
         after = direction
     return "".join(lines)
 
 
 def edited_script(text: str, changes: Mapping[int, Sequence[Direction]], grammar: Grammar) -> str:
     """With others, or none, in the place of the standing directions at some indices. Other lines stay as typed."""
-    directions = parse_script(text, grammar).directions
+    take = parse_script(text, grammar)
+    directions, grammar = take.directions, grammar.extended(verbs=take.verbs)
     counted = standing(directions)
     replaced = {id(counted[index]): others for index, others in changes.items()}
     lines, after = [f"{line}\n" for line in lines_of(text.rstrip())], None

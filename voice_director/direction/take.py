@@ -8,7 +8,9 @@ from .. import limits
 from ..errors import DirectorError
 from ..typed_text import DASHES, INVISIBLE, key_of, lines_of
 from .acts import TO_THE_LISTENER, Act, Cast, Control, Direction, Move, Retime, Say, SetAct, TakeNumber, Timed, Wait
+from .clip_lines import CLIP, CLIP_SETTINGS, Setting, read_clips, read_heading, write_clips
 from .tokens import quote, tokens, unquote
+from .written import WrittenClip
 
 FORMAT = 1
 _FORMAT_KEY = "voice-director take"
@@ -26,6 +28,12 @@ class Take:
     clips: str | None = None
     casting: tuple[tuple[str, str], ...] = ()
     first_frame: int | None = None
+    written: tuple[WrittenClip, ...] = ()
+
+    @property
+    def verbs(self) -> list[str]:
+        """Of its written clips."""
+        return [clip.verb for clip in self.written]
 
 
 def check_count(directions: int) -> None:
@@ -77,6 +85,17 @@ def with_casting(script: str, casting: Iterable[tuple[str, str]]) -> str:
     return "".join([*(f"{line}\n" for line in header), *kept[end:]])
 
 
+def with_clips(script: str, clips: Sequence[WrittenClip]) -> str:
+    """The script with more written clips, after any that it has or else at the end of its header."""
+    if not clips:
+        return script
+    lines = lines_of(script)
+    settings = {number: key for key, _, number in _settings(lines)}
+    header_ends = next(index for index in range(len(lines) + 1) if index + 1 not in settings)
+    end = max((number for number, key in settings.items() if key in CLIP_SETTINGS), default=header_ends)
+    return "\n".join([*lines[:end], *write_clips(clips), *lines[end:]])
+
+
 def _cast_lines(casting: Iterable[tuple[str, str]]) -> list[str]:
     return [f"#! cast: {quote(role)} {quote(armature)}" for role, armature in casting]
 
@@ -97,6 +116,8 @@ def last_retimed(directions: Sequence[Direction], to: Retime, line: int | None =
     """The index of the direction that is meant, and that direction as changed."""
     for index, direction in reversed(list(enumerate(directions))):
         act = direction.act
+        if direction.source:
+            continue
         if to.frame is not None and isinstance(act, Move) and (direction.marks or act.thing or act.whom):
             return index, replace(direction, act=replace(act, seconds=None, frame=to.frame))
         if to.seconds is not None and (changed := retimed(direction, to.seconds)):
@@ -106,8 +127,12 @@ def last_retimed(directions: Sequence[Direction], to: Retime, line: int | None =
 
 
 def last_given(directions: Sequence[Direction]) -> int:
-    """The index from which to drop in order to take back one direction. A cut after it goes with it."""
-    return next((i for i in reversed(range(len(directions))) if directions[i].act != Control("cut")), 0)
+    """The index from which to drop in order to take back the director's last direction.
+
+    A cut after it goes with it, as does whatever a source has given since.
+    """
+    own = (i for i in reversed(range(len(directions))) if not directions[i].source)
+    return next((i for i in own if directions[i].act != Control("cut")), 0)
 
 
 def set_of(directions: Iterable[Direction]) -> list[Direction]:
@@ -122,7 +147,8 @@ def write_header(take: Take) -> list[str]:
         ("clips", take.clips),
         ("first frame", take.first_frame),
     ]
-    return [f"#! {key}: {value}" for key, value in settings if value is not None] + _cast_lines(take.casting)
+    lines = [f"#! {key}: {value}" for key, value in settings if value is not None]
+    return [*lines, *_cast_lines(take.casting), *write_clips(take.written)]
 
 
 def check_format(script: str, file: object) -> None:
@@ -133,19 +159,26 @@ def check_format(script: str, file: object) -> None:
 
 def read_header(lines: Sequence[str], file: object) -> Take:
     """A take with the script's settings and no directions yet."""
-    settings = [
+    settings, take = _settings(lines), Take()
+    # The format goes first: it explains any setting that this version does not know.
+    for key, text, number in sorted(settings, key=lambda setting: setting[0] != _FORMAT_KEY):
+        try:
+            take = take if key in CLIP_SETTINGS else _with_setting(take, key, text)
+        except DirectorError as error:
+            raise DirectorError(error.cause, file, number) from None
+    return replace(take, written=read_clips([each for each in settings if each[0] in CLIP_SETTINGS], file))
+
+
+def line_of_clip(lines: Sequence[str], verb: str) -> int:
+    return next(number for key, text, number in _settings(lines) if key == CLIP and read_heading(text)[0] == verb)
+
+
+def _settings(lines: Sequence[str]) -> list[Setting]:
+    return [
         (key_of(match[1]), match[2].strip()[: limits.LINE_CHARACTERS], number)
         for number, line in enumerate(lines, 1)
         if (match := _HEADER_LINE.match(line))
     ]
-    take = Take()
-    # The format goes first: it explains any setting that this version does not know.
-    for key, text, number in sorted(settings, key=lambda setting: setting[0] != _FORMAT_KEY):
-        try:
-            take = _with_setting(take, key, text)
-        except DirectorError as error:
-            raise DirectorError(error.cause, file, number) from None
-    return take
 
 
 def _with_setting(take: Take, key: str, text: str) -> Take:
@@ -171,7 +204,7 @@ def _with_setting(take: Take, key: str, text: str) -> Take:
         if [token.kind for token in names] != ["quote", "quote"]:
             raise DirectorError('cast needs a role and an armature in quotes, as in "Character One" "Knight"')
         return replace(take, casting=(*take.casting, (unquote(names[0].text), unquote(names[1].text))))
-    raise DirectorError(f'unknown setting "{key}"; there are seed, clips, first frame and cast')
+    raise DirectorError(f'unknown setting "{key}"; there are seed, clips, first frame, cast, clip, turn and shift')
 
 
 def _whole_number(name: str, text: str, signed: bool = False) -> int:

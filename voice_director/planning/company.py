@@ -7,6 +7,7 @@ from math import ceil
 
 import numpy as np
 
+from ..direction.written import WrittenClip
 from ..errors import DirectorError
 from ..motion.library import Library
 from ..motion.skeleton import MANNEQUIN
@@ -32,6 +33,7 @@ class Company:
     queues: dict[str, deque[Order]] = field(default_factory=dict)  # what each actor being planned has still to do
     rewound: dict[str, int] = field(default_factory=dict)  # who the present direction has changed, from which frame
     notes: tuple[str, ...] = ()  # where it was not obeyed to the letter
+    written: dict[str, WrittenClip] = field(default_factory=dict)  # by verb; replaced, never changed in place
     named: frozenset[str] = frozenset()  # The animator's own rigs are left alone until they are named, or act.
     clock: int = 0  # the latest frame that the director has seen
     action_ended: int = 0

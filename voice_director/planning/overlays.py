@@ -32,6 +32,8 @@ def is_overlay(company: Company, figure: Figure, order: Order) -> bool:
             return True
         case Stop(verb):
             return verb not in (None, "follow")
+        case Perform(verb) if verb in company.written:
+            return True
         case Perform(verb) if not is_paired(order):
             return figure.clip(verb).kind == "layer" or len(figure.clip(verb).joints) < len(JOINTS)
         case Attend(how):
@@ -48,6 +50,13 @@ def overlay(company: Company, figure: Figure, order: Order, frame: int, lasts: b
             line = Line(figure.name, text, start, start + frames, recording)
             layer = ("talk", start, line.end) if _standing_idle(figure, start) else None
             return Played(order, start, line.end, start + frames // 2, overlay=True, free=free, line=line, layer=layer)
+        case Perform(verb) if verb in company.written:
+            end = told_end(company, figure, order, frame) or frame + company.frame_at(company.written[verb].seconds)
+            end = max(end, frame + 1)
+            return Played(order, frame, end, (frame + end) // 2, overlay=True, free=free)
+        case Stop(str(verb)) if verb in company.written:
+            figure.played = figure.played.revised(lambda played: _stopped(played, verb, frame), frame)
+            return Played(order, frame, frame, frame, overlay=True, free=free)
         case Perform(verb):
             busy = any(p.ends and not p.overlay and p.action < frame < p.end for p in figure.played.since(frame))
             start = figure.free_from(frame) if busy else frame
@@ -71,6 +80,12 @@ def turn_to_speak(company: Company, frame: int, frames: int) -> int:
         if line.start < frame + frames + breath:
             frame = max(frame, line.end + breath)
     return frame
+
+
+def _stopped(played: Played, verb: str, frame: int) -> Played:
+    if played.order.verb == verb and played.start < frame < played.end:
+        return replace(played, end=frame, moment=min(played.moment, frame))
+    return played
 
 
 def _standing_idle(figure: Figure, frame: int) -> bool:

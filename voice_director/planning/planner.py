@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from math import inf
 
 from ..direction.acts import (
     HIM,
@@ -19,6 +20,7 @@ from ..direction.acts import (
     SetAct,
 )
 from ..direction.take import check_count
+from ..direction.written import WrittenClip
 from ..errors import DirectorError
 from ..motion.library import Library
 from . import assembly, bounds, dressing
@@ -87,6 +89,19 @@ class Planner:
         """Whether all those with blocked directions have nothing to do from then on."""
         frame = self._company.frame_at(seconds)
         return all(self._company.figures[name].played.end <= frame for name, _ in self._blocked)
+
+    def busy_until(self, actor: str) -> float:
+        """When an actor, or a role's player, has done and said all that is planned. Infinite if something goes on."""
+        company, name = self._company, self.casting.player(actor)
+        if name not in company.figures:
+            return 0.0
+        if any(who == name for who, _ in unended(company)):
+            return inf
+        return max(company.figures[name].now, company.figures[name].played.end) / company.fps
+
+    def learn(self, clips: Iterable[WrittenClip]) -> None:
+        """From now on, they play their verbs."""
+        self._company = replace(self._company, written=self._company.written | {clip.verb: clip for clip in clips})
 
     def direct(self, direction: Direction) -> None:
         """A direction that fails changes nothing."""

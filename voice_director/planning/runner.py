@@ -206,7 +206,7 @@ def _overlay_in_queue(company: Company, figure: Figure, order: Order) -> None:
 def _lasts(company: Company, figure: Figure, order: Order) -> bool:
     """A gesture goes on if a later order stops it, or if it is live and nothing waits for it to end."""
     queue = company.queues[figure.name]
-    if order.is_timed or not order.verb or not figure.clip(order.verb).loops:
+    if order.is_timed or not order.verb or order.verb in company.written or not figure.clip(order.verb).loops:
         return False
     stopped = any(_stops(later, order) for head in queue for later in (head, *head.along))
     return stopped or (order.live and not any(later.direction.link == "then" for later in queue))

@@ -102,7 +102,8 @@ def layout(scene: bpy.types.Scene) -> list[object]:
 
 
 def _marked(directions: Sequence[Direction]) -> list[int]:
-    return [index for index, direction in enumerate(directions) if len(direction.marks) == 1]
+    """The director's own: a patrol alone would leave hundreds."""
+    return [index for index, each in enumerate(directions) if len(each.marks) == 1 and not each.source]
 
 
 def _mark_empties(scene: bpy.types.Scene) -> dict[int, bpy.types.Object]:

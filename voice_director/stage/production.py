@@ -10,8 +10,10 @@ import bpy
 from ..direction.acts import Control, Direction, Say
 from ..direction.grammar import Grammar, load_grammar
 from ..direction.renaming import THING_FIELDS, names_used
-from ..direction.script import write_script
+from ..direction.script import check_verb, write_script
 from ..direction.take import Take, casting_of, standing
+from ..direction.written import WrittenClip, check_amount, check_clip
+from ..errors import DirectorError
 from ..motion.library import Library
 from ..planning.plan import Plan
 from ..planning.planner import FIRST_ACTOR, SECOND_ACTOR, Planner
@@ -40,7 +42,7 @@ class Production:
 
     def __init__(self, scenery: Scenery, library: Library, take: Take) -> None:
         """Of `take`, only the header and the casting count here: its directions are given through `direct`."""
-        self.take = replace(take, directions=(), clips="capture" if library.uses_capture else "built-in")
+        self.take = replace(take, directions=(), written=(), clips="capture" if library.uses_capture else "built-in")
         self.grammar = grammar_for(scenery, library)
         first_frame = scenery.first_frame if take.first_frame is None else take.first_frame
         self.planner = Planner(replace(scenery, first_frame=first_frame), library, take.seed, casting_of(take))
@@ -50,6 +52,27 @@ class Production:
         self.staging_notes: list[str] = []  # from the last `stage`
         self._staged: Plan | None = None
         self._stamped = 0  # how many directions have had the things that they name stamped
+        self._taught = library.taught
+        self.learn(take.written)
+
+    def learn(self, clips: Iterable[WrittenClip]) -> None:
+        """Adds written clips to the take's header, all or none. One that it has already is passed over."""
+        written = {clip.verb: clip for clip in self.take.written}
+        for clip in clips:
+            if written.setdefault(clip.verb, clip) != clip:
+                raise DirectorError(f'the take already has another clip "{clip.verb}"; give this one another name')
+        if not (new := list(written.values())[len(self.take.written) :]):
+            return
+        check_amount(len(written), sum(clip.key_count for clip in written.values()))
+        for clip in new:
+            check_clip(clip)
+        grammar = self.grammar.extended(verbs=[clip.verb for clip in new])
+        for verb in (clip.verb for clip in new):
+            check_verb(verb, grammar)
+            if verb in self._taught and any(getattr(each.act, "verb", None) == verb for each in self.take.directions):
+                raise DirectorError(f'the take already plays "{verb}" from the library; give this clip another name')
+        self.planner.learn(new)
+        self.take, self.grammar = replace(self.take, written=tuple(written.values())), grammar
 
     def direct(self, direction: Direction) -> tuple[str, ...]:
         """Returns what was done instead, wherever it could not be obeyed to the letter."""

@@ -14,7 +14,9 @@ import bpy
 from ..direction.acts import Control, Direction, Say
 from ..direction.grammar import Grammar
 from ..direction.script import edited_script, parse_script, with_recordings, write_direction, write_lines
-from ..direction.take import Take, standing, with_casting
+from ..direction.sources import write_source
+from ..direction.take import Take, standing, with_casting, with_clips
+from ..direction.written import WrittenClip
 from ..errors import DirectorError
 from ..planning.plan import Plan
 from ..stage import takes
@@ -75,23 +77,29 @@ class Book:
         return grammar_for(survey(scene), preferences.library(capture=True))
 
     def add(
-        self, scene: bpy.types.Scene, directions: Sequence[Direction], action_at: Callable[[Production], float | None]
+        self,
+        scene: bpy.types.Scene,
+        directions: Sequence[Direction],
+        action_at: Callable[[Production], float | None],
+        clips: Sequence[WrittenClip] = (),
     ) -> list[str]:
-        """Returns the notes. If any direction fails, the take and the scene stay as they were."""
+        """`clips` join the header first. Returns the notes. If any direction fails, the take and the scene stay as they were."""
         if self._layout != layout(scene):
             self.cached = None
         before = self.production(scene)
         production = before.fork()
+        production.learn(clips)
         dubbing = dubbing_for(before)
         directions = dubbing.voiced([located(each, preferences.lines_folder()) for each in directions], lambda _: True)
         notes = [note for _, note in dubbing.notes] + [note for each in directions for note in production.direct(each)]
         preview = production.preview(action_at(production))
         plan, earlier = preview.plan(), before.take.directions
         added = write_lines(map(portable, directions), production.grammar, earlier[-1]) if earlier else ""
-        self._stage(scene, production, plan, marks=not self._added_to or any(each.marks for each in directions))
+        marked = any(each.marks and not each.source for each in directions)
+        self._stage(scene, production, plan, marks=marked or not self._added_to)
         text = takes.current(scene) or takes.new()
         if earlier:
-            script = text.as_string()
+            script = with_clips(text.as_string(), production.take.written[len(before.take.written) :])
             if not self._added_to:
                 script = with_casting(script, production.take.casting)  # so that a newcomer takes nobody's role
             text.from_string(f"{script.rstrip()}\n{added}")
@@ -100,7 +108,10 @@ class Book:
                 line for line in text.as_string().splitlines(keepends=True) if line.strip()[:2] not in ("#!", "")
             ]
             text.from_string("".join(line for line in comments if line.lstrip().startswith("#")) + production.script())
-        worded = status.wordings + [line.removeprefix("@- ") for line in added.split("\n")[:-1]]
+        worded = status.wordings + [
+            line.removeprefix("@- ").removesuffix(write_source(each.source))
+            for line, each in zip(added.split("\n")[:-1], directions, strict=False)
+        ]
         self._finish(scene, text, production, plan, worded, since=len(earlier) if self._added_to else 0)
         self._added_to = True
         told, self._foretold = self._foretold if before.planner.awaits_action else [], list(preview.notes)
