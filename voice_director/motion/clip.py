@@ -12,6 +12,9 @@ from .skeleton import JOINTS, Body
 # once: plays through. layer: a cycle that moves only some joints, above whatever else plays.
 Kind = Literal["gait", "loop", "once", "layer"]
 
+WRITTEN = "written in the take"  # the source of such a clip
+HIPS_PLACE = "Hips' place"  # Among a written clip's joints, where "Hips" is only their turn.
+
 
 @dataclass(frozen=True, eq=False)
 class Clip:
@@ -22,7 +25,7 @@ class Clip:
 
     verb: str
     kind: Kind
-    source: str  # "built-in", or the name of the file
+    source: str  # "built-in", WRITTEN, or the name of the file
     body: Body
     duration: float  # seconds
     rotations: np.ndarray  # (samples, joints, 4): to the parent; the hips' in root space

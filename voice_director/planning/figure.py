@@ -1,13 +1,14 @@
 """One actor's body through the take: a timeline that can be cut at any frame and carried on from there."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import islice
 from operator import attrgetter
 
 import numpy as np
 
+from ..direction.written import WrittenClip
 from ..motion.clip import Clip
 from ..motion.feet import LIFT, PITCH, ROLL, YAW, Y, balls_of
 from ..motion.library import Library
@@ -25,6 +26,7 @@ from .scenery import Role
 from .steps import plant
 from .striding import free_pose
 from .track import Track, keyed
+from .written_strips import written_strips
 
 BLEND_SECONDS = 0.25
 WRISTS_OUT = 0.25  # metres from the middle of a person who stands at ease
@@ -46,6 +48,7 @@ class Figure:
         # Offset, so that a cast does not breathe in unison.
         self.strips: tuple[Strip, ...] = (Strip(idle, 0, FOREVER, 0, idle.duration * (0.382 * number % 1)),)
         self.played, self._layers = History(name), Layers()
+        self._written: tuple[History, tuple[Strip, ...]] = self.played, ()  # the strips, and what they are of
         self.locks: tuple[tuple[int, int], ...] = ()  # stretches that cannot be interrupted
         self.hands = (Track.starting([0, 0, 0, 0]),) * 2
         self.cruise: Cruise | None = None  # what is still under way at `now`
@@ -107,6 +110,11 @@ class Figure:
     def layers(self, horizon: int) -> Layers:
         self._layers = self._layers.updated(self, horizon)
         return self._layers
+
+    def written(self, clips: Mapping[str, WrittenClip]) -> tuple[Strip, ...]:
+        if clips and self._written[0] is not self.played:
+            self._written = self.played, written_strips(self.played, clips, self.clip("idle"), self.fps)
+        return self._written[1]
 
     def free_from(self, frame: int) -> int:
         """The first frame from `frame` on at which the body can be interrupted."""

@@ -10,7 +10,7 @@ from operator import attrgetter
 import numpy as np
 
 from ..motion import rotation
-from ..motion.clip import Clip
+from ..motion.clip import WRITTEN, Clip
 from ..motion.skeleton import INDEX
 from .curves import ahead, clamp, lengths, on_floor
 from .filters import bell
@@ -184,6 +184,8 @@ def _absorbed(actor: Performance, since: int) -> Iterator[tuple[int, int]]:
 
 @lru_cache(maxsize=512)
 def _absorbs(clip: Clip) -> bool:
+    if clip.source == WRITTEN:
+        return "Head" in clip.joints or "Neck" in clip.joints
     if clip.verb.startswith(_ABSORBING):
         return True
     if clip.kind != "once" or clip.manner:

@@ -78,6 +78,15 @@ class Mix:
             total[span] += weight[:, None, None] * sampled(strip.clip, measures(strip.clip).points, seconds)
         return total
 
+    def pose(self) -> tuple[np.ndarray, np.ndarray]:
+        """The hips and the rotations, as a clip has them."""
+        hips, rotations = np.zeros((self._count, 3)), np.zeros((self._count, len(INDEX), 4))
+        for strip, span, weight, seconds in self._parts:
+            turns = sampled(strip.clip, rotation.continuous(strip.clip.rotations), seconds)
+            hips[span] += weight[:, None] * sampled(strip.clip, strip.clip.hips, seconds)
+            rotations[span] += weight[:, None, None] * np.where(turns[..., :1] < 0, -turns, turns)
+        return hips, rotation.unit(rotations)
+
     def soles(self, speed: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Soles in root space with a gait's stride taken out; how far it puts each foot ahead; and the gait's speed.
 

@@ -23,6 +23,7 @@ class Strip:
     blend: int
     offset: float = 0  # seconds into the clip at `start`
     rate: float = 1
+    blend_out: int | None = None  # of a layer, if it is not `blend`
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Performance:
     root: Track  # x, y, heading (radians, unwrapped; 0 faces -Y and left is positive)
     head: Track  # x, y, z of the head joint; samples only, as it is never keyed
     strips: tuple[Strip, ...]  # whole-body, in order; each lasts until the next has faded in
-    layers: tuple[Strip, ...]  # gestures above them; they fade out as they fade in
+    layers: tuple[Strip, ...]  # gestures above them, and then written clips
     feet: tuple[Track, ...]  # left and right: the ball's x, y, z, and the foot's pitch, roll and yaw
     sink: Track  # how far the body is lowered so that the legs reach the feet
     hands: tuple[Track, Track]  # left and right: the wrist's target x, y, z, and how much it pulls

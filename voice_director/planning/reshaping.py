@@ -14,6 +14,7 @@ from .orders import FOREVER
 from .plan import Performance
 from .scenery import Role
 from .track import Track
+from .written_legs import with_written_legs
 
 MOVED = 0.002  # metres or radians from the plan
 SPARE_REACH = 0.2  # metres by which the body may be off its place, with a hand still going to where it went
@@ -37,14 +38,15 @@ def on_path(performance: Performance, shift: np.ndarray, fps: float) -> Performa
     # A step is aimed at where the root is going to be.
     first, last = int(moved[0] - 0.7 * fps), int(moved[-1] + 0.7 * fps)
     left, right = (_hand(hand, performance.root, root) for hand in performance.hands)
+    new = with_written_legs(replace(performance, root=root, feet=figure.feet, sink=figure.sink, head=figure.head), fps)
     return replace(
         performance,
-        feet=tuple(_spliced(old, new, first, last) for old, new in zip(performance.feet, figure.feet, strict=True)),
-        sink=figure.sink,
+        feet=tuple(_spliced(*feet, first, last) for feet in zip(performance.feet, new.feet, strict=True)),
+        sink=new.sink,
         lean=figure.lean,
-        head=figure.head,
+        head=new.head,
         hands=(left, right),
-        gaze=performance.gaze and _gaze(performance.gaze, root, figure.head),
+        gaze=performance.gaze and _gaze(performance.gaze, root, new.head),
         steering=_keyed(steering[:, None], 0.004) if abs(steering).max() > MOVED else None,
     )
 

@@ -7,7 +7,7 @@ import numpy as np
 from mathutils import Euler, Quaternion
 
 from ..motion import rotation
-from ..motion.clip import Clip
+from ..motion.clip import HIPS_PLACE, WRITTEN, Clip
 from ..motion.skeleton import INDEX, SIDES
 from . import compat
 from .keys import hermite_rows, write_rows
@@ -22,7 +22,9 @@ _Channel = tuple[bpy.types.PoseBone, str, np.ndarray]  # a property, and its val
 
 def clip_action(clip: Clip, rig: Rig, fps: float) -> bpy.types.Action:
     """The clip on the spot, from frame 0 to round(duration * fps). It is made once for all equal rigs in the file."""
-    bones = {joint: rig.object.pose.bones[rig.bones[joint]] for joint in clip.joints if joint in rig.bones}
+    written = clip.source == WRITTEN
+    joints = [*map(rig.turned_for, clip.joints)] if written else clip.joints
+    bones = {joint: rig.object.pose.bones[rig.bones[joint]] for joint in joints if joint in rig.bones}
     last = max(round(clip.duration * fps), 1)
     recipe = _recipe(clip, rig, bones, fps)
     for action in bpy.data.actions:
@@ -37,11 +39,12 @@ def clip_action(clip: Clip, rig: Rig, fps: float) -> bpy.types.Action:
     turns *= np.where(turns[..., :1].mean(axis=0) < 0, -1, 1)  # The NLA blends by component, so signs must agree.
     hips = clip.hips[before] * (1 - share) + clip.hips[after] * share
     channels: list[_Channel] = []
+    if (HIPS_PLACE if written else "Hips") in joints:
+        channels.append((rig.object.pose.bones[rig.bones["Hips"]], "location", rig.pose_location(hips)))
     for joint, bone in bones.items():
-        if joint == "Hips":
-            channels.append((bone, "location", rig.pose_location(hips)))
-        channels.append((bone, *_in_mode(turns[:, INDEX[joint]], bone.rotation_mode)))
-    for side in SIDES:
+        own, mode = turns[:, INDEX[joint]], bone.rotation_mode
+        channels.append((bone, *(_wound_back(own, mode, clip, fps) if written else _in_mode(own, mode))))
+    for side in () if written else SIDES:
         if side + "Foot" in bones and (control := rig.foot_control(side)):
             channels += _foot_channels(rig, side + "Foot", control, rig.body.pose(hips, rotations))
     _key(action, channels, clip.loops)
@@ -70,7 +73,8 @@ def _foot_channels(
 
 def _recipe(clip: Clip, rig: Rig, bones: dict[str, bpy.types.PoseBone], fps: float) -> str:
     """A digest of all that the keys depend on."""
-    channels = [(bone.name, bone.rotation_mode) for bone in bones.values()]
+    channels: list[object] = [(bone.name, bone.rotation_mode) for bone in bones.values()]
+    channels += [HIPS_PLACE in clip.joints, clip.events] if clip.source == WRITTEN else []
     digest = hashlib.sha256(f"{clip.verb} {clip.source} {clip.loops} {clip.duration:.4f} {fps:.3f} {channels}".encode())
     for numbers in (clip.rotations, clip.hips, rig.pose_rotations(_PROBES), rig.pose_location(np.eye(4, 3))):
         digest.update(np.rint(numbers * 1e4).astype(np.int64).tobytes())
@@ -88,6 +92,13 @@ def _in_mode(turns: np.ndarray, mode: str) -> tuple[str, np.ndarray]:
     for turn in turns:
         eulers.append(Quaternion(turn).to_euler(mode, eulers[-1]))
     return "rotation_euler", np.array(eulers[1:])
+
+
+def _wound_back(turns: np.ndarray, mode: str, clip: Clip, fps: float) -> tuple[str, np.ndarray]:
+    """As `_in_mode`, with the fade-out's numbers begun afresh, so that a whole turn is not undone as it fades."""
+    parts = [part for part in np.split(turns, [round(clip.events["last key"] * fps) + 1]) if len(part)]
+    found = [_in_mode(part * (-1 if part[0, 0] < 0 else 1), mode) for part in parts]
+    return found[0][0], np.concatenate([values for _, values in found])
 
 
 def _key(action: bpy.types.Action, channels: list[_Channel], loops: bool) -> None:

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import count
 
 import bpy
 import numpy as np
 
 from ..motion import rotation
+from ..motion.clip import WRITTEN
 from ..motion.skeleton import INDEX, JOINTS, SIDES
 from ..planning.plan import Performance, Strip
 from ..planning.track import Track
@@ -46,7 +48,9 @@ def stage_performance(scene: bpy.types.Scene, rig: Rig, performance: Performance
     tracks |= {"Body A": body[::2], "Body B": body[1::2]}
     if lean := _lean_channels(rig, performance.lean):
         tracks["Lean"] = [replace(keyed_strip(actor, "Lean", lean, first_frame), blend_type="COMBINE")]
-    for name, layer in _layer_tracks(performance.layers).items():
+    gestures = [strip for strip in performance.layers if strip.clip.source != WRITTEN]
+    written = performance.layers[len(gestures) :]
+    for name, layer in (_layer_tracks(gestures) | _written_tracks(written)).items():
         tracks[name] = repertoire.placings(rig, name, layer, fps, first_frame)
     contacts = stage_contacts(scene, rig, performance, first_frame)
     tracks["Contacts"] = [keyed_strip(actor, "Contacts", contacts, first_frame)]
@@ -98,3 +102,16 @@ def _layer_tracks(layers: Sequence[Strip]) -> dict[str, list[Strip]]:
             name = f"{gesture} {(number := number + 1)}"
         tracks.setdefault(name, []).append(strip)
     return tracks
+
+
+def _written_tracks(strips: Sequence[Strip]) -> dict[str, list[Strip]]:
+    """Each goes on the lowest track that is free, and above whatever it takes a joint from."""
+    tracks: list[list[Strip]] = []
+    for strip in strips:
+        busy = [index for index, track in enumerate(tracks) if track[-1].end > strip.start]
+        rivals = [index for index in busy if set(tracks[index][-1].clip.joints).intersection(strip.clip.joints)]
+        index = next(index for index in count(max(rivals, default=0)) if index not in busy)
+        if index == len(tracks):
+            tracks.append([])
+        tracks[index].append(strip)
+    return {f"Keys {number}": track for number, track in enumerate(tracks, 1)}

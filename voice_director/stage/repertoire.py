@@ -40,7 +40,7 @@ class Repertoire:
         placings = placings[: max(memory.shared_start(before, strips) - 1, 0)]
         for index in range(len(placings), len(strips)):
             strip, last = strips[index], index == len(strips) - 1
-            blends, holds = (strip.blend, strip.blend), "NOTHING"
+            blends, holds = (strip.blend, strip.blend if strip.blend_out is None else strip.blend_out), "NOTHING"
             if track == BODY:
                 holds = "HOLD" if not index else "HOLD_FORWARD" if last else "NOTHING"
                 blends = (strip.blend, 0 if last else strips[index + 1].blend) if index % 2 else (0, 0)

@@ -99,6 +99,10 @@ class Rig:
         """The bone's world rotation in the T-pose at heading 0. In any pose, it is the joint's times this."""
         return rotation.multiply(self._straighten[INDEX[joint]], self._rest[INDEX[joint]])
 
+    def turned_for(self, joint: str) -> str:
+        """The joint itself, or if it has no bone, the neighbour that turns for it."""
+        return joint if joint in self.bones or joint not in _STAND_INS else self.turned_for(_STAND_INS[joint])
+
     def pose_rotations(self, rotations: np.ndarray) -> np.ndarray:
         """Our (..., joints, 4) as pose bones' quaternions, in the same order. Those with no bone mean nothing."""
         rotations = rotations.copy()

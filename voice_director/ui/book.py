@@ -83,7 +83,7 @@ class Book:
         action_at: Callable[[Production], float | None],
         clips: Sequence[WrittenClip] = (),
     ) -> list[str]:
-        """`clips` join the header first. Returns the notes. If any direction fails, the take and the scene stay as they were."""
+        """Returns the notes. `clips` join the header. If anything fails, the take and the scene stay as they were."""
         if self._layout != layout(scene):
             self.cached = None
         before = self.production(scene)
