@@ -40,3 +40,11 @@ WRITTEN_CLIPS = 1000  # in a take's header
 WRITTEN_KEYS = 14_000  # in all of them, so that the take stays within SCRIPT_BYTES
 VERB_BYTES = 56  # of a written clip's name, which Blender must hold as a strip's
 IDLE_JUMPS = 100  # that a conversation makes in a row, with nothing said, done or asked
+
+BEHAVIOUR_STATES = 200  # in one file; and its values
+BEHAVIOUR_ENTRIES = 2000  # its formulas, directions and transitions together
+FORMULA_CHARACTERS = 2000
+FORMULA_DEPTH = 40  # of brackets and operators
+VALUE_ITEMS = 500  # in one list, counting those of the lists inside it
+FORMULA_WORK = 100_000  # steps that one behaviour's formulas may take in a tick
+GAME_SQUARES = 9  # still free, when a best move is asked for
