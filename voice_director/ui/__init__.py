@@ -25,6 +25,7 @@ def register() -> None:
         panel,
         preference_buttons,
         preferences,
+        reacting,
         recovery,
         watch,
     )
@@ -39,6 +40,7 @@ def register() -> None:
             buttons,
             naming,
             panel,
+            reacting,
             casting,
             clips,
             boards,

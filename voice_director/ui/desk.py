@@ -17,12 +17,14 @@ from ..direction.acts import (
     Direction,
     MovingShot,
     Retime,
+    Select,
     SetAct,
     TakeNumber,
     Zoom,
 )
 from ..direction.script import write_script
 from ..direction.take import Take, check_format, last_given, last_retimed, set_of, standing, with_casting
+from ..direction.written import WrittenClip
 from ..errors import DirectorError
 from ..stage import takes
 from ..stage.furnishing import hide_startup_cube
@@ -109,10 +111,13 @@ def _perform(scene: bpy.types.Scene, production: Production, direction: Directio
         transport.roll(scene)
 
 
-def add(scene: bpy.types.Scene, directions: Sequence[Direction], scripted: bool = False) -> None:
+def add(
+    scene: bpy.types.Scene, directions: Sequence[Direction], scripted: bool = False, clips: Sequence[WrittenClip] = ()
+) -> None:
+    """To the take, with no undo step."""
     first = takes.current(scene) is None
-    notes = book.add(scene, directions, lambda production: None if scripted else _action_time(scene, production))
-    if first and _ready_for_takes(scene):
+    notes = book.add(scene, directions, lambda production: None if scripted else _action_time(scene, production), clips)
+    if first and ready_for_takes(scene):
         notes = [note for note in notes if "goes through Cube;" not in note]
     for note in notes:
         status.tell("note", note)
@@ -122,11 +127,11 @@ def _recast(scene: bpy.types.Scene, cast: Cast) -> None:
     first = takes.current(scene) is None
     recast(scene, cast)
     if first:
-        _ready_for_takes(scene)
+        ready_for_takes(scene)
     viewports.push_undo(scene, f"Cast {cast.actor}"[:60])
 
 
-def _ready_for_takes(scene: bpy.types.Scene) -> bool:
+def ready_for_takes(scene: bpy.types.Scene) -> bool:
     """Returns whether the default cube had to be hidden."""
     if scene.sync_mode == "NONE":
         scene.sync_mode = "AUDIO_SYNC"  # or a slow viewport would slow the actors, but not their lines
@@ -214,6 +219,9 @@ def _undo(scene: bpy.types.Scene) -> None:
     else:
         first = last_given(directions)
         wording, undone = status.wordings[first], directions[first]
+        if isinstance(undone.act, Select):  # It stands for the phrase that set a companion going.
+            undone = next((each for each in directions[first:] if each.source and each.at is not None), undone)
+            wording = undone.source or wording
         book.edit(scene, dict.fromkeys(range(first, len(directions)), ()))
         status.tell("done", f"Took back: {wording}")
         if undone.at is not None:

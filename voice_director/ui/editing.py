@@ -1,7 +1,7 @@
 """Changing a take after it was directed: by its list, by its text, by dragging, or from a file."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -52,7 +52,7 @@ def _selection_kept(layer: bpy.types.ViewLayer) -> Iterator[None]:
 
 
 @contextmanager
-def _announced(phrase: str) -> Iterator[None]:
+def announced(phrase: str) -> Iterator[None]:
     """Once it has succeeded, with the notes that it gave."""
     status.messages.clear()
     yield
@@ -71,7 +71,7 @@ def edit_direction(scene: bpy.types.Scene, index: int, text: str) -> None:
     # A line whose caption alone was retyped keeps its sound.
     if len(new) == 1 and isinstance(old.act, Say) and isinstance(new[0].act, Say) and not new[0].act.recording:
         new[0] = replace(new[0], act=replace(new[0].act, recording=old.act.recording))
-    with _announced(text or f"Removed direction {index + 1}"):
+    with announced(text or f"Removed direction {index + 1}"):
         book.edit(scene, {index: new})
     viewports.push_undo(scene, "Edit direction")
 
@@ -116,9 +116,13 @@ def export_take(scene: bpy.types.Scene, path: Path) -> None:
     directions, text = book.production(scene).take.directions, takes.current(scene)
     if text is None:
         raise DirectorError("there is no take yet")
+    write_with_recordings(path, text.as_string(), directions)
+
+
+def write_with_recordings(path: Path, script: str, directions: Sequence[Direction]) -> None:
     lines = {Path(each.act.recording) for each in directions if isinstance(each.act, Say) and each.act.recording}
     with ExitStack() as drafts:  # The script takes its place last, and nothing does unless all could be written.
-        drafts.enter_context(files.written_whole(path)).write_text(text.as_string(), encoding="utf-8")
+        drafts.enter_context(files.written_whole(path)).write_text(script, encoding="utf-8")
         for recording in lines:
             shutil.copyfile(recording, drafts.enter_context(files.written_whole(path.with_name(recording.name))))
     status.begin(f"Exported {path.name}")
@@ -131,7 +135,7 @@ def import_take(scene: bpy.types.Scene, path: Path) -> None:
     directions = tuple(taken_in(each, path.parent, preferences.lines_folder()) for each in take.directions)
     if directions != take.directions:
         script = write_script(replace(take, directions=directions), grammar)
-    with _announced(f"Imported {path.name}"):
+    with announced(f"Imported {path.name}"):
         book.rewrite(scene, script, None)
     desk.begin(scene, "Import take")
 

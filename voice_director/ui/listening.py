@@ -1,12 +1,13 @@
 """The modal operators: one that listens, and one in each window that follows the pointer. Both let events through."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import BoolProperty
 
 from ..errors import DirectorError
-from . import companions, heads_up, preferences
+from . import companions, heads_up, preferences, viewports
 from .status import redraw, status
 
 if TYPE_CHECKING:
@@ -57,6 +58,13 @@ def set_asleep(asleep: bool) -> None:
         session.hearing.set_asleep(asleep)
     elif not asleep and not bpy.app.background:
         bpy.ops.voice_director.listen("INVOKE_DEFAULT")
+
+
+def wake(scene: bpy.types.Scene) -> None:
+    """From a timer. If there is no microphone, the panel says so."""
+    if window := viewports.window_of(scene):
+        with bpy.context.temp_override(window=window), suppress(RuntimeError):
+            set_asleep(False)
 
 
 def follow_pointer() -> None:

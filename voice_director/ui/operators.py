@@ -12,7 +12,7 @@ from . import listening, watch
 from .status import status
 
 
-class _Directing:
+class Directing:
     report: Callable[[set[str], str], None]
 
     def run(self, context: bpy.types.Context) -> None:
@@ -29,7 +29,7 @@ class _Directing:
         return {"FINISHED"}
 
 
-class VOICE_DIRECTOR_OT_direct(_Directing, bpy.types.Operator):
+class VOICE_DIRECTOR_OT_direct(Directing, bpy.types.Operator):
     """Give a direction as if it had been spoken, or a whole script"""
 
     bl_idname = "voice_director.direct"
@@ -48,7 +48,7 @@ class VOICE_DIRECTOR_OT_direct(_Directing, bpy.types.Operator):
             listening.follow_pointer()
 
 
-class VOICE_DIRECTOR_OT_edit_direction(_Directing, bpy.types.Operator):
+class VOICE_DIRECTOR_OT_edit_direction(Directing, bpy.types.Operator):
     """Change this direction, or a line's caption. With no text, it is removed"""
 
     bl_idname = "voice_director.edit_direction"
@@ -69,7 +69,7 @@ class VOICE_DIRECTOR_OT_edit_direction(_Directing, bpy.types.Operator):
         edit_direction(context.scene, self.index, self.text)
 
 
-class VOICE_DIRECTOR_OT_retime_direction(_Directing, bpy.types.Operator):
+class VOICE_DIRECTOR_OT_retime_direction(Directing, bpy.types.Operator):
     """Change how long this direction takes"""
 
     bl_idname = "voice_director.retime_direction"
@@ -90,7 +90,7 @@ class VOICE_DIRECTOR_OT_retime_direction(_Directing, bpy.types.Operator):
         retime_direction(context.scene, self.index, round(self.seconds, 2))
 
 
-class VOICE_DIRECTOR_OT_make_set_piece(_Directing, bpy.types.Operator):
+class VOICE_DIRECTOR_OT_make_set_piece(Directing, bpy.types.Operator):
     """Make the selected meshes obstacles, props or neither"""
 
     bl_idname = "voice_director.make_set_piece"
@@ -120,7 +120,7 @@ class VOICE_DIRECTOR_OT_make_set_piece(_Directing, bpy.types.Operator):
         status.begin(f"Put {what} in {collection}" if collection else f"Took {what} out of Obstacles and Props")
 
 
-class VOICE_DIRECTOR_OT_record_again(_Directing, bpy.types.Operator):
+class VOICE_DIRECTOR_OT_record_again(Directing, bpy.types.Operator):
     """Speak this line again"""
 
     bl_idname = "voice_director.record_again"
@@ -135,7 +135,7 @@ class VOICE_DIRECTOR_OT_record_again(_Directing, bpy.types.Operator):
         listening.record_line(self.index)
 
 
-class VOICE_DIRECTOR_OT_go_to_direction(_Directing, bpy.types.Operator):
+class VOICE_DIRECTOR_OT_go_to_direction(Directing, bpy.types.Operator):
     """Move the playhead to where this direction takes effect"""
 
     bl_idname = "voice_director.go_to_direction"
@@ -149,7 +149,7 @@ class VOICE_DIRECTOR_OT_go_to_direction(_Directing, bpy.types.Operator):
         go_to_direction(context.scene, self.index)
 
 
-class VOICE_DIRECTOR_OT_export_take(_Directing, ExportHelper, bpy.types.Operator):
+class VOICE_DIRECTOR_OT_export_take(Directing, ExportHelper, bpy.types.Operator):
     """Save the take as a script, with its recorded lines beside it"""
 
     bl_idname = "voice_director.export_take"
@@ -164,7 +164,7 @@ class VOICE_DIRECTOR_OT_export_take(_Directing, ExportHelper, bpy.types.Operator
         export_take(context.scene, Path(self.filepath))
 
 
-class VOICE_DIRECTOR_OT_import_take(_Directing, ImportHelper, bpy.types.Operator):
+class VOICE_DIRECTOR_OT_import_take(Directing, ImportHelper, bpy.types.Operator):
     """Play a script as a new take"""
 
     bl_idname = "voice_director.import_take"

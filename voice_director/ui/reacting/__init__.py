@@ -1,0 +1,24 @@
+"""Behaviours, conversations and XAML in the viewport. The rest of the interface meets them only in `companions`."""
+
+from .. import companions
+from . import operators, overlay, panel
+
+_MODULES = operators, panel, overlay
+
+
+def _driver() -> companions.Companion:
+    from .driver import Driver
+
+    return Driver()
+
+
+def register() -> None:
+    for module in _MODULES:
+        module.register()
+    companions.join(_driver)
+
+
+def unregister() -> None:
+    companions.join(companions.Companion)
+    for module in reversed(_MODULES):
+        module.unregister()

@@ -1,0 +1,39 @@
+"""The square that the visitor is taken to be on, drawn on the floor while anything reacts."""
+
+from typing import Any
+
+import bpy
+import gpu
+
+from .. import canvas
+from ..canvas import INK, Colour, faded
+from .shown import shown
+
+_COLOUR: Colour = (1, 0.78, 0.25, 1)
+_LIFT = 0.03  # metres, to clear a board on the floor
+_CORNERS = ((-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5), (-0.5, -0.5))
+
+_handlers: list[Any] = []
+
+
+def _draw_square() -> None:
+    if shown.square is None or not bpy.context.space_data.overlay.show_overlays:
+        return
+    outline = [(shown.square[0] + x, shown.square[1] + y, _LIFT) for x, y in _CORNERS]
+    gpu.state.depth_test_set("LESS_EQUAL")
+    gpu.state.depth_mask_set(False)
+    canvas.fill(outline, faded(_COLOUR, 0.25))
+    batch = canvas.line_batch(outline)
+    canvas.stroke(batch, faded(INK, 0.3), 5)
+    canvas.stroke(batch, _COLOUR, 3)
+    gpu.state.depth_test_set("NONE")
+    gpu.state.blend_set("NONE")
+
+
+def register() -> None:
+    _handlers.append(bpy.types.SpaceView3D.draw_handler_add(_draw_square, (), "WINDOW", "POST_VIEW"))
+
+
+def unregister() -> None:
+    while _handlers:
+        bpy.types.SpaceView3D.draw_handler_remove(_handlers.pop(), "WINDOW")

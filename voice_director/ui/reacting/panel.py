@@ -1,0 +1,63 @@
+"""The Behaviours panel. Drawing only reads `shown`."""
+
+from typing import Any
+
+import bpy
+
+from ..buttons import phrase_button
+from ..fitting import ICON_WIDTH, panel_width, paragraph, sentence
+from ..panel import Sidebar, VOICE_DIRECTOR_PT_director
+from ..status import status
+from .shown import shown
+
+_BOX_PADDING = 10
+
+
+class VOICE_DIRECTOR_PT_behaviours(Sidebar, bpy.types.Panel):
+    bl_label = "Behaviours"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw_header_preset(self, context: bpy.types.Context) -> None:
+        if shown.faults:
+            self.layout.label(text="", icon="ERROR")
+        if shown.going:
+            self.layout.label(text=f"{len(shown.going)} ", icon="PLAY")
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, room = self.layout, panel_width(context)
+        status.names_wanted = True  # The behaviours are read along with the grammar.
+        grid = layout.grid_flow(row_major=True, columns=2, even_columns=True)
+        for name, phrase in shown.offered:
+            about = "Click on the floor to show where" if "here" in phrase.split() else ""
+            phrase_button(grid, phrase, sentence(name), about)
+        row = layout.split(factor=0.25)
+        row.label(text="Visitor")
+        row.operator_menu_enum("voice_director.choose_visitor", "kind", text=sentence(shown.visitor), translate=False)
+        layout.operator("voice_director.play_receptionist", icon="COMMUNITY")
+        for actor, name, state in shown.going:
+            row = layout.box().row()
+            words = f"{actor}: {name}" + (f" ({state})" if state else "")
+            paragraph(row, words, room - _BOX_PADDING - 2 * ICON_WIDTH)
+            row.operator("voice_director.stop_behaviour", text="", icon="SNAP_FACE").actor = actor
+        for fault in shown.faults:
+            paragraph(layout, fault, room, "ERROR", alert=True)
+
+
+def _draw_answers(panel: Any, context: bpy.types.Context) -> None:
+    """In the first panel, since the Behaviours panel may be closed when a question comes."""
+    if shown.answers:
+        column = panel.layout.column()
+        column.label(text="Say, type or click an answer", icon="QUESTION")
+        grid = column.grid_flow(row_major=True, columns=2, even_columns=True)
+        for answer in shown.answers:
+            phrase_button(grid, answer, sentence(answer))
+
+
+def register() -> None:
+    bpy.utils.register_class(VOICE_DIRECTOR_PT_behaviours)
+    VOICE_DIRECTOR_PT_director.append(_draw_answers)
+
+
+def unregister() -> None:
+    VOICE_DIRECTOR_PT_director.remove(_draw_answers)
+    bpy.utils.unregister_class(VOICE_DIRECTOR_PT_behaviours)

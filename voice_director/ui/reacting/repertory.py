@@ -1,0 +1,54 @@
+"""The behaviours on offer, read again when a file of the user's changes."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+from ...direction.acts import Called
+from ...direction.grammar import Grammar, load_grammar
+from ...errors import DirectorError
+from ...reactions.behaviours.chart import SUFFIX
+from ...reactions.behaviours.library import Behaviour, load_behaviours
+from .. import preferences
+from ..status import redraw
+from .shown import Offered, shown
+
+
+def behaviours() -> Mapping[str, Behaviour]:
+    folders = (preferences.taught_folder(), *preferences.clip_folders())
+    theirs = tuple(stamp for folder in folders for stamp in _stamps(folder))
+    mine = any(path.name.lower().endswith(SUFFIX) for path, *_ in theirs)
+    found, offered, faults = _loaded(folders, theirs) if mine else _loaded((), ())
+    if (offered, faults) != (shown.offered, shown.faults):
+        shown.offered, shown.faults = offered, faults
+        redraw()
+    return found
+
+
+def _stamps(folder: Path) -> list[tuple[Path, int, int]]:
+    """Of the clips too, which a behaviour may name."""
+    with suppress(OSError, ValueError):  # The clip library reports a folder that cannot be read.
+        paths = (path for path in folder.iterdir() if path.name.lower().endswith((SUFFIX, ".bvh")))
+        return sorted((path, (stat := path.stat()).st_mtime_ns, stat.st_size) for path in paths)
+    return []
+
+
+@lru_cache(maxsize=2)
+def _loaded(
+    folders: tuple[Path, ...], _stamps: object
+) -> tuple[dict[str, Behaviour], tuple[Offered, ...], tuple[str, ...]]:
+    """With a mistake in a file of the user's, those that come with the add-on still serve."""
+    faults: tuple[str, ...] = ()
+    try:
+        found = load_behaviours(folders)
+    except DirectorError as error:
+        found, faults = _loaded((), ())[0] if folders else {}, (str(error),)
+    grammar = load_grammar().extended([call for each in found.values() for call in (each.call, each.stop_call)])
+    offered = tuple(Offered(name, _phrase(each, grammar)) for name, each in found.items())
+    return found, offered, faults
+
+
+def _phrase(behaviour: Behaviour, grammar: Grammar) -> str:
+    call = behaviour.call
+    return grammar.wording(Called(call.name), "here" in call.templates[0].split())
