@@ -74,7 +74,8 @@ def test_the_shipped_files_are_what_the_tool_writes(tmp_path):
         )
         assert fresh[0] == shipped[0]
         numbers = [np.array(text[1].split(), dtype=float) for text in (fresh, shipped)]
-        np.testing.assert_allclose(*numbers, atol=0.011, err_msg=entry["file"])
+        apart = (numbers[0] - numbers[1] + 180) % 360 - 180  # A half turn may be written either way round.
+        np.testing.assert_allclose(apart, 0, atol=0.011, err_msg=entry["file"])
 
 
 @pytest.mark.parametrize("verb", ["run", "throw", "sit down"])
