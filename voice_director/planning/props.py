@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..errors import DirectorError
+from .chalk import Drawing
 from .curves import ease, on_floor
 from .plan import PropMotion
 from .scenery import Prop
@@ -36,6 +38,15 @@ class Props:
     def latest(self) -> list[Handling]:
         return [history[-1] for history in self._history.values()]
 
+    @property
+    def lying(self) -> list[Handling]:
+        """What could be picked up."""
+        return [each for each in self.latest if not each.holder and not isinstance(each.motion.prop, Drawing)]
+
+    def redraw(self, drawing: Drawing) -> None:
+        motion = PropMotion(drawing, Track.starting(drawing.centre), {})
+        self._history = {**self._history, drawing.name: (Handling(motion, done=drawing.size.last),)}
+
     def add(self, prop: Prop, by: tuple[str, ...] = (), began: int = -1) -> Handling:
         """A prop made `by` an actor's action goes again if that action is taken back."""
         numbered = (f"{prop.name} {number}" for number in range(2, len(self._history) + 2))
@@ -51,7 +62,7 @@ class Props:
         def distance(handling: Handling) -> float:
             return float(abs(on_floor(resting_place(handling)) - point))
 
-        return min((h for h in self.latest if not h.holder and distance(h) <= within), key=distance, default=None)
+        return min((h for h in self.lying if distance(h) <= within), key=distance, default=None)
 
     def taken_from(self, point: complex, within: float, since: int) -> Handling | None:
         """A prop that somebody has picked up there since a frame, and still holds."""
@@ -60,6 +71,8 @@ class Props:
 
     def record(self, handling: Handling) -> None:
         name = handling.motion.prop.name
+        if isinstance(handling.motion.prop, Drawing):
+            raise DirectorError(f"{name} is drawn on the floor, and cannot be picked up")
         self._history = {**self._history, name: (*self._history[name], handling)}
 
     def rewind(self, actor: str, frame: int) -> set[str]:

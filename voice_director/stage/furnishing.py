@@ -9,8 +9,10 @@ import shapely
 from mathutils.geometry import tessellate_polygon
 
 from ..motion.rotation import X
+from ..planning.chalk import Drawing
 from ..planning.scenery import Obstacle, Prop
 from . import MARK, compat
+from .chalk import make_drawing
 from .making import STANDS_FOR, Colour, linear, material, mesh_of, new_object, objects_in
 from .shapes import Shape, ball, loft, turned
 from .survey import evaluated, triangles_of
@@ -80,6 +82,8 @@ def _prism(obstacle: Obstacle, x: float, y: float) -> bpy.types.Mesh:
 
 def make_prop(scene: bpy.types.Scene, prop: Prop) -> bpy.types.Object:
     """Shaped by its name, or else a ball. It reaches `radius` above and below its origin, as a ball does."""
+    if isinstance(prop, Drawing):
+        return make_drawing(scene, prop)
     pieces = [
         (Shape(shape.points * prop.radius, shape.faces), material(paint, colour))
         for shape, paint, colour in _prop_pieces(set(re.findall("[a-z]+", prop.name.lower())))

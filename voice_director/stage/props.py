@@ -5,7 +5,9 @@ from collections.abc import Container, Mapping
 import bpy
 from mathutils import Vector
 
+from ..planning.chalk import Drawing
 from ..planning.plan import PropMotion
+from .chalk import stage_drawing
 from .contacts import grip_of, remove_object
 from .making import new_object
 from .nla import Channel, clear_tracks, keyed_strip, lay_tracks
@@ -19,6 +21,8 @@ _LOCATION = "voice_director_location"  # the object's own, before it was animate
 def stage_prop(
     scene: bpy.types.Scene, thing: bpy.types.Object, motion: PropMotion, rigs: Mapping[str, Rig], first_frame: int
 ) -> None:
+    if isinstance(motion.prop, Drawing):
+        stage_drawing(thing, motion.prop, first_frame)
     if not motion.holds:
         _release(thing)
         return

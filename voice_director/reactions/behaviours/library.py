@@ -1,0 +1,84 @@
+"""The behaviours that can be started: those that come with the add-on, and the user's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...direction.acts import Called, Direction
+from ...direction.call_rules import with_calls
+from ...direction.calls import Call
+from ...direction.grammar import Grammar, load_grammar
+from ...direction.templates import samples
+from ...errors import DirectorError
+from ...files import BEHAVIOURS
+from ...motion.library import bvh_files
+from ..world import Reactor
+from .chart import SUFFIX, Chart, read_chart
+from .machine import Machine
+from .orders import blaming
+
+__all__ = ["Behaviour", "load_behaviours"]
+
+
+@dataclass(frozen=True, eq=False)
+class Behaviour:
+    _chart: Chart
+
+    @property
+    def name(self) -> str:
+        return self._chart.name
+
+    @property
+    def call(self) -> Call:
+        return self._chart.call
+
+    @property
+    def stop_call(self) -> Call:
+        return self._chart.stop_call
+
+    def start(self, actor: str, direction: Direction, grammar: Grammar) -> Reactor:
+        """`direction` is the start phrase as it was said, with its marks."""
+        for order in self._chart.orders:
+            order.check(grammar)  # This scene may lack an actor or a clip that the file counts on.
+        return Machine(self._chart, actor, direction, grammar)
+
+
+def load_behaviours(folders: Sequence[Path] = ()) -> dict[str, Behaviour]:
+    """A file takes the place of an earlier one of its name. Its directions may use any clip in the folders."""
+    files = [file for folder in (BEHAVIOURS, *folders) for file in _files_in(folder)]
+    clips = [verb for folder in folders if folder.is_dir() for verb in bvh_files(folder)]
+    charts = {chart.name: chart for chart in (read_chart(f) for f in files if f.name.lower().endswith(SUFFIX))}
+    for chart in charts.values():
+        grammar = load_grammar(chart.actors, clips)
+        for order in chart.orders:
+            order.check(grammar)
+    _check_phrases(list(charts.values()))
+    return {name: Behaviour(chart) for name, chart in charts.items()}
+
+
+def _files_in(folder: Path) -> list[Path]:
+    """A folder that is missing is the clip library's to report."""
+    try:
+        return sorted(file for file in folder.glob("*") if not file.name.startswith("."))
+    except OSError as error:
+        raise DirectorError(f"cannot be read: {error.strerror}", folder) from None
+
+
+def _check_phrases(charts: Sequence[Chart]) -> None:
+    """A phrase that already means something would never reach its behaviour."""
+    plain = load_grammar()
+    own = [call for chart in charts for call in (chart.call, chart.stop_call)]
+    for chart in charts:
+        for call, entry in chart.phrases.items():
+            blaming(entry, with_calls, plain.book, plain.book, [call])
+    grammar = plain.extended(own)
+    for chart in charts:
+        for call in (chart.call, chart.stop_call):
+            entry = chart.phrases[call]
+            for rule in (each for each in grammar.book.rules if each.act is Called and each.slots["name"] == call.name):
+                if rule.marks > len(chart.marks):
+                    raise entry.error('each "here" needs a name, as in "marks: [near_end, far_end]"')
+                for sample in (each for part in rule.spoken for each in samples(grammar.book, part)):
+                    acts = [phrase.act for phrase in grammar.parse_spoken(sample.words) or ()]
+                    if acts and not (isinstance(acts[0], Called) and acts[0].name == call.name):
+                        raise entry.error(f'"{" ".join(sample.words)}" already means something else')

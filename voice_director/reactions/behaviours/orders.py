@@ -1,0 +1,115 @@
+"""A state's directions: script words, with formulas in braces."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import TypeVar
+
+from ... import limits
+from ...direction.acts import ActorAct, CameraAct, Direction, DrawBox, PlaceProp
+from ...direction.entries import Entry
+from ...direction.grammar import Grammar
+from ...direction.script import parse_script
+from ...direction.tokens import quote, write_mark, write_number
+from ...errors import DirectorError
+from .formulas import Term, Vocabulary, read_formula
+from .values import Value, Who, in_words, kind_of
+
+_GAP = re.compile(r"\{([^{}]*)\}")
+_QUOTE = re.compile(r'\\.|["“”„«»]')
+_BEFORE_PLACE = re.compile(r"(?i)\b(at|here|there) $")  # "Look at {door}" is "look here (3, 2)".
+_SAMPLES: tuple[Value, ...] = (1 + 1j, 12.0, Who("actor", "Character Two"), Who("thing", "box"))
+_MOST_GAPS = 4  # outside quotes, since every mix of kinds is tried
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Gap:
+    before: str
+    text: str
+    term: Term
+    quoted: bool
+
+
+@dataclass(frozen=True)
+class Order:
+    entry: Entry
+    gaps: tuple[Gap, ...]
+    ending: str
+
+    def directions(self, values: Sequence[Value], grammar: Grammar) -> tuple[Direction, ...]:
+        """With a value for each gap. Text is always quoted, so it can never become a direction."""
+        text = "".join(_filled(gap, value) for gap, value in zip(self.gaps, values, strict=True)) + self.ending
+        directions = parse_script(text, grammar).directions
+        if not directions:
+            raise DirectorError("expected a direction")
+        for direction in directions:
+            if direction.at is not None:
+                raise DirectorError('a behaviour\'s directions take no @ time; use "wait", or another state')
+            if not isinstance(direction.act, ActorAct | CameraAct | PlaceProp | DrawBox):
+                raise DirectorError("a behaviour can direct only its own actor and the camera, and place things")
+        return tuple(replace(each, line=self.entry.node.start_mark.line + 1) for each in directions)
+
+    def check(self, grammar: Grammar) -> None:
+        """What a formula gives is not known until it runs, so it is enough that some kind of value would do."""
+        errors = []
+        for values in product(*(("words",) if gap.quoted else _SAMPLES for gap in self.gaps)):
+            try:
+                self.directions(values, grammar)
+            except DirectorError as error:
+                errors.append(error.cause)
+            else:
+                return
+        raise self.entry.error(errors[0])
+
+
+def read_order(entry: Entry, vocabulary: Vocabulary) -> Order:
+    if entry.is_indented_mapping:
+        raise entry.error("a direction that has a colon in it goes in single quotes: 'say \"Look: a ball.\"'")
+    text = " ".join(entry.text().split())
+    if len(text) > limits.SPEECH_CHARACTERS:
+        raise entry.error(f"this is longer than the limit of {limits.SPEECH_CHARACTERS} characters")
+    *pieces, ending = _GAP.split(text)
+    if any(brace in words for words in (*pieces[::2], ending) for brace in "{}"):
+        raise entry.error("a brace here has no partner")
+    gaps, quoted = [], False
+    for before, formula in zip(pieces[::2], pieces[1::2], strict=True):
+        quoted ^= sum(len(mark) == 1 for mark in _QUOTE.findall(before)) % 2 == 1
+        gaps.append(Gap(before, formula, blaming(entry, read_formula, formula, vocabulary), quoted))
+    if sum(not gap.quoted for gap in gaps) > _MOST_GAPS:
+        raise entry.error(f"one line can have at most {_MOST_GAPS} formulas outside quotes; start another")
+    return Order(entry, tuple(gaps), ending)
+
+
+def chained(directions: Sequence[Direction]) -> list[Direction]:
+    """The actor's first interrupts, and each one after it waits its turn, unless it has a link of its own."""
+    found, acting = [], False
+    for direction in directions:
+        acts = isinstance(direction.act, ActorAct)
+        found.append(replace(direction, link="then") if acts and acting and not direction.link else direction)
+        acting |= acts
+    return found
+
+
+def blaming(entry: Entry, work: Callable[..., Result], *given: object) -> Result:
+    """Names the entry's file and line if the work fails."""
+    try:
+        return work(*given)
+    except DirectorError as error:
+        raise entry.error(error.cause) from None
+
+
+def _filled(gap: Gap, value: Value) -> str:
+    if gap.quoted:
+        return gap.before + re.sub("[“”„«»]", "'", quote(in_words(value))[1:-1])
+    if isinstance(value, complex):
+        return f"{_BEFORE_PLACE.sub('', gap.before)} here {write_mark((round(value.real, 3), round(value.imag, 3)))} "
+    if isinstance(value, Who):
+        the = "the" if value.kind == "thing" and not gap.before.lower().endswith("the ") else ""
+        return f"{gap.before} {the} {quote(value.name)} "
+    if isinstance(value, str):
+        return f"{gap.before} {quote(value)} "
+    if isinstance(value, bool | tuple) or value is None:
+        raise DirectorError(f"{{{gap.text}}} is {kind_of(value)} just now, which a direction cannot use")
+    return f"{gap.before} {write_number(round(value, 3))} "
