@@ -1,15 +1,17 @@
 """Which moments of a take a storyboard shows, and what happens in each."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from ..direction.acts import Curve, Follow, Move, Say, Wait, Wander
+from ..direction.acts import Curve, Follow, Move, Say, Stop, Turn, Wait, Wander
 from .footage import Cut, Footage
 from .plan import Beat, Line
 
 LINES_A_PANEL = 2
+ERRANDS_IN_A_ROW = 6  # panels for an actor whom a source sends about
 TRAVEL = (Move, Curve, Wander, Follow)
 _STILL = 0.03  # of the least camera move
 
@@ -49,10 +51,29 @@ def _deeds(footage: Footage) -> list[Beat]:
     return [beat for beat in footage.plan.beats if not isinstance(beat.direction.act, Say)]
 
 
+def _worth_a_panel(deeds: list[Beat]) -> Iterator[Beat]:
+    """All of the director's. A source may go on for ever, so its repeats and its endless errands are left out."""
+    shown: Counter[object] = Counter()
+    errands: Counter[str] = Counter()
+    for beat in deeds:
+        direction = beat.direction
+        if direction.source:
+            deed = beat.actor, direction.source, direction.act, direction.marks
+            errand = isinstance(direction.act, (*TRAVEL, Turn, Stop, Wait))
+            if shown[deed] == (1 if direction.marks else 2) or (errand and errands[beat.actor] == ERRANDS_IN_A_ROW):
+                continue
+            shown[deed] += 1
+            errands[beat.actor] = errands[beat.actor] + 1 if errand else 0
+        else:
+            errands[beat.actor] = 0
+        yield beat
+
+
 def _for_deeds(footage: Footage) -> list[Panel]:
     """The briefest beats come first, as only their own moment shows them."""
     panels: list[Panel] = []
-    for beat in sorted(_deeds(footage), key=lambda b: (isinstance(b.direction.act, Follow), b.end - b.start)):
+    deeds = _worth_a_panel(_deeds(footage))
+    for beat in sorted(deeds, key=lambda b: (isinstance(b.direction.act, Follow), b.end - b.start)):
         during = [panel for panel in panels if beat.start <= panel.frame <= beat.end]
         if isinstance(beat.direction.act, Follow) and during:
             during[0].beats.append(beat)

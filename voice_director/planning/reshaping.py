@@ -14,7 +14,7 @@ from .orders import FOREVER
 from .plan import Performance
 from .scenery import Role
 from .track import Track
-from .written_legs import with_written_legs
+from .written_targets import with_written_legs
 
 MOVED = 0.002  # metres or radians from the plan
 SPARE_REACH = 0.2  # metres by which the body may be off its place, with a hand still going to where it went

@@ -6,7 +6,7 @@ follows another on a joint, there is no fade between them: the second's strip be
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import ceil
 from operator import attrgetter
 from typing import NamedTuple
@@ -78,8 +78,9 @@ def written_strips(
     """In order of precedence: a later one plays over an earlier."""
     playings: list[dict[str, _Span]] = []
     latest: dict[str, _Span] = {}
+    keys_of = cache(lambda verb: _keys(written[verb], standing, fps))  # A long clip is slow to hash.
     for each in sorted((each for each in played if each.order.verb in written), key=attrgetter("start")):
-        keys = _keys(written[each.order.verb or ""], standing, fps)
+        keys = keys_of(each.order.verb)
         lead, tail = _fade(_Moment(keys, 0)), _fade(_Moment(keys, each.end - each.start))
         playings.append(spans := {part: _Span(keys, each.start, each.end, lead, tail) for part in keys.parts})
         for part, span in spans.items():
@@ -89,6 +90,14 @@ def written_strips(
                 if before.start < span.start < before.end + before.tail + span.lead:
                     _hand_over(before, span)
     return tuple(strip for spans in playings for strip in _strips(spans))
+
+
+def weight_of(strip: Strip, frames: np.ndarray) -> np.ndarray:
+    """How much one of them counts for, as the NLA fades it."""
+    weight = ((strip.start <= frames) & (frames <= strip.end)).astype(float)
+    for fade, within in ((strip.blend, frames - strip.start), (strip.blend_out, strip.end - frames)):
+        weight = np.minimum(weight, np.maximum(within, 0) / fade) if fade else weight
+    return weight
 
 
 def _hand_over(before: _Span, after: _Span) -> None:

@@ -1,4 +1,4 @@
-"""Moves the feet's targets wherever a written clip moves the legs or the hips, so that IK does not overrule it."""
+"""Keeps constraints from overruling a written clip: the feet's targets go with its keys, and the gaze lets go."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -15,6 +15,7 @@ from .curves import clamp, ease, lengths, placed
 from .mixing import Mix
 from .plan import Performance, Strip
 from .track import Track
+from .written_strips import weight_of
 
 # Hips that go further than this, for a 0.84 m leg, take the feet along. Short of it, the feet stay planted.
 TRAVELS, TURNS = 0.3, np.radians(50)
@@ -33,13 +34,33 @@ class _Pose(NamedTuple):
     turns: np.ndarray
 
 
+def with_written_head(performance: Performance) -> Performance:
+    if performance.gaze and (turning := _keying(performance, frozenset(("Neck", "Head")))):
+        return replace(performance, gaze=_let_go(performance.gaze, turning))
+    return performance
+
+
 def with_written_legs(performance: Performance, fps: float) -> Performance:
     p = performance
-    moving = tuple(s for s in p.layers if s.clip.source == WRITTEN and not _MOVING.isdisjoint(s.clip.joints))
-    if not moving:
+    if not (moving := _keying(p, _MOVING)):
         return p
     left, right, sink, head = _tracks(moving, p.strips, p.root, p.feet, p.sink, p.head, fps)
     return replace(p, feet=(left, right), sink=sink, head=head)
+
+
+def _keying(performance: Performance, parts: frozenset[str]) -> tuple[Strip, ...]:
+    return tuple(s for s in performance.layers if s.clip.source == WRITTEN and not parts.isdisjoint(s.clip.joints))
+
+
+@lru_cache(maxsize=32)
+def _let_go(gaze: Track, written: tuple[Strip, ...]) -> Track:
+    first = max(min(strip.start for strip in written) - 1, 0)
+    frames = np.arange(first, max(gaze.last, *(strip.end + 1 for strip in written)) + 1)
+    rows = gaze.at(frames)
+    for strip in written:
+        span = slice(max(strip.start - first, 0), strip.end + 1 - first)
+        rows[span, 3] *= 1 - weight_of(strip, frames[span])
+    return _from(gaze, first, rows, (0.01, 0.01, 0.01, 0.002))
 
 
 @lru_cache(maxsize=32)
@@ -97,10 +118,7 @@ def _overlaid(
     weights = {part: np.zeros(len(frames)) for part in _MOVING}
     for strip in sorted(strips, key=lambda strip: strip.start + strip.blend):
         span = slice(max(strip.start - frames[0], 0), strip.end + 1 - frames[0])
-        clip, samples = strip.clip, frames[span] - strip.start
-        weight = np.ones(len(samples))
-        for fade, gone in ((strip.blend, samples), (strip.blend_out, strip.end - frames[span])):
-            weight = np.minimum(weight, gone / fade) if fade else weight
+        clip, samples, weight = strip.clip, frames[span] - strip.start, weight_of(strip, frames[span])
         for part in _MOVING.intersection(clip.joints):
             weights[part][span] = np.maximum(weights[part][span], weight)
             if part == HIPS_PLACE:
