@@ -31,8 +31,8 @@ class Companion:
         """While it waits for an answer, all that is to be listened for."""
         return None
 
-    def calls(self, scene: bpy.types.Scene) -> tuple["Call", ...]:
-        """Its phrases, for the typed and the spoken grammar."""
+    def calls(self, wait: bool = True) -> tuple["Call", ...]:
+        """Its phrases, for the typed and the spoken grammar. Unless it may `wait`, those that are ready."""
         return ()
 
     def called(self, scene: bpy.types.Scene, direction: "Direction") -> None:

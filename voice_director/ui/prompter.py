@@ -57,10 +57,10 @@ class Prompter:
                 listening.follow_pointer()
 
     def _read(self, scene: bpy.types.Scene, text: str) -> None:
-        grammar = _grammar_of(scene)
         status.begin(" ".join(text.split()))
-        if _taken_as_answer(scene, text, grammar):
+        if _taken_as_answer(scene, text):
             return None
+        grammar = _grammar_for(scene, text)
         match [phrase.act for phrase in grammar.parse_typed(text)]:
             case [Control("yes")]:
                 return listening.answer(scene, yes=True)
@@ -152,27 +152,32 @@ class Prompter:
         self.pump(scene, raising=True)
 
 
-def _grammar_of(scene: bpy.types.Scene) -> Grammar:
+def _grammar_for(scene: bpy.types.Scene, text: str) -> Grammar:
     """Whatever can be said can be typed."""
     has_own_words = preferences.language() or preferences.phrases_file() or any(ALIAS in each for each in scene.objects)
     grammar = speakable.now(scene) if has_own_words else book.grammar(scene)
-    return grammar.extended(companions.get().calls(scene))
+    # A wider grammar takes some tenths of a second to build, and most directions have no need of it.
+    return grammar if _is_understood(text, grammar) else grammar.extended(companions.get().calls())
 
 
-def _taken_as_answer(scene: bpy.types.Scene, text: str, grammar: Grammar) -> bool:
+def _is_understood(text: str, grammar: Grammar) -> bool:
+    with suppress(DirectorError):
+        return bool(unfinished(text, grammar) or parse_script(text, grammar))
+    return False
+
+
+def _taken_as_answer(scene: bpy.types.Scene, text: str) -> bool:
     """While a question is asked, directions can still be typed. Any other words are a wrong answer."""
-    companion = companions.present()
+    companion, words = companions.present(), text.strip().rstrip(".!?")
     if companion.answers is None:
         return False
-    words = text.strip().rstrip(".!?")
-    if answers := [
-        each.act for each in grammar.only(companion.answers).parse_typed(words) if isinstance(each.act, Called)
-    ]:
-        companion.called(scene, Direction(answers[0]))
-        return True
-    with suppress(DirectorError):
-        if unfinished(text, grammar) or not {each.act for each in parse_script(text, grammar).directions} <= {_YES}:
-            return False
+    for phrase in book.grammar(scene).only(companion.answers).parse_typed(words):
+        if isinstance(phrase.act, Called):
+            companion.called(scene, Direction(phrase.act))
+            return True
+    grammar = _grammar_for(scene, text)
+    if _is_understood(text, grammar) and [each.act for each in grammar.parse_typed(words)] != [_YES]:
+        return False
     companion.misheard(text)
     return True
 

@@ -44,11 +44,11 @@ class Speakable:
         self._listing: Future[Grammar] | None = None
         self._narrowed: tuple[tuple[str, tuple[Call, ...]], Future[Grammar]] | None = None
 
-    def refresh(self, scene: bpy.types.Scene) -> None:
-        """Never waits. What it starts shows in `status` at a later call."""
+    def refresh(self, scene: bpy.types.Scene, whole: bool = False) -> None:
+        """What it starts shows in `status` at a later call. It never waits, but for a `whole` list of phrases."""
         if self._building and self._building.done():
             self._show(*self._building.result())
-        if (wanted := self._wanted_for(scene)) != self._wanted:
+        if (wanted := self._wanted_for(scene, whole)) != self._wanted:
             if self._building:
                 self._building.cancel()
             self._wanted, self._building = wanted, self._pool().submit(_build, wanted)
@@ -56,7 +56,7 @@ class Speakable:
 
     def now(self, scene: bpy.types.Scene) -> Grammar:
         """For what cannot go on without it. It waits only if something has changed within the last moment."""
-        self.refresh(scene)
+        self.refresh(scene, whole=True)
         if self._building:
             self._show(*self._building.result())
         if status.spoken is None:
@@ -82,15 +82,14 @@ class Speakable:
         self._worker = self._worker or ThreadPoolExecutor(2, "Voice Director grammar")
         return self._worker
 
-    def _wanted_for(self, scene: bpy.types.Scene) -> _Wanted:
+    def _wanted_for(self, scene: bpy.types.Scene, whole: bool) -> _Wanted:
         if (now := outline(scene)) != self._outline:
             self._outline, self._names = now, names_in(scene)
         names, language, phrases = self._names, preferences.language(), preferences.phrases_file()
         with suppress(DirectorError):  # The next direction reports a bad clip folder.
             names = replace(names, clips=tuple(sorted(preferences.library(capture=True).taught)))
-        return _Wanted(
-            names, language, phrases, (_saved(phrases), _saved(Path(language))), companions.get().calls(scene)
-        )
+        calls = companions.get().calls(wait=whole) if whole or status.spoken else ()
+        return _Wanted(names, language, phrases, (_saved(phrases), _saved(Path(language))), calls)
 
     def _show(self, grammar: Grammar | None, fault: DirectorError | None) -> None:
         assert self._wanted

@@ -32,7 +32,8 @@ from .waiting import Waiting
 
 class Driver(Companion):
     def __init__(self) -> None:
-        self._troupe = Troupe({}, load_grammar())
+        self._troupe = Troupe({}, status.spoken.standard if status.spoken else status.grammar or load_grammar())
+        self._calls: dict[Call, None] = {}
         self._blocked: list[Waiting] = []
         self._queued: list[Waiting] = []  # behind what their actors are doing
         self._tick: int | None = None  # the last that the troupe was stepped in
@@ -59,11 +60,14 @@ class Driver(Companion):
         asking = [reactor for reactor in self._troupe.running if reactor.asks]
         return tuple(replace(call, points=False) for each in asking for call in each.calls) if asking else None
 
-    def calls(self, scene: bpy.types.Scene) -> tuple[Call, ...]:
-        """Less the answers, or the whole grammar would be built again for each question."""
-        self._troupe.behaviours, answers = behaviours(), self.answers or ()
+    def calls(self, wait: bool = True) -> tuple[Call, ...]:
+        """A change means building the grammar again, so answers are left out, and the rest stay until the cut."""
+        troupe, answers = self._troupe, self.answers or ()
+        if (found := behaviours(wait)) is not None and found is not troupe.behaviours:
+            troupe.behaviours, self._calls = found, {}
+        self._calls |= dict.fromkeys(call for call in troupe.calls if call not in answers)
         self._show()
-        return tuple(call for call in self._troupe.calls if call not in answers)
+        return tuple(self._calls) if troupe.behaviours else ()
 
     def called(self, scene: bpy.types.Scene, direction: Direction) -> None:
         act, troupe = direction.act, self._troupe
@@ -123,7 +127,7 @@ class Driver(Companion):
 
     def cut(self) -> None:
         self._troupe.stop()
-        self._queued, self._tick, self._has_asked = [], None, False
+        self._queued, self._calls, self._tick, self._has_asked = [], {}, None, False
         self._show()
 
     def start(self, scene: bpy.types.Scene, reactor: Reactor) -> None:

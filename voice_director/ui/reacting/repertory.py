@@ -1,6 +1,7 @@
 """The behaviours on offer, read again when a file of the user's changes."""
 
 from collections.abc import Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -14,12 +15,18 @@ from .. import preferences
 from ..status import redraw
 from .shown import Offered, shown
 
+_Loaded = tuple[dict[str, Behaviour], tuple[Offered, ...], tuple[str, ...]]  # with their buttons, and the faults
 
-def behaviours() -> Mapping[str, Behaviour]:
+
+def behaviours(wait: bool) -> Mapping[str, Behaviour] | None:
+    """None while a worker is reading them."""
     folders = (preferences.taught_folder(), *preferences.clip_folders())
     theirs = tuple(stamp for folder in folders for stamp in _stamps(folder))
     mine = any(path.name.lower().endswith(SUFFIX) for path, *_ in theirs)
-    found, offered, faults = _loaded(folders, theirs) if mine else _loaded((), ())
+    loading = _loading(folders, theirs) if mine else _loading((), ())
+    if not wait and not loading.done():
+        return None
+    found, offered, faults = loading.result()
     if (offered, faults) != (shown.offered, shown.faults):
         shown.offered, shown.faults = offered, faults
         redraw()
@@ -35,15 +42,20 @@ def _stamps(folder: Path) -> list[tuple[Path, int, int]]:
 
 
 @lru_cache(maxsize=2)
-def _loaded(
-    folders: tuple[Path, ...], _stamps: object
-) -> tuple[dict[str, Behaviour], tuple[Offered, ...], tuple[str, ...]]:
+def _loading(folders: tuple[Path, ...], _stamps: object) -> Future[_Loaded]:
+    worker = ThreadPoolExecutor(1, "Voice Director behaviours")
+    loading = worker.submit(_load, folders)
+    worker.shutdown(wait=False)
+    return loading
+
+
+def _load(folders: tuple[Path, ...]) -> _Loaded:
     """With a mistake in a file of the user's, those that come with the add-on still serve."""
     faults: tuple[str, ...] = ()
     try:
         found = load_behaviours(folders)
     except DirectorError as error:
-        found, faults = _loaded((), ())[0] if folders else {}, (str(error),)
+        found, faults = _load(())[0] if folders else {}, (str(error),)
     grammar = load_grammar().extended([call for each in found.values() for call in (each.call, each.stop_call)])
     offered = tuple(Offered(name, _phrase(each, grammar)) for name, each in found.items())
     return found, offered, faults

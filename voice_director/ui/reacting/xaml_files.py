@@ -8,12 +8,16 @@ import bpy
 from ...direction.script import write_script
 from ...errors import DirectorError
 from ...reactions.lookout import role_of
+from ...reactions.xaml.export import write_xaml
+from ...reactions.xaml.player import load_xaml
 from ...stage import takes
 from ...stage.production import Production, portable
+from ...stage.recordings import taken_in
 from ...stage.survey import survey
 from .. import desk, preferences, viewports
 from ..book import book
 from ..editing import announced, write_with_recordings
+from ..mode import mode
 from ..rendering import renderer
 from ..status import status
 from ..transport import transport
@@ -23,19 +27,24 @@ from .driver import Driver
 
 def import_xaml(scene: bpy.types.Scene, path: Path, driver: Driver) -> None:
     """As a new take, for the selected actor. A file with a mistake in it changes nothing."""
-    from ...reactions.xaml.player import load_xaml
-
     renderer.require_idle()
     transport.cut(scene)
     before, library = book.production(scene), preferences.library(capture=True)
     actor = role_of(before.planner.selected[0], before.planner.casting)
     reactor = load_xaml(path, book.grammar(scene), library, actor)
-    header = replace(reactor.header, casting=reactor.header.casting or before.take.casting)
+    header = reactor.header
+    if not header.directions:  # An exported take has its own.
+        header = replace(header, casting=header.casting or before.take.casting)
     production = Production(survey(scene), preferences.library(capture=header.clips != "built-in"), header)
     live = reactor.interactive and viewports.window_of(scene)
     first = takes.current(scene) is None
     with announced(f"Imported {path.name}"):
-        given = [selecting([actor], production.planner)] if live else performed(reactor, production).directions
+        for note in reactor.notes:
+            status.tell("note", note)
+        if header.directions:
+            given = [taken_in(each, path.parent, preferences.lines_folder()) for each in header.directions]
+        else:
+            given = [selecting([actor], production.planner)] if live else [*performed(reactor, production).directions]
         take = replace(production.take, directions=tuple(map(portable, given)), written=reactor.clips)
         book.rewrite(scene, write_script(take, production.grammar.extended(verbs=take.verbs)), None)
         if first:
@@ -43,11 +52,12 @@ def import_xaml(scene: bpy.types.Scene, path: Path, driver: Driver) -> None:
     desk.begin(scene, "Import XAML")
     if live:
         driver.start(scene, reactor)
+    elif mode(scene) == "Live":
+        viewports.show_camera(scene)
+        transport.roll(scene)
 
 
 def export_xaml(scene: bpy.types.Scene, path: Path) -> None:
-    from ...reactions.xaml.export import write_xaml
-
     transport.cut(scene)
     production = book.production(scene)
     if takes.current(scene) is None:
