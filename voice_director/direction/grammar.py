@@ -213,8 +213,11 @@ class Grammar:
                 return [replace(p, first_word=places[p.first_word], last_word=places[p.last_word]) for p in phrases]
         return None
 
-    def wording(self, act: Act, marked: bool = False) -> str:
-        """The standard wording, without marks, time or recording. It always reads back as the same act."""
+    def wording(self, act: Act, marked: int = 0) -> str:
+        """The standard wording, without marks, time or recording. It always reads back as the same act.
+
+        `marked` is whether it has marks or, for a call, how many.
+        """
         if isinstance(act, Control) and act in TO_THE_LISTENER:
             return act.command
         act = Say(act.text) if isinstance(act, Say) else act

@@ -6,17 +6,19 @@ from typing import Any
 
 from hassil import expression as hassil
 
-from .acts import Act
+from .acts import Act, Called
 from .rules import Rulebook, SlotList
 from .tokens import QUOTED, quote, write_number
 
 
-def candidate_wordings(book: Rulebook, act: Act, marked: bool) -> Iterator[str]:
+def candidate_wordings(book: Rulebook, act: Act, marked: int) -> Iterator[str]:
     """Wordings that may mean the act, best first. Those with names in quotes come after the plain ones."""
     values = {field.name: getattr(act, field.name) for field in fields(act)}
     defaults = {field.name for field in fields(act) if values[field.name] == field.default}
     rules = [rule for rule in book.rules if rule.act is type(act) and rule.slots.items() <= values.items()]
-    for rule in sorted(rules, key=lambda rule: not rule.marks_optional and bool(rule.marks) != marked):
+    if isinstance(act, Called):  # One call may be said with no mark, with one or with two.
+        rules.sort(key=lambda rule: rule.marks != marked)
+    for rule in sorted(rules, key=lambda rule: not rule.marks_optional and bool(rule.marks) != bool(marked)):
         for exact in (False, True):
             for template in rule.wordings:
                 if words := _filled(template, book, values, defaults, exact):

@@ -136,7 +136,7 @@ class Reading:
         return isinstance(direction.act, Called) and direction.act.name in self._starts
 
     def _wording(self, direction: Direction) -> str:
-        return self._troupe.grammar.extended(self._troupe.calls).wording(direction.act, bool(direction.marks))
+        return self._troupe.grammar.extended(self._troupe.calls).wording(direction.act, len(direction.marks))
 
 
 def _is_endless(direction: Direction) -> bool:

@@ -46,7 +46,7 @@ def directions_in(words: Sequence[Word], grammar: Grammar) -> list[Heard]:
             phrase.act,
             phrase.link,
             phrase.marks,
-            grammar.wording(phrase.act, marked=phrase.marks > 0),
+            grammar.wording(phrase.act, marked=phrase.marks),
             round(words[phrase.first_word].start, 3),
             round(words[phrase.last_word].end, 3),
         )
