@@ -30,7 +30,6 @@ XAML_BYTES = 8_000_000  # of one file
 XAML_FILES = 200  # that one script reads
 XAML_DEPTH = 60  # of elements, counted through imports
 XAML_ITEMS = 50_000  # once imports are written out; and times that items start, once loops are
-XAML_KEYS = 200_000  # that a script's interpolators come to, once loops are written out
 
 EXPRESSION_PIECES = 100  # names, values and signs in one cond or expr of a conversation
 ANSWER_WORDS = 20  # in one answer that a field lists
@@ -38,7 +37,7 @@ CONVERSATION_DEPTH = 20  # of XAML files that each go on to the next from a conv
 
 WRITTEN_CLIPS = 1000  # in a take's header
 WRITTEN_KEYS = 14_000  # in all of them, so that the take stays within SCRIPT_BYTES
-VERB_BYTES = 56  # of a written clip's name, which Blender must hold as a strip's
+VERB_CHARACTERS = 100  # of a written clip's name
 IDLE_JUMPS = 100  # that a conversation makes in a row, with nothing said, done or asked
 
 BEHAVIOUR_STATES = 200  # in one file; and its values

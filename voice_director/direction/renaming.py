@@ -40,7 +40,7 @@ def _renamed_line(line: str, grammar: Grammar, names: Mapping[str, str]) -> str:
     # The first "#" that is not within quotes.
     comments = (line[at:] for at, sign in enumerate(line) if sign == "#" and _directions(line[:at], grammar) == old)
     leaves_chain = "@- " * line.lstrip().startswith("@-")
-    new = [replace(each, source="") for each in new]  # The comment has it.
+    new[-1] = replace(new[-1], source="")  # The comment that is kept has it.
     return f"{leaves_chain}{write_lines(new, grammar).rstrip()}  {next(comments, '')}".rstrip()
 
 

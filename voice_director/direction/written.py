@@ -50,8 +50,8 @@ def check_clip(clip: WrittenClip) -> None:
 def check_heading(verb: str, seconds: float) -> None:
     if not verb or verb != key_of(verb) or not verb.isprintable():
         raise DirectorError(f'a clip\'s name must be lower-case words, not "{verb[:80]}"')
-    if len(verb.encode()) > limits.VERB_BYTES:
-        raise DirectorError(f'the name "{verb[:80]}" is longer than the limit of {limits.VERB_BYTES} bytes')
+    if len(verb) > limits.VERB_CHARACTERS:
+        raise DirectorError(f'the name "{verb[:80]}" is longer than the limit of {limits.VERB_CHARACTERS} characters')
     if not 0 < seconds <= limits.TAKE_SECONDS:
         raise DirectorError(f'the clip "{verb}" must last more than 0 and at most {limits.TAKE_SECONDS} seconds')
 

@@ -204,7 +204,7 @@ class _Telling:
                 return _TOGETHER[verb] + ("" if both else f" with {partner}")
             case verb if verb in _GESTURES:
                 return _GESTURES[verb] + (f" to {partner}" if act.whom else "")
-        return f"perform|s “{self.wording(self.beat.direction).rstrip('.').lower()}”"
+        return f"perform|s “{act.verb}”"
 
     def _handled(self) -> PropMotion | None:
         """The prop that the actor takes or lets go of nearest to this beat's moment."""

@@ -26,6 +26,7 @@ FADE_SPEED = 1.8  # metres a second, of whatever part of the body has furthest t
 FADE_SECONDS = (0.08, 0.6)
 _SAME_POSE = 0.01  # metres
 _REMEMBERED = 4096
+_NAME_BYTES = 56  # that Blender holds of a strip's name, with room for a number
 
 _Pose = tuple[np.ndarray, np.ndarray]  # hips and rotations, as a clip has them
 
@@ -142,7 +143,7 @@ def _clip(keys: _Keys, parts: tuple[str, ...], lead: int, frames: int, tail: int
         share = ease(steps / max(lead, min(needed, lead + frames // 2), 1))[:, None]
         hips, rotations = left_hips + (hips - left_hips) * share, rotation.mix(left_rotations, rotations, share)
     return Clip(
-        keys.written.verb,
+        keys.written.verb.encode()[:_NAME_BYTES].decode(errors="ignore").strip(),
         "once",
         WRITTEN,
         keys.standing.body,
