@@ -99,9 +99,10 @@ def at_speed(told: Told, speed: float) -> tuple[Direction, ...]:
     def hurried(direction: Direction) -> Direction:
         act = direction.act
         if isinstance(act, Move) and not 0.85 < speed < 1.15:
-            direction = replace(direction, act=replace(act, pace="fast" if speed > 1 else "slow"))
+            act = replace(act, pace="fast" if speed > 1 else "slow")
+            direction = replace(direction, act=act)
         if isinstance(act, Timed) and act.seconds:
-            return replace(direction, act=replace(direction.act, seconds=sayable(act.seconds / speed)))  # type: ignore[type-var, call-arg]
+            return replace(direction, act=replace(act, seconds=sayable(act.seconds / speed)))
         return (told.usual and retimed(direction, sayable(told.usual / speed))) or direction
 
     return told.directions if speed == 1 else tuple(map(hurried, told.directions))
@@ -118,6 +119,7 @@ def _wordings(text: str) -> Iterator[str]:
         re.sub(r"(?i)\.(location|position)\b", "", _USER.sub(f"here {write_mark(VISITOR)}", each))
         for each in (re.sub(r"(?i)\b(walk|run|go|jump|turn|point|look)_?(to|at)\b", r"\1 \2", p) for p in pieces[::2])
     )
+    pieces[::2] = (re.sub(r"(?i)\b(look) at (here)\b", r"\1 \2", each) for each in pieces[::2])
     named = re.sub(r"(?i)^go to\b", "walk to", "".join(pieces))
     yield named
     yield (named := " ".join(named.split()))

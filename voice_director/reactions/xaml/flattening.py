@@ -78,7 +78,7 @@ def _named(clip: WrittenClip) -> WrittenClip:
     plain = unicodedata.normalize("NFKD", clip.verb[:60]).encode("ascii", "ignore").decode()
     words = [word for word in name_words(plain) if re.fullmatch("[a-z]+", word) and word not in _UNSAYABLE]
     figures = zlib.crc32(repr(clip).encode()) % 90_000 + 10_000
-    return replace(clip, verb=" ".join(["keyed", *words[:5], str(figures)]))
+    return replace(clip, verb=" ".join([" ".join(["keyed", *words])[:40].strip(), str(figures)]))
 
 
 def _heard(spans: Sequence[Span]) -> Iterator[Span]:

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 
-from ...direction.acts import ActorAct, Direction, Perform, Stop, Wait
+from ...direction.acts import ActorAct, Direction, Mood, Perform, Stop, Turn, Wait
 from ...direction.calls import Call
 from ...direction.take import retimed
 from ...direction.written import WrittenClip
@@ -17,7 +17,8 @@ from .score import EPSILON, Relay, Score
 from .whereabouts import aimed, cast
 
 _STILL_SECONDS = 0.6  # An actor who has not stirred for this long has arrived.
-_Process = Generator[None, None, float]  # yields while it waits, and returns the time at which it ended
+# Yields while it waits, with the time at which it will end if that is known yet. Returns the time at which it did.
+_Process = Generator[float | None, None, float]
 
 
 @dataclass
@@ -36,9 +37,11 @@ class _Request:
 
     at: float
     told: Told
+    bound: _Bound
     stops: bool = False
     before: float | None = None
     after: float | None = None
+    ended: float = ENDLESS
 
     @property
     def channel(self) -> tuple[str, str | None]:
@@ -65,6 +68,7 @@ class Performance:
         self._playing: dict[tuple[str, str | None], _Request] = {}
         self._plugins: list[Reactor] = []
         self._relayed: list[Cue] = []
+        self._stepped: set[int] = set()
 
     @property
     def calls(self) -> tuple[Call, ...]:
@@ -84,8 +88,8 @@ class Performance:
             self._origin, self._main = world.seconds, self._play(self._score, world.seconds, _Bound(ENDLESS))
         if self._measured:
             self._measured.after, self._measured = self._busy_until(self._measured.told), None
-        self._stepped: set[int] = set()
-        self._over = self._over or _end_of(self._main) is not None
+        self._stepped = set()
+        self._over = self._over or _advance(self._main)[1]
         return [*self._relayed, *self._cues()]
 
     def _is_due(self, seconds: float) -> bool:
@@ -93,10 +97,10 @@ class Performance:
 
     def _play(self, score: Score, begin: float, outer: _Bound) -> _Process:
         bound, end = _Bound(ENDLESS, outer), begin + score.seconds
-        waiting, holding = deque(score.entries), sum(entry.holds for entry in score.entries)
-        running: dict[_Process, bool] = {}
+        waiting, unknown = deque(score.entries), sum(entry.holds for entry in score.entries)
+        running: dict[_Process, bool] = {}  # whether the end waits to hear from it
         while True:
-            if not holding:
+            if not unknown:
                 bound.own = end
             while waiting and self._is_due(start := begin + waiting[0].start):
                 entry = waiting.popleft()
@@ -104,14 +108,16 @@ class Performance:
                 if start < bound.at + (EPSILON if instant else -EPSILON):
                     running[self._begun(entry.what, start, _Bound(begin + entry.until, bound))] = entry.holds
             for process, holds in list(running.items()):
-                if (ended := _end_of(process)) is not None:
+                ends, is_over = _advance(process)
+                if holds and ends is not None:
+                    end, unknown, running[process] = max(end, ends), unknown - 1, False
+                if is_over:
                     del running[process]
-                    end, holding = max(end, ended) if holds else end, holding - holds
-            if not holding and bound.own != end:
+            if not unknown and bound.own != end:
                 continue
             if not running and self._is_due(bound.at):
                 return bound.at
-            yield
+            yield None if unknown else bound.at
 
     def _begun(self, what: Told | Plugged | Relay, start: float, bound: _Bound) -> _Process:
         if isinstance(what, Told):
@@ -125,9 +131,13 @@ class Performance:
                 origin = self._origin if leg.absolute else begin
                 start, own = max(now, origin + leg.start), _Bound(origin + leg.end, bound)
                 while not self._is_due(min(start, own.at)):
-                    yield
+                    yield None
                 if start < own.at + EPSILON:
-                    now = yield from self._play(leg.score, start, own)
+                    played, last = (
+                        self._play(leg.score, start, own),
+                        leg is relay.legs[-1] and passes + 1 == relay.passes,
+                    )
+                    now = yield from played if last else _unforeseen(played)
             passes += 1
             begin = now = max(now, begin + TICK_SECONDS) if passes < relay.passes else now
             if passes >= relay.passes or now > bound.at - EPSILON:
@@ -135,7 +145,7 @@ class Performance:
 
     def _plug(self, plugged: Plugged, start: float, bound: _Bound) -> _Process:
         while self._world.seconds < start - EPSILON:
-            yield
+            yield None
         self._plugins.append(plugin := plugged.start())
         while not self._is_due(bound.at):
             if id(plugin) not in self._stepped:  # A step may come round to it twice.
@@ -143,7 +153,7 @@ class Performance:
                 self._relayed += plugin.step(self._world)
             if plugin.done:
                 break
-            yield
+            yield None
         self._plugins.remove(plugin)
         return self._world.seconds if plugin.done else bound.at
 
@@ -152,18 +162,18 @@ class Performance:
             seconds = sayable(bound.at - start if bound.at < ENDLESS else UNENDED_SECONDS)
             timed = tuple(retimed(each, seconds) or each for each in told.directions)
             told = replace(told, directions=timed, seconds=seconds)
-        self._asked.append(request := _Request(start, told))
+        self._asked.append(request := _Request(start, told, bound))
         end = ENDLESS if told.seconds is None else start + told.seconds
         if told.seconds is None:
             while request.after is None:
-                yield
+                yield None
             end = yield from self._watch(request, bound)
         while not self._is_due(min(end, bound.at)):
-            yield
-        if end > bound.at + 0.002 and told.layer != LINE:
-            self._asked.append(_Request(bound.at, told, stops=True))
-        elif (playing := self._playing.get(request.channel)) and playing is request:
-            del self._playing[request.channel]
+            yield min(end, bound.at)
+        if end > bound.at + 0.002 and told.layer != LINE and not told.written:
+            self._asked.append(_Request(bound.at, told, bound, stops=True))
+        else:
+            request.ended = end
         return min(end, bound.at)
 
     def _watch(self, request: _Request, bound: _Bound) -> _Process:
@@ -183,7 +193,7 @@ class Performance:
                 stirred, last = max(self._world.seconds, request.at), pose
             elif self._world.seconds > stirred + _STILL_SECONDS:
                 return self._world.seconds
-            yield
+            yield None
         return after
 
     def _stances(self, told: Told) -> list[tuple[float, ...]]:
@@ -210,12 +220,18 @@ class Performance:
 
     def _begin(self, request: _Request) -> Sequence[Direction]:
         told, playing = request.told, self._playing.get(request.channel)
-        if told.seconds and told.seconds < ENDLESS and self._is_due(request.at + told.seconds):
-            self._playing.pop(request.channel, None)
-        elif told.seconds != 0 and told.layer != LINE:
+        if told.written:
+            left = request.bound.at - request.at
+            cut = retimed(told.directions[0], sayable(left)) if left < (told.seconds or 0) - 0.002 else None
+            return (cut or told.directions[0],)
+        keeps_going = playing and playing.told.seconds == ENDLESS and _is_in_stride(told)
+        if told.seconds != 0 and told.layer != LINE and not keeps_going:
             self._playing[request.channel] = request
         # A gait that its loop starts again simply goes on.
         return () if told.seconds == ENDLESS and playing and playing.told == told else told.directions
+
+    def _over_by(self, seconds: float) -> set[tuple[str, str | None]]:
+        return {channel for channel, each in self._playing.items() if each.ended < seconds + 0.002}
 
     def _stop(self, request: _Request) -> Sequence[Direction]:
         told, playing = request.told, self._playing.get(request.channel)
@@ -226,6 +242,7 @@ class Performance:
         if following == told and told.seconds == ENDLESS:
             return ()
         del self._playing[request.channel]
+        following = None if following and _is_in_stride(following) else following
         if told.seconds == ENDLESS:
             verbs = [each.act.verb for each in told.directions if isinstance(each.act, Perform)]
             stops = [Direction(Stop(verb), line=line) for verb in verbs]
@@ -234,17 +251,28 @@ class Performance:
         else:
             stops = []
         stopping = {each.channel for each in now if each.stops}
-        if not any(actor == told.actor for actor, _ in self._playing.keys() - stopping):
+        if not any(actor == told.actor for actor, _ in self._playing.keys() - stopping - self._over_by(request.at)):
             self._playing = {channel: each for channel, each in self._playing.items() if channel[0] != told.actor}
             return [Direction(Stop(), line=line)]
         # "Stop" would end the rest of what the actor is doing too.
         return stops if told.layer or following else [*stops, Direction(Wait(seconds=0.1), line=line)]
 
 
-def _end_of(process: _Process) -> float | None:
-    """Runs it as far as it can go for now."""
+def _is_in_stride(told: Told) -> bool:
+    """Whether a gait goes on after it."""
+    return all(isinstance(each.act, Turn | Mood) or each.act == Perform("jump") for each in told.directions)
+
+
+def _advance(process: _Process) -> tuple[float | None, bool]:
+    """Runs it as far as it can go for now. Returns its end, and whether it has got there."""
     try:
-        next(process)
+        return next(process), False
     except StopIteration as ended:
-        return float(ended.value)
-    return None
+        return ended.value, True
+
+
+def _unforeseen(process: _Process) -> _Process:
+    """For what has more to follow, so that its end is not taken for the last."""
+    while not (state := _advance(process))[1]:
+        yield None
+    return state[0] or 0

@@ -54,19 +54,19 @@ class _Script:
         self.sources, self.grammar, self.arranger = sources, grammar, Arranger()
         self.reader = Reader(sources, grammar, library, self._plug)
         self.interactive = False
-        self._scores: dict[tuple[object, ...], tuple[Sequence[Element], Score]] = {}
+        self._scores: list[tuple[str, list[Element], Score]] = []
 
     @property
     def clips(self) -> tuple[WrittenClip, ...]:
         return tuple(self.arranger.clips.values())
 
     def animation(self, elements: Sequence[Element], context: Context) -> Reactor:
-        if (key := (context.actor, *map(id, elements))) not in self._scores:
+        known = (score for actor, each, score in self._scores if (actor, each) == (context.actor, list(elements)))
+        if (score := next(known, None)) is None:
             items = tuple(self.reader.item(each, context) for each in elements)
-            whole = Item(elements[0] if elements else self.sources.root, Group(items))
-            self._scores[key] = elements, self.arranger.score(whole)  # The elements are kept, so that their ids are.
-        name = self.sources.script.name
-        return Performance(self._scores[key][1], name, context.actor, self.clips, tuple(self.reader.lines))
+            score = self.arranger.score(Item(elements[0] if elements else self.sources.root, Group(items)))
+            self._scores.append((context.actor, list(elements), score))
+        return Performance(score, self.sources.script.name, context.actor, self.clips, tuple(self.reader.lines))
 
     def _plug(self, element: Element, context: Context) -> Plugged:
         if element.tag != "xaml-v":

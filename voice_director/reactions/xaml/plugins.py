@@ -1,6 +1,7 @@
 """What an AnimPlugin's handler is given."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
@@ -36,6 +37,14 @@ class Element:
 
     def error(self, cause: str) -> DirectorError:
         return DirectorError(cause, self.file, self.line)
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """For what raises without knowing where."""
+        try:
+            yield
+        except DirectorError as error:
+            raise self.error(error.cause) from None
 
 
 class Host(Protocol):

@@ -7,10 +7,10 @@ from pathlib import PurePath
 import numpy as np
 
 from ... import limits
-from ...direction.acts import Direction, Move, Perform, Say
+from ...direction.acts import Direction, Move, Perform, Say, Select
 from ...direction.grammar import Grammar
 from ...direction.tokens import quote
-from ...errors import DirectorError
+from ...direction.written import HIPS
 from ...motion import rotation
 from ...motion.library import Library
 from ...typed_text import key_of
@@ -128,6 +128,8 @@ class Reader:
         bridged = element.tag == "animtransition"
         in_turn = bridged or attributes.in_turn(element)
         elements = [each for each in element.children if each.tag != "cast" and "clip" not in each.attributes]
+        if len(elements) < len(element.children) and context.above[1:]:
+            raise element.error("<Cast> and clips belong in the outermost item of the script that is played")
         children: list[Item] = []
         for each in elements:
             inner = replace(context, span=None) if in_turn and elements[1:] else context
@@ -164,9 +166,13 @@ class Reader:
             if not self._sources.find(address := f"{address}.xaml", element).is_file():
                 if key_of(source) == "listen":
                     return Keyed(context.actor, "listen", (_LISTENING,), _LISTENING_SECONDS)
+                if self._library.has(key_of(source)):
+                    raise element.error(f'"{source}" plays only as part of a direction; write one in <AnimHigh>')
                 hint = attributes.suggestion(source, self._library.verbs)
                 raise element.error(f'the library has no clip "{source}" to play, and there is no {address}{hint}')
         root = self._sources.read(address, element)
+        if "take" in root.attributes:
+            raise element.error(f"{address} is an exported take, which plays only by itself")
         return self._borrowed(self._sources.defined(part, root.file, element) if part else root, context)
 
     def _keyed(self, element: Element, context: Context) -> Keyed:
@@ -176,6 +182,11 @@ class Reader:
         if curves[0].joint in hanim.PASSED_OVER:
             note = element.error(f"actors have no joint for {curves[0].joint}, so it is passed over.")
             self.notes[str(note)], curves = None, ()
+        if curves and hanim.OURS[curves[0].joint] != HIPS and not all(curve.turns for curve in curves):
+            note = element.error(
+                f"only HumanoidRoot can change its position, so that of {curves[0].joint} is passed over."
+            )
+            self.notes[str(note)], curves = None, tuple(curve for curve in curves if curve.turns)
         return Keyed(context.actor, context.name, curves, seconds or context.span or NODE_SECONDS)
 
     def _told(self, element: Element, context: Context, read: Callable[[], tuple[Direction, ...]]) -> Body:
@@ -209,7 +220,7 @@ def actor_of(element: Element, grammar: Grammar) -> str | None:
         return typed
     for words in (quote(typed), typed):
         for phrase in grammar.parse_typed(words):
-            if hasattr(phrase.act, "everyone"):
+            if isinstance(phrase.act, Select):
                 return phrase.act.actor or (commands.EVERYONE if phrase.act.everyone else commands.BOTH)
     raise element.error(f'there is no actor "{typed}"{attributes.suggestion(typed, grammar.actors)}')
 
@@ -220,7 +231,7 @@ def with_recording(direction: Direction, element: Element, sources: Sources) -> 
         return direction
     path = sources.find(act.recording.replace("%", "%25"), element)
     if not path.is_file():
-        raise DirectorError(f"the recording {act.recording} does not exist", element.file, element.line)
+        raise element.error(f"the recording {act.recording} does not exist")
     return replace(direction, act=replace(act, recording=str(path.absolute())))
 
 

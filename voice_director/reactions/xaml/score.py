@@ -7,14 +7,14 @@ from dataclasses import dataclass, field, replace
 
 from ... import limits
 from ...direction.acts import Direction, Perform
-from ...direction.written import WrittenClip
+from ...direction.written import WrittenClip, check_amount
 from .commands import at_speed
 from .flattening import Span, flatten
 from .items import ENDLESS, Bridge, Group, Item, Keyed, Plugged, Timing, Told
 from .plugins import Element
 
 EPSILON = 1e-6
-_STRETCH_SECONDS = 10  # of a cycle that are laid out at a time, when it is not known how long it will go on
+_STRETCH_SECONDS = 1  # of a cycle that are laid out at a time, when it is not known how long it will go on
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,8 @@ class Arranger:
                 while self.clips.setdefault(clip.verb, clip) != clip:
                     clip = replace(clip, verb=f"{clip.verb}1")
                 told = Told(actor, (Direction(Perform(clip.verb), line=item.element.line),), clip.seconds, clip.verb)
-                draft.entries.append(Entry(begin, ENDLESS, told))
+                draft.entries.append(Entry(begin, ENDLESS, replace(told, written=True)))
+            self._check_clips(item.element)
         return Score(tuple(sorted(draft.entries, key=lambda entry: entry.start)), draft.seconds)
 
     def _lay(self, draft: _Draft, item: Item, begin: float, until: float, rate: float, holds: bool = False) -> None:
@@ -195,10 +196,14 @@ class Arranger:
         self._check(item, 0)
         draft.entries.append(entry)
 
+    def _check_clips(self, element: Element) -> None:
+        with element.blamed():
+            check_amount(len(self.clips), sum(clip.key_count for clip in self.clips.values()))
+
     def _check(self, item: Item, more: float) -> None:
         for count, limit, what in (
             (self._starts + more, limits.XAML_ITEMS, "items"),
-            (self._keys, limits.XAML_KEYS, "keys"),
+            (self._keys, limits.WRITTEN_KEYS, "keys"),
             (self._directions, limits.DIRECTIONS, "directions"),
         ):
             if count > limit:

@@ -7,8 +7,7 @@ from ...direction.acts import Direction, Select
 from ...direction.grammar import Grammar
 from ...direction.script import parse_script
 from ...direction.take import Take, check_count, read_header
-from ...direction.written import WrittenClip
-from ...errors import DirectorError
+from ...direction.written import WrittenClip, check_clip
 from ...typed_text import key_of
 from . import attributes, hanim, interpolators
 from .flattening import keys_of
@@ -30,16 +29,12 @@ def is_take(root: Element) -> bool:
 
 def header_of(root: Element) -> Take:
     lines = [f"#! {key}: {key_of(root.attributes[name])}" for name, key in _SETTINGS.items() if name in root.attributes]
-    try:
+    with root.blamed():
         take = read_header(lines, None)
-    except DirectorError as error:
-        raise root.error(error.cause) from None
     casting = tuple(_cast(each) for each in root.children if each.tag == "cast")
-    return replace(take, casting=casting, written=clips_in(root))
-
-
-def clips_in(root: Element) -> tuple[WrittenClip, ...]:
-    return tuple(_clip(each) for each in root.children if "clip" in each.attributes)
+    return replace(
+        take, casting=casting, written=tuple(_clip(each) for each in root.children if "clip" in each.attributes)
+    )
 
 
 def directions_of(sources: Sources, grammar: Grammar) -> tuple[Direction, ...]:
@@ -48,10 +43,8 @@ def directions_of(sources: Sources, grammar: Grammar) -> tuple[Direction, ...]:
     found: list[Direction] = []
     for element, direction in _given(sources.root, grammar):
         found.append(replace(with_recording(direction, element, sources), line=element.line))
-        try:
+        with element.blamed():
             check_count(len(found))
-        except DirectorError as error:
-            raise element.error(error.cause) from None
     return tuple(found)
 
 
@@ -68,10 +61,8 @@ def _given(group: Element, grammar: Grammar) -> Iterator[tuple[Element, Directio
             )
         if element.tag == "animhigh":
             at = attributes.time(element, "start")
-            try:
+            with element.blamed():
                 given = parse_script(element.text, grammar).directions
-            except DirectorError as error:
-                raise element.error(error.cause) from None
             yield from ((element, replace(each, at=at)) for each in given)
             continue
         if actor := actor_of(element, grammar):
@@ -101,4 +92,6 @@ def _clip(element: Element) -> WrittenClip:
             joint = hanim.OURS[curve.joint]
             keys = ((joint, keys_of(joint, curve.turns, curve.keys * (own_seconds or seconds), curve.values)),)
             clip = replace(clip, turns=clip.turns + keys) if curve.turns else replace(clip, shifts=clip.shifts + keys)
+    with element.blamed():
+        check_clip(clip)
     return clip

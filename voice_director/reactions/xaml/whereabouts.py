@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ...direction.acts import Attend, Direction, Move
+from ...direction.acts import Attend, Direction, Move, Perform
 from ...direction.tokens import thing_words
 from ...planning.destinations import BESIDE_AN_ACTOR
 from ...planning.planner import FIRST_ACTOR, SECOND_ACTOR
@@ -24,8 +24,8 @@ def aimed(directions: Sequence[Direction], actor: str, world: World) -> Iterator
     visitor = world.visitor.place if world.visitor else NOBODY_THERE
     for direction in directions:
         act = direction.act
-        if thing := getattr(act, "thing", None):
-            yield replace(direction, act=replace(act, thing=_as_named(thing, world)))  # type: ignore[call-arg]
+        if isinstance(act, Move | Attend | Perform) and act.thing:
+            yield replace(direction, act=replace(act, thing=_as_named(act.thing, world)))
         elif VISITOR not in direction.marks:
             yield direction
         elif isinstance(act, Move | Attend) and world.visitor_actor not in (None, actor):
