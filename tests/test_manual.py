@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tools.write_reference import PAGE, reference
+from tools.write_reference import PAGE, reference, shipped_grammar
 from voice_director.direction.grammar import load_grammar
 
 ROOT = Path(__file__).parents[1]
@@ -17,11 +17,11 @@ def prose(page):
 
 
 def test_the_command_reference_is_not_stale():
-    assert PAGE.read_text(encoding="utf-8") == reference(load_grammar()), "run python -m tools.write_reference"
+    assert PAGE.read_text(encoding="utf-8") == reference(shipped_grammar()), "run python -m tools.write_reference"
 
 
 def test_every_example_in_the_reference_can_be_said_and_typed():
-    grammar = load_grammar()
+    grammar = shipped_grammar()
     lines = re.findall(r"^## .*\n\n(`.*)", prose(PAGE), re.MULTILINE)
     assert len(lines) == len({rule.group for rule in grammar.book.rules})
     for example in re.findall(r"`(.*?)`", " ".join(lines)):

@@ -14,13 +14,15 @@ from voice_director.direction.grammar import Grammar, load_grammar
 from voice_director.direction.phrasebook import phrasebook
 from voice_director.direction.rules import ACTORS, VERBS, Rule, Rulebook
 from voice_director.files import written_whole
+from voice_director.reactions.behaviours.library import load_behaviours
+from voice_director.reactions.troupe import Troupe
 
 PAGE = Path(__file__).parents[1] / "docs" / "commands.md"
 
 _OPENING = """\
 # Command reference
 
-<!-- Written from grammars/en.yaml by `python -m tools.write_reference`. Do not edit. -->
+<!-- Written from grammars/en.yaml and behaviours/ by `python -m tools.write_reference`. Do not edit. -->
 
 The same phrases work spoken, typed and in a [script](formats.md). **What Can I Say?** in the sidebar searches them,
 along with [your own](own-phrases.md).
@@ -40,6 +42,7 @@ _MEANINGS = {
     "Camera Moves": "[Moves](cameras.md#moves)",
     "Take": "[Takes](viewport.md#takes), [Rendering](boards.md) and [Baking](baking.md)",
     "Set and Cast": "[Speak and point](viewport.md#speak-and-point) and [Casting](own-rigs.md#casting)",
+    "Behaviours": "[Behaviours](behaviours.md)",
 }
 
 # The grammar's parts and lists that a reader is better off meeting by name. All others are written out in place.
@@ -76,6 +79,12 @@ _OPEN_TERMS = {
     "noun": ("NOUN", "Any noun"),
     "line": ("LINE", "The words to speak, in double quotes if typed"),
 }
+
+
+def shipped_grammar() -> Grammar:
+    """With the phrases of the shipped behaviours."""
+    grammar = load_grammar()
+    return grammar.extended(Troupe(load_behaviours(), grammar).calls)
 
 
 def reference(grammar: Grammar) -> str:
@@ -192,4 +201,4 @@ def _bracketed(ways: list[str]) -> str:
 
 if __name__ == "__main__":
     with written_whole(PAGE) as draft:
-        draft.write_text(reference(load_grammar()), encoding="utf-8")
+        draft.write_text(reference(shipped_grammar()), encoding="utf-8")

@@ -1,19 +1,23 @@
 """What the command line writes for a staged take."""
 
+import filecmp
+import shutil
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .direction.acts import Direction
+from .direction.acts import Direction, Say
+from .direction.grammar import Grammar
+from .direction.take import Take
 from .errors import DirectorError
-from .files import writing
+from .files import writing, written_whole
 
 if TYPE_CHECKING:
     from .planning.plan import Plan
 
-_SUFFIXES = {"blend": ".blend", "board": ".pdf", "shots": ".csv", "video": ".mp4", "edit": ".otio"}
+_SUFFIXES = {"blend": ".blend", "board": ".pdf", "shots": ".csv", "video": ".mp4", "edit": ".otio", "xaml": ".xaml"}
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,7 @@ class Outputs:
     shots: Path | None = None
     video: Path | None = None
     edit: Path | None = None
+    xaml: Path | None = None
     renderer: str = "workbench"
     quality: str = "draft"
     release: bool = False
@@ -37,17 +42,22 @@ class Outputs:
         if self.panels and _is(Path.is_file, self.panels):
             raise DirectorError("this is a file; give a folder for the panels", self.panels)
 
-    def write(self, scene: Any, plan: "Plan", title: str, wording: Callable[[Direction], str]) -> None:
+    def write(self, scene: Any, plan: "Plan", title: str, take: Take, grammar: Grammar) -> None:
         """The quickest first, so that giving up on a long render keeps what was finished."""
         from .stage.animatic import animatic
         from .stage.board import board
         from .stage.release import release
 
+        def wording(direction: Direction) -> str:
+            return grammar.wording(direction.act, bool(direction.marks))
+
         own, draft = self.renderer == "scene", self.quality == "draft"
-        if not (self.blend or self.board or self.panels or self.shots or self.video or self.edit):
+        if not (self.blend or self.board or self.panels or self.shots or self.video or self.edit or self.xaml):
             print("Nothing was saved: add --blend, --board or --video.")
         if not self.release:
             _save(self.blend)
+        if self.xaml:
+            _export(self.xaml, take, grammar)
         if self.board or self.panels or self.shots:
             files = {"pdf": self.board, "panels": self.panels, "shot_list": self.shots}
             _follow("Board", board(scene, plan, scene.frame_start, title, wording, **files, own_renderer=own))
@@ -67,6 +77,23 @@ def _save(path: Path | None) -> None:
         with quietly():
             save_scene(path)
         _report(path)
+
+
+def _export(path: Path, take: Take, grammar: Grammar) -> None:
+    """With its recordings beside it. It takes its place last, and nothing does unless all could be written."""
+    from .reactions.xaml.export import write_xaml
+
+    lines = {Path(each.act.recording) for each in take.directions if isinstance(each.act, Say) and each.act.recording}
+    with ExitStack() as drafts:
+        drafts.enter_context(written_whole(path)).write_text(write_xaml(take, grammar), encoding="utf-8")
+        for recording in sorted(lines):
+            if not (beside := path.with_name(recording.name)).exists():
+                shutil.copyfile(recording, drafts.enter_context(written_whole(beside)))
+            elif not filecmp.cmp(recording, beside, shallow=False):
+                raise DirectorError(
+                    "the XAML needs this name for a recording; move this file, or export elsewhere", beside
+                )
+    _report(path)
 
 
 def _is(kind: Callable[[Path], bool], path: Path) -> bool:

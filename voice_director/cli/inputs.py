@@ -1,0 +1,81 @@
+"""What the commands share: the kinds of input, the behaviours, the engine, and how notes and failures are told."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..dialect import require_model
+from ..direction.acts import Direction, Say
+from ..direction.grammar import Grammar
+from ..direction.script import parse_script, read_script
+from ..direction.take import Take
+from ..errors import DirectorError
+
+if TYPE_CHECKING:
+    from ..reactions.troupe import Troupe
+    from ..speech.engine import Engine
+    from ..speech.hearing import Guess
+
+_RECORDINGS = {".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff", ".m4a"}
+
+
+def is_recording(path: Path) -> bool:
+    return path.suffix.lower() in _RECORDINGS
+
+
+def is_xaml(path: Path) -> bool:
+    return path.suffix.lower() in (".xaml", ".xml")
+
+
+def troupe_for(grammar: Grammar, library: Path | None) -> "Troupe":
+    """With the shipped behaviours, and those in the library."""
+    from ..reactions.behaviours.library import load_behaviours
+    from ..reactions.troupe import Troupe
+
+    return Troupe(load_behaviours([library] if library else []), grammar)
+
+
+def note(text: str, line: int | None = None) -> None:
+    print(f"Note{f' (line {line})' if line else ''}: {text}", file=sys.stderr)
+
+
+def engine_for(grammar: Grammar, model: Path | None) -> "Engine":
+    from ..speech.engine import open_engine, unsayable
+
+    require_model(grammar, model, "unzip one, and give its folder with --model")
+    engine = open_engine(grammar, model)
+    if names := sorted(unsayable(engine, grammar)):
+        listed = ", ".join(f'"{name}"' for name in names[:10]) + (f" and {len(names) - 10} more" if names[10:] else "")
+        note(f"cannot be said: {listed}. Rename each, or give an object a spoken alias.")
+    return engine
+
+
+def mention(file: object, guess: "Guess") -> None:
+    if guess.directions:
+        at = guess.directions[0].start
+        note(f'{file}: "{guess.text}" at {at:.1f} s is a guess, left out unless "yes" follows.')
+
+
+def script_at(path: Path, grammar: Grammar) -> Take:
+    """With each recording found from the script's folder."""
+
+    def located(direction: Direction) -> Direction:
+        act = direction.act
+        if isinstance(act, Say) and act.recording:
+            return replace(direction, act=replace(act, recording=str(path.parent.absolute() / act.recording)))
+        return direction
+
+    take = parse_script(read_script(path), grammar, path)
+    return replace(take, directions=tuple(map(located, take.directions)))
+
+
+@contextmanager
+def blamed_on(path: Path) -> Iterator[None]:
+    """The planner knows a direction's line, but not its file."""
+    try:
+        yield
+    except DirectorError as error:
+        raise DirectorError(error.cause, error.file or path, error.line) from None

@@ -1,0 +1,72 @@
+"""The commands that only read: `check` and `hear`."""
+
+import json
+from pathlib import Path
+
+from ..dialect import Names
+from ..direction.acts import Called
+from ..direction.grammar import Grammar
+from ..direction.script import parse_script, read_script, write_direction
+from ..motion.library import Library
+from .inputs import blamed_on, engine_for, is_xaml, mention, note, troupe_for
+
+
+def check(script: Path, scene: Path | None, library: Path | None, phrases: Path | None, language: str | None) -> None:
+    """Print each direction of a script in standard wording, or find the mistakes in XAML."""
+    grammar = _names(scene, library).spoken_grammar(language, phrases)
+    if is_xaml(script):
+        return _check_xaml(script, grammar, library)
+    grammar = grammar.extended(troupe_for(grammar, library).calls)
+    take = parse_script(read_script(script), grammar, script)
+    standard = grammar.standard.extended(verbs=take.verbs)
+    for direction in take.directions:
+        line, act = write_direction(direction, standard), direction.act
+        if isinstance(act, Called):  # It may have one wording for one mark, and another for two.
+            line = line.replace(
+                standard.wording(act, bool(direction.marks)), standard.wording(act, len(direction.marks))
+            )
+        print(line)
+
+
+def _check_xaml(path: Path, grammar: Grammar, library: Path | None) -> None:
+    from ..planning.planner import FIRST_ACTOR
+    from ..reactions.xaml.player import load_xaml
+
+    with blamed_on(path):
+        for text in load_xaml(path, grammar, Library(library), FIRST_ACTOR).notes:
+            note(text)
+    print(f"{path}: no mistakes found.")
+
+
+def hear(
+    audio: list[str],
+    scene: Path | None,
+    library: Path | None,
+    model: Path | None,
+    phrases: Path | None,
+    language: str | None,
+) -> None:
+    """Print the directions heard in recordings, as one JSON line a file."""
+    from ..speech.hearing import Guess, hear_file
+
+    grammar = _names(scene, library).spoken_grammar(language, phrases)
+    grammar = grammar.extended(troupe_for(grammar, library).calls)
+    engine = engine_for(grammar, model)
+    for file in audio:
+        heard = []
+        for result in hear_file(Path(file), engine, grammar):
+            if isinstance(result, Guess):
+                mention(file, result)
+            else:
+                heard.append({"text": result.text, "start": round(result.start, 2), "end": round(result.end, 2)})
+        print(json.dumps({"file": file, "directions": heard}), flush=True)
+
+
+def _names(scene: Path | None, library: Path | None) -> Names:
+    clips = tuple(Library(library).taught)
+    if scene is None:
+        return Names(clips=clips)
+    from ..stage.blend_file import open_scene
+    from ..stage.names import names_in
+
+    return names_in(open_scene(scene), clips)
