@@ -118,7 +118,7 @@ class Answered:
             self._turn = answer, world.seconds + _THINKING + answer.seconds
             if not answer.heard:
                 self._report("Answer: (silence)")
-        if self._turn and (heard := self._turn[0].heard):
+        elif self._turn and (heard := self._turn[0].heard):
             if world.seconds < self._turn[1]:
                 return self._reactor.step(replace(world, hearing=True))
             remark, self._turn = heard(self.calls), None

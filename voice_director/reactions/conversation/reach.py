@@ -65,7 +65,7 @@ class Reach:
                     self.pages[path] = readers[-1].document
                 else:
                     self.pages[path] = root
-                    self._try([root], host, reader)
+                    self._try([replace(root)], host, reader)  # A copy, or the player might not read it again.
         self._depth -= 1
         return readers[0].document
 
@@ -109,9 +109,9 @@ def reach_around() -> Reach | None:
 
 def with_values(item: Element, values: Values | None) -> Element:
     """With each <value> in a direction written out. Until there are values, such a direction only waits."""
-    if item.tag == "animplugin" or item.tag in _CONVERSATIONS:
+    if not any(_values_in(item)):
         return item
-    if item.tag != "animhigh" or not any(_values_in(item)):
+    if item.tag != "animhigh":
         return replace(item, content=tuple(p if isinstance(p, str) else with_values(p, values) for p in item.content))
     if values is None:
         return replace(item, content=("wait one second",))
