@@ -33,6 +33,10 @@ def field(inside=PLACES, attributes=""):
     return f'<field name="a" {attributes}><prompt>Where?</prompt>{inside}</field><block><value expr="a"/></block>'
 
 
+def in_turn(direction, plugin):
+    return f'<AnimItem playMode="seq"><AnimHigh>{direction}</AnimHigh><AnimPlugin>{plugin}</AnimPlugin></AnimItem>'
+
+
 def load(path):
     return load_xaml(path, load_grammar(), built_in(), ONE)
 
@@ -202,7 +206,7 @@ def test_a_menu_and_a_forms_filled(talk):
 def test_submit_passes_only_what_it_lists_to_either_kind_of_file(written, talk):
     content = f'<var name="b" expr="7"/>{field()}<block><submit next="next.xaml" namelist="a"/></block>'
     inner = '<xaml-v><block>[<value expr="a"/>, <value expr="b"/>]</block></xaml-v>'
-    xaml = f'<AnimItem playMode="seq"><AnimHigh>Walk to <value expr="a"/></AnimHigh><AnimPlugin>{inner}</AnimPlugin></AnimItem>'
+    xaml = in_turn('Walk to <value expr="a"/>', inner)
     assert talk(content, "café", next=inner)[-1] == talk(content, "café", next=xaml)[-1] == "[cafe, ]"
     assert Move("walk", thing="cafe") in [act for _, act in play(load(written(content)), said={2: [Remark("café")]})]
 
@@ -210,13 +214,13 @@ def test_submit_passes_only_what_it_lists_to_either_kind_of_file(written, talk):
 def test_files_may_loop_for_as_long_as_they_are_answered(talk):
     ask = """<field name="more" type="boolean">More?<filled>
       <if cond="more"><submit next="again.xaml"/></if></filled></field><block>Bye.</block>"""
-    again = f'<AnimItem playMode="seq"><AnimHigh>Look ahead</AnimHigh><AnimPlugin><xaml-v>{ask}</xaml-v></AnimPlugin></AnimItem>'
+    again = in_turn("Look ahead", f"<xaml-v>{ask}</xaml-v>")
     assert talk(ask, *["yes"] * 70, "no", again=again) == ["More?"] * 71 + ["Bye."]
 
 
 @pytest.mark.parametrize("jump", ['<goto next="talk.xaml"/>', "<clear/>", '<goto nextitem="b"/>'])
 def test_a_loop_that_does_nothing_is_stopped(talk, jump):
-    with pytest.raises(DirectorError, match="talk.xaml, line 2: this has gone round 100 times"):
+    with pytest.raises(DirectorError, match=r"talk\.xaml, line 2: this has gone round 100 times"):
         talk(f'<block name="b">{jump}</block>')
 
 
