@@ -5,7 +5,6 @@ format: 1
 start:
   - play tic tac toe [here]
   - play noughts and crosses [here]
-  - play a game [here]
 stop:
   - stop (playing|the game)
   - end the game
@@ -106,7 +105,7 @@ states:
     next: offering
 
   offering:
-    do: say "Another game? Step off the board."
+    do: say "For another game, step off the board."
     next:
       - heard: [play again, another game]
         go: wiping
