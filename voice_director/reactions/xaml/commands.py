@@ -156,7 +156,7 @@ def _told(actor: str, chain: list[Direction], grammar: Grammar, library: Library
         return Told(actor, tuple(timed), None, layer)
     clip = library.clip(act.verb, MANNEQUIN) if isinstance(act, Perform) and library.has(act.verb) else None
     seconds = act.seconds if isinstance(act, Timed) and not _has_a_goal(chain[0]) else None
-    return Told(actor, tuple(chain), seconds, layer, clip and clip.duration)
+    return Told(actor, tuple(chain), seconds, layer, clip.duration if clip else None)
 
 
 def _has_a_goal(direction: Direction) -> bool:

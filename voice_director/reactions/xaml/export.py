@@ -65,7 +65,8 @@ def _high(direction: Direction, grammar: Grammar) -> Element:
 def _time(seconds: float) -> str:
     """Milliseconds, unless they would not read back as exactly this time."""
     milliseconds = f"{Decimal(repr(float(seconds))).scaleb(3).normalize():f}"
-    return milliseconds if float(milliseconds) / 1000 == seconds else f"{float(seconds)!r}s"
+    exact = len(milliseconds) < 20 and float(milliseconds) / 1000 == seconds
+    return milliseconds if exact else f"{float(seconds)!r}s"
 
 
 def _clip(clip: WrittenClip) -> Element:

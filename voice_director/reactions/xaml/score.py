@@ -164,7 +164,9 @@ class Arranger:
             start = max(now, begin + child.timing.start / rate)
             now = start + length / rate
             fills = child is children[-1] and child.length == ENDLESS and until < ENDLESS
-            end = until if fills else now + _lingering(children[index : index + 3]) / rate
+            end = until if fills else now
+            if lingers := _lingering(children[index : index + 3]):
+                child, end = replace(child, timing=replace(child.timing, end=None)), now + lingers / rate
             self._lay(draft, child, start, min(end, until), rate)
             draft.seconds = max(draft.seconds, now) if holds else draft.seconds
         return None
@@ -217,6 +219,6 @@ def _sequence(element: Element, children: Sequence[Item]) -> Item:
 def _lingering(items: Sequence[Item]) -> float:
     """A gait goes on through a transition to another direction, which the planner blends into."""
     match [item.body for item in items]:
-        case [Told(), Bridge(), Told()]:
+        case [Told(seconds=math.inf), Bridge(), Told()] if items[0].passes == 1:
             return items[1].unbounded(once=True) or 0
     return 0
