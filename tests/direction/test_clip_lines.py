@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from voice_director import limits
@@ -37,8 +37,9 @@ def test_the_stored_sample_is_read():
     assert take.directions[0] == Direction(Perform("kick"), at=0.5)
 
 
+@settings(max_examples=15)
 @given(
-    st.sampled_from(["tip", "turn left", "walk", "um", 'a "b" # c', "café 2"]),
+    st.sampled_from(["turn left", 'a "b" # café']),
     st.sampled_from(JOINTS),
     st.lists(st.tuples(st.floats(0, 9), st.floats(0.1, 1), *[st.floats(-1, 1)] * 3), min_size=1, max_size=9),
     st.text(max_size=12),

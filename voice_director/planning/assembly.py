@@ -8,7 +8,6 @@ from operator import attrgetter
 from .company import Company
 from .plan import Beat, Line, Performance, Strip
 from .track import Track
-from .written_targets import with_written_head, with_written_legs
 
 TAIL_SECONDS = 1
 
@@ -30,8 +29,7 @@ def performances(company: Company, last_frame: int, gazes: Mapping[str, Track]) 
     for f in company.on_stage:
         layers = f.layers(company.horizon)
         strips = ended(f.strips, 1), ended(layers.strips, len(layers.unended)) + f.written(company.written)
-        planted = Performance(f.body, f.root, f.head, *strips, f.feet, f.sink, f.hands, gazes.get(f.name), f.lean)
-        found[f.name] = with_written_legs(with_written_head(planted), company.fps)
+        found[f.name] = Performance(f.body, f.root, f.head, *strips, f.feet, f.sink, f.hands, gazes.get(f.name), f.lean)
     return found
 
 

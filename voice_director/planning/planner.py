@@ -35,6 +35,7 @@ from .props import Props
 from .routes import Floor
 from .scenery import Scenery
 from .setups import Cue
+from .written_targets import with_written_head, with_written_legs
 
 FIRST_ACTOR, SECOND_ACTOR = "Character One", "Character Two"
 
@@ -136,10 +137,11 @@ class Planner:
                 self._cast(() if peopled else self.selected)
                 self._film()
         company, last_frame = self._company, assembly.last_frame(self._company)
+        actors = assembly.performances(company, last_frame, self._filming.gazes.tracks)
         return Plan(
             company.fps,
             last_frame,
-            assembly.performances(company, last_frame, self._filming.gazes.tracks),
+            {name: with_written_legs(with_written_head(actor), company.fps) for name, actor in actors.items()},
             company.floor.obstacles,
             tuple(handling.motion for handling in company.props.latest),
             assembly.lines(company),
