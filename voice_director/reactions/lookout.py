@@ -119,7 +119,7 @@ class Lookout:
         if other:
             presence: Presence | None = sight.actors[other]
         else:
-            place = place or (_place_of(visitor.name, sight.things) if visitor.kind == "thing" else None)
+            place = place or (place_of(visitor.name, sight.things) if visitor.kind == "thing" else None)
             presence = Presence(place, sight.square("", place), self._heading(place)) if place else None
         return World(sight.seconds, sight.actors, presence, other, tuple(said), hearing, sight.things)
 
@@ -145,8 +145,8 @@ class Lookout:
         return heading
 
 
-def _place_of(words: str, things: Mapping[str, Mark]) -> Mark:
+def place_of(words: str, things: Mapping[str, Mark], line: int | None = None) -> Mark:
     best = max(things, key=lambda name: fit(words, name), default=None)
     if best is None or not fit(words, best):
-        raise DirectorError(f'the visitor is "{words}", but nothing in the set is called that')
+        raise DirectorError(f'the visitor is "{words}", but nothing in the set is called that', line=line)
     return things[best]

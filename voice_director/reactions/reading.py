@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from .. import limits
-from ..direction.acts import ActorAct, Called, Control, Direction, Follow, Select
+from ..direction.acts import ActorAct, Called, Control, Direction, Follow, Move, Select, SetAct, Wait
 from ..direction.spoken import has_no_end
 from ..errors import DirectorError
-from .lookout import role_of
+from .lookout import Sight, place_of, role_of
 from .playhead import Playhead
 
 ALONE_SECONDS = 20  # that a behaviour plays for, if none of the script's own directions outlasts its start
 AFTER_SECONDS = 1  # that it has to react to the last of them
+_LONGEST_ANSWER = 10  # seconds
 _ACTION, _CUT = Control("action"), Control("cut")
 
 Note = Callable[[str], object]
@@ -23,7 +24,7 @@ class Reading:
     def __init__(self, playhead: Playhead, note: Note) -> None:
         self._playhead, self._troupe, self._note = playhead, playhead.troupe, note
         self._blocked: list[tuple[Direction, tuple[str, ...]]] = []  # each with who was selected
-        self._due: list[tuple[float, Direction, tuple[str, ...]]] = []  # calls that wait for their actor
+        self._due: list[tuple[float, Direction, tuple[str, ...]]] = []  # behaviours that are yet to start
         self._last_start = self._last_timed = 0.0
         self._starts = {each.call.name for each in self._troupe.behaviours.values()}
 
@@ -33,12 +34,13 @@ class Reading:
             self._give(direction)
         if self._blocked or self._playhead.planner.awaits_action:
             self._action(Direction(_ACTION))
-        self._play_out(lambda: self._end(alone=True) + AFTER_SECONDS * (self._own_end() > self._last_start))
+        if self._is_alone():
+            self._note(f'Behaviours play for {ALONE_SECONDS} s, as nothing else lasts; a "wait" sets how long.')
+            self._play_to(self._end(alone=True))
+        else:
+            self._play_out(self._reactions_end)
         if self._troupe.running and self._playhead.planner.goes_on:
             self._playhead.give([Direction(_CUT, at=self._playhead.seconds)])
-        if self._troupe.running and self._own_end() <= self._last_start:
-            self._note(f'Behaviours played for {ALONE_SECONDS} s, as nothing else lasts; a "wait" sets how long.')
-        self._playhead.tick()
 
     def _give(self, direction: Direction) -> None:
         act, at = direction.act, direction.at
@@ -82,24 +84,47 @@ class Reading:
                 self._take_over(direction, selected)
 
     def _call(self, direction: Direction, selected: tuple[str, ...], at: float, waits: bool) -> None:
-        assert isinstance(direction.act, Called)
-        if direction.act.name in self._starts:
+        if self._is_start(direction):
             at = max(at, self._own_end(selected)) if waits else at
             self._last_start = max(self._last_start, at)
-        self._due.append((at, direction, selected))
+            self._due.append((at, direction, selected))
+            return
+        self._play_to(at)
+        stops, running, visitor = self._is_stop(direction), self._troupe.running, self._troupe.visitor
+        if stops and self._call_off(selected):
+            return
+        message = self._troupe.called(direction, selected)
+        if stops and self._troupe.running == running:
+            self._note(message)
+        elif self._troupe.visitor != visitor:
+            self._check_visitor(direction.line)
+
+    def _check_visitor(self, line: int | None) -> None:
+        visitor, planner = self._troupe.visitor, self._playhead.planner
+        if visitor.kind == "pointer":
+            self._note("There is no pointer here, so there is no visitor.")
+        elif visitor.kind == "thing":
+            place_of(visitor.name, Sight(self._playhead.seconds, planner, planner.plan(), {}).things, line)
 
     def _take_over(self, direction: Direction, selected: tuple[str, ...]) -> None:
         if isinstance(direction.act, ActorAct):
             self._troupe.directed(replace(direction, source=""), selected)
-            for due in [each for each in self._due if self._is_start(each[1]) and set(each[2]) <= set(selected)]:
-                self._due.remove(due)
-                self._note(f'"{self._wording(due[1])}" never plays: the next direction for that actor ends it at once.')
+            self._call_off(selected)
+
+    def _call_off(self, actors: tuple[str, ...]) -> bool:
+        """What they have yet to start. Returns whether there was any."""
+        ended = [each for each in self._due if not set(each[2]).isdisjoint(actors)]
+        left = ((at, call, tuple(name for name in names if name not in actors)) for at, call, names in self._due)
+        self._due = [each for each in left if each[2]]
+        for _, call, _ in ended:
+            self._note(f'"{self._wording(call)}" never plays: the next direction for that actor ends it at once.')
+        return bool(ended)
 
     def _ends_a_behaviour(self, direction: Direction, selected: tuple[str, ...]) -> bool:
-        if isinstance(act := direction.act, Called) and not self._is_start(direction):
-            return any(each.stop_call.name == act.name for each in self._troupe.behaviours.values())
+        if isinstance(direction.act, Called) and not self._is_start(direction):
+            return self._is_stop(direction)
         reacting = {self._troupe.casting.player(each.actor) for each in self._troupe.running}
-        reacting.update(name for _, call, names in self._due if self._is_start(call) for name in names)
+        reacting.update(name for _, _, names in self._due for name in names)
         return not reacting.isdisjoint(selected)
 
     def _play_out(self, end: Callable[[], float]) -> float:
@@ -122,8 +147,18 @@ class Reading:
     def _end(self, alone: bool) -> float:
         """When the script so far is over. `alone` gives behaviours time of their own, if they would have none."""
         own = max(self._own_end(), self._last_timed, self._last_start)
-        waiting = self._troupe.running or any(self._is_start(call) for _, call, _ in self._due)
-        return own + ALONE_SECONDS if alone and waiting and own <= self._last_start else own
+        return own + ALONE_SECONDS * (alone and self._is_alone())
+
+    def _is_alone(self) -> bool:
+        return bool(self._troupe.running or self._due) and max(self._own_end(), self._last_timed) <= self._last_start
+
+    def _reactions_end(self) -> float:
+        """The script's last move gets its answer. Going to and fro is no answer, or a patrol would never end."""
+        end, plan = self._end(alone=False), self._playhead.planner.plan()
+        beats = (each for each in plan.beats if each.direction.source)
+        busy = [each.end / plan.fps for each in beats if not isinstance(each.direction.act, Move | Wait)]
+        placed = [each.at or 0 for each in self._playhead.directions if each.source and isinstance(each.act, SetAct)]
+        return min(max([end, *busy, *placed]) + AFTER_SECONDS, end + _LONGEST_ANSWER)
 
     def _own_end(self, actors: Sequence[str] = ()) -> float:
         """Of the script's directions, but for those that would last as long as any behaviour does."""
@@ -134,6 +169,9 @@ class Reading:
 
     def _is_start(self, direction: Direction) -> bool:
         return isinstance(direction.act, Called) and direction.act.name in self._starts
+
+    def _is_stop(self, direction: Direction) -> bool:
+        return any(direction.act == Called(each.stop_call.name) for each in self._troupe.behaviours.values())
 
     def _wording(self, direction: Direction) -> str:
         return self._troupe.grammar.extended(self._troupe.calls).wording(direction.act, len(direction.marks))
