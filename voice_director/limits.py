@@ -47,3 +47,4 @@ FORMULA_DEPTH = 40  # of brackets and operators
 VALUE_ITEMS = 500  # in one list, counting those of the lists inside it
 FORMULA_WORK = 100_000  # steps that one behaviour's formulas may take in a tick
 GAME_SQUARES = 9  # still free, when a best move is asked for
+FORM_ITEMS = 500  # in one form of a conversation; and forms in a file

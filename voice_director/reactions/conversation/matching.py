@@ -7,6 +7,7 @@ from ...direction.calls import Call
 from ...direction.grammar import Grammar
 from ...direction.names import said
 from ...direction.rules import Words
+from ...errors import DirectorError
 from ..world import Remark
 from ..xaml.plugins import Element
 from .options import Option
@@ -19,6 +20,8 @@ _BEFORE = (
     *("show me", "where is", "where's", "i'm looking for", "i am looking for"),
 )
 _AFTER = ("i think", "thank you very much")
+_MOST_PADDED = 80  # ways to answer. More would take too long to make ready for an engine.
+_IN_A_TEMPLATE = 20
 _DENIALS = {"no", "not", "never", "don't", "dont", "can't", "won't", "wouldn't", "isn't", "except", "neither", "nor"}
 
 
@@ -44,6 +47,10 @@ class Listening:
         calls = ((self._call(option), option) for option in options)
         self._called = {call.name: (call, option) for call, option in calls if call}
         self.calls = tuple(call for call, _ in self._called.values())
+        try:
+            grammar.only(self.calls)
+        except DirectorError as error:
+            raise field.error(error.cause) from None
 
     def option_in(self, remark: Remark) -> Option | None:
         """None if it holds none, or two, or denies the one that it holds."""
@@ -69,12 +76,14 @@ class Listening:
         phrases = [" ".join(words) for words, meant in self._phrases.items() if meant is option]
         if not phrases:
             return None
-        padded = f"({'|'.join(phrases)})"
-        if self._grammar.language == "en":
-            before, articles, after = (
-                "|".join(text for text in padding if tuple(text.split()) not in self._phrases) or "the"
-                for padding in (_BEFORE, _ARTICLES, _AFTER)
-            )
-            is_reply = isinstance(option.value, bool) or phrases[0].split()[0] in ("yes", "no")
-            padded = f"[well|oh] {padded} [{after}]" if is_reply else f"[{before}] [{articles}] {padded} [{after}]"
-        return Call(f"answer {phrases[0]}", (phrases[0], padded), points=False)
+        before, articles, after = (
+            f"[{'|'.join(text for text in padding if tuple(text.split()) not in self._phrases)}]".replace("[]", "")
+            for padding in (_BEFORE, _ARTICLES, _AFTER)
+        )
+        if self._grammar.language != "en" or len(self._phrases) > _MOST_PADDED:
+            before = articles = after = ""
+        elif isinstance(option.value, bool) or phrases[0].split()[0] in ("yes", "no"):
+            before, articles = "[well|oh]", ""
+        groups = ("|".join(phrases[at : at + _IN_A_TEMPLATE]) for at in range(0, len(phrases), _IN_A_TEMPLATE))
+        padded = (f"{before} {articles} ({group}) {after}".strip() for group in groups)
+        return Call(f"answer {phrases[0]}", (phrases[0], *padded), points=False)

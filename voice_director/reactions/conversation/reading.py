@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from itertools import groupby
 from pathlib import Path
 
+from ... import limits
 from ...direction.grammar import Grammar
 from ...errors import DirectorError
 from ...typed_text import key_of
@@ -66,6 +67,8 @@ class Reader:
                 form = self._menu(element) if element.tag == "menu" else self._form(element)
                 if form.id and any(form.id == other.id for other in forms):
                     raise element.error(f'two forms have the id "{form.id}"')
+                if len(forms) == limits.FORM_ITEMS:
+                    raise element.error(f"there are more than the limit of {limits.FORM_ITEMS} forms")
                 forms.append(form)
         if not forms:
             raise root.error(f"{root.named} has no <form>")
@@ -106,6 +109,8 @@ class Reader:
                 items.append(self._item(replace(part, attributes={}), (self._statement(part, form),)))
             else:
                 raise _misplaced(part, form, ("form", "block", "field", "filled", "animation", *EVENTS))
+            if len(items) > limits.FORM_ITEMS:
+                raise part.error(f"this form has more than the limit of {limits.FORM_ITEMS} items")
             if len({item.name for item in items}) < len(items):
                 raise part.error(f'two items of this form have the name "{items[-1].name}"')
         read = Form(key_of(form.attributes.get("id", "")), tuple(items), (), scope)
