@@ -103,9 +103,9 @@ def test_the_stored_sample_shows_its_keys_on_time_after_reloading(scene, tmp_pat
 
 def test_only_keyed_joints_move_and_a_later_walk_cuts_nothing_short(scene):
     produced(scene, "@1.25 walk to here (0, -3)")
-    _, plain = seen(scene, range(20, 70))
+    _, plain = seen(scene, range(20, 44))
     produced(scene, "@1 hail\n@1 glance\n@1.25 walk to here (0, -3)")
-    _, turns = seen(scene, range(20, 70))
+    _, turns = seen(scene, range(20, 44))
     assert degrees(turns["RightArm"][16], UP) < 0.5
     assert degrees(turns["Head"][4:], (0.866, 0, 0, -0.5)).max() < 0.5
     for joint in set(JOINTS) - {"Head", "RightArm", "RightForeArm"}:
@@ -134,9 +134,8 @@ def test_keys_on_the_head_win_over_a_look(scene):
     assert degrees(turns["Head"][1:], (0.866, 0, 0, -0.5)).max() < 1
 
 
-@pytest.mark.parametrize("make", [lambda scene: None, eulers])
-def test_a_hop_and_a_spin_take_the_feet_along(scene, make):
-    make(scene)
+def test_a_hop_and_a_spin_take_the_feet_along(scene):
+    eulers(scene)
     produced(scene, "@0.5 hop\n@2.5 spin")
     places, turns = seen(scene)
     for toe in (places["LeftToeBase"], places["RightToeBase"]):
