@@ -241,3 +241,28 @@ def test_a_take_and_its_unsaved_set_are_recovered_after_a_kill_while_listening(s
     assert studio.ask("take()") == take and studio.ask("'Suzanne' in bpy.data.objects and len(bpy.data.sounds)")
     assert studio.ask("Path(bpy.data.filepath).name") == "killed-recovered.blend"
     assert not list(studio.folder.rglob("journal.json"))
+
+
+@pytest.mark.long
+def test_a_patrol_goes_on_beside_the_director_and_undo_passes_over_it(studio):
+    def patrolled():
+        return [line for line in studio.ask("take()") if "walk" in line]
+
+    for words, clicks in (("character two", ()), ("patrol between here and here", ((3, -2), (3, 2)))):
+        studio.operate("voice_director.direct", text=words)
+        for place in clicks:
+            studio.click(*place)
+    studio.until("playing()")
+    studio.say("character one")
+    studio.say("wave")
+    legs = len(patrolled())
+    studio.until(f"sum('walk' in line for line in take()) > {legs}")
+    assert studio.ask("status().selected") == [ONE]
+    studio.xdotool("key", "ctrl+z")
+    studio.until("not playing() and not any('wave' in line for line in take())")
+    before = patrolled()
+    assert before
+    studio.say("replay", adds=0)
+    studio.until("playing()")
+    studio.until("not playing()", seconds=90)
+    assert patrolled() == before

@@ -97,7 +97,7 @@ def _perform(scene: bpy.types.Scene, production: Production, direction: Directio
     timed = not blocks and isinstance(act, ActorAct | CameraAct | SetAct)
     direction = replace(direction, at=transport.seconds(scene) if timed else None)
     add(scene, [direction])
-    companions.present().directed(direction)
+    companions.get().directed(direction)
     if blocks:
         _block(scene)
         _show_where_the_queue_starts(scene)
@@ -192,7 +192,7 @@ def _action(scene: bpy.types.Scene) -> None:
             viewports.show_camera(scene)
             return transport.roll(scene)
         return status.tell("note", 'Nothing is blocked yet. Give directions, or say "replay".')
-    if production.planner.goes_on:
+    if production.planner.goes_on or companion.keeps_rolling:
         transport.cut(scene)
     start = _queue_starts(scene)
     add(scene, [Direction(Control("action"), at=_action_time(scene, book.production(scene)))])

@@ -21,9 +21,11 @@ from ..aside import asides
 from ..book import book
 from ..companions import Companion
 from ..mode import mode
+from ..prompter import reported
 from ..status import redraw, status
 from ..transport import transport
-from .at_once import resolved, selecting, with_sounds_kept
+from .at_once import resolved, selecting
+from .lines import voice_ahead, with_sounds_kept
 from .repertory import behaviours
 from .shown import Going, shown
 from .visitor import actor_place, place_of
@@ -38,6 +40,8 @@ class Driver(Companion):
         self._queued: list[Waiting] = []  # behind what their actors are doing
         self._tick: int | None = None  # the last that the troupe was stepped in
         self._has_asked = False
+        self._last_directed: Direction | None = None  # since the last cut or undo
+        self._coming: Reactor | None = None  # whose lines are being voiced
         self._visitor_call: Direction | None = None  # for the next script to begin with
         self._offered: tuple[Call, ...] | None = None  # the answers that `shown` has
         self._show()
@@ -97,6 +101,7 @@ class Driver(Companion):
         self._troupe.hear(Remark(text))
 
     def directed(self, direction: Direction) -> None:
+        self._last_directed = direction
         if message := self._troupe.directed(direction, status.selected):
             status.tell("note", message)
             self._show()
@@ -128,15 +133,21 @@ class Driver(Companion):
     def cut(self) -> None:
         self._troupe.stop()
         self._queued, self._calls, self._tick, self._has_asked = [], {}, None, False
+        self._last_directed = self._coming = None
         self._show()
 
     def start(self, scene: bpy.types.Scene, reactor: Reactor) -> None:
-        """From the playhead."""
-        self._follow_names(scene)
-        self._troupe.start(reactor)
-        transport.roll(scene)
-        self._voice_ahead(scene, [reactor])
-        self._step_now(scene)
+        """From the playhead, as soon as its lines have been voiced."""
+        self._coming = reactor
+        voice_ahead(scene, [reactor], then=partial(self._roll, scene.name, reactor))
+
+    def _roll(self, name: str, reactor: Reactor) -> None:
+        if self._coming is reactor and (scene := bpy.data.scenes.get(name)):
+            with reported():
+                self._follow_names(scene)
+                self._troupe.start(reactor)
+                transport.roll(scene)
+                self._step_now(scene)
 
     def halt(self, scene: bpy.types.Scene, actor: str) -> None:
         """Ends whatever that actor does, or is to do, of its own accord."""
@@ -168,9 +179,7 @@ class Driver(Companion):
         planner = book.production(scene).planner
         for actor in planner.selected:  # What cannot start is refused now, while nothing has changed.
             behaviour.start(role_of(actor, planner.casting), direction, self._troupe.grammar)
-        last = book.production(scene).take.directions[-1:]
-        # "Character two, patrol" is one thing to take back.
-        if not (last and isinstance(last[0].act, Select) and not last[0].source):
+        if not self._just_selected(scene):  # "Character two, patrol" is one thing to take back.
             self._mark(scene)
             viewports.push_undo(scene, behaviour.name.capitalize()[:60])
         waiting = Waiting.now(scene, direction)
@@ -184,23 +193,21 @@ class Driver(Companion):
             self._begin(scene, waiting)
         self._step_now(scene)
 
+    def _just_selected(self, scene: bpy.types.Scene) -> bool:
+        last, self._last_directed = self._last_directed, None
+        given = book.production(scene).take.directions[-1:]
+        return bool(last and isinstance(last.act, Select) and given == (last,) and not given[0].source)
+
     def _begin(self, scene: bpy.types.Scene, waiting: Waiting) -> None:
         before = self._troupe.running
         status.tell("done", self._troupe.called(waiting.direction, waiting.selected))
-        self._voice_ahead(scene, [each for each in self._troupe.running if not any(each is old for old in before)])
+        voice_ahead(scene, [each for each in self._troupe.running if not any(each is old for old in before)])
 
     def _mark(self, scene: bpy.types.Scene) -> None:
         """The take holds no behaviour's phrase, so it gets a direction that changes nothing, for undo to go back to."""
         asides.pay(scene)
         planner = book.production(scene).planner
         desk.add(scene, [selecting(planner.selected, planner)])
-
-    def _voice_ahead(self, scene: bpy.types.Scene, reactors: Sequence[Reactor]) -> None:
-        """The troupe is not stepped until it is done."""
-        production = book.production(scene)
-        lines = directions_for([cue for each in reactors for cue in each.lines], 0, "", production.planner)
-        if readings := voicing.dubbing_for(production).readings(lines):
-            voicing.when_spoken(readings, redraw)
 
     def _step_now(self, scene: bpy.types.Scene) -> None:
         self._tick = None
@@ -213,7 +220,9 @@ class Driver(Companion):
         self._tick = int(seconds / TICK_SECONDS)
         for waiting in [each for each in self._queued if each.is_due(_look()[0], seconds)][:1]:
             self._queued.remove(waiting)
-            return self._begin(scene, waiting)
+            with reported():
+                self._begin(scene, waiting)
+            return None
         place = place_of(troupe.visitor, scene)
         for failure in troupe.step(
             seconds, partial(self._give, scene), _look, place, bool(hearing and hearing.is_hearing)

@@ -63,4 +63,4 @@ def _load(folders: tuple[Path, ...]) -> _Loaded:
 
 def _phrase(behaviour: Behaviour, grammar: Grammar) -> str:
     call = behaviour.call
-    return grammar.wording(Called(call.name), "here" in call.templates[0].split())
+    return grammar.wording(Called(call.name), call.templates[0].split().count("here"))

@@ -1,0 +1,182 @@
+"""Behaviours, conversations and XAML through the operators. The window is a stand-in, whose playback is run by hand."""
+
+import sys
+import time
+from types import SimpleNamespace
+
+import bpy
+import pytest
+
+from tests.playback import watch
+from tests.speech.test_listener import Devices, wait_for
+from tests.ui.test_directing import direct, ends_at, take
+from tests.ui.test_panel import drawn, labels
+from tests.ui.test_preferences import settings  # noqa: F401
+from voice_director import files
+from voice_director.speech import listener
+from voice_director.speech.hearing import Guess
+from voice_director.stage import takes
+from voice_director.ui import companions, listening, viewports
+from voice_director.ui.book import book
+from voice_director.ui.hearing import Hearing
+from voice_director.ui.mode import mode
+from voice_director.ui.prompter import prompter
+from voice_director.ui.reacting.panel import VOICE_DIRECTOR_PT_behaviours
+from voice_director.ui.reacting.shown import shown
+from voice_director.ui.speakable import speakable
+from voice_director.ui.status import status
+from voice_director.ui.transport import transport
+
+ONE, TWO = "Character One", "Character Two"
+PATROL = "character two, patrol between here (2, -1) and here (3, -1)"
+ASKING = """<AnimItem><AnimPlugin><xaml-v><form><field name="way"><prompt>Well?</prompt>
+<option>yes</option><option>tea</option><nomatch>Eh?</nomatch><filled>Good.</filled>
+</field></form></xaml-v></AnimPlugin></AnimItem>"""
+
+pytestmark = pytest.mark.usefixtures("settings")
+ops = bpy.ops.voice_director
+
+
+@pytest.fixture
+def window(scene, settings, monkeypatch):  # noqa: F811
+    def play(seconds):
+        for _ in range(round(seconds * 4)):
+            if screen.playing:
+                scene.frame_set(scene.frame_current + 6)
+                transport.tick()
+
+    settings.scratch_voices = False
+    screen = SimpleNamespace(playing=False, steps=[], play=play, wakes=[])
+    monkeypatch.setattr(viewports, "window_of", lambda scene: True)
+    monkeypatch.setattr(viewports, "_main_viewport", lambda scene: None)
+    monkeypatch.setattr(viewports, "is_playing", lambda scene: screen.playing)
+    monkeypatch.setattr(viewports, "set_playing", lambda scene, playing: setattr(screen, "playing", playing))
+    monkeypatch.setattr(viewports, "push_undo", lambda scene, message: screen.steps.append(message))
+    monkeypatch.setattr(listening, "wake", screen.wakes.append)
+    return screen
+
+
+def given(words):
+    return [line for line in take() if words in line]
+
+
+def test_a_patrol_goes_on_while_another_is_directed_and_replays_as_it_was_seen(scene, window):
+    direct(PATROL, frame=7)
+    direct("character one")
+    direct("walk to here")
+    steps = len(window.steps)
+    window.play(6)
+    assert len(given('from: "patrol"')) > 4 and len(window.steps) == steps
+    assert status.selected == (ONE,) and mode(scene) == "Live" and window.playing and prompter.wants_pointer
+    assert "Character Two: patrol" in " ".join(labels(drawn(VOICE_DIRECTOR_PT_behaviours)))
+    prompter.pointing.point(time.monotonic(), ((-1.0, -1.0),))
+    prompter.pump(scene)
+    window.play(1)
+    direct("cut")
+    assert not shown.going and given("@6.25 walk to here (-1, -1)")
+    script, seen = take(), watch(scene, range(1, 169, 24))
+    direct("replay")
+    window.play(2)
+    direct("cut")
+    assert take() == script
+    book.rewrite(scene, (text := takes.current(scene)).as_string(), text)
+    for name, places in watch(scene, range(1, 169, 24)).items():
+        assert places == pytest.approx(seen[name], abs=1e-4)
+
+
+def test_scratch_that_takes_back_a_behaviour_and_no_more(window):
+    direct("turn left")
+    direct("patrol between here and here")
+    for place in ((1.0, 0.0), (2.0, 0.0)):
+        assert not shown.going
+        prompter.pointing.point(time.monotonic(), (place,))
+        prompter.pump(bpy.context.scene)
+    window.play(0.5)
+    assert given("walk to here (1, 0)")
+    direct("scratch that")
+    assert take() == ["@0 turn left"] and not shown.going and status.messages[-1].text == "Took back: patrol"
+
+
+def test_in_block_a_behaviour_waits_for_action_and_for_its_actor_and_can_be_stopped(window):
+    for phrase in ("block it out", "wait one second", "greet whoever comes near", "scratch that"):
+        direct(phrase)
+    assert not companions.get().awaits_action
+    for phrase in ("mirror the visitor", "stop mirroring", "patrol to here (1, 0)"):
+        direct(phrase)
+    assert [each.state for each in shown.going] == ['at "action"'] and not window.playing
+    direct("action")
+    window.play(0.75)
+    assert not given("walk")
+    window.play(1)
+    assert given("walk to here (1, 0)")
+    ops.stop_behaviour(actor=ONE)
+    window.play(4)
+    assert given("stop") and not shown.going and not window.playing
+
+
+def test_an_object_that_is_moved_is_greeted_and_pausing_ends_it(scene, window):
+    bpy.ops.object.empty_add(location=(6, 0, 0))
+    ops.choose_visitor(kind="OBJECT")
+    direct("greet whoever comes near")
+    window.play(2)
+    assert window.playing and shown.square == (6, 0) and not given("wave")
+    scene.objects["Empty"].location = 1, -1, 0
+    window.play(2)
+    assert shown.square == (1, -1) and len(given("wave")) == 1
+    window.playing = False
+    transport.tick()
+    assert not shown.going and shown.square is None and take()[-1] == "@4 cut"
+
+
+def test_a_question_takes_only_its_answers_however_they_come(scene, window, tmp_path, monkeypatch):
+    (tmp_path / "ask.xaml").write_text(ASKING)
+    ops.import_xaml(filepath=str(tmp_path / "ask.xaml"))
+    while not shown.answers:
+        assert window.playing
+        window.play(0.25)
+    assert shown.answers == ("yes", "tea") and len(window.wakes) == 1
+    monkeypatch.setitem(sys.modules, "sounddevice", Devices())
+    monkeypatch.setattr(listener.Listener, "start", lambda self: None)
+    hearing = Hearing(scene)
+    wait_for(speakable.for_listener)
+    assert speakable.for_listener().parse_spoken(["tea"]) and not speakable.for_listener().parse_spoken(["walk"])
+    window.play(2)
+    hearing._listener._results.append(Guess())
+    hearing.poll(scene)
+    window.play(3)
+    assert len(given("Eh?")) == 1
+    direct("purple")
+    window.play(3)
+    assert len(given("Eh?")) == 2
+    direct("Yes.")
+    window.play(5)
+    assert given("Good.") and not shown.answers and not window.playing
+
+
+def test_with_no_window_a_behaviour_is_played_out_at_action():
+    for text in (PATROL, "character one, wait 5 seconds", "action"):
+        direct(text)
+    assert given("walk to here (3, -1)") and not given("patrol between") and not shown.going
+    assert ends_at(TWO)[1] == pytest.approx(-1, abs=0.2)
+
+
+def test_xaml_is_imported_as_a_new_take_and_exported_as_the_same(scene, tmp_path):
+    (tmp_path / "bad.xaml").write_text("<AnimItem>\n<Nonsense/></AnimItem>")
+    with pytest.raises(RuntimeError, match=r"bad\.xaml.*2"):
+        ops.import_xaml(filepath=str(tmp_path / "bad.xaml"))
+    assert not takes.all_takes()
+    ops.import_xaml(filepath=str(files.EXAMPLES / "wave_walk.xaml"))
+    seen = watch(scene, range(1, 60, 20))
+    ops.export_xaml(filepath=str(tmp_path / "out.xaml"))
+    ops.import_xaml(filepath=str(tmp_path / "out.xaml"))
+    assert len(takes.all_takes()) == 2
+    for name, places in watch(scene, range(1, 60, 20)).items():
+        assert places == pytest.approx(seen[name], abs=1e-4)
+
+
+def test_a_fault_in_a_users_file_is_shown_and_the_rest_still_serve(tmp_path):
+    (tmp_path / "mine.behaviour.yaml").write_text("format: 1\nstates: [")
+    ops.add_clip_folder(directory=str(tmp_path))
+    companions.get().calls()
+    assert "mine.behaviour.yaml" in "".join(labels(drawn(VOICE_DIRECTOR_PT_behaviours, width=2000)))
+    assert ("patrol", "patrol between here and here") in shown.offered
