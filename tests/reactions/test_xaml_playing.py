@@ -67,6 +67,7 @@ def test_nested_timing(tmp_path, text, angles):
         ('<AnimImport src="Walk" start="250" end="1234"/>', [(0.25, "walk"), (1.234, "stop")]),
         (item('cycle="2000"', '<AnimImport src="Walk"/>' * 2), [(0, "walk"), (4, "stop")]),
         (item('end="1000"', ERRAND), [(0, "walk to here"), (1, "stop")]),
+        ('<AnimImport src="Walk" start="300" end="300"/>', []),
         (item('cycle="2000" loops="2"', item('start="330"', NOD)), [(0.33, "nod"), (2.33, "nod")]),
         (item('cycle="1s" loops="2"', '<AnimImport src="Wave"/>'), [(0, "wave"), (2, "stop waving")]),
         ('<AnimImport src="Walk" speed="2" end="1s"/>', [(0, "walk fast"), (1, "stop")]),

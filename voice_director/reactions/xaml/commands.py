@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
 
 from ...direction.acts import (
@@ -67,6 +68,7 @@ def directions_in(element: Element, grammar: Grammar) -> tuple[Direction, ...]:
     raise element.error(failure.cause)
 
 
+@lru_cache(maxsize=64)
 def library_directions(name: str, grammar: Grammar, library: Library) -> tuple[Direction, ...]:
     """What plays a clip of that name, or nothing."""
     verb = " ".join(name_words(re.sub(r"(?i)\.bvh$", "", name[:200])))

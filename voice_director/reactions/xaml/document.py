@@ -17,10 +17,11 @@ from ...typed_text import too_large
 from .plugins import Element
 
 _ADDRESS_ATTRIBUTES = ("src", "next", "url", "uri", "href", "recording")
-_NETWORK = re.compile(r"\s*([a-z][a-z0-9+.-]+:[/\\]|[/\\]{2}|(https?|ftp|data|mailto):|www\.)", re.IGNORECASE)
+_NETWORK = re.compile(r"\s*(?!file:)([a-z][a-z0-9+.-]+:[/\\]|[/\\]{2}|(https?|ftp|data|mailto):|www\.)", re.IGNORECASE)
 # The paper prints a comment above the declaration, where XML allows none.
 _LATE_DECLARATION = re.compile(rb"(\xef\xbb\xbf)?((?:\s|<!--(?:[^-]|-[^-])*+-->)++)(<\?xml\s[^>]*\?>)")
 _HINTS = {
+    "no element found": "it is empty; a script is one <AnimItem>",
     "not well-formed (invalid token)": "a character is out of place; use straight quotes, &amp; for & and &lt; for <, "
     "and save it as UTF-8",
     "undefined entity": "it has an entity that XML does not define; type the character itself",
@@ -58,7 +59,7 @@ def locate(address: str, asking: Element, folder: Path) -> Path:
     _refuse_network(address, asking)
     name = unquote(address.strip()).replace("\\", "/")
     try:
-        if not PureWindowsPath(name).anchor:
+        if not PureWindowsPath(name).anchor and not name.lower().startswith("file:"):
             path = asking.file.parent / name
             if path.resolve().is_relative_to(folder.resolve()):
                 path.is_file()  # A name that the system cannot take fails here, once.

@@ -171,7 +171,7 @@ class Performance:
         while not self._is_due(min(end, bound.at)):
             yield min(end, bound.at)
         if end > bound.at + 0.002 and told.layer != LINE and not told.written:
-            self._asked.append(_Request(bound.at, told, bound, stops=True))
+            self._asked.append(_Request(max(bound.at, start + 0.001), told, bound, stops=True))
         else:
             request.ended = end
         return min(end, bound.at)

@@ -1,8 +1,8 @@
 """Elements to items, with every import written out."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from pathlib import PurePath
 
 import numpy as np
 
@@ -31,6 +31,7 @@ _TAGS = {
     "AnimPlugin": ("type", "name"),
     "XAML": HEADER,
 }
+_BARE_NAME = re.compile(r"[^./\\]+(\.bvh)?", re.IGNORECASE)
 _OWN_ATTRIBUTES = {tag.lower(): (*attributes.COMMON, *own) for tag, own in _TAGS.items()}
 # The library has no clip for the paper's "listen": the head tilts, and dips once.
 _LISTENING = Curve(
@@ -67,6 +68,8 @@ class Reader:
         self.notes: dict[str, None] = {}
         self.lines: dict[Cue, None] = {}
         self._count = 0
+        # By the id of an element, which imports may bring round thousands of times. The script keeps each alive.
+        self._timings: dict[int, Timing] = {}
         self._curves: dict[int, tuple[tuple[Curve, ...], float | None]] = {}
         self._chains: dict[tuple[int, str], list[Told]] = {}
 
@@ -78,8 +81,10 @@ class Reader:
             raise element.error(f"items and imports are nested deeper than the limit of {limits.XAML_DEPTH}")
         if element.tag == "xaml-v":
             return Item(element, self._plug(element, replace(context, above=(*context.above, element))))
-        check_element(element)
-        timing = attributes.timing(element)
+        if id(element) not in self._timings:
+            check_element(element)
+            self._timings[id(element)] = attributes.timing(element)
+        timing = self._timings[id(element)]
         if timing.absolute and context.origin is not None:
             end = None if timing.end is None else max(timing.end - context.origin, 0)
             timing = replace(timing, start=max(timing.start - context.origin, 0), end=end, absolute=False)
@@ -101,7 +106,7 @@ class Reader:
         )
 
     def _body(self, element: Element, context: Context) -> Body:
-        if "use" in element.attributes:
+        if "use" in element.attributes and "src" not in element.attributes:
             _check_empty(element)
             return self._borrowed(self._sources.defined(element.attributes["use"], element.file, element), context)
         match element.tag:
@@ -143,8 +148,8 @@ class Reader:
         return Group(tuple(children), in_turn)
 
     def _borrowed(self, target: Element, context: Context) -> Group:
-        if any(target is each for each in context.above):
-            first = next(index for index, each in enumerate(context.above) if each is target)
+        if id(target) in (ids := list(map(id, context.above))):
+            first = ids.index(id(target))
             steps = [each for each in context.above[first:] if each.tag == "animimport" or "use" in each.attributes]
             way = " -> ".join([*(f"{each.file.name} line {each.line}" for each in steps), target.file.name])
             raise context.above[-1].error(f"this import makes a cycle: {way}")
@@ -155,10 +160,11 @@ class Reader:
         if not (source := element.attributes.get("src", "").strip()):
             raise element.error(f'{element.named} needs a clip or a file, as in src="Walk"')
         address, _, part = source.partition("#")
+        part = part or element.attributes.get("use", "")
         if not address:
             return self._borrowed(self._sources.defined(part, element.file, element), context)
         self._sources.find(address, element)
-        if PurePath(address).suffix.lower() in ("", ".bvh") and not {"/", "\\"} & {*address}:
+        if _BARE_NAME.fullmatch(address):
             if not part and (directions := commands.library_directions(address, self.grammar, self._library)):
                 return self._told(element, context, lambda: directions)
             if not part and key_of(address) in self._sources.definitions(element.file):

@@ -107,7 +107,7 @@ class Arranger:
             until = min(until, begin + length / rate)
             draft.seconds = max(draft.seconds, until) if holds else draft.seconds
         holds = holds and length is None
-        if begin > until + EPSILON or (begin > until - EPSILON and length != 0):
+        if begin > until + EPSILON or (begin > until - EPSILON and item.body.seconds != 0):
             return None
         if item.passes == 1 and not timing.cycle and not (holds and isinstance(item.body, Group)):
             return self._pass(draft, item, begin, until, rate * timing.speed, holds)

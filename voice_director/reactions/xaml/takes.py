@@ -59,6 +59,8 @@ def _given(group: Element, grammar: Grammar) -> Iterator[tuple[Element, Directio
                 "an exported take holds only <AnimItem actor> and <AnimHigh start>; to write more, "
                 "remove take from the first tag"
             )
+        if element.children if element.tag == "animhigh" else element.text.strip():
+            raise element.error("a direction goes in an <AnimHigh>, with nothing else")
         if element.tag == "animhigh":
             at = attributes.time(element, "start")
             with element.blamed():
