@@ -116,7 +116,7 @@ def test_the_frozen_sample_plays(tmp_path):
     [
         (PLACES, "Oh, I would love to see the CAFE, please!", "cafe"),
         (PLACES, "um, no thank you", "no thanks"),
-        (PLACES, "no", "no thanks"),
+        (PLACES, "No, I don't need anything", "no thanks"),
         (PLACES, "not the café", None),
         (PLACES, "the library or the café", None),
         ("<option>tea</option><option>green tea</option>", "green tea", "green tea"),

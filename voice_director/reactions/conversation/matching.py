@@ -58,11 +58,13 @@ class Listening:
             return self._called[remark.call][1]
         words = self._words(remark.text[: limits.SPEECH_CHARACTERS])
         found: list[Option] = []
+        refuses = False  # After "no thanks", a denial only says the same again.
         while words:
             held = (words[:count] for count in range(limits.ANSWER_WORDS, 0, -1) if words[:count] in self._phrases)
             if phrase := next(held, ()):
                 found.append(self._phrases[phrase])
-            elif words[0] in _DENIALS and (found or words[0] != "no"):
+                refuses |= not _DENIALS.isdisjoint(phrase)
+            elif words[0] in _DENIALS and not refuses and (found or words[0] != "no"):
                 return None
             words = words[len(phrase) or 1 :]
         return found[0] if found and all(each.value == found[0].value for each in found) else None
