@@ -131,7 +131,8 @@ def _floor_area(triangles: np.ndarray, is_obstacle: bool) -> float:
 
 def _make_floor(scene: bpy.types.Scene) -> None:
     """The tiles are faces, not a texture, so that the solid view and Workbench show them too."""
-    lines = np.array([-_HORIZON, -200, *range(-_TILES, _TILES + 1), 200, _HORIZON], dtype=float)
+    # Each is centred on whole metres, as the squares are that a visitor steps on.
+    lines = np.array([-_HORIZON, -200, *np.arange(-_TILES, _TILES + 2) - 0.5, 200, _HORIZON])
     x, y = np.meshgrid(lines, lines)
     grid = np.arange(x.size).reshape(x.shape)
     faces = np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=-1)
