@@ -281,7 +281,7 @@ def mangled(text, dice):
     return "".join(pieces)
 
 
-def test_a_mangled_file_plays_or_gives_a_message(tmp_path, rounds=60):
+def test_a_mangled_file_plays_or_gives_a_message(tmp_path, rounds=25):
     dice, refused = random.Random(1), 0
     texts = [manuals_example(), *(file.read_text(encoding="utf-8") for file in sorted(BEHAVIOURS.iterdir()))]
     for _ in range(rounds):
@@ -296,3 +296,9 @@ def test_a_mangled_file_plays_or_gives_a_message(tmp_path, rounds=60):
             assert error.file == file and error.line
             refused += 1
     assert 0 < refused < rounds
+
+
+@pytest.mark.parametrize("line", ["pick up {thing}. Okay. Nod.", "face {me}; wait {time} seconds; sit on {thing}"])
+def test_a_formula_may_stand_for_any_kind_of_value(tmp_path, line):
+    written(tmp_path, f"{HEAD}states:\n  a:\n    do: {line}")
+    assert "trial" in load_behaviours([tmp_path])

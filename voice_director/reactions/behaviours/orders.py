@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import product
 from typing import TypeVar
 
@@ -10,8 +11,9 @@ from ... import limits
 from ...direction.acts import ActorAct, CameraAct, Direction, DrawBox, PlaceProp
 from ...direction.entries import Entry
 from ...direction.grammar import Grammar
+from ...direction.own_phrases import words_and_pauses
 from ...direction.script import parse_script
-from ...direction.tokens import quote, write_mark, write_number
+from ...direction.tokens import quote, tokens, write_mark, write_number
 from ...errors import DirectorError
 from .formulas import Term, Vocabulary, read_formula
 from .values import Value, Who, in_words, kind_of
@@ -19,9 +21,11 @@ from .values import Value, Who, in_words, kind_of
 _GAP = re.compile(r"\{([^{}]*)\}")
 _QUOTE = re.compile(r'\\.|["“”„«»]')
 _BEFORE_PLACE = re.compile(r"(?i)\b(at|here|there) $")  # "Look at {door}" is "look here (3, 2)".
+_UNIT = re.compile(r"(?i) *(sec|met|step|deg|mil)")
 _SAMPLES: tuple[Value, ...] = (1 + 1j, 12.0, Who("actor", "Character Two"), Who("thing", "box"))
-_MOST_GAPS = 4  # outside quotes, since every mix of kinds is tried
+_MOST_GAPS = 3  # outside quotes, since every mix of kinds is tried
 Result = TypeVar("Result")
+_parsed = lru_cache(maxsize=256)(parse_script)  # A behaviour says the same few things again and again.
 
 
 @dataclass(frozen=True)
@@ -40,8 +44,7 @@ class Order:
 
     def directions(self, values: Sequence[Value], grammar: Grammar) -> tuple[Direction, ...]:
         """With a value for each gap. Text is always quoted, so it can never become a direction."""
-        text = "".join(_filled(gap, value) for gap, value in zip(self.gaps, values, strict=True)) + self.ending
-        directions = parse_script(text, grammar).directions
+        directions = _parsed(self._text(values), grammar).directions
         if not directions:
             raise DirectorError("expected a direction")
         for direction in directions:
@@ -53,15 +56,13 @@ class Order:
 
     def check(self, grammar: Grammar) -> None:
         """What a formula gives is not known until it runs, so it is enough that some kind of value would do."""
-        errors = []
-        for values in product(*(("words",) if gap.quoted else _SAMPLES for gap in self.gaps)):
-            try:
-                self.directions(values, grammar)
-            except DirectorError as error:
-                errors.append(error.cause)
-            else:
-                return
-        raise self.entry.error(errors[0])
+        following = [*(gap.before for gap in self.gaps), self.ending][1:]
+        mixes = list(product(*map(_samples, self.gaps, following)))
+        likeliest = next((values for values in mixes if _reads(self._text(values), grammar)), mixes[0])
+        blaming(self.entry, self.directions, likeliest, grammar)
+
+    def _text(self, values: Sequence[Value]) -> str:
+        return "".join(_filled(gap, value) for gap, value in zip(self.gaps, values, strict=True)) + self.ending
 
 
 def read_order(entry: Entry, vocabulary: Vocabulary) -> Order:
@@ -98,6 +99,21 @@ def blaming(entry: Entry, work: Callable[..., Result], *given: object) -> Result
         return work(*given)
     except DirectorError as error:
         raise entry.error(error.cause) from None
+
+
+def _samples(gap: Gap, following: str) -> tuple[Value, ...]:
+    """The first is the one that a message shows."""
+    return ("words",) if gap.quoted else (12.0,) if _UNIT.match(following) else _SAMPLES
+
+
+def _reads(text: str, grammar: Grammar) -> bool:
+    """Far quicker than reading it as a script, which works out what a mistake might have meant."""
+    try:
+        bare = " ".join(token.text for token in tokens(text) if token.kind not in ("mark", "time", "file"))
+    except DirectorError:
+        return False
+    words, pauses = words_and_pauses(bare, grammar.hesitations)
+    return bool(grammar.readings(tuple(words), frozenset(pauses)))
 
 
 def _filled(gap: Gap, value: Value) -> str:
