@@ -275,7 +275,7 @@ class Driver(Companion):
         )
         if (answers := self.answers) != self._offered:
             self._offered = answers
-            shown.answers = tuple(troupe.grammar.only(answers).wording(Called(c.name)) for c in answers or ())
+            shown.answers = tuple(troupe.grammar.only(answers or ()).wording(Called(c.name)) for c in answers or ())
         shown.visitor = str(troupe.visitor)
         shown.square = shown.square if troupe.running else None
         if shown != before:

@@ -1,12 +1,10 @@
 """The Behaviours panel. Drawing only reads `shown`."""
 
-from typing import Any
-
 import bpy
 
 from ..buttons import phrase_button
 from ..fitting import ICON_WIDTH, panel_width, paragraph, sentence
-from ..panel import Sidebar, VOICE_DIRECTOR_PT_director
+from ..panel import Sidebar
 from ..status import status
 from .shown import shown
 
@@ -43,21 +41,20 @@ class VOICE_DIRECTOR_PT_behaviours(Sidebar, bpy.types.Panel):
             paragraph(layout, fault, room, "ERROR", alert=True)
 
 
-def _draw_answers(panel: Any, context: bpy.types.Context) -> None:
-    """In the first panel, since the Behaviours panel may be closed when a question comes."""
-    if shown.answers:
-        column = panel.layout.column()
-        column.label(text="Say, type or click an answer", icon="QUESTION")
-        grid = column.grid_flow(row_major=True, columns=2, even_columns=True)
+class VOICE_DIRECTOR_PT_answers(Sidebar, bpy.types.Panel):
+    """Part of the first panel, since the Behaviours panel may be closed when a question comes."""
+
+    bl_label = "Say, Type or Click an Answer"
+    bl_parent_id = "VOICE_DIRECTOR_PT_director"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return bool(shown.answers)
+
+    def draw(self, context: bpy.types.Context) -> None:
+        grid = self.layout.grid_flow(row_major=True, columns=2, even_columns=True)
         for answer in shown.answers:
             phrase_button(grid, answer, sentence(answer))
 
 
-def register() -> None:
-    bpy.utils.register_class(VOICE_DIRECTOR_PT_behaviours)
-    VOICE_DIRECTOR_PT_director.append(_draw_answers)
-
-
-def unregister() -> None:
-    VOICE_DIRECTOR_PT_director.remove(_draw_answers)
-    bpy.utils.unregister_class(VOICE_DIRECTOR_PT_behaviours)
+register, unregister = bpy.utils.register_classes_factory((VOICE_DIRECTOR_PT_behaviours, VOICE_DIRECTOR_PT_answers))
