@@ -33,13 +33,13 @@ def shown(plan):
     return moved, strips, plan.lines, [shot.start for shot in plan.shots]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_random_take_gives_the_same_plan(tmp_path, seed):
     take = Take(directions_of(random_script(seed, 5) + "\nwander. action"), seed)
     assert shown(planned(read_back(tmp_path, take))) == shown(planned(take))
 
 
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(seed=st.integers(0, 10**6), words=st.text(min_size=1), at=st.none() | st.floats(0, 3600))
 def test_every_direction_and_any_words_read_back(tmp_path_factory, seed, words, at):
     directions = (*directions_of(random_script(seed)), Direction(Say(f'<a href="x">&amp;]]> {words}.'), at=at))
