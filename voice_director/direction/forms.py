@@ -65,7 +65,7 @@ class Form:
             if parameter.kind == "noun" and not chosen[parameter.slot].strip():
                 raise DirectorError(f"the {parameter.label.lower()} needs a name")
         act = self.rule.act(**{**self.rule.slots, **chosen})
-        words = self.grammar.wording(act, marked=bool(self.rule.marks))
+        words = self.grammar.wording(act, marked=self.rule.marks)
         if not self.rule.marks and any(phrase.marks for phrase in self.grammar.parse_typed(words)):
             # The standard wording of "wander" has a "here", which would take a click.
             words = next(candidate_wordings(replace(self.grammar.book, rules=(self.rule,)), act, marked=False))
