@@ -19,6 +19,10 @@ def register() -> None:
 
 
 def unregister() -> None:
+    if companions.present().keeps_rolling:
+        from ..transport import transport
+
+        transport.stop()  # while it still knows that there is something to cut
     companions.join(companions.Companion)
     for module in reversed(_MODULES):
         module.unregister()
