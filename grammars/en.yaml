@@ -636,3 +636,6 @@ rules:
     act: Perform
     say: "{verb} [<timed>]"
     wording: "{verb} <timed_words>"
+  - act: Stop
+    say: "stop {verb}"
+    wording: "stop {verb}"

@@ -4,7 +4,6 @@ import json
 from pathlib import Path
 
 from ..dialect import Names
-from ..direction.acts import Called
 from ..direction.grammar import Grammar
 from ..direction.script import parse_script, read_script, write_direction
 from ..motion.library import Library
@@ -20,12 +19,7 @@ def check(script: Path, scene: Path | None, library: Path | None, phrases: Path 
     take = parse_script(read_script(script), grammar, script)
     standard = grammar.standard.extended(verbs=take.verbs)
     for direction in take.directions:
-        line, act = write_direction(direction, standard), direction.act
-        if isinstance(act, Called):  # It may have one wording for one mark, and another for two.
-            line = line.replace(
-                standard.wording(act, bool(direction.marks)), standard.wording(act, len(direction.marks))
-            )
-        print(line)
+        print(write_direction(direction, standard))
 
 
 def _check_xaml(path: Path, grammar: Grammar, library: Path | None) -> None:

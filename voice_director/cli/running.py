@@ -14,8 +14,8 @@ from ..direction.grammar import Grammar
 from ..direction.take import Take, standing
 from ..errors import DirectorError
 from ..motion.library import Library
-from ..outputs import Outputs
 from .inputs import blamed_on, engine_for, is_recording, is_xaml, mention, note, script_at, troupe_for
+from .outputs import Outputs
 
 if TYPE_CHECKING:
     from ..planning.scenery import Scenery

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from hassil import expression as hassil
 
+from .acts import Say
 from .forms import forms
 from .grammar import Grammar
 from .rules import Rulebook
@@ -35,10 +36,16 @@ def _examples(grammar: Grammar) -> list[tuple[str, str, bool]]:
         shown: set[str] = set()
         for phrase in plain + varied:
             is_news = phrase in plain or not shown.issuperset(phrase.split())
-            if is_news and grammar.parse_spoken(phrase.removesuffix(_LINE).split()):
+            if is_news and _can_be_said(grammar, phrase):
                 shown.update(phrase.split())
                 found.setdefault(phrase, (rule.group, phrase, phrase in plain))
     return list(found.values())
+
+
+def _can_be_said(grammar: Grammar, phrase: str) -> bool:
+    """The dots stand for a line, but also for a list that is empty."""
+    said = grammar.parse_spoken(phrase.removesuffix(_LINE).split())
+    return bool(said and (isinstance(said[-1].act, Say) or not phrase.endswith(_LINE)))
 
 
 def _variations(book: Rulebook, part: hassil.Expression) -> list[str]:

@@ -171,7 +171,7 @@ def write_direction(direction: Direction, grammar: Grammar) -> str:
     if direction.link:
         shortest = min(grammar.book.links[direction.link], key=len)
         parts += shortest
-    parts += [grammar.wording(act, marked=bool(direction.marks)), *map(write_mark, direction.marks)]
+    parts += [grammar.wording(act, len(direction.marks)), *map(write_mark, direction.marks)]
     if isinstance(act, Say) and act.recording:
         parts.append(write_file(act.recording))
     return " ".join(parts)

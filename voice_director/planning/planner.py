@@ -33,7 +33,7 @@ from .orders import Order, is_paired
 from .plan import Plan
 from .props import Props
 from .routes import Floor
-from .scenery import Scenery
+from .scenery import Scenery, Thing
 from .setups import Cue
 from .written_targets import with_written_head, with_written_legs
 
@@ -76,6 +76,11 @@ class Planner:
     def latest_frame(self) -> int:
         """The last on which a direction can take effect, counted from the take's start."""
         return bounds.latest_frame(self._company)
+
+    @property
+    def things(self) -> tuple[Thing, ...]:
+        """The set's pieces, with those that the take has placed."""
+        return self._company.things
 
     @property
     def awaits_action(self) -> bool:

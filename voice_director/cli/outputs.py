@@ -1,0 +1,123 @@
+"""What the command line writes for a staged take."""
+
+import filecmp
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..direction.acts import Direction, Say
+from ..direction.grammar import Grammar
+from ..direction.take import Take
+from ..errors import DirectorError
+from ..files import writing, written_whole
+
+if TYPE_CHECKING:
+    from ..planning.plan import Plan
+
+_SUFFIXES = {"blend": ".blend", "board": ".pdf", "shots": ".csv", "video": ".mp4", "edit": ".otio", "xaml": ".xaml"}
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """Named as the options are."""
+
+    blend: Path | None = None
+    board: Path | None = None
+    panels: Path | None = None
+    shots: Path | None = None
+    video: Path | None = None
+    edit: Path | None = None
+    xaml: Path | None = None
+    renderer: str = "workbench"
+    quality: str = "draft"
+    release: bool = False
+
+    def __post_init__(self) -> None:
+        for name, suffix in _SUFFIXES.items():
+            if (path := getattr(self, name)) and (path.suffix.lower() != suffix or _is(Path.is_dir, path)):
+                raise DirectorError(f"give the name of a file that ends in {suffix}", path)
+        if self.panels and _is(Path.is_file, self.panels):
+            raise DirectorError("this is a file; give a folder for the panels", self.panels)
+
+    def write(self, scene: Any, plan: "Plan", title: str, take: Take, grammar: Grammar) -> None:
+        """The quickest first, so that giving up on a long render keeps what was finished."""
+        from ..stage.animatic import animatic
+        from ..stage.board import board
+        from ..stage.release import release
+
+        def wording(direction: Direction) -> str:
+            return grammar.wording(direction.act, bool(direction.marks))
+
+        own, draft = self.renderer == "scene", self.quality == "draft"
+        if not (self.blend or self.board or self.panels or self.shots or self.video or self.edit or self.xaml):
+            print("Nothing was saved: add --blend, --board or --video.")
+        if not self.release:
+            _save(self.blend)
+        if self.xaml:
+            _export(self.xaml, take, grammar)
+        if self.board or self.panels or self.shots:
+            files = {"pdf": self.board, "panels": self.panels, "shot_list": self.shots}
+            _follow("Board", board(scene, plan, scene.frame_start, title, wording, **files, own_renderer=own))
+            _report(*files.values())
+        if self.video or self.edit:
+            _follow("Animatic", animatic(scene, plan, video=self.video, edit=self.edit, own_renderer=own, draft=draft))
+            _report(self.video, self.edit)
+        if self.release:  # Last, as a board tells our shots by what this removes.
+            release(scene)
+            _save(self.blend)
+
+
+def _save(path: Path | None) -> None:
+    from ..stage.blend_file import quietly, save_scene
+
+    if path:
+        with quietly():
+            save_scene(path)
+        _report(path)
+
+
+def _export(path: Path, take: Take, grammar: Grammar) -> None:
+    """With its recordings beside it. It takes its place last, and nothing does unless all could be written."""
+    from ..reactions.xaml.export import write_xaml
+
+    lines = {Path(each.act.recording) for each in take.directions if isinstance(each.act, Say) and each.act.recording}
+    with ExitStack() as drafts:
+        drafts.enter_context(written_whole(path)).write_text(write_xaml(take, grammar), encoding="utf-8")
+        for recording in sorted(lines):
+            if not (beside := path.with_name(recording.name)).exists():
+                shutil.copyfile(recording, drafts.enter_context(written_whole(beside)))
+            elif not filecmp.cmp(recording, beside, shallow=False):
+                raise DirectorError(
+                    "the XAML needs this name for a recording; move this file, or export elsewhere", beside
+                )
+    _report(path)
+
+
+def _is(kind: Callable[[Path], bool], path: Path) -> bool:
+    with writing(path):
+        return kind(path)
+
+
+def _follow(name: str, steps: Any) -> None:
+    """The bar shows only on a terminal."""
+    from tqdm import tqdm
+
+    layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
+    with closing(steps), tqdm(desc=name, total=1, bar_format=layout, disable=None, leave=False) as bar:
+        for done, total, what in _quiet(steps):
+            bar.n = done / max(total, 1)
+            bar.set_description_str(f"{name}: {what.lower()}")
+
+
+def _quiet(steps: Iterator[Any]) -> Iterator[Any]:
+    from ..stage.blend_file import quietly
+
+    return iter(quietly()(lambda: next(steps, None)), None)
+
+
+def _report(*paths: Path | None) -> None:
+    for path in filter(None, paths):
+        print("Wrote", path)
