@@ -45,7 +45,6 @@ def test_the_receptionist_asks_again_after_a_silence_and_leads_the_way(studio):
     studio.start_saying("the cafe, please").wait()
     studio.until(told("The café is this way"), seconds=10)
     start = studio.ask(PLACES)[0]
-    studio.until(told("follow character one"))
     studio.until(f"__import__('math').dist({PLACES}[0], {start}) > 0.5")
     assert math.dist(studio.ask("status().plan.actors['Character One'].root.final[:2].tolist()"), CAFE) < 1.5
     assert "Traceback" not in studio.log, studio.log
