@@ -71,3 +71,13 @@ def test_a_conversation_takes_the_answers_beside_it(tmp_path):
 def test_options_that_do_not_fit_the_input_are_refused(tmp_path, capsys, name, option, other, cause):
     assert main(["run", written(tmp_path / name, QUESTION), option, str(tmp_path / other)]) == 1
     assert cause in capsys.readouterr().err and (tmp_path / name).read_text(encoding="utf-8") == QUESTION
+
+
+def test_a_broken_behaviour_stops_only_a_script_that_needs_it(tmp_path, capsys):
+    written(
+        tmp_path / "limber.behaviour.yaml", "format: 1\nstart: limber up\nstop: rest up\nstates:\n  a:\n    do: bwo\n"
+    )
+    for script, code in (("Wave. Start greeting.", 0), ("Limber up.", 1)):
+        assert main(["check", written(tmp_path / "script.txt", script), "--library", str(tmp_path)]) == code
+        told = capsys.readouterr().err
+        assert "limber.behaviour.yaml, line 6" in told and told.startswith("Note") == (not code)

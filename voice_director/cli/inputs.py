@@ -30,12 +30,26 @@ def is_xaml(path: Path) -> bool:
     return path.suffix.lower() in (".xaml", ".xml")
 
 
-def troupe_for(grammar: Grammar, library: Path | None) -> "Troupe":
-    """With the shipped behaviours, and those in the library."""
+def troupe_for(grammar: Grammar, library: Path | None, script: Path | None = None) -> "Troupe":
+    """With the shipped behaviours, and those in the library. A broken one is only a note, if `script` can be read."""
     from ..reactions.behaviours.library import load_behaviours
     from ..reactions.troupe import Troupe
 
-    return Troupe(load_behaviours([library] if library else []), grammar)
+    faults: list[DirectorError] = []
+    troupe = Troupe(load_behaviours([library] if library else [], faults.append), grammar)
+    if faults and script:
+        try:
+            script_at(script, grammar.extended(troupe.calls))
+        except DirectorError as error:
+            cause = "\n".join([error.cause, *map(_left_out, faults)])
+            raise DirectorError(cause, error.file, error.line) from None
+    for fault in faults:
+        note(_left_out(fault))
+    return troupe
+
+
+def _left_out(fault: DirectorError) -> str:
+    return f"{fault} (that behaviour is left out)"
 
 
 def note(text: str, line: int | None = None) -> None:

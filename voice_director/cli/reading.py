@@ -15,7 +15,7 @@ def check(script: Path, scene: Path | None, library: Path | None, phrases: Path 
     grammar = _names(scene, library).spoken_grammar(language, phrases)
     if is_xaml(script):
         return _check_xaml(script, grammar, library)
-    grammar = grammar.extended(troupe_for(grammar, library).calls)
+    grammar = grammar.extended(troupe_for(grammar, library, script).calls)
     take = parse_script(read_script(script), grammar, script)
     standard = grammar.standard.extended(verbs=take.verbs)
     for direction in take.directions:

@@ -67,7 +67,8 @@ def run(
     scenery = survey(stage)
     grammar = names_in(stage, clips.taught).spoken_grammar(language, phrases)
     with ExitStack() as cleanup, blamed_on(source):
-        document, troupe = None, troupe_for(grammar, library)
+        document, is_script = None, not is_xaml(source) and not is_recording(source)
+        troupe = troupe_for(grammar, library, source if is_script else None)
         if is_xaml(source):
             document = _document(source, grammar, clips)
             take = document.header  # An exported take has all its directions here.

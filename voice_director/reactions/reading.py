@@ -10,7 +10,7 @@ from ..errors import DirectorError
 from .lookout import Sight, place_of, role_of
 from .playhead import Playhead
 
-ALONE_SECONDS = 20  # that a behaviour plays for, if none of the script's own directions outlasts its start
+ALONE_SECONDS = 20  # that a behaviour plays for, if it keeps moving or nothing of the script's outlasts its start
 AFTER_SECONDS = 1  # that it has to react to the last of them
 _LONGEST_ANSWER = 10  # seconds
 _ACTION, _CUT = Control("action"), Control("cut")
@@ -35,7 +35,7 @@ class Reading:
         if self._blocked or self._playhead.planner.awaits_action:
             self._action(Direction(_ACTION))
         if self._is_alone():
-            self._note(f'Behaviours play for {ALONE_SECONDS} s, as nothing else lasts; a "wait" sets how long.')
+            self._note(f'Behaviours play for {ALONE_SECONDS} s, as nothing else lasts; a timed "cut" sets how long.')
             self._play_to(self._end(alone=True))
         else:
             self._play_out(self._reactions_end)
@@ -153,12 +153,16 @@ class Reading:
         return bool(self._troupe.running or self._due) and max(self._own_end(), self._last_timed) <= self._last_start
 
     def _reactions_end(self) -> float:
-        """The script's last move gets its answer. Going to and fro is no answer, or a patrol would never end."""
+        """The script's last move gets its answer. Going to and fro would never end, so it has a time of its own."""
         end, plan = self._end(alone=False), self._playhead.planner.plan()
-        beats = (each for each in plan.beats if each.direction.source)
+        beats = [each for each in plan.beats if each.direction.source]
         busy = [each.end / plan.fps for each in beats if not isinstance(each.direction.act, Move | Wait)]
         placed = [each.at or 0 for each in self._playhead.directions if each.source and isinstance(each.act, SetAct)]
-        return min(max([end, *busy, *placed]) + AFTER_SECONDS, end + _LONGEST_ANSWER)
+        answered = min(max([end, *busy, *placed]) + AFTER_SECONDS, end + _LONGEST_ANSWER)
+        going = [each.end / plan.fps for each in beats if isinstance(each.direction.act, Move | Wait)]
+        if not going or not self._troupe.running:
+            return answered
+        return max(answered, min(max(going) + AFTER_SECONDS, self._last_start + ALONE_SECONDS))
 
     def _own_end(self, actors: Sequence[str] = ()) -> float:
         """Of the script's directions, but for those that would last as long as any behaviour does."""

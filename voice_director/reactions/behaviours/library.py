@@ -1,6 +1,7 @@
 """The behaviours that can be started: those that come with the add-on, and the user's."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,16 +44,46 @@ class Behaviour:
         return Machine(self._chart, actor, direction, grammar)
 
 
-def load_behaviours(folders: Sequence[Path] = ()) -> dict[str, Behaviour]:
-    """A file takes the place of an earlier one of its name. Its directions may use any clip in the folders."""
-    files = [file for folder in (BEHAVIOURS, *folders) for file in _files_in(folder)]
+def load_behaviours(
+    folders: Sequence[Path] = (), on_fault: Callable[[DirectorError], object] | None = None
+) -> dict[str, Behaviour]:
+    """A file takes the place of an earlier one of its name. Its directions may use any clip in the folders.
+
+    A file with a mistake is left out and `on_fault` is told. With no `on_fault`, the mistake is raised.
+    """
+
+    @contextmanager
+    def excused(file: Path) -> Iterator[None]:
+        try:
+            yield
+        except DirectorError as error:
+            fault = error if error.file == file else DirectorError(f"it clashes with {error}", file)
+            if on_fault is None:
+                raise fault from None
+            on_fault(fault)
+
+    files: list[Path] = []
+    for folder in (BEHAVIOURS, *folders):
+        with excused(folder):
+            files += [file for file in _files_in(folder) if file.name.lower().endswith(SUFFIX)]
     clips = [verb for folder in folders if folder.is_dir() for verb in bvh_files(folder)]
-    charts = {chart.name: chart for chart in (read_chart(f) for f in files if f.name.lower().endswith(SUFFIX))}
-    for chart in charts.values():
-        grammar = load_grammar(chart.actors, clips)
-        for order in chart.orders:
-            order.check(grammar)
-    _check_phrases(list(charts.values()))
+    read = []
+    for file in files:
+        with excused(file):
+            chart = read_chart(file)
+            grammar = load_grammar(chart.actors, clips)
+            for order in chart.orders:
+                order.check(grammar)
+            read.append(chart)
+    charts = {chart.name: chart for chart in read}
+    try:
+        _check_phrases(list(charts.values()))
+    except DirectorError:  # One at a time is slower, but of two that clash it blames the later.
+        charts = {chart.name: chart for chart in read if chart.file.parent == BEHAVIOURS}
+        for chart in read[len(charts) :]:
+            with excused(chart.file):
+                _check_phrases(list((charts | {chart.name: chart}).values()))
+                charts[chart.name] = chart
     return {name: Behaviour(chart) for name, chart in charts.items()}
 
 
