@@ -1,5 +1,6 @@
 """Behaviours in scripts, played with no clock, and the troupe that steps them."""
 
+import math
 from functools import cache
 
 import pytest
@@ -119,3 +120,26 @@ def test_a_square_changes_only_once_its_line_is_well_crossed():
     for x in (0.4, 0.55, 0.45, 0.6, 0.7, 0.45, 0.55, 0.3, -0.7):
         seen.append((square := square_of((x, -2), square))[0])
     assert seen == [0, 0, 0, 0, 1, 1, 1, 0, -1]
+
+
+def test_a_short_part_for_another_actor_does_not_cut_a_patrol_short():
+    assert 17 < given(resolved(f"{PATROL}. Character one, nod")[0], Move)[-1].at <= 20
+    assert given(resolved(f"@0 {PATROL}. Character one. @0 nod. @4 cut")[0], Move)[-1].at < 4
+
+
+def test_nobody_waits_for_a_mark_that_somebody_will_pass_much_later():
+    passing = "Character one, wait 15 seconds, walk to here (3, 0), walk to here (3, 3). Action. Character two."
+    walker = planner()
+    for direction in parse_script(f"{SET} {passing} @0 walk to here (3, 0)", load_grammar()).directions:
+        walker.direct(direction)
+    one, two = (walker.plan().actors[f"Character {name}"].root.at(range(400))[:, :2] for name in ("One", "Two"))
+    assert math.dist(two[5 * 12], (3, 0)) < 1.2 and min(map(math.dist, one, two)) > 0.6
+
+
+def test_a_broken_file_is_left_out_and_the_others_load(tmp_path):
+    for name, start, do in (("a", "limber up", "bow"), ("b", "loosen up", "bwo"), ("c", "start greeting", "bow")):
+        text = f"format: 1\nstart: {start}\nstop: stop {name} thing\nstates:\n  only:\n    do: {do}\n"
+        (tmp_path / f"{name}.behaviour.yaml").write_text(text)
+    faults = []
+    assert set(load_behaviours([tmp_path], faults.append)) == {*behaviours(), "a"}
+    assert [each.file.name for each in faults] == ["b.behaviour.yaml", "c.behaviour.yaml"]

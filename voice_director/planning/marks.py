@@ -12,7 +12,7 @@ from .figure import Figure
 from .orders import Order, Played
 from .postures import stand_up
 from .timing import Stop, on_time
-from .travel import PERSONAL_SPACE, gait_of, standing_about, through, travel
+from .travel import PERSONAL_SPACE, gait_of, needed_later, standing_about, through, travel
 
 
 def go_to_marks(company: Company, figure: Figure, first: Order) -> list[Played]:
@@ -37,6 +37,9 @@ def go_to_marks(company: Company, figure: Figure, first: Order) -> list[Played]:
         if last and any(abs(taken - spot) < PERSONAL_SPACE for taken in standing_about(company, figure, arrives)):
             company.note(f"Somebody is standing on the mark, so {figure.name} stops beside them.")
             spot, facing = beside(company, figure, spot, previous[0]), None
+        elif last and facing is None and needed_later(company, figure, spot, arrives):
+            company.note(f"The mark is in another actor's way, so {figure.name} stops beside it.")
+            spot = beside(company, figure, spot, previous[0])
         # Steps and metres are counted once, from where they began, however often the order is taken up again.
         orders[index] = replace(order, until=due, centre=spot if act.steps or act.metres else None)
         stops.append((spot, gait))

@@ -26,6 +26,7 @@ Router = Callable[[Figure, Sequence[BaseGeometry]], list[Leg]]
 PERSONAL_SPACE = 0.68  # metres between two actors' roots
 ARMS_LENGTH = 0.55  # between two who are meeting
 REACTION_SECONDS = 1.2  # Nobody can be counted on to get out of the way sooner.
+PATIENCE_SECONDS = 3  # for which a mark is waited for
 SHUFFLE = 0.45  # A way this short is taken in side steps, without turning to face it.
 WARPS: dict[Pace, tuple[float, float]] = {"slow": (0.85, 0.8), "normal": (1, 1), "fast": (1.15, 1.1)}  # time, stride
 PACED: dict[Pace, str] = {"slow": "{} slowly", "normal": "{}", "fast": "{} fast"}
@@ -104,7 +105,8 @@ def travel(
     ]
     all_still = max((other.now for other, _, _ in others), default=0) - figure.now
     best: tuple[float, Figure, list[int]] | None = None
-    for wait in (0, 1, 2, 4, *[all_still / figure.fps] * (all_still > figure.frames(4))):
+    longer = [wait for wait in (8, 16, all_still / figure.fps) if 4 < wait <= all_still / figure.fps]
+    for wait in (0, 1, 2, 4, *longer):
         people: list[BaseGeometry] = []
         for _ in range(min(len(others), 3) + 2):
             trial = copy(figure)
@@ -241,6 +243,17 @@ def _known_until(company: Company, other: Figure) -> int:
 def standing_about(company: Company, figure: Figure, frame: int) -> list[complex]:
     """Where the others end up, of those who will not have gone on by a frame."""
     return [other.place for other in company.others(figure) if _known_until(company, other) >= frame]
+
+
+def needed_later(company: Company, figure: Figure, spot: complex, arrives: int) -> bool:
+    """Whether somebody is planned to be on a spot so long after `arrives` that it is not worth waiting for."""
+    since = arrives + figure.frames(PATIENCE_SECONDS)
+    ways = (
+        on_floor(other.root.at(np.arange(since, other.now + 1)))
+        for other in company.others(figure)
+        if other.now >= since
+    )
+    return any((abs(way - spot) < PERSONAL_SPACE).any() for way in ways)
 
 
 def _closest_call(
