@@ -154,3 +154,10 @@ def test_a_line_under_a_camera_move_is_no_hold(scene, tmp_path):
 def test_a_panel_folder_with_too_long_a_name_is_refused(scene, steps, tmp_path):
     with pytest.raises(DirectorError, match="cannot be written"):
         list(steps(staged(scene, "Nod."), panels=tmp_path / ("x" * 300)))
+
+
+def test_chalk_is_not_labelled_on_the_floor_plan_nor_named_before_it_is_drawn(scene, steps, tmp_path):
+    plan = staged(scene, "Place a ball here (2, 0). @0 walk to here (0, -2). @3 place a chalk cross here (0, -2)")
+    list(steps(plan, pdf=tmp_path / "board.pdf"))
+    text = " ".join(page.extract_text() for page in PdfReader(tmp_path / "board.pdf").pages).lower()
+    assert "ball" in text and "chalk" not in text

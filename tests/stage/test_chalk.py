@@ -1,7 +1,9 @@
+import numpy as np
 import pytest
 
 from tests.takes import plan_of
 from voice_director.errors import DirectorError
+from voice_director.stage.filming import footage_of
 from voice_director.stage.staging import stage_plan
 from voice_director.stage.survey import survey
 
@@ -40,3 +42,11 @@ def test_nobody_walks_round_a_drawing_or_picks_it_up():
     assert [each.prop.name for each in chalked.props if each.holds] == ["Ball"]
     with pytest.raises(DirectorError, match="drawn on the floor"):
         plan_of("Place a chalk cross here (0, -3). Pick up the chalk cross.")
+
+
+def test_the_master_keeps_a_grid_in_the_picture(scene):
+    plan = plan_of(f"Place character two here (0, 0). Character one.\n{GAME}@3 walk to here (0, -2)")
+    stage_plan(scene, plan, 1)
+    corners = np.array([(x, y, 0) for x in (-1.5, 1.5) for y in (-4.5, -1.5)])
+    with footage_of(scene, plan, 1) as footage:
+        assert all((abs(footage.view(frame).project(corners)[:, :2] - 0.5) < 0.5).all() for frame in footage.glances)

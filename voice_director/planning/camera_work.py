@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from . import damping, filters, framing, moves
+from .chalk import Drawing
 from .curves import clamp, lengths
 from .dodging import Dodger, dodged
 from .framing import AIM, EYE, SPREAD, Cast, Composition
@@ -41,12 +42,13 @@ class CameraWork:
         obstacles: Sequence[Obstacle],
         fps: float,
         aspect: float,
+        grids: Sequence[Drawing] = (),
     ) -> None:
         self.setup, self.first, self.obstacles, self.fps, self.aspect = setup, first, obstacles, fps, aspect
         margin = round(1.5 * fps)  # Smoothing needs frames on either side.
         frames = np.arange(first - margin, last + margin + 1)
         self.run = slice(margin, margin + last - first + 1)
-        self.frames, self.cast = frames[self.run], Cast.on(frames, actors)
+        self.frames, self.cast = frames[self.run], Cast.on(frames, actors, grids)
         self.stand = Stand(setup, azimuth, frames, self.cast, obstacles, fps, aspect)
         self.subjects = self.stand.subjects
 

@@ -1,5 +1,6 @@
 """Flat drawings on the floor. They are props that nobody handles, and that appear and are rubbed out on cue."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -28,3 +29,7 @@ class Drawing(Prop):
         before = self.size.until(frame)
         sizes = before.final + (size - before.final) * ease(np.arange(1, frames + 1) / frames)[:, None]
         return replace(self, size=before.extended(sizes, 0.02))
+
+
+def drawings_among(props: Iterable[Prop]) -> tuple[Drawing, ...]:
+    return tuple(prop for prop in props if isinstance(prop, Drawing))

@@ -8,6 +8,7 @@ import numpy as np
 from ..direction.acts import Cover
 from . import assembly, moves
 from .attention import looks_of
+from .chalk import GRID, drawings_among
 from .company import Company
 from .coverage import coverage
 from .gaze import Gazes
@@ -60,6 +61,8 @@ class Filming:
                 self._cuts = coverage(actors, beats, lines, last_frame, company.fps, self._cuts, since)
                 self._covered = cast
             first, self.until = last_frame if changed_from is None else changed_from, last_frame
+            drawings = drawings_among(each.motion.prop for each in company.props.latest)
+            crew.grids = tuple(each for each in drawings if each.kind == GRID)
             crew.update(first, last_frame, actors, company.floor.obstacles, blocked=blocked, coverage=self._cuts)
 
 

@@ -3,7 +3,7 @@
 A pose is seven numbers: the eye, the point that it aims at, and the spread (the tangent of half the vertical view).
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..motion.skeleton import INDEX, MANNEQUIN
+from .chalk import Drawing
 from .curves import clamp, lengths, slope
 from .filters import smoothed
 from .setups import LONG, Setup
@@ -42,9 +43,11 @@ class Cast:
     gazes: np.ndarray  # x, y, z of what each looks at, and how much
     heights: np.ndarray
     skulls: np.ndarray  # from there to the crown
+    grids: tuple[Drawing, ...]  # of chalk
+    drawn: np.ndarray  # (frames, grids): from 0 to 1
 
     @classmethod
-    def on(cls, frames: np.ndarray, actors: Mapping[str, "Performance"]) -> "Cast":
+    def on(cls, frames: np.ndarray, actors: Mapping[str, "Performance"], grids: Sequence[Drawing] = ()) -> "Cast":
         """An empty stage is framed as if the mannequin stood at the origin."""
         bodies = [actor.body for actor in actors.values()] or [MANNEQUIN]
         roots, heads = np.zeros((2, len(frames), len(bodies), 3))
@@ -57,12 +60,13 @@ class Cast:
         skulls = np.maximum(heights - [body.rest[INDEX["Head"], 2] for body in bodies], 0.1 * heights)
         # A head that leans out over the feet tips the same way.
         heads[..., :2] += 0.15 * (heads - roots)[..., :2]
-        return cls(tuple(actors), roots * (1, 1, 0), roots[..., 2], heads, gazes, heights, skulls)
+        drawn = np.array([grid.size.at(frames)[:, 0] for grid in grids]).reshape(len(grids), len(frames)).T
+        return cls(tuple(actors), roots * (1, 1, 0), roots[..., 2], heads, gazes, heights, skulls, tuple(grids), drawn)
 
     def at(self, frames: np.ndarray | slice) -> "Cast":
         """On some of its frames, by index."""
         feet, headings, heads, gazes = (each[frames] for each in (self.feet, self.headings, self.heads, self.gazes))
-        return replace(self, feet=feet, headings=headings, heads=heads, gazes=gazes)
+        return replace(self, feet=feet, headings=headings, heads=heads, gazes=gazes, drawn=self.drawn[frames])
 
     @cached_property
     def faces(self) -> np.ndarray:
@@ -124,6 +128,8 @@ def compose(
     waist = 0.5 * cast.heights[subjects].max()
     if size >= LONG:
         points = _figures(cast, subjects, right, company=angle not in ("shoulder", "over") and covered is None)
+        if angle == "master" and not setup.subjects:
+            points = np.hstack([points, *_grids(cast)])
         aim = middle(cast.feet[:, subjects] if angle == "panning" else points * (1, 1, 0), right) + waist * UP
     else:
         points = faces(cast, subjects, right, size)
@@ -248,6 +254,18 @@ def _figures(cast: Cast, subjects: list[int], right: np.ndarray, *, company: boo
     aside = 0.2 * cast.heights[:, None] * right[:, None]
     crowns = feet + tops[..., None] * UP
     return np.hstack([feet - aside, feet + aside, crowns - aside, crowns + aside])
+
+
+def _grids(cast: Cast) -> list[np.ndarray]:
+    """The corners of each chalk grid. They slide into the nearest actor's feet while it is not there, or far off."""
+    found = []
+    for grid, drawn in zip(cast.grids, cast.drawn.T, strict=True):
+        apart = lengths(cast.feet - grid.centre)
+        feet = np.take_along_axis(cast.feet, apart.argmin(axis=1)[:, None, None], axis=1)
+        corners = grid.centre + grid.radius * np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]])
+        belongs = drawn * np.interp(apart.min(axis=1), COMPANY, (1, 0))
+        found.append(feet + belongs[:, None, None] * (corners - feet))
+    return found
 
 
 def _along(vectors: np.ndarray, axes: np.ndarray) -> np.ndarray:

@@ -21,6 +21,7 @@ from ..direction.acts import (
     Wait,
     Wander,
 )
+from .chalk import Drawing
 from .footage import Footage
 from .orders import PAIRED
 from .panels import Panel
@@ -224,7 +225,8 @@ class _Telling:
         gaps = {billed(name): route[frame] - point for name, route in self.footage.routes.items()}
         del gaps[billed(self.beat.actor)]
         for motion in self.footage.plan.props:
-            if not any(hold.at(self.start)[0] for hold in motion.holds.values()):
+            unseen = isinstance(motion.prop, Drawing) and motion.prop.size.at(self.start)[0] < 0.5
+            if not unseen and not any(hold.at(self.start)[0] for hold in motion.holds.values()):
                 place = motion.place.at(self.start)[:2]
                 gaps[self._landmark(place, 0.05) or f"the {plain_name(motion.prop.name)}"] = place - point
         near = min(gaps, key=lambda name: float(np.linalg.norm(gaps[name])), default=None)

@@ -12,6 +12,7 @@ import numpy as np
 
 from ..direction.acts import Cover
 from .camera_work import CameraWork
+from .chalk import Drawing
 from .framing import AIM, EYE, SPREAD, Cast, bearings
 from .lenses import spread_of
 from .moves import SECONDS
@@ -62,6 +63,7 @@ class CameraCrew:
         self._new_cues: list[int] = []
         self._setups = setups_for({})
         self.covers = False
+        self.grids: tuple[Drawing, ...] = ()  # of chalk, which a master takes in
         self.shots: tuple[Shot, ...] = ()
         self._worked: list[_Worked] = []
 
@@ -128,7 +130,7 @@ class CameraCrew:
     ) -> _Worked:
         cast = Cast.on(np.linspace(setup.start, last, 24).astype(int), actors)
         azimuth = opening_azimuth(setup, cast, obstacles, self._aspect, _establishing(before))
-        work = CameraWork(setup, azimuth, setup.start, last, actors, obstacles, self._fps, self._aspect)
+        work = CameraWork(setup, azimuth, setup.start, last, actors, obstacles, self._fps, self._aspect, self.grids)
         rows = work.rows(None, lock_off=blocked)
         location, rotation, lens = self._keyed(work.poses(rows), setup.start, None)
         shot = Shot(f"Shot {len(before) + 1}", setup.start, location, rotation, lens, setup)
@@ -151,7 +153,9 @@ class CameraCrew:
         rows = worked.rows.until(first)
         tracks = [track.until(first) for track in (shot.location, shot.rotation, shot.lens)]
         if first < last:
-            work = CameraWork(setup, worked.azimuth, first, last, actors, obstacles, self._fps, self._aspect)
+            work = CameraWork(
+                setup, worked.azimuth, first, last, actors, obstacles, self._fps, self._aspect, self.grids
+            )
             added = work.rows(rows.at([first - 1, first]), lock_off=False)
             rows, tracks = rows.continued(first, added[1:]), self._keyed(work.poses(added), first, tracks)
         location, rotation, lens = tracks

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
+from ..planning.chalk import GRID, Drawing, drawings_among
 from ..planning.footage import Footage, Viewpoint
 from ..planning.narration import billed
 from .board_cards import Ink, Slate, ink_of
@@ -37,7 +38,12 @@ class _Drawing:
         points = np.vstack([*self.routes.values(), *(view.place[:2] for slate in slates for view in slate.views)])
         action = shapely.multipoints(points).envelope.buffer(3)
         near = [mark.outline.intersection(action) for mark in footage.landmarks]
-        props = [place[:2] for place in footage.props.values() if action.contains(shapely.Point(place[:2]))]
+        drawings = drawings_among(motion.prop for motion in footage.plan.props)
+        self.chalk = [each for each in drawings if each.size.at(slates[-1].cut.end)[0] > 0.5]
+        self.props = {name: at for name, at in footage.props.items() if all(name != each.name for each in drawings)}
+        props = [place[:2] for place in self.props.values() if action.contains(shapely.Point(place[:2]))]
+        chalked = (shapely.Point(each.centre[:2]).buffer(each.radius).envelope for each in self.chalk)
+        near += [outline.intersection(action) for outline in chalked]
         points = np.vstack([points, shapely.get_coordinates(near), *props])
         low, high = points.min(axis=0), points.max(axis=0)
         self.middle, self.scale = (low + high) / 2, float(((_MAP - 30) / np.maximum(high - low, 4)).min())
@@ -51,6 +57,8 @@ class _Drawing:
         self._grid()
         for mark in self.footage.landmarks:
             self._outline(mark.outline)
+        for each in self.chalk:
+            self._chalk(each)
         stations = self._stations()
         for view, frame, _ in stations:
             self._field(view, frame, 90 if len(stations) < 5 else 40)
@@ -59,7 +67,7 @@ class _Drawing:
         labels = [label for name in self.routes for label in self._route(name)]
         for view, _, _ in stations:
             self._camera(view)
-        for name, place in self.footage.props.items():
+        for name, place in self.props.items():
             self._dot(self.at(np.array(place)), 1.2, INK, (245, 200, 60))
             labels.append((self.at(np.array(place)), name, 6.5, INK))
         for view, _, numbers in stations:
@@ -90,6 +98,20 @@ class _Drawing:
             self._shape(np.vstack([piece for ring in rings for piece in (ring, rings[0][:1])]), "F")
             for ring in rings:
                 self._shape(ring, "D")
+
+    def _chalk(self, drawing: Drawing) -> None:
+        """As it is on the floor, so it needs no label."""
+        (x, y), reach = self.at(np.array(drawing.centre)), drawing.radius * self.scale
+        self.paper.pen(GREY, 0.4, GREY)
+        if drawing.kind == GRID:
+            for step in np.linspace(-reach, reach, 4):
+                self.paper.line(x - reach, y + step, x + reach, y + step)
+                self.paper.line(x + step, y - reach, x + step, y + reach)
+        elif drawing.kind == "chalk cross":
+            for rise in (reach, -reach):
+                self.paper.line(x - reach, y - rise, x + reach, y + rise)
+        else:
+            self.paper.ellipse(x - reach, y - reach, 2 * reach, 2 * reach, "F" if drawing.kind == "chalk spot" else "D")
 
     def _stations(self) -> list[tuple[Viewpoint, int, list[str]]]:
         """Shots from one place and in one direction share a symbol."""
