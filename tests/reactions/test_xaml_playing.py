@@ -106,9 +106,35 @@ def test_a_cycle_goes_on_for_as_long_as_the_command_beside_it(tmp_path):
     assert bent(take, 1.25) == 0.5 and bent(take, arrives - 0.05) is not None and bent(take, arrives + 0.15) is None
 
 
-def test_a_long_gesture_does_not_hold_up_the_sequence_beside_it(tmp_path):
-    take = play(tmp_path, item("", bend('end="9s"'), seq(ERRAND, ERRAND.replace("-2", "-4"), NOD)))
-    assert cues(take)[-1][1] == "nod" and 4 < cues(take)[-1][0] < 6.5
+def test_keys_that_repeat_are_stopped_with_the_sequence_beside_them(tmp_path):
+    take = play(tmp_path, item("", seq(ERRAND, NOD, "<AnimHigh>turn left</AnimHigh>"), bend('cycle="3s"')))
+    *_, keys, turn, stop = planned(take).beats
+    assert cues(take)[-1][1].startswith("stop keyed") and keys.start == 72 and keys.end == turn.end == stop.start
+
+
+@pytest.mark.parametrize(("src", "stop"), [("Walk", "stop"), ("listen", "stop keyed listen")])
+def test_a_conversation_that_is_cut_off_takes_its_animation_with_it(tmp_path, src, stop):
+    block = f'<block><animation><AnimImport src="{src}"/></animation></block>'
+    at, words = cues(play(tmp_path, f'<AnimPlugin end="1250"><xaml-v>{block}</xaml-v></AnimPlugin>'))[-1]
+    assert (at, words.rstrip(" 0123456789")) == (1.25, stop)
+
+
+@pytest.mark.parametrize("beside", [bend('end="9s"'), '<AnimImport src="Wave" end="9s"/>'], ids=["keys", "wave"])
+def test_a_long_gesture_does_not_hold_up_the_sequence_beside_it(tmp_path, beside):
+    steps = seq(ERRAND, "<AnimHigh>walk forward 3 metres</AnimHigh>", NOD, "<AnimHigh>turn left</AnimHigh>")
+    alone, under = cues(play(tmp_path, steps)), cues(play(tmp_path, item("", beside, steps)))
+    began = {words: at for at, words in under}
+    assert [began[words] for _, words in alone] == pytest.approx([at for at, _ in alone], abs=0.1)
+
+
+def test_a_nod_ends_with_its_parent_though_the_walk_goes_on(tmp_path):
+    plan = planned(play(tmp_path, item("", '<AnimImport src="Walk" end="3s"/>', item('end="750"', NOD))))
+    assert [(beat.start, beat.end) for beat in plan.beats[:2]] == [(0, 72), (0, 18)]
+
+
+def test_a_wave_ends_with_its_parent_though_the_bow_under_it_is_finished(tmp_path):
+    plan = planned(play(tmp_path, item('end="750"', '<AnimImport src="Bow"/><AnimImport src="Wave"/>')))
+    assert max(strip.end for strip in plan.actors[ONE].layers) < 1.25 * 24
 
 
 def test_part_of_another_file_is_imported_for_another_actor(tmp_path):

@@ -18,6 +18,7 @@ from ..direction.acts import (
     PlaceProp,
     Select,
     SetAct,
+    Stop,
 )
 from ..direction.take import check_count
 from ..direction.written import WrittenClip
@@ -104,6 +105,15 @@ class Planner:
         if any(who == name for who, _ in unended(company)):
             return inf
         return max(company.figures[name].now, company.figures[name].played.end) / company.fps
+
+    def moves_until(self, actor: str) -> float:
+        """As `busy_until`, for the body alone: lines and gestures that play over it do not count."""
+        company, name = self._company, self.casting.player(actor)
+        if name not in company.figures:
+            return 0.0
+        if (name, Stop()) in unended(company):
+            return inf
+        return company.figures[name].now / company.fps
 
     def learn(self, clips: Iterable[WrittenClip]) -> None:
         """From now on, they play their verbs."""
@@ -250,7 +260,7 @@ class Planner:
         """Brings heads and cameras up to date, from `frame` or from wherever anybody was changed."""
         company = self._company
         changed = [cut + 1 for cut in company.rewound.values()] + ([] if frame is None else [frame])
-        if not self._filming.crew.shots or (self._set_changed and not company.clock):
+        if not self._filming.crew.shots or ((self._set_changed or said == 0) and not company.clock):
             changed.append(0)
         self._set_changed, company.rewound = False, {}
         fit_keys(company.figures.values())

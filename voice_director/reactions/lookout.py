@@ -89,8 +89,9 @@ class Sight:
     def _presence(self, name: str) -> Presence:
         x, y, heading = map(float, self.plan.actors[name].root.at(self.frame))
         speaks = max((line.end for line in self.plan.lines if line.actor == name), default=0) / self.plan.fps
-        busy = max(self.planner.busy_until(role_of(name, self.planner.casting)), speaks)
-        return Presence((x, y), self.square(name, (x, y)), heading, busy, speaks)
+        role = role_of(name, self.planner.casting)
+        busy, moves = max(self.planner.busy_until(role), speaks), self.planner.moves_until(role)
+        return Presence((x, y), self.square(name, (x, y)), heading, busy, speaks, moves)
 
 
 class Lookout:

@@ -21,6 +21,7 @@ class Presence:
     heading: float = 0  # radians; 0 faces -Y, and left is positive
     busy_until: float = 0  # when all that it has been told is done, lines and gestures included
     speaks_until: float = 0
+    moves_until: float = 0  # when its body is done, whatever plays over it
 
 
 @dataclass(frozen=True)

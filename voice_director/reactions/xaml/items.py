@@ -56,7 +56,7 @@ class Told:
     layer: str | None = None
     usual: Length = None  # how long it takes, should something else keep the actor busy for longer
     ends_itself: bool = False  # No words stop it, so it is told how long to go on.
-    written: bool = False  # It plays a clip of the script's own, which "stop" leaves alone.
+    written: bool = False  # It plays a clip of the script's own, which is stopped only by name.
 
 
 @dataclass(frozen=True)

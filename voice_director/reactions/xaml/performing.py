@@ -9,14 +9,15 @@ from ...direction.acts import ActorAct, Direction, Mood, Perform, Stop, Turn, Wa
 from ...direction.calls import Call
 from ...direction.take import retimed
 from ...direction.written import WrittenClip
+from ...planning.layers import LAYER_BLEND_SECONDS
 from ...planning.orders import UNENDED_SECONDS
-from ..world import TICK_SECONDS, Cue, Reactor, World
+from ..world import TICK_SECONDS, Cue, Presence, Reactor, World
 from .commands import LINE, sayable
+from .cutting_off import SHORTEST_SECONDS, stops_for
 from .items import ENDLESS, Plugged, Told
 from .score import EPSILON, Relay, Score
 from .whereabouts import aimed, cast
 
-_STILL_SECONDS = 0.6  # An actor who has not stirred for this long has arrived.
 # Yields while it waits, with the time at which it will end if that is known yet. Returns the time at which it did.
 _Process = Generator[float | None, None, float]
 
@@ -37,7 +38,6 @@ class _Request:
 
     at: float
     told: Told
-    bound: _Bound
     stops: bool = False
     before: float | None = None
     after: float | None = None
@@ -147,67 +147,71 @@ class Performance:
         while self._world.seconds < start - EPSILON:
             yield None
         self._plugins.append(plugin := plugged.start())
+        given: list[Cue] = []
         while not self._is_due(bound.at):
             if id(plugin) not in self._stepped:  # A step may come round to it twice.
                 self._stepped.add(id(plugin))
-                self._relayed += plugin.step(self._world)
+                self._relayed += (cues := plugin.step(self._world))
+                given += cues
             if plugin.done:
                 break
             yield None
         self._plugins.remove(plugin)
-        return self._world.seconds if plugin.done else bound.at
+        if plugin.done:
+            return self._world.seconds
+        self._relayed += stops_for(given, plugin.clips, bound.at)
+        return bound.at
 
     def _tell(self, told: Told, start: float, bound: _Bound) -> _Process:
-        if told.ends_itself:
+        if told.ends_itself or bound.at - start < _fitted_seconds(told) - 0.002:
             seconds = sayable(bound.at - start if bound.at < ENDLESS else UNENDED_SECONDS)
             timed = tuple(retimed(each, seconds) or each for each in told.directions)
             told = replace(told, directions=timed, seconds=seconds)
-        self._asked.append(request := _Request(start, told, bound))
+        self._asked.append(request := _Request(start, told))
         end = ENDLESS if told.seconds is None else start + told.seconds
         if told.seconds is None:
             while request.after is None:
                 yield None
-            end = yield from self._watch(request, bound)
+            end = self._end_of(request)
         while not self._is_due(min(end, bound.at)):
             yield min(end, bound.at)
-        if end > bound.at + 0.002 and told.layer != LINE and not told.written:
-            self._asked.append(_Request(max(bound.at, start + 0.001), told, bound, stops=True))
+        if end > bound.at + 0.002 and told.layer != LINE:
+            soonest = start + (SHORTEST_SECONDS if told.written else 0.001)
+            if end > soonest + 0.002:
+                self._asked.append(_Request(max(bound.at, soonest), told, stops=True))
         else:
             request.ended = end
         return min(end, bound.at)
 
-    def _watch(self, request: _Request, bound: _Bound) -> _Process:
-        """When it ends. If something else kept the actor busy for longer still, that has to be seen."""
+    def _end_of(self, request: _Request) -> float:
+        """Read off the plan, in which something else may keep the actor busy for longer still."""
         assert request.before is not None and request.after is not None
         told, after = request.told, max(request.after, request.at)
-        if after < ENDLESS and (after != request.before or after == request.at):
+        shows = after < ENDLESS and (after != request.before or after == request.at)
+        moves = max([request.at, *(each.moves_until for each in self._presences(told))])
+        if not told.layer and moves < ENDLESS and not (shows and told.directions[1:]):
+            return moves
+        if shows:
             return after
-        presences = [self._world.actors[name] for name in cast(told.actor, self._world) if name in self._world.actors]
         if told.layer == LINE:
-            return max([request.at, *(each.speaks_until for each in presences)])
-        if told.usual or told.layer or (after == ENDLESS == request.before and not told.directions[0].marks):
-            return min(after, request.at + (told.usual or 1))
-        stirred, last = request.at, None
-        while not self._is_due(min(after, bound.at)):
-            if (pose := self._stances(told)) != last:
-                stirred, last = max(self._world.seconds, request.at), pose
-            elif self._world.seconds > stirred + _STILL_SECONDS:
-                return self._world.seconds
-            yield None
+            return max([request.at, *(each.speaks_until for each in self._presences(told))])
+        if told.usual or told.layer or (request.before == ENDLESS and not told.directions[0].marks):
+            return min(after, request.at + (_fitted_seconds(told) or told.usual or 1))
         return after
 
-    def _stances(self, told: Told) -> list[tuple[float, ...]]:
-        found = filter(None, map(self._world.actors.get, cast(told.actor, self._world)))
-        return [tuple(round(value, 2) for value in (*each.place, each.heading)) for each in found]
+    def _presences(self, told: Told) -> list[Presence]:
+        return [self._world.actors[name] for name in cast(told.actor, self._world) if name in self._world.actors]
 
     def _busy_until(self, told: Told) -> float:
-        found = filter(None, map(self._world.actors.get, cast(told.actor, self._world)))
-        return max((each.busy_until for each in found), default=-math.inf)
+        return max((each.busy_until for each in self._presences(told)), default=-math.inf)
 
     def _cues(self) -> list[Cue]:
         """As far as the first direction whose length the next step is to show."""
         cues: list[Cue] = []
-        self._asked.sort(key=lambda request: request.turn)
+        # A wave is stopped by name before the body is: "stop" waits for a bow or a jump to finish.
+        self._asked.sort(
+            key=lambda each: (each.turn, not (each.stops and each.told.layer and each.told.seconds == ENDLESS))
+        )
         while self._asked and not self._measured:
             request = self._asked.pop(0)
             told, directions = request.told, self._stop(request) if request.stops else self._begin(request)
@@ -221,9 +225,7 @@ class Performance:
     def _begin(self, request: _Request) -> Sequence[Direction]:
         told, playing = request.told, self._playing.get(request.channel)
         if told.written:
-            left = request.bound.at - request.at
-            cut = retimed(told.directions[0], sayable(left)) if left < (told.seconds or 0) - 0.002 else None
-            return (cut or told.directions[0],)
+            return told.directions
         keeps_going = playing and playing.told.seconds == ENDLESS and _is_in_stride(told)
         if told.seconds != 0 and told.layer != LINE and not keeps_going:
             self._playing[request.channel] = request
@@ -235,6 +237,8 @@ class Performance:
 
     def _stop(self, request: _Request) -> Sequence[Direction]:
         told, playing = request.told, self._playing.get(request.channel)
+        if told.written:
+            return [Direction(Stop(told.layer), line=told.directions[0].line)]
         if not playing or playing.told is not told:
             return ()
         line, now = told.directions[0].line, [each for each in self._asked if each.turn[0] == request.turn[0]]
@@ -256,6 +260,16 @@ class Performance:
             return [Direction(Stop(), line=line)]
         # "Stop" would end the rest of what the actor is doing too.
         return stops if told.layer or following else [*stops, Direction(Wait(seconds=0.1), line=line)]
+
+
+def _fitted_seconds(told: Told) -> float:
+    """How long a written clip or a gesture such as a nod takes, unless it is given less. Anything else has 0."""
+    act = told.directions[0].act
+    if told.written:
+        return told.seconds or 0
+    if not (told.layer and told.usual and isinstance(act, Perform)) or told.seconds == ENDLESS:
+        return 0
+    return act.seconds or told.usual - LAYER_BLEND_SECONDS
 
 
 def _is_in_stride(told: Told) -> bool:
