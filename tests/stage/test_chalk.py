@@ -50,3 +50,12 @@ def test_the_master_keeps_a_grid_in_the_picture(scene):
     corners = np.array([(x, y, 0) for x in (-1.5, 1.5) for y in (-4.5, -1.5)])
     with footage_of(scene, plan, 1) as footage:
         assert all((abs(footage.view(frame).project(corners)[:, :2] - 0.5) < 0.5).all() for frame in footage.glances)
+
+
+def test_pointing_at_a_near_square_does_not_flip_the_elbow(scene):
+    stage_plan(scene, plan := plan_of("Point here (-1, -3). Point here (0, -1)"), 1)
+    elbow, places = scene.objects["Character One"].pose.bones["RightForeArm"], []
+    for frame in range(1, plan.last_frame):
+        scene.frame_set(frame)
+        places.append(elbow.head[:])
+    assert np.linalg.norm(np.diff(places, 4, axis=0), axis=1).max() / 6 < 0.04

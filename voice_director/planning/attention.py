@@ -47,9 +47,9 @@ def attend(company: Company, figure: Figure, order: Order) -> list[Played]:
     back = -ahead(figure.heading) * 0.97 * np.linalg.norm(hand - socket)
     shoulder = np.array([wrist[0] + back.real, wrist[1] + back.imag, socket[2]])
     along = (target - shoulder) / (np.linalg.norm(target - shoulder) + 1e-9)
-    figure.reach(
-        strip, raised, max(lowered, raised), shoulder + along * 0.98 * np.linalg.norm(wrist - shoulder) - wrist
-    )
+    # At full stretch, since IK may bend a nearly straight elbow the wrong way.
+    stretched = shoulder + along * 1.01 * np.linalg.norm(wrist - shoulder)
+    figure.reach(strip, raised, max(lowered, raised), stretched - wrist)
     played = Played(order, start, figure.now, (raised + lowered) // 2, strip.start, ends=("*",))
     return [replace(played, looks_at=_at(aim))]
 
