@@ -49,6 +49,15 @@ def test_a_live_direction_takes_effect_at_the_playhead_and_leaves_what_was_seen(
     assert ends_at()[0] > 2
 
 
+def test_the_opening_shot_is_the_same_live_and_played_again(scene):
+    direct("character two")
+    direct("walk", frame=1)
+    live = watch(scene, [1, 30])["camera"]
+    takes.current(scene).write("# again\n")
+    watcher.catch_up(scene)
+    assert np.allclose(watch(scene, [1, 30])["camera"], live, atol=1e-3)
+
+
 def test_a_mark_while_nothing_plays_blocks_until_action(scene):
     direct("walk to here (2, -3)")
     direct("then sit down")

@@ -13,6 +13,7 @@ import bpy
 
 from ..direction.acts import Control, Direction, Say
 from ..direction.grammar import Grammar
+from ..direction.renaming import THING_FIELDS, names_used
 from ..direction.script import edited_script, parse_script, with_recordings, write_direction, write_lines
 from ..direction.sources import write_source
 from ..direction.take import Take, standing, with_casting, with_clips
@@ -84,7 +85,9 @@ class Book:
         clips: Sequence[WrittenClip] = (),
     ) -> list[str]:
         """Returns the notes. `clips` join the header. If anything fails, the take and the scene stay as they were."""
-        if self._layout != layout(scene):
+        # A visitor that is being dragged would otherwise have the whole take played again at each reaction.
+        reacts = all(each.source and not names_used(each, THING_FIELDS) for each in directions)
+        if not reacts and self._layout != layout(scene):
             self.cached = None
         before = self.production(scene)
         production = before.fork()
