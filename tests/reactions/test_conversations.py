@@ -179,6 +179,12 @@ def test_a_fields_animation_plays_while_it_listens(written):
     assert acts == [(0, Say("Where?")), (1, Perform("wave", seconds=10)), (2, Stop()), (2.1, Say("library"))]
 
 
+def test_listening_ends_with_the_answer(written):
+    content = field(PLACES + '<animation><AnimImport src="listen"/></animation>')
+    _, (began, listens), *rest = play(load(written(content)), said={2.0: [Remark("library")]})
+    assert began == 1 and rest == [(2, Stop(listens.verb)), (2.1, Say("library"))]
+
+
 def test_a_block_waits_for_its_animation_and_a_form_talks_over_its_own(written):
     wave = "<animation>Wave for three seconds</animation>"
     for content, at in ((f"<block>{wave}Hello</block>", 3), (f"<form>{wave}<block>Hello</block></form>", 0)):

@@ -2,8 +2,9 @@
 
 from collections.abc import Generator, Sequence
 
-from ...direction.acts import Direction, Say, Stop
+from ...direction.acts import Direction, Say
 from ..world import Cue, Reactor, Remark, World
+from ..xaml.cutting_off import stops_for
 from ..xaml.plugins import Element, Host
 from .expressions import Values
 from .matching import Listening
@@ -21,7 +22,7 @@ class Acting:
         self._host, self._reach = host, reach
         self._world = World(0, {})
         self._cues: list[Cue] = []
-        self._moved: set[str] = set()  # by the animation that is playing
+        self._given: list[Cue] = []  # by the animation that is playing
         self.playing: Reactor | None = None
         self.listening: Listening | None = None
 
@@ -98,7 +99,7 @@ class Acting:
 
     def stop_playing(self) -> None:
         if self.playing:
-            self._cues += [Cue(actor, Direction(Stop())) for actor in sorted(self._moved)]
+            self._cues += stops_for(self._given, self.playing.clips, self._world.seconds)
             self.playing = None
 
     @property
@@ -118,7 +119,7 @@ class Acting:
         return next(filter(None, options), None)
 
     def _start(self, items: Sequence[Element], values: Values) -> None:
-        self._reach.passed, self._moved = dict(values), set()
+        self._reach.passed, self._given = dict(values), []
         self.playing = self._host.animation([with_values(item, values) for item in items])
         self._step_animation()
 
@@ -126,7 +127,7 @@ class Acting:
         if self.playing:
             cues = self.playing.step(self._world)
             self._cues += cues
-            self._moved |= {cue.actor for cue in cues}
+            self._given += cues
             self._reach.jumps *= not cues
             if self.playing.done:
                 self.playing = None
