@@ -1,4 +1,6 @@
+import atexit
 import importlib.util
+import os
 import sys
 from pathlib import Path
 
@@ -50,3 +52,15 @@ def add_on(scene):
     voice_director.register()
     yield
     voice_director.unregister()
+
+
+def pytest_sessionfinish(session):
+    """The bpy wheel can hang after Python has finished, so a process that used it leaves before then."""
+    if "bpy" in sys.modules:
+        session.config.add_cleanup(lambda: atexit.register(_leave, int(session.exitstatus)))
+
+
+def _leave(status):
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(status)

@@ -41,6 +41,10 @@ class Machine:
         self._taken: set[Transition] = set()
 
     @property
+    def state(self) -> str:
+        return next((name for name, state in self._chart.states.items() if state is self._state), "")
+
+    @property
     def calls(self) -> tuple[Call, ...]:
         return tuple(dict.fromkeys(each.heard for each in self._transitions if each.heard))
 

@@ -28,7 +28,7 @@ def behaviours(wait: bool) -> Mapping[str, Behaviour] | None:
         return None
     found, offered, faults = loading.result()
     if (offered, faults) != (shown.offered, shown.faults):
-        shown.offered, shown.faults = offered, faults
+        shown.offered, shown.faults = offered, tuple(map(str, faults))
         redraw()
     return found
 
@@ -50,15 +50,12 @@ def _loading(folders: tuple[Path, ...], _stamps: object) -> Future[_Loaded]:
 
 
 def _load(folders: tuple[Path, ...]) -> _Loaded:
-    """With a mistake in a file of the user's, those that come with the add-on still serve."""
-    faults: tuple[str, ...] = ()
-    try:
-        found = load_behaviours(folders)
-    except DirectorError as error:
-        found, faults = _load(())[0] if folders else {}, (str(error),)
+    """A file with a mistake in it is left out, and the rest still serve."""
+    faults: list[DirectorError] = []
+    found = load_behaviours(folders, faults.append)
     grammar = load_grammar().extended([call for each in found.values() for call in (each.call, each.stop_call)])
     offered = tuple(Offered(name, _phrase(each, grammar)) for name, each in found.items())
-    return found, offered, faults
+    return found, offered, tuple(map(str, faults))
 
 
 def _phrase(behaviour: Behaviour, grammar: Grammar) -> str:
