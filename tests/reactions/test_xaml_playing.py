@@ -161,6 +161,12 @@ def test_walking_to_the_user_stops_short_and_faces_them(tmp_path):
     assert path(alone)[-1] == pytest.approx(-1.9j, abs=0.05)
 
 
+def test_the_user_is_found_where_the_step_before_placed_them(tmp_path):
+    steps = ("place character two here (4, 0)", "Walk to user.location")
+    plan = planned(play(tmp_path, seq(*(f"<AnimHigh>{step}</AnimHigh>" for step in steps))))
+    assert path(plan)[-1] == pytest.approx(2.9, abs=0.2)
+
+
 def test_listening_needs_no_clip_and_a_file_of_that_name_replaces_it(tmp_path):
     assert bent(play(tmp_path, '<AnimImport src="listen"/>'), 1, "Neck") > 0
     assert cues(play(tmp_path, '<AnimImport src="listen"/>', listen=NOD)) == [(0, "nod")]

@@ -5,14 +5,14 @@ from collections import deque
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 
-from ...direction.acts import ActorAct, Direction, Mood, Perform, Stop, Turn, Wait
+from ...direction.acts import ActorAct, Direction, Mood, Perform, PlaceActor, Stop, Turn, Wait
 from ...direction.calls import Call
 from ...direction.take import retimed
 from ...direction.written import WrittenClip
 from ...planning.layers import LAYER_BLEND_SECONDS
 from ...planning.orders import UNENDED_SECONDS
 from ..world import TICK_SECONDS, Cue, Presence, Reactor, World
-from .commands import LINE, sayable
+from .commands import LINE, VISITOR, sayable
 from .cutting_off import SHORTEST_SECONDS, stops_for
 from .items import ENDLESS, Plugged, Told
 from .score import EPSILON, Relay, Score
@@ -213,6 +213,9 @@ class Performance:
             key=lambda each: (each.turn, not (each.stops and each.told.layer and each.told.seconds == ENDLESS))
         )
         while self._asked and not self._measured:
+            needs_visitor = any(VISITOR in each.marks for each in self._asked[0].told.directions)
+            if needs_visitor and any(isinstance(cue.direction.act, PlaceActor) for cue in cues):
+                break  # The next step shows where everybody has been put.
             request = self._asked.pop(0)
             told, directions = request.told, self._stop(request) if request.stops else self._begin(request)
             if told.seconds is None and not request.stops:
