@@ -73,18 +73,25 @@ class Automaton:
         return self._closures[node]
 
     def walk(
-        self, words: Sequence[str], first: int, pauses: Container[int] | None
+        self, words: Sequence[str], first: int, pauses: Container[int] | None, dead_ends: bool = True
     ) -> Iterator[tuple[int, Node, Slots]]:
         """Every node that the words from `first` on can reach, with the index of the word that would come next.
 
-        `pauses` holds the indices of typed words that follow punctuation, and is None for speech.
+        `pauses` holds the indices of typed words that follow punctuation, and is None for speech. It is much quicker
+        without `dead_ends`, the nodes that neither end a rule nor take the next word.
         """
         typed = pauses is not None
         ahead: dict[int, list[tuple[Node, Slots]]] = defaultdict(list)
         ahead[first].append((self.typed_start if typed else self.start, ()))
         while ahead:
             index = min(ahead)
-            here = [(far, slots + more) for near, slots in ahead.pop(index) for far, more in self.closure(near)]
+            word = words[index] if index < len(words) else None
+            here = [
+                (far, slots + more)
+                for near, slots in ahead.pop(index)
+                for far, more in self.closure(near)
+                if dead_ends or word in far.spoken or far.ends or far.gap or word in far.typed
+            ]
             for node, slots in dict.fromkeys(here):
                 yield index, node, slots
                 if index == len(words):

@@ -104,7 +104,7 @@ class Chain:
     def _readings_at(self, index: int) -> list[Reading]:
         ranked = []
         for link, first in self.openings(index):
-            for end, node, slots in self._graph.walk(self._words, first, self._pauses):
+            for end, node, slots in self._graph.walk(self._words, first, self._pauses, dead_ends=False):
                 if (rule := node.ends) and (meant := self._meant(rule, slots)):
                     linked = (replace(meant[0], link=link or meant[0].link), *meant[1:])
                     phrases = tuple(replace(each, first_word=first, last_word=end - 1) for each in linked)
