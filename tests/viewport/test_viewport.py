@@ -90,6 +90,7 @@ def test_the_live_example(studio, judge):
     assert (joints["righthand"] > joints["rightarm"])[frames[2] + 12 : frames[4], 2].all()
 
 
+@pytest.mark.long
 def test_the_blocked_example(studio, judge):
     studio.say("block it out", adds=0)
     studio.until("viewport()['region'].data.view_perspective == 'ORTHO'")
