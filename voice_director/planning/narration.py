@@ -205,7 +205,8 @@ class _Telling:
                 return _TOGETHER[verb] + ("" if both else f" with {partner}")
             case verb if verb in _GESTURES:
                 return _GESTURES[verb] + (f" to {partner}" if act.whom else "")
-        return f"perform|s “{act.verb}”"
+        numbered = re.fullmatch(r"keyed (.+) \d{5}", act.verb)  # A made-up name, whose figures only keep it unique.
+        return f"perform|s “{numbered[1] if numbered else act.verb}”"
 
     def _handled(self) -> PropMotion | None:
         """The prop that the actor takes or lets go of nearest to this beat's moment."""

@@ -57,6 +57,8 @@ def _worth_a_panel(deeds: list[Beat]) -> Iterator[Beat]:
     errands: Counter[str] = Counter()
     for beat in deeds:
         direction = beat.direction
+        if direction.source and isinstance(direction.act, Stop) and direction.act.verb:
+            continue  # The end of a gesture is only tidying up.
         if direction.source:
             deed = beat.actor, direction.source, direction.act, direction.marks
             errand = isinstance(direction.act, (*TRAVEL, Turn, Stop, Wait))
