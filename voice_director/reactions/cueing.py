@@ -17,17 +17,18 @@ def directions_for(cues: Sequence[Cue], seconds: float, source: str, planner: Pl
     for cue in cues:
         direction, player = cue.direction, planner.casting.player(cue.actor)
         if isinstance(direction.act, Select) or selected != (player,):
-            directions.append(Direction(Select(role_of(player, planner.casting)), source=source))
+            directions.append(selecting([player], planner, source))
             selected = (player,)
         if not isinstance(direction.act, Select):
             at = direction.at if direction.at is not None else at if direction.link else seconds
             marks = tuple((round(float(x), _PLACES), round(float(y), _PLACES)) for x, y in direction.marks)
             directions.append(replace(direction, marks=marks, at=round(at, _PLACES), source=source))
     if selected != planner.selected:
-        directions.append(Direction(_selecting(planner), source=source))
+        directions.append(selecting(planner.selected, planner, source))
     return directions
 
 
-def _selecting(planner: Planner) -> Select:
-    first, *others = planner.selected
-    return Select(None, everyone=len(others) > 1) if others else Select(role_of(first, planner.casting))
+def selecting(actors: Sequence[str], planner: Planner, source: str = "") -> Direction:
+    first, *others = actors
+    act = Select(None, everyone=len(others) > 1) if others else Select(role_of(first, planner.casting))
+    return Direction(act, source=source)

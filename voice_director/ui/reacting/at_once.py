@@ -3,10 +3,8 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from ...direction.acts import Direction, Select
+from ...direction.acts import Direction
 from ...direction.take import Take
-from ...planning.planner import Planner
-from ...reactions.lookout import role_of
 from ...reactions.offline import perform, resolve
 from ...reactions.troupe import Behaviour
 from ...reactions.world import Reactor
@@ -28,8 +26,3 @@ def resolved(
 def performed(reactor: Reactor, production: Production) -> Take:
     voiced = voicer(production)
     return perform(reactor, production.planner, production.grammar, voiced=voiced, note=_note)
-
-
-def selecting(actors: Sequence[str], planner: Planner) -> Direction:
-    first, *others = actors
-    return Direction(Select(None, everyone=len(others) > 1) if others else Select(role_of(first, planner.casting)))

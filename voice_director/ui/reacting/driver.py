@@ -12,7 +12,7 @@ from ...direction.grammar import load_grammar
 from ...errors import DirectorError
 from ...planning.plan import Plan
 from ...planning.planner import Planner
-from ...reactions.cueing import directions_for
+from ...reactions.cueing import directions_for, selecting
 from ...reactions.lookout import role_of, square_of
 from ...reactions.troupe import Troupe, Visitor
 from ...reactions.world import TICK_SECONDS, Cue, Reactor, Remark
@@ -24,7 +24,7 @@ from ..mode import mode
 from ..prompter import reported
 from ..status import redraw, status
 from ..transport import transport
-from .at_once import resolved, selecting
+from .at_once import resolved
 from .lines import voice_ahead, with_sounds_kept
 from .repertory import behaviours
 from .shown import Going, shown

@@ -28,7 +28,7 @@ def behaviours(wait: bool) -> Mapping[str, Behaviour] | None:
         return None
     found, offered, faults = loading.result()
     if (offered, faults) != (shown.offered, shown.faults):
-        shown.offered, shown.faults = offered, tuple(map(str, faults))
+        shown.offered, shown.faults = offered, faults
         redraw()
     return found
 

@@ -7,6 +7,7 @@ import bpy
 
 from ...direction.script import write_script
 from ...errors import DirectorError
+from ...reactions.cueing import selecting
 from ...reactions.lookout import role_of
 from ...reactions.xaml.export import write_xaml
 from ...reactions.xaml.player import load_xaml
@@ -21,7 +22,7 @@ from ..mode import mode
 from ..rendering import renderer
 from ..status import status
 from ..transport import transport
-from .at_once import performed, selecting
+from .at_once import performed
 from .driver import Driver
 
 
