@@ -3,8 +3,8 @@
 import numpy as np
 
 from voice_director.motion.skeleton import MANNEQUIN
-from voice_director.planning.plan import Performance
-from voice_director.planning.track import Track
+from voice_director.plan.plan import Performance
+from voice_director.plan.track import Track
 
 FPS, WIDE = 24, 16 / 9
 

@@ -17,7 +17,7 @@ def seen_in(movie, frames, folder):
     """Those frames, counted from 0, as grey levels."""
     from PIL import Image
 
-    from voice_director.stage.compat import strips_of
+    from voice_director.stage.data.compat import strips_of
 
     scene, pictures = bpy.data.scenes.new("Viewer"), []
     clip, render = bpy.data.movieclips.load(str(movie)), scene.render

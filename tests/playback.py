@@ -4,9 +4,9 @@ import bpy
 import numpy as np
 
 from tests.takes import built_in, directions_of
+from voice_director.app.production import Production
 from voice_director.direction.take import Take
-from voice_director.stage.production import Production
-from voice_director.stage.survey import survey
+from voice_director.stage.set.survey import survey
 
 JOINTS = ("Hips", "Head", "LeftHand", "RightHand", "LeftLeg", "RightLeg", "LeftToeBase", "RightToeBase")
 

@@ -4,11 +4,11 @@ import random
 from functools import cache
 
 from voice_director.direction.acts import Control, Direction
-from voice_director.direction.grammar import load_grammar
-from voice_director.direction.script import parse_script
-from voice_director.motion.library import Library
+from voice_director.language.grammar.grammar import load_grammar
+from voice_director.language.script import parse_script
+from voice_director.motion.library.library import Library
 from voice_director.planning.planner import Planner
-from voice_director.planning.scenery import Scenery
+from voice_director.world.scenery import Scenery
 
 SET = "Place character two here (3, 0). Place a ball here (1, -2). Draw box (-3, -4) (-1.5, -3).\n"
 PHRASES = (

@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 from tests.mangling import SAVINGS, mangled
-from voice_director.direction.grammar import load_grammar
-from voice_director.direction.script import parse_script, read_script, write_script
-from voice_director.errors import DirectorError
-from voice_director.motion.catalogue import read_catalogue
-from voice_director.motion.clip_settings import read_settings
+from voice_director.base.errors import DirectorError
+from voice_director.language.grammar.grammar import load_grammar
+from voice_director.language.script import parse_script, read_script, write_script
+from voice_director.motion.library.catalogue import read_catalogue
+from voice_director.motion.library.clip_settings import read_settings
 from voice_director.speech.clicks import read_clicks
 
 MORE = int(os.environ.get("FUZZ_TIMES", "1"))

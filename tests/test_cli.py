@@ -14,8 +14,8 @@ from pypdf import PdfReader
 from tests.movies import heard_in
 from tests.playback import watch
 from voice_director.cli import main
-from voice_director.stage import animatic, board
-from voice_director.stage.compat import strips_of
+from voice_director.stage.data.compat import strips_of
+from voice_director.stage.rendering import animatic, storyboard
 
 # Run in a Blender that has never heard of us.
 RENDER = """
@@ -38,8 +38,8 @@ def rendered_without_us(blend):
 
 
 def test_the_demo_hears_the_skit_and_writes_its_animation_board_and_animatic(tmp_path, capfd, monkeypatch):
-    monkeypatch.setattr(board, "PANEL_PIXELS", 64)
-    monkeypatch.setattr(board, "stills", partial(board.stills, draft=True))
+    monkeypatch.setattr(storyboard, "PANEL_PIXELS", 64)
+    monkeypatch.setattr(storyboard, "stills", partial(storyboard.stills, draft=True))
     monkeypatch.setattr(animatic, "DRAFT_PIXELS", 64)
     monkeypatch.setattr(animatic, "DRAFT_DRAWINGS_A_SECOND", 0.05)
     assert main(["demo", "--out", str(tmp_path / "out")]) == 0

@@ -1,12 +1,12 @@
 import pytest
 
 from voice_director.cli import main
-from voice_director.stage import animatic, board
+from voice_director.stage.rendering import animatic, storyboard
 
 
 @pytest.fixture
 def run(tmp_path, monkeypatch):
-    monkeypatch.setattr(board, "PANEL_PIXELS", 32)
+    monkeypatch.setattr(storyboard, "PANEL_PIXELS", 32)
     monkeypatch.setattr(animatic, "DRAFT_PIXELS", 32)
     monkeypatch.setattr(animatic, "DRAFT_DRAWINGS_A_SECOND", 0.05)
     monkeypatch.chdir(tmp_path)

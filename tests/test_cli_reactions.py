@@ -6,7 +6,7 @@ import pytest
 
 from tests.playback import watch
 from voice_director.cli import main
-from voice_director.stage import takes
+from voice_director.stage.data import take_texts
 
 SCRIPT = """\
 Place character two here (0, 0). Place character one here (0, -4.5). Place character three here (-1, 4.5).
@@ -28,7 +28,7 @@ def written(path, text):
 
 
 def stored():
-    return takes.current(bpy.context.scene).as_string()
+    return take_texts.current(bpy.context.scene).as_string()
 
 
 def test_a_patrol_and_a_greeting_replay_identically_within_the_motion_targets(tmp_path, judge):

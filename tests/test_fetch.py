@@ -9,11 +9,12 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import numpy as np
 import pytest
 
-from voice_director import fetch, files
-from voice_director.errors import DirectorError
-from voice_director.fetch import fetch_capture, fetch_voices, fetch_vosk
-from voice_director.motion.catalogue import CAPTURE, read_catalogue
-from voice_director.motion.library import Library
+from voice_director.base import files
+from voice_director.base.errors import DirectorError
+from voice_director.downloads import fetch
+from voice_director.downloads.fetch import fetch_capture, fetch_voices, fetch_vosk
+from voice_director.motion.library.catalogue import CAPTURE, read_catalogue
+from voice_director.motion.library.library import Library
 from voice_director.motion.skeleton import MANNEQUIN
 
 ENTRIES = read_catalogue(CAPTURE)

@@ -9,9 +9,10 @@ import pytest
 import soundfile
 from PIL import Image
 
-from voice_director import files
-from voice_director.errors import DirectorError
-from voice_director.stage import blend_file, compat, movie, render
+from voice_director.base import files
+from voice_director.base.errors import DirectorError
+from voice_director.stage.data import blend_file, compat
+from voice_director.stage.rendering import movie, stills
 from voice_director.ui.editing import export_take
 
 NOISE = np.random.default_rng(0).uniform(-1, 1, 16000).astype(np.float32)
@@ -52,7 +53,7 @@ def test_a_still_a_mix_and_a_movie_that_are_cut_short_are_noticed(scene, out):
     scene.collection.objects.link(scene.camera)
     scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 1, False
     with refused_past(50):
-        list(render.stills(scene, [1], out, 8, own_renderer=True))
+        list(stills.stills(scene, [1], out, 8, own_renderer=True))
     soundfile.write(out / "noise.flac", NOISE, 16000)
     compat.strips_of(scene.sequence_editor_create()).new_sound("Noise", str(out / "noise.flac"), 1, 1)
     scene.frame_end = 12

@@ -10,13 +10,13 @@ import bpy
 import pytest
 
 from tests.takes import built_in, plan_of, planner_for
-from voice_director import limits
+from voice_director.base import limits
+from voice_director.base.errors import DirectorError
 from voice_director.cli import main
 from voice_director.direction.acts import Direction, Move, Say
-from voice_director.errors import DirectorError
 from voice_director.planning.planner import Planner
-from voice_director.planning.scenery import Scenery
-from voice_director.stage import takes
+from voice_director.stage.data import take_texts
+from voice_director.world.scenery import Scenery
 
 HOUR = "past 3600 s, the limit of a take"
 
@@ -92,12 +92,12 @@ def test_what_begins_on_the_limit_plays_out(monkeypatch):
 
 def test_a_refusal_in_the_viewport_leaves_the_take_as_it_was(scene, add_on):
     bpy.ops.voice_director.direct(text="wave")
-    before = takes.current(scene).as_string(), scene.frame_end
+    before = take_texts.current(scene).as_string(), scene.frame_end
     scene.frame_set(1_000_000)
     for text, cause in (("walk", HOUR), ("take a million steps", "1 to 1000"), ("#" * 2_100_000, "2 MB")):
         with refused(cause, RuntimeError, megabytes=40):
             bpy.ops.voice_director.direct(text=text)
-        assert (takes.current(scene).as_string(), scene.frame_end) == before
+        assert (take_texts.current(scene).as_string(), scene.frame_end) == before
 
 
 def test_the_manual_states_every_limit():

@@ -6,13 +6,13 @@ import pytest
 
 from tests.takes import planner_for
 from tests.test_limits import HOUR, refused
-from voice_director import limits
-from voice_director.errors import DirectorError
-from voice_director.planning.scenery import Prop, Scenery, Thing
-from voice_director.stage import takes
+from voice_director.base import limits
+from voice_director.base.errors import DirectorError
+from voice_director.stage.data import take_texts
 from voice_director.ui import viewports
 from voice_director.ui.status import status
 from voice_director.ui.transport import transport
+from voice_director.world.scenery import Prop, Scenery, Thing
 
 FAR = Scenery(things=(Thing("Moon", np.full((1, 3, 3), 1e30)),), props=(Prop("Cup", (0, 1e30, 0), 0.1),))
 
@@ -61,4 +61,4 @@ def test_a_live_walk_left_running_is_cut_at_the_limit(scene, add_on, monkeypatch
         scene.frame_set(frame)
         if not transport.tick():
             break
-    assert takes.current(scene).as_string().endswith("@0 walk\n@5 cut\n") and "limit" in str(status.messages)
+    assert take_texts.current(scene).as_string().endswith("@0 walk\n@5 cut\n") and "limit" in str(status.messages)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tools.write_reference import PAGE, reference, shipped_grammar
-from voice_director.direction.grammar import load_grammar
+from voice_director.language.grammar.grammar import load_grammar
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]

@@ -50,7 +50,7 @@ def test_the_wheel_holds_every_file(site, folder):
 
 
 def test_the_installed_package_reads_its_own_data(site, outside):
-    code = "from voice_director.files import *; print(EXAMPLES, GRAMMARS, MOTION_LIBRARY, sep='\\n')"
+    code = "from voice_director.base.files import *; print(EXAMPLES, GRAMMARS, MOTION_LIBRARY, sep='\\n')"
     folders = succeed(sys.executable, "-c", code, **outside).splitlines()
     assert [Path(folder).parent for folder in folders] == [site / "voice_director"] * 3
 

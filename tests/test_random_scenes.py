@@ -4,7 +4,7 @@ import pytest
 
 from tests.takes import built_in, random_script
 from tools.measure_motion import Trial, doorway, errand, figures, meets, turn
-from voice_director.motion.library import Library
+from voice_director.motion.library.library import Library
 
 
 def script(seed):

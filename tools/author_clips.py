@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tools.authoring import chairs, gaits, gestures, jumps, pairs, props, reactions, resting, surfaces, writing
 from tools.authoring.keys import Authored
-from voice_director import files
+from voice_director.base import files
 
 
 def authored() -> dict[str, Authored]:

@@ -9,12 +9,12 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from tools.sheets import label, new_camera, picture, save_grid
-from voice_director.errors import DirectorError
+from voice_director.base.errors import DirectorError
 from voice_director.motion.clip import Clip
-from voice_director.motion.library import Library
+from voice_director.motion.library.library import Library
 from voice_director.motion.skeleton import JOINTS, MANNEQUIN
-from voice_director.stage.mannequin import make_mannequin
-from voice_director.stage.rig import Rig
+from voice_director.stage.rigs.mannequin import make_mannequin
+from voice_director.stage.rigs.rig import Rig
 
 WIDTH, HEIGHT, FOOTROOM = 1.3, 2.35, 0.1  # Of a cell, in metres.
 PIXELS = 115  # To a metre.

@@ -10,10 +10,10 @@ import numpy as np
 import shapely
 
 from tools.measure_motion import GAITS, load_judge, played
-from voice_director.direction.grammar import load_grammar
-from voice_director.direction.script import parse_script
+from voice_director.language.grammar.grammar import load_grammar
+from voice_director.language.script import parse_script
 from voice_director.motion import distances
-from voice_director.motion.library import Library
+from voice_director.motion.library.library import Library
 from voice_director.motion.skeleton import MANNEQUIN
 from voice_director.planning import transitions
 

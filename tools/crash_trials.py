@@ -75,7 +75,7 @@ def _direct(seed: int) -> None:
     import numpy as np
 
     import voice_director
-    from voice_director.speech.audio import write_flac
+    from voice_director.speech.sound.audio import write_flac
     from voice_director.ui import preferences, recovery
     from voice_director.ui.journal import journal
 
@@ -106,11 +106,11 @@ def _report() -> None:
 
     import bpy
 
-    from voice_director.stage import compat, takes
+    from voice_director.stage.data import compat, take_texts
     from voice_director.ui import recovery
 
     scene = bpy.context.scene
-    text, strips = takes.current(scene), compat.strips_of(scene.sequence_editor) if scene.sequence_editor else ()
+    text, strips = take_texts.current(scene), compat.strips_of(scene.sequence_editor) if scene.sequence_editor else ()
     sounds = [strip.sound for strip in strips if strip.type == "SOUND"]
     state = {
         "directions": [line for line in text.as_string().splitlines() if line[:1] not in "#"] if text else [],

@@ -9,12 +9,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from voice_director.direction.grammar import Grammar
-from voice_director.speech.audio import RATE, Samples, resampled
-from voice_director.speech.evidence import WEIGHTS, Evidence, posteriors
-from voice_director.speech.moonshine_engine import MoonshineEngine
+from voice_director.language.grammar.grammar import Grammar
+from voice_director.speech.engines.evidence import WEIGHTS, Evidence, posteriors
+from voice_director.speech.engines.moonshine_engine import MoonshineEngine
 from voice_director.speech.pauses import PauseFinder
 from voice_director.speech.phrasing import LEAD, TAIL
+from voice_director.speech.sound.audio import RATE, Samples, resampled
 
 from .hearing_trials import TUNING, Trial, add_sources, scene_grammar, trials
 

@@ -14,9 +14,9 @@ import numpy as np
 import soundfile
 import soxr
 
-from voice_director import files
-from voice_director.direction.grammar import Grammar, load_grammar
-from voice_director.speech.audio import RATE, Samples, resampled
+from voice_director.base import files
+from voice_director.language.grammar.grammar import Grammar, load_grammar
+from voice_director.speech.sound.audio import RATE, Samples, resampled
 
 TUNING, HELD_OUT = "Tuning", "Held out"
 MICROPHONE_RATE = 48_000

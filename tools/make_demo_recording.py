@@ -15,9 +15,9 @@ import soundfile
 from piper import PiperVoice, SynthesisConfig
 from piper.download_voices import download_voice
 
-from voice_director import files
+from voice_director.base import files
 from voice_director.direction.acts import Mark
-from voice_director.speech.audio import Samples
+from voice_director.speech.sound.audio import Samples
 
 RATE = 22_050
 DIRECTOR, ONE, TWO = "en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high"

@@ -9,17 +9,17 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from voice_director.direction.script import parse_script
+from voice_director.app.production import Production
+from voice_director.base.files import read_text
+from voice_director.board.cards import slates_of
 from voice_director.direction.take import Take
-from voice_director.files import read_text
-from voice_director.motion.library import Library
-from voice_director.stage.blend_file import open_scene, quietly
-from voice_director.stage.board import PANEL_PIXELS, board
-from voice_director.stage.board_cards import slates_of
-from voice_director.stage.filming import footage_of
-from voice_director.stage.production import Production
-from voice_director.stage.render import Progress, aspect_of, stills
-from voice_director.stage.survey import survey
+from voice_director.language.script import parse_script
+from voice_director.motion.library.library import Library
+from voice_director.stage.data.blend_file import open_scene, quietly
+from voice_director.stage.rendering.scene_footage import footage_of
+from voice_director.stage.rendering.stills import Progress, aspect_of, stills
+from voice_director.stage.rendering.storyboard import PANEL_PIXELS, board
+from voice_director.stage.set.survey import survey
 
 
 def main() -> None:

@@ -17,15 +17,15 @@ import numpy as np
 import shapely
 
 from tests.takes import built_in, random_script
+from voice_director.base.errors import DirectorError
+from voice_director.base.files import read_text
 from voice_director.direction.acts import CameraAct, Control, Direction, DrawBox
-from voice_director.direction.grammar import load_grammar
-from voice_director.direction.script import parse_script
-from voice_director.errors import DirectorError
-from voice_director.files import read_text
+from voice_director.language.grammar.grammar import load_grammar
+from voice_director.language.script import parse_script
 from voice_director.motion.skeleton import INDEX
-from voice_director.planning.plan import Plan
+from voice_director.plan.plan import Plan
 from voice_director.planning.planner import FIRST_ACTOR, Planner
-from voice_director.planning.scenery import Scenery
+from voice_director.world.scenery import Scenery
 
 ASPECTS = {"16:9": 16 / 9, "2.39:1": 2.39, "9:16": 9 / 16}
 SPANS = {"long shot": (0.3, 0.9), "medium shot": (1.1, 2.5), "close shot": (2.5, np.inf)}

@@ -13,12 +13,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from voice_director.direction.grammar import Grammar
-from voice_director.errors import DirectorError
-from voice_director.speech.engine import Engine, open_engine
+from voice_director.base.errors import DirectorError
+from voice_director.language.grammar.grammar import Grammar
+from voice_director.speech.engines.engine import Engine, open_engine
 from voice_director.speech.gated_ear import GatedEar
 from voice_director.speech.hearing import Ear, Guess, Heard
-from voice_director.speech.microphone import BLOCK, Block
+from voice_director.speech.sound.microphone import BLOCK, Block
 
 from .hearing_trials import HELD_OUT, TUNING, Trial, add_sources, scene_grammar, trials
 

@@ -16,13 +16,13 @@ import bpy
 import numpy as np
 
 from tests.takes import random_script
-from voice_director.direction.script import parse_script
+from voice_director.app.production import Production, grammar_for
+from voice_director.base.errors import DirectorError
 from voice_director.direction.take import Take
-from voice_director.errors import DirectorError
-from voice_director.motion.library import Library
-from voice_director.planning.plan import Plan
-from voice_director.stage.production import Production, grammar_for
-from voice_director.stage.survey import survey
+from voice_director.language.script import parse_script
+from voice_director.motion.library.library import Library
+from voice_director.plan.plan import Plan
+from voice_director.stage.set.survey import survey
 
 # The least and the most that each figure may be.
 TARGETS = {

@@ -11,8 +11,8 @@ from mathutils import Euler, Vector
 from PIL import Image
 
 from tools.sheets import label, new_camera, picture, save_grid
-from voice_director.errors import DirectorError
-from voice_director.stage.rig import Rig
+from voice_director.base.errors import DirectorError
+from voice_director.stage.rigs.rig import Rig
 
 # The camera's tilt and bearing in degrees, and whether the bearing turns with the actor.
 VIEWS = {"side": (86, -90, True), "front": (86, 0, True), "quarter": (72, 35, False), "top": (0, 0, False)}

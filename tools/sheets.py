@@ -6,8 +6,8 @@ from tempfile import TemporaryDirectory
 import bpy
 from PIL import Image, ImageDraw, ImageFont
 
-from voice_director import files
-from voice_director.stage import compat
+from voice_director.base import files
+from voice_director.stage.data import compat
 
 
 def new_camera(scene: bpy.types.Scene) -> bpy.types.Object:

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from hassil import expression as hassil
 
+from voice_director.base.files import written_whole
 from voice_director.direction.acts import Select
-from voice_director.direction.grammar import Grammar, load_grammar
-from voice_director.direction.phrasebook import phrasebook
-from voice_director.direction.rules import ACTORS, VERBS, Rule, Rulebook
-from voice_director.files import written_whole
+from voice_director.language.grammar.grammar import Grammar, load_grammar
+from voice_director.language.grammar.rules import ACTORS, VERBS, Rule, Rulebook
+from voice_director.language.phrasebook import phrasebook
 from voice_director.reactions.behaviours.library import load_behaviours
 from voice_director.reactions.troupe import Troupe
 

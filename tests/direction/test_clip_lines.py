@@ -7,16 +7,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from voice_director import limits
+from voice_director.base import limits
+from voice_director.base.errors import DirectorError
+from voice_director.board.panels import ERRANDS_IN_A_ROW, _worth_a_panel
 from voice_director.direction.acts import Direction, Move, Perform, Say
-from voice_director.direction.grammar import load_grammar
-from voice_director.direction.renaming import renamed_script
-from voice_director.direction.script import edited_script, parse_script, read_script, write_script
 from voice_director.direction.take import Take, standing, with_casting, with_clips
-from voice_director.direction.written import JOINTS, WrittenClip
-from voice_director.errors import DirectorError
-from voice_director.planning.panels import ERRANDS_IN_A_ROW, _worth_a_panel
-from voice_director.planning.plan import Beat
+from voice_director.direction.written_clip import JOINTS, WrittenClip
+from voice_director.language.grammar.grammar import load_grammar
+from voice_director.language.renaming import renamed_script
+from voice_director.language.script import edited_script, parse_script, read_script, write_script
+from voice_director.plan.plan import Beat
 
 SAMPLE = read_script(Path(__file__).parents[1] / "formats" / "take-1-clips.txt")
 TIP = WrittenClip("tip", 1, turns=(("Head", ((0, 1, 0, 0, 0),)),))

@@ -1,5 +1,5 @@
 from voice_director.direction.acts import Control, Direction, DrawBox, Move, Perform
-from voice_director.direction.pointing import AFTER, PATIENCE, Pointing, Request
+from voice_director.direction.awaiting_marks import AFTER, PATIENCE, Pointing, Request
 
 WALK, BOX = Direction(Move("walk")), Direction(DrawBox())
 

@@ -11,18 +11,18 @@ import bpy
 import pytest
 
 from tests.playback import watch
-from voice_director import files
+from voice_director.base import files
+from voice_director.base.errors import DirectorError
 from voice_director.direction import acts
-from voice_director.direction.grammar import load_grammar
-from voice_director.direction.script import parse_script, read_script, write_lines
-from voice_director.errors import DirectorError
-from voice_director.motion.catalogue import Entry, read_catalogue
-from voice_director.motion.clip_settings import Settings, read_settings, write_settings
-from voice_director.motion.library import Library
+from voice_director.language.grammar.grammar import load_grammar
+from voice_director.language.script import parse_script, read_script, write_lines
+from voice_director.motion.library.catalogue import Entry, read_catalogue
+from voice_director.motion.library.clip_settings import Settings, read_settings, write_settings
+from voice_director.motion.library.library import Library
 from voice_director.motion.skeleton import MANNEQUIN
 from voice_director.speech.clicks import Click, read_clicks
-from voice_director.stage import takes
-from voice_director.stage.compat import strips_of
+from voice_director.stage.data import take_texts
+from voice_director.stage.data.compat import strips_of
 from voice_director.ui import watch as watcher
 from voice_director.ui.status import status
 
@@ -75,7 +75,7 @@ def test_a_stored_scene_opens_and_is_directed_further(add_on, tmp_path):
 
 
 def test_a_scene_whose_take_is_in_a_newer_format_is_left_untouched(add_on, tmp_path):
-    text = takes.current(scene := opened(tmp_path))
+    text = take_texts.current(scene := opened(tmp_path))
     text.from_string(newer := text.as_string().replace("take: 1", "take: 2") + "levitate\n")
     watcher.catch_up(scene)
     assert NEWER in str(status.messages)

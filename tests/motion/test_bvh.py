@@ -3,9 +3,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from voice_director import files
-from voice_director.errors import DirectorError
-from voice_director.motion.bvh import read_bvh
+from voice_director.base import files
+from voice_director.base.errors import DirectorError
+from voice_director.motion.importing.bvh import read_bvh
 
 SAMPLE = """HIERARCHY
 ROOT base

@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from voice_director import files
-from voice_director.errors import DirectorError
-from voice_director.motion.bvh import read_bvh
-from voice_director.motion.clip_settings import Settings
-from voice_director.motion.teaching import teach
+from voice_director.base import files
+from voice_director.base.errors import DirectorError
+from voice_director.motion.importing.bvh import read_bvh
+from voice_director.motion.library.clip_settings import Settings
+from voice_director.motion.library.teaching import teach
 
 WALK = files.read_text(files.MOTION_LIBRARY / "built_in" / "walk.bvh")
 HEADER, ROWS = re.split(r"Frames:.*\nFrame Time:.*\n", WALK)

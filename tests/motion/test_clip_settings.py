@@ -3,9 +3,9 @@ import shutil
 import numpy as np
 import pytest
 
-from voice_director import files
-from voice_director.errors import DirectorError
-from voice_director.motion.library import Library, fingerprint
+from voice_director.base import files
+from voice_director.base.errors import DirectorError
+from voice_director.motion.library.library import Library, fingerprint
 from voice_director.motion.skeleton import INDEX, MANNEQUIN, both
 
 

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from voice_director.errors import DirectorError
-from voice_director.motion import naming
-from voice_director.motion.bvh import read_bvh
-from voice_director.motion.humanoid import recognise
+from voice_director.base.errors import DirectorError
+from voice_director.motion.importing import joint_map
+from voice_director.motion.importing.bvh import read_bvh
+from voice_director.motion.importing.humanoid import recognise
 from voice_director.motion.skeleton import JOINTS, MANNEQUIN, PARENTS, SIDES
 
 LIMBS = ("Arm", "ForeArm", "Hand", "UpLeg", "Leg", "Foot", "ToeBase")
@@ -92,4 +92,4 @@ def test_what_is_no_humanoid_is_refused_with_the_cause():
 def test_foreign_capture_is_recognised(shared):
     for path in sorted((shared / "mocap" / "foreign").glob("*.bvh")):
         bvh = read_bvh(path)
-        assert bvh.joints[naming.recognise(bvh).sources[JOINTS.index("Head")]].name.lower().endswith("head")
+        assert bvh.joints[joint_map.recognise(bvh).sources[JOINTS.index("Head")]].name.lower().endswith("head")

@@ -2,10 +2,10 @@ import shutil
 
 import pytest
 
-from voice_director import files
-from voice_director.errors import DirectorError
-from voice_director.motion.catalogue import read_catalogue
-from voice_director.motion.library import Library
+from voice_director.base import files
+from voice_director.base.errors import DirectorError
+from voice_director.motion.library.catalogue import read_catalogue
+from voice_director.motion.library.library import Library
 from voice_director.motion.skeleton import MANNEQUIN
 
 CLIPS = files.MOTION_LIBRARY / "built_in"

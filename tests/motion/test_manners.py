@@ -3,13 +3,14 @@ import shutil
 import numpy as np
 import pytest
 
-from voice_director.errors import DirectorError
-from voice_director.motion import feet, rotation
-from voice_director.motion.catalogue import BUILT_IN
-from voice_director.motion.library import Library
+from voice_director.base.errors import DirectorError
+from voice_director.maths import rotation
+from voice_director.maths.curves import placed
+from voice_director.motion import feet
+from voice_director.motion.library.catalogue import BUILT_IN
+from voice_director.motion.library.library import Library
+from voice_director.motion.library.manner_styles import MANNERS, read_styles
 from voice_director.motion.skeleton import INDEX, MANNEQUIN, both
-from voice_director.motion.styles import MANNERS, read_styles
-from voice_director.planning.curves import placed
 from voice_director.planning.mixing import sampled
 
 ALL = ("sadly", "happily", "angrily", "tiredly", "sneakily", "with a limp")

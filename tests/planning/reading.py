@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from voice_director.planning.curves import on_floor
+from voice_director.maths.curves import on_floor
 
 ONE, TWO, FPS = "Character One", "Character Two", 24
 APART = "Place character two here (5, 0). "

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from tests.takes import built_in, plan_of
+from voice_director.maths.curves import ahead, on_floor
 from voice_director.motion.skeleton import MANNEQUIN
-from voice_director.planning.curves import ahead, on_floor
+from voice_director.plan.plan import Line, Look, Strip
+from voice_director.plan.track import Track
 from voice_director.planning.gaze import Gazes
-from voice_director.planning.plan import Line, Look, Strip
-from voice_director.planning.track import Track
 
 FPS, LAST = 24, 240
 FRAMES = np.arange(LAST + 1)

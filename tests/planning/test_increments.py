@@ -3,11 +3,11 @@
 import pytest
 
 from tests.takes import SET, built_in, directions_of, planner_for, random_script
+from voice_director.camera.coverage import coverage
 from voice_director.planning import assembly
-from voice_director.planning.coverage import coverage
 from voice_director.planning.layers import Layers
 from voice_director.planning.planner import Planner
-from voice_director.planning.scenery import Scenery
+from voice_director.world.scenery import Scenery
 
 CONVERSATION = """
 @1 wave. @3 say "Over here.". @6 walk to here (0, -4). Character two. @12 applaud. @15 say "Coming.". @18 stop.
@@ -50,6 +50,6 @@ def test_a_direction_that_fails_in_any_way_changes_nothing(monkeypatch):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr("voice_director.planning.filming.looks_of", interrupt)
+        patch.setattr("voice_director.planning.heads_and_cameras.looks_of", interrupt)
         planner.direct(directions_of("@1 run")[0])
     assert planner.plan() == before

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from tests.takes import built_in, plan_of
+from voice_director.maths.curves import ahead, on_floor
 from voice_director.motion import distances
 from voice_director.motion.skeleton import MANNEQUIN
-from voice_director.planning.curves import ahead, on_floor
 
 ONE = "Character One"
 

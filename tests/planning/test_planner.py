@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from tests.planning.reading import APART, FPS, ONE, TWO, path, speed, strip, turned, verbs
 from tests.takes import SET, built_in, directions_of, plan_of, planner_for, random_script
-from voice_director.errors import DirectorError
+from voice_director.base.errors import DirectorError
 from voice_director.planning.planner import Planner
-from voice_director.planning.scenery import Obstacle, Scenery
+from voice_director.world.scenery import Obstacle, Scenery
 
 
 def curves(plan):

@@ -4,7 +4,7 @@ import pytest
 from tests.planning.reading import APART, FPS, ONE, TWO, path, speed, strip, turned, verbs
 from tests.takes import directions_of, plan_of, planner_for
 from voice_director.direction.take import standing
-from voice_director.planning.scenery import Scenery
+from voice_director.world.scenery import Scenery
 
 
 def arrives(plan, actor=ONE):

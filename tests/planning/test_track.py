@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from voice_director.planning.track import Track, keyed
+from voice_director.plan.track import Track, keyed
 
 
 def curve(track, frames):

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
+from voice_director.base.errors import DirectorError
+from voice_director.base.files import BEHAVIOURS
 from voice_director.direction.acts import Called, Direction, PlaceProp, Say
-from voice_director.direction.grammar import load_grammar
-from voice_director.direction.script import write_direction
-from voice_director.errors import DirectorError
-from voice_director.files import BEHAVIOURS
+from voice_director.language.grammar.grammar import load_grammar
+from voice_director.language.script import write_direction
 from voice_director.reactions.behaviours.chart import read_chart
 from voice_director.reactions.behaviours.library import load_behaviours
 from voice_director.reactions.behaviours.machine import Machine

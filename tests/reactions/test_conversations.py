@@ -10,17 +10,17 @@ import pytest
 import soundfile
 
 from tests.takes import built_in, planner_for
-from voice_director import files
+from voice_director.base import files
+from voice_director.base.errors import DirectorError
 from voice_director.direction.acts import Move, Perform, Say, Stop
-from voice_director.direction.grammar import load_grammar
-from voice_director.errors import DirectorError
+from voice_director.language.grammar.grammar import load_grammar
 from voice_director.reactions.conversation.answers import Answered, recorded_answers, written_answers
 from voice_director.reactions.conversation.expressions import read_expression
 from voice_director.reactions.offline import perform
 from voice_director.reactions.world import Presence, Remark, World
 from voice_director.reactions.xaml.player import load_xaml
 from voice_director.reactions.xaml.plugins import Element
-from voice_director.speech.engine import open_engine
+from voice_director.speech.engines.engine import open_engine
 
 ONE = "Character One"
 RECEPTIONIST = files.EXAMPLES / "receptionist/receptionist.xaml"

@@ -4,8 +4,8 @@ import pytest
 
 from tests.reactions.xaml_stage import bend, cues, load, play
 from tests.takes import built_in
-from voice_director.direction.grammar import load_grammar
-from voice_director.errors import DirectorError
+from voice_director.base.errors import DirectorError
+from voice_director.language.grammar.grammar import load_grammar
 from voice_director.reactions.xaml.player import load_xaml
 
 NOD = '<AnimImport src="Nod"/>'
@@ -83,7 +83,7 @@ def test_a_link_does_not_lead_out_of_the_folder(tmp_path):
 
 
 def test_imports_that_multiply_are_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr("voice_director.limits.XAML_ITEMS", 500)
+    monkeypatch.setattr("voice_director.base.limits.XAML_ITEMS", 500)
     files = {f"f{n}": "<AnimItem>" + f'<AnimImport src="f{n + 1}.xaml"/>' * 9 + "</AnimItem>" for n in range(12)}
     assert "limit of 500 items" in failure(tmp_path, '<AnimImport src="f0.xaml"/>', **files, f12=NOD)[2]
 

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from tests.reactions.xaml_stage import bend, load, planned, play
 from tests.takes import built_in, directions_of, random_script
+from voice_director.base.errors import DirectorError
 from voice_director.direction.acts import Direction, Say
-from voice_director.direction.grammar import load_grammar
 from voice_director.direction.take import Take
-from voice_director.errors import DirectorError
+from voice_director.language.grammar.grammar import load_grammar
 from voice_director.reactions.xaml.export import write_xaml
 from voice_director.reactions.xaml.hanim import WRITTEN
 from voice_director.reactions.xaml.player import load_xaml

@@ -6,13 +6,13 @@ import pytest
 from tests.planning.reading import path
 from tests.reactions.xaml_stage import bend, bent, cues, load, planned, play
 from tests.takes import built_in
+from voice_director.base.files import EXAMPLES
 from voice_director.direction.take import Take
-from voice_director.files import EXAMPLES
-from voice_director.motion import rotation
+from voice_director.maths import rotation
 from voice_director.motion.skeleton import INDEX, JOINTS, MANNEQUIN
-from voice_director.planning.scenery import Scenery
-from voice_director.planning.things import solid
 from voice_director.reactions.world import Presence, World
+from voice_director.world.scenery import Scenery
+from voice_director.world.things import solid
 
 ONE = "Character One"
 ERRAND = "<AnimHigh>walk to here (0, -2)</AnimHigh>"
@@ -204,8 +204,8 @@ def test_the_root_moves_and_what_actors_lack_is_passed_over_with_a_note(tmp_path
 
 def test_the_example_waves_while_it_walks(tmp_path, scene):
     from tests.playback import watch
-    from voice_director.stage.production import Production
-    from voice_director.stage.survey import survey
+    from voice_director.app.production import Production
+    from voice_director.stage.set.survey import survey
 
     take = play(tmp_path, (EXAMPLES / "wave_walk.xaml").read_text(encoding="utf-8"))
     production = Production(survey(scene), built_in(), take)

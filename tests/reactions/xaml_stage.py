@@ -4,13 +4,13 @@ import numpy as np
 
 from tests.takes import built_in
 from voice_director.direction.acts import Select
-from voice_director.direction.grammar import load_grammar
-from voice_director.motion import rotation
-from voice_director.motion.keyframes import turns_at
+from voice_director.language.grammar.grammar import load_grammar
+from voice_director.maths import rotation
+from voice_director.maths.keyframes import turns_at
 from voice_director.planning.planner import Planner
-from voice_director.planning.scenery import Scenery
 from voice_director.reactions.offline import perform
 from voice_director.reactions.xaml.player import load_xaml
+from voice_director.world.scenery import Scenery
 
 
 def load(folder, text, things=(), **others):

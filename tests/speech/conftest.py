@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 import soundfile
 
-from voice_director.direction.grammar import load_grammar
-from voice_director.speech.moonshine_engine import MoonshineEngine
+from voice_director.language.grammar.grammar import load_grammar
+from voice_director.speech.engines.moonshine_engine import MoonshineEngine
 
 
 @pytest.fixture(scope="session")

@@ -5,10 +5,10 @@ import pytest
 import soundfile
 import soxr
 
-from voice_director import limits
-from voice_director.errors import DirectorError
-from voice_director.speech.audio import mono, read_blocks
+from voice_director.base import limits
+from voice_director.base.errors import DirectorError
 from voice_director.speech.hearing import hear_file
+from voice_director.speech.sound.audio import mono, read_blocks
 
 QUIET = 10 ** (-50 / 20)
 FILES = {

@@ -5,7 +5,7 @@ import pytest
 import soundfile
 import soxr
 
-from voice_director.errors import DirectorError
+from voice_director.base.errors import DirectorError
 from voice_director.speech.hearing import Ear, Guess, Heard, hear_file
 
 

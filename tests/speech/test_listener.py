@@ -13,13 +13,14 @@ import numpy as np
 import pytest
 import soxr
 
+from voice_director.base.errors import DirectorError
 from voice_director.direction.acts import Say
-from voice_director.direction.grammar import load_grammar
-from voice_director.errors import DirectorError
+from voice_director.language.grammar.grammar import load_grammar
 from voice_director.speech import listener as listener_module
-from voice_director.speech import microphone, moonshine
+from voice_director.speech.engines import moonshine
 from voice_director.speech.hearing import Guess
 from voice_director.speech.listener import Listener
+from voice_director.speech.sound import microphone
 
 USB = {"name": "USB", "max_input_channels": 2, "default_samplerate": 48000.0}
 SPEAKERS = {"name": "Speakers", "max_input_channels": 0, "default_samplerate": 48000.0}

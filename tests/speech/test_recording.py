@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 import soundfile
 
-from voice_director import files
+from voice_director.base import files
+from voice_director.base.errors import DirectorError
 from voice_director.direction.acts import Say
-from voice_director.direction.script import parse_script, write_script
-from voice_director.errors import DirectorError
+from voice_director.language.script import parse_script, write_script
 from voice_director.speech.clicks import Click, match_clicks, read_clicks
 from voice_director.speech.recording import take_from_recording
 

@@ -1,9 +1,9 @@
 import pytest
 
-from voice_director.direction.grammar import load_grammar
-from voice_director.direction.script import parse_script, write_script
-from voice_director.direction.spoken import SpokenTake
+from voice_director.direction.live_and_block import SpokenTake
 from voice_director.direction.take import Take
+from voice_director.language.grammar.grammar import load_grammar
+from voice_director.language.script import parse_script, write_script
 
 
 def times(said, length=None):

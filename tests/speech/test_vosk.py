@@ -12,14 +12,14 @@ import numpy as np
 import pytest
 import soundfile
 
-from voice_director.direction.grammar import languages, load_grammar
-from voice_director.direction.script import write_script
-from voice_director.errors import DirectorError
-from voice_director.speech.audio import resampled
-from voice_director.speech.engine import Word, open_engine, unsayable
+from voice_director.base.errors import DirectorError
+from voice_director.language.grammar.grammar import languages, load_grammar
+from voice_director.language.script import write_script
+from voice_director.speech.engines.engine import Word, open_engine, unsayable
+from voice_director.speech.engines.vosk_engine import grammatical
+from voice_director.speech.engines.vosk_model import load_model
 from voice_director.speech.recording import take_from_recording
-from voice_director.speech.vosk_engine import grammatical
-from voice_director.speech.vosk_model import load_model
+from voice_director.speech.sound.audio import resampled
 
 
 @pytest.fixture(scope="module")

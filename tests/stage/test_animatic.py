@@ -6,15 +6,15 @@ import soundfile
 from PIL import Image
 
 from tests.movies import heard_in, seen_in, settings_of
-from voice_director.errors import DirectorError
-from voice_director.planning.plan import Line, Plan
-from voice_director.stage import animatic as module
-from voice_director.stage.animatic import animatic
-from voice_director.stage.compat import strips_of
-from voice_director.stage.cutting import captions_of, sounds_of, span_of
-from voice_director.stage.dialogue import stage_lines
-from voice_director.stage.render import stills
-from voice_director.stage.subtitles import Subtitle, subtitles
+from voice_director.base.errors import DirectorError
+from voice_director.board.subtitles import Subtitle, subtitles
+from voice_director.plan.plan import Line, Plan
+from voice_director.stage.actors.sound_strips import stage_lines
+from voice_director.stage.data.compat import strips_of
+from voice_director.stage.rendering import animatic as module
+from voice_director.stage.rendering.animatic import animatic
+from voice_director.stage.rendering.scene_cut import captions_of, sounds_of, span_of
+from voice_director.stage.rendering.stills import stills
 
 FPS = 30 / 1.001
 FIRST, CUT, LENGTH = 101, 7, 40
@@ -112,7 +112,7 @@ def test_every_setting_is_as_it_was_between_steps_and_after(scene, plan, tmp_pat
 
 
 def test_the_scenes_own_renderer_shows_its_world(scene, plan, tmp_path):
-    from voice_director.stage.compat import use_nodes
+    from voice_director.stage.data.compat import use_nodes
 
     scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 1, False
     scene.world = bpy.data.worlds.new("Red")

@@ -2,16 +2,17 @@ import bpy
 import numpy as np
 import pytest
 
+from voice_director.app.production import Production
+from voice_director.base.errors import DirectorError
 from voice_director.cli import main
-from voice_director.direction.script import parse_script
 from voice_director.direction.take import Take
-from voice_director.errors import DirectorError
-from voice_director.motion.library import Library
-from voice_director.stage import compat, thinning
-from voice_director.stage.bake import bake
-from voice_director.stage.production import Production
-from voice_director.stage.release import release
-from voice_director.stage.survey import survey
+from voice_director.language.script import parse_script
+from voice_director.maths import thinning
+from voice_director.motion.library.library import Library
+from voice_director.stage.baking.bake import bake
+from voice_director.stage.baking.release import release
+from voice_director.stage.data import compat
+from voice_director.stage.set.survey import survey
 
 SCRIPT = "Place a ball here (0, -0.6). Pick up the ball and laugh for 1 second."
 ACTOR = "Character One"

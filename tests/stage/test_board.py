@@ -7,19 +7,19 @@ import pytest
 from PIL import Image
 from pypdf import PdfReader
 
-from voice_director.direction.script import parse_script
+from voice_director.app.production import Production
+from voice_director.base.errors import DirectorError
+from voice_director.board.cards import slates_of
+from voice_director.board.shot_list import write_shot_list
 from voice_director.direction.take import Take
-from voice_director.errors import DirectorError
-from voice_director.motion.library import Library
-from voice_director.planning.plan import Line
-from voice_director.stage import board
-from voice_director.stage.board_cards import slates_of
-from voice_director.stage.cameras import camera_at
-from voice_director.stage.filming import footage_of
-from voice_director.stage.production import Production
-from voice_director.stage.render import aspect_of
-from voice_director.stage.shot_list import write_shot_list
-from voice_director.stage.survey import survey
+from voice_director.language.script import parse_script
+from voice_director.motion.library.library import Library
+from voice_director.plan.plan import Line
+from voice_director.stage.cameras.shot_cameras import camera_at
+from voice_director.stage.rendering import storyboard
+from voice_director.stage.rendering.scene_footage import footage_of
+from voice_director.stage.rendering.stills import aspect_of
+from voice_director.stage.set.survey import survey
 
 ERRAND = """
 Place character two here (2, 0). Place a ball here (0, -3). Cover this.
@@ -46,8 +46,10 @@ def cards(scene, plan):
 
 @pytest.fixture
 def steps(scene, monkeypatch):
-    monkeypatch.setattr(board, "PANEL_PIXELS", 64)
-    return lambda plan, title="Meeting", **outputs: board.board(scene, plan, scene.frame_start, title, str, **outputs)
+    monkeypatch.setattr(storyboard, "PANEL_PIXELS", 64)
+    return lambda plan, title="Meeting", **outputs: storyboard.board(
+        scene, plan, scene.frame_start, title, str, **outputs
+    )
 
 
 def test_every_shot_beat_and_line_has_its_panel_in_a_board_artists_words(scene):

@@ -5,8 +5,8 @@ import pytest
 
 import voice_director
 from tests.stage.test_cameras import shot
-from voice_director.stage import compat
-from voice_director.stage.cameras import camera_at, stage_shots
+from voice_director.stage.cameras.shot_cameras import camera_at, stage_shots
+from voice_director.stage.data import compat
 from voice_director.ui import watch
 from voice_director.ui.status import status
 

@@ -2,9 +2,9 @@ import bpy
 import numpy as np
 import pytest
 
-from voice_director.planning.shots import Shot
-from voice_director.planning.track import Track
-from voice_director.stage.cameras import stage_shots
+from voice_director.plan.plan import Shot
+from voice_director.plan.track import Track
+from voice_director.stage.cameras.shot_cameras import stage_shots
 
 
 def shot(number, start, *, moving=False):

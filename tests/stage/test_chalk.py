@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from tests.takes import plan_of
-from voice_director.errors import DirectorError
-from voice_director.stage.filming import footage_of
+from voice_director.base.errors import DirectorError
+from voice_director.stage.rendering.scene_footage import footage_of
+from voice_director.stage.set.survey import survey
 from voice_director.stage.staging import stage_plan
-from voice_director.stage.survey import survey
 
 GAME = """@0 place a chalk grid here (0, -3)
 @1 place a chalk cross here (1, -2)

@@ -3,10 +3,10 @@ import numpy as np
 import pytest
 import soundfile
 
-from voice_director.errors import DirectorError
-from voice_director.planning.plan import Line
-from voice_director.stage import compat
-from voice_director.stage.dialogue import stage_lines
+from voice_director.base.errors import DirectorError
+from voice_director.plan.plan import Line
+from voice_director.stage.actors.sound_strips import stage_lines
+from voice_director.stage.data import compat
 
 
 @pytest.fixture

@@ -8,17 +8,17 @@ from mathutils import Matrix, Quaternion, Vector
 
 from tests.playback import produce
 from tests.takes import built_in, plan_of
-from voice_director.errors import DirectorError
+from voice_director.base.errors import DirectorError
 from voice_director.motion.skeleton import MANNEQUIN
-from voice_director.planning.plan import Line, Strip
-from voice_director.planning.track import Track
-from voice_director.stage.contacts import remove_object
-from voice_director.stage.expression import stage_expression
-from voice_director.stage.face import EXPRESSIONS
-from voice_director.stage.gaze import stage_gaze
-from voice_director.stage.lips import mouth_keys
-from voice_director.stage.mannequin import make_mannequin
-from voice_director.stage.rig import Rig
+from voice_director.plan.plan import Line, Strip
+from voice_director.plan.track import Track
+from voice_director.stage.actors.contacts import remove_object
+from voice_director.stage.actors.expression import stage_expression
+from voice_director.stage.actors.head_turn import stage_gaze
+from voice_director.stage.actors.lips import mouth_keys
+from voice_director.stage.rigs.face_mesh import EXPRESSIONS
+from voice_director.stage.rigs.mannequin import make_mannequin
+from voice_director.stage.rigs.rig import Rig
 from voice_director.stage.staging import stage_plan
 
 FIRST = 1001

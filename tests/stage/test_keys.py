@@ -2,9 +2,9 @@ import bpy
 import numpy as np
 import pytest
 
-from voice_director.planning.track import Track
-from voice_director.stage import compat
-from voice_director.stage.keys import write_track
+from voice_director.plan.track import Track
+from voice_director.stage.data import compat
+from voice_director.stage.data.keys import write_track
 
 
 @pytest.fixture

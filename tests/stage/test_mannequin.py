@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 
 from voice_director.motion.skeleton import JOINTS, MANNEQUIN
-from voice_director.stage.mannequin import make_mannequin
-from voice_director.stage.survey import evaluated, triangles_of
+from voice_director.stage.rigs.mannequin import make_mannequin
+from voice_director.stage.set.survey import evaluated, triangles_of
 
 
 def test_it_fills_the_body_that_the_planner_assumes(scene):

@@ -10,13 +10,14 @@ from mathutils import Matrix, Vector
 
 from tests.playback import produce
 from tests.stage.test_rig_and_actions import imported
-from voice_director.errors import DirectorError
+from voice_director.base.errors import DirectorError
 from voice_director.motion.skeleton import INDEX
-from voice_director.stage import MARK, compat
-from voice_director.stage.blend_file import open_scene, save_scene
-from voice_director.stage.performer import dismiss
-from voice_director.stage.rig import Rig
-from voice_director.stage.survey import survey
+from voice_director.stage import MARK
+from voice_director.stage.actors.performer import dismiss
+from voice_director.stage.data import compat
+from voice_director.stage.data.blend_file import open_scene, save_scene
+from voice_director.stage.rigs.rig import Rig
+from voice_director.stage.set.survey import survey
 
 NAME = "Character One"
 SCRIPT = "Place a ball here (0.5, -1). Walk to here (0.5, -1) and pick it up."

@@ -7,14 +7,16 @@ import soundfile
 
 from tests.playback import produce
 from tests.takes import directions_of
-from voice_director.errors import DirectorError
-from voice_director.planning.plan import Line
-from voice_director.stage import channels, nla, staging, takes
-from voice_director.stage.compat import curves_of, strips_of
-from voice_director.stage.dialogue import stage_lines
-from voice_director.stage.key_edits import is_edited
-from voice_director.stage.keys import read_rows
-from voice_director.stage.strip_edits import has_edits
+from voice_director.base.errors import DirectorError
+from voice_director.plan.plan import Line
+from voice_director.stage import staging
+from voice_director.stage.actors.sound_strips import stage_lines
+from voice_director.stage.data import take_texts
+from voice_director.stage.data.compat import curves_of, strips_of
+from voice_director.stage.data.keys import read_rows
+from voice_director.stage.keying import channels, nla
+from voice_director.stage.keying.key_edits import is_edited
+from voice_director.stage.keying.strip_edits import has_edits
 
 ONE = "Character One"
 LATER = "@2 Turn left. @3 Wave. @3.5 Run. @5 Stop waving. @6 Stop. @4 Walk sadly. @7 Stop."
@@ -79,12 +81,12 @@ def test_a_direction_whose_staging_fails_half_way_leaves_the_scene_as_it_was(sce
         raise DirectorError("this recording is missing")
 
     bpy.ops.voice_director.direct(text="walk")
-    before, script = contents(scene), takes.current(scene).as_string()
+    before, script = contents(scene), take_texts.current(scene).as_string()
     monkeypatch.setattr(staging, "stage_lines", fail_once)
     with pytest.raises(RuntimeError, match="is missing"):
         bpy.ops.voice_director.direct(text="@1 Run. @1 Character two. @1 Wave. @2 Close up.")
     assert_same(contents(scene), before)
-    assert takes.current(scene).as_string() == script
+    assert take_texts.current(scene).as_string() == script
 
 
 @pytest.mark.usefixtures("add_on")

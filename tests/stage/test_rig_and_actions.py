@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 from mathutils import Matrix, Quaternion, Vector
 
-from voice_director.motion import rotation
+from voice_director.maths import rotation
 from voice_director.motion.clip import Clip
 from voice_director.motion.skeleton import INDEX, JOINTS, MANNEQUIN
-from voice_director.stage import compat
-from voice_director.stage.actions import clip_action
-from voice_director.stage.mannequin import make_mannequin
-from voice_director.stage.rig import Rig
+from voice_director.stage.data import compat
+from voice_director.stage.rigs.clip_actions import clip_action
+from voice_director.stage.rigs.mannequin import make_mannequin
+from voice_director.stage.rigs.rig import Rig
 
 
 def flailing(body, kind="loop", seed=0):

@@ -9,10 +9,12 @@ import pytest
 import soundfile
 
 import voice_director
-from voice_director import cli, fetch, files
-from voice_director.errors import DirectorError
+from voice_director import cli
+from voice_director.base import files
+from voice_director.base.errors import DirectorError
+from voice_director.downloads import fetch
 from voice_director.speech.voices import STOCK
-from voice_director.stage import takes
+from voice_director.stage.data import take_texts
 from voice_director.ui import viewports, voicing, watch
 from voice_director.ui.status import status
 
@@ -63,7 +65,7 @@ def timing():
 
 
 def retype(old, new):
-    text = takes.current(bpy.context.scene)
+    text = take_texts.current(bpy.context.scene)
     text.from_string(text.as_string().replace(old, new))
     watch.catch_up(bpy.context.scene)
 
@@ -111,7 +113,7 @@ def test_edited_words_get_new_sound_but_a_recording_stays(voices, tmp_path):
     retype('@0 say "Hello."', '@6 Say “Hello.”  # my remark\n@0 say "Bye."')
     bye, recorded, hello = (line.recording for line in status.plan.lines)
     assert bye not in (old, None) and recorded == mine and hello == old
-    assert f"@6 Say “Hello.” [{Path(old).name}]  # my remark" in takes.current(bpy.context.scene).as_string()
+    assert f"@6 Say “Hello.” [{Path(old).name}]  # my remark" in take_texts.current(bpy.context.scene).as_string()
     bpy.ops.voice_director.edit_direction(index=1, text='@0 say "Hello."')
     assert status.plan.lines[0].recording == old and len(bpy.data.sounds) <= 3
 
@@ -127,7 +129,7 @@ def test_in_a_window_the_sound_is_made_aside_and_what_is_typed_stays_in_order(vo
         windowed.setattr(viewports, "window_of", lambda scene: True)
         direct('say "Hello."')
         direct("wave")
-    assert takes.current(bpy.context.scene) is None
+    assert take_texts.current(bpy.context.scene) is None
     voicing._waiting[0][0].join()
     assert voicing._follow() is None
     assert status.plan.lines[0].recording and status.wordings[1].endswith("wave")
@@ -145,6 +147,6 @@ def test_the_command_line_voices_a_script_but_not_a_saved_takes_captions(scene, 
 
     assert sounds('Say "Hello."', one_voice) == 1
     assert sounds('Say "Hello."', own) == 0 and "broken.onnx.json" in capsys.readouterr().err
-    assert sounds(takes.current(bpy.context.scene).as_string(), one_voice) == 0
+    assert sounds(take_texts.current(bpy.context.scene).as_string(), one_voice) == 0
     (own / "broken.onnx.json").symlink_to(one_voice / f"{NAME}.json")
     assert sounds('Say "Hello."', own) == 0 and "damaged" in capsys.readouterr().err

@@ -4,10 +4,10 @@ import pytest
 import shapely
 
 from voice_director.motion.skeleton import MANNEQUIN
-from voice_director.planning.scenery import Obstacle, Prop
-from voice_director.stage.furnishing import ensure_floor_and_light, make_obstacle, make_prop
-from voice_director.stage.mannequin import make_mannequin
-from voice_director.stage.survey import evaluated, survey, triangles_of
+from voice_director.stage.rigs.mannequin import make_mannequin
+from voice_director.stage.set.furnishing import ensure_floor_and_light, make_obstacle, make_prop
+from voice_director.stage.set.survey import evaluated, survey, triangles_of
+from voice_director.world.scenery import Obstacle, Prop
 
 ELL = shapely.Polygon([(0, 0), (3, 0), (3, 1), (1, 1), (1, 2), (0, 2)])
 

@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 from PIL import Image
 
-from voice_director.stage.mannequin import make_mannequin
+from voice_director.stage.rigs.mannequin import make_mannequin
 
 ROOT = Path(__file__).parents[2]
 

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 
 from tests.playback import produce, watch
 from tests.takes import SET, built_in, directions_of, random_script
-from voice_director.direction.script import parse_script
+from voice_director.app.production import Production
 from voice_director.direction.take import Take
-from voice_director.stage.compat import curves_of
-from voice_director.stage.mannequin import make_mannequin
-from voice_director.stage.production import Production
-from voice_director.stage.survey import survey
+from voice_director.language.script import parse_script
+from voice_director.stage.data.compat import curves_of
+from voice_director.stage.rigs.mannequin import make_mannequin
+from voice_director.stage.set.survey import survey
 
 ONE = "Character One"
 

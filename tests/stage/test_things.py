@@ -6,7 +6,7 @@ import pytest
 from mathutils import Matrix
 
 from tests.playback import produce, watch
-from voice_director.errors import DirectorError
+from voice_director.base.errors import DirectorError
 
 ONE, TWO = "Character One", "Character Two"
 HAND, HIPS = (ONE, "RightHand"), (ONE, "Hips")

@@ -10,19 +10,20 @@ from mathutils import Quaternion
 
 from tests.stage.test_own_rigs import NAME, own, with_twist_bones
 from tests.takes import built_in
-from voice_director.direction import written
+from voice_director.app.production import Production
+from voice_director.base.errors import DirectorError
+from voice_director.direction import written_clip
 from voice_director.direction.acts import Direction, Perform, Stop
-from voice_director.direction.grammar import load_grammar
-from voice_director.direction.script import parse_script, read_script
-from voice_director.direction.written import WrittenClip
-from voice_director.errors import DirectorError
-from voice_director.motion import rotation, skeleton
+from voice_director.direction.written_clip import WrittenClip
+from voice_director.language.grammar.grammar import load_grammar
+from voice_director.language.script import parse_script, read_script
+from voice_director.maths import rotation
+from voice_director.motion import skeleton
 from voice_director.motion.skeleton import JOINTS
-from voice_director.stage import takes
-from voice_director.stage.blend_file import open_scene, save_scene
-from voice_director.stage.production import Production
-from voice_director.stage.rig import Rig
-from voice_director.stage.survey import survey
+from voice_director.stage.data import take_texts
+from voice_director.stage.data.blend_file import open_scene, save_scene
+from voice_director.stage.rigs.rig import Rig
+from voice_director.stage.set.survey import survey
 from voice_director.ui.book import book
 from voice_director.ui.status import status
 
@@ -77,7 +78,7 @@ def eulers(scene):
 
 
 def test_the_formats_joints_are_the_skeletons():
-    assert set(written.JOINTS) == set(JOINTS)
+    assert set(written_clip.JOINTS) == set(JOINTS)
 
 
 @pytest.mark.parametrize("make", [lambda scene: None, eulers])
@@ -154,7 +155,7 @@ def test_clips_join_a_take_that_is_under_way(scene, add_on):
     book.add(scene, [*given, Direction(Perform("tip"), at=1, source="patrol")], lambda _: None, clips=[nod])
     assert status.wordings[-1] == "@1 tip"
     assert [thing.name for thing in bpy.data.collections["Marks"].objects] == ["Mark 1"]
-    script, (live, _) = takes.current(scene).as_string(), seen(scene, range(0, 60, 6))
+    script, (live, _) = take_texts.current(scene).as_string(), seen(scene, range(0, 60, 6))
     with pytest.raises(DirectorError, match='another clip "tip"'):
         book.add(scene, [], lambda _: None, clips=[replace(nod, seconds=1)])
     book.rewrite(scene, script, None)

@@ -9,9 +9,9 @@ import pytest
 
 from tools import author_clips
 from tools.authoring import gaits, puppet
-from voice_director.files import MOTION_LIBRARY
-from voice_director.motion import rotation
-from voice_director.motion.library import Library
+from voice_director.base.files import MOTION_LIBRARY
+from voice_director.maths import rotation
+from voice_director.motion.library.library import Library
 from voice_director.motion.skeleton import INDEX, JOINTS, MANNEQUIN, SIDES, both
 
 ENTRIES = tomllib.loads((MOTION_LIBRARY / "built_in.toml").read_text(encoding="utf-8"))["clips"]

@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 
 from tests.playback import watch
-from voice_director.stage.compat import curves_of
-from voice_director.stage.key_edits import is_edited
+from voice_director.stage.data.compat import curves_of
+from voice_director.stage.keying.key_edits import is_edited
 from voice_director.ui.status import status
 
 ops, ONE = bpy.ops.voice_director, "Character One"

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from tests.playback import watch
-from voice_director.stage import takes
-from voice_director.stage.mannequin import make_mannequin
-from voice_director.stage.mapping import bones_of
-from voice_director.stage.strip_edits import has_edits
+from voice_director.stage.data import take_texts
+from voice_director.stage.keying.strip_edits import has_edits
+from voice_director.stage.rigs.bone_mapping import bones_of
+from voice_director.stage.rigs.mannequin import make_mannequin
 from voice_director.ui.status import status
 
 ops = bpy.ops.voice_director
@@ -40,7 +40,7 @@ def test_roles_land_on_the_scenes_characters_and_can_be_recast(scene):
     assert np.allclose(ends_at(scene, "Squire"), (1, -1), atol=0.1)
     assert not knight.animation_data or not knight.animation_data.nla_tracks
     assert np.allclose(knight.matrix_world.translation, (3, 0, 0))
-    assert '#! cast: "Character One" "Squire"' in takes.current(scene).as_string()
+    assert '#! cast: "Character One" "Squire"' in take_texts.current(scene).as_string()
     squire.name = "Page"
     ops.direct(text="wave")
     assert status.casting == {"Character One": "Page", "Character Two": "Knight"}

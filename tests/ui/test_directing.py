@@ -8,8 +8,8 @@ import pytest
 import soundfile
 
 from tests.playback import watch
-from voice_director.stage import takes
-from voice_director.stage.compat import strips_of
+from voice_director.stage.data import take_texts
+from voice_director.stage.data.compat import strips_of
 from voice_director.ui import watch as watcher
 from voice_director.ui.mode import is_recording, mode
 from voice_director.ui.status import status
@@ -26,7 +26,9 @@ def direct(text, frame=None):
 
 
 def take():
-    return [line for line in takes.current(bpy.context.scene).as_string().splitlines() if not line.startswith("#!")]
+    return [
+        line for line in take_texts.current(bpy.context.scene).as_string().splitlines() if not line.startswith("#!")
+    ]
 
 
 def ends_at(actor=ONE):
@@ -53,7 +55,7 @@ def test_the_opening_shot_is_the_same_live_and_played_again(scene):
     direct("character two")
     direct("walk", frame=1)
     live = watch(scene, [1, 30])["camera"]
-    takes.current(scene).write("# again\n")
+    take_texts.current(scene).write("# again\n")
     watcher.catch_up(scene)
     assert np.allclose(watch(scene, [1, 30])["camera"], live, atol=1e-3)
 
@@ -117,7 +119,7 @@ def test_take_two_keeps_the_first_and_the_set(scene):
     direct("take two")
     assert take() == ["draw box (1, 1) (2, 2)"] and ends_at() == pytest.approx([0, 0], abs=0.05)
     direct("take one")
-    assert ends_at() == pytest.approx([0, -4], abs=0.05) and len(takes.all_takes()) == 2
+    assert ends_at() == pytest.approx([0, -4], abs=0.05) and len(take_texts.all_takes()) == 2
 
 
 def test_reset_empties_the_take_and_undo_brings_it_back(scene):
@@ -149,7 +151,7 @@ def test_moving_an_obstacle_of_the_users_moves_the_route(scene):
 
 def test_the_text_is_followed_as_it_is_edited_and_its_comments_are_kept(scene):
     direct("Walk to here (0, -6). Action.")
-    text = takes.current(scene)
+    text = take_texts.current(scene)
     text.from_string("# Opening\nWalk to hree (1, -2).")
     watcher.catch_up(scene)
     assert "line 2" in status.messages[-1].text and ends_at() == pytest.approx([0, -6], abs=0.05)

@@ -9,9 +9,9 @@ import pytest
 import soundfile
 
 from tests.playback import watch
-from voice_director.stage import takes
-from voice_director.stage.compat import strips_of
-from voice_director.stage.mannequin import make_mannequin
+from voice_director.stage.data import take_texts
+from voice_director.stage.data.compat import strips_of
+from voice_director.stage.rigs.mannequin import make_mannequin
 from voice_director.ui.status import status
 from voice_director.ui.watch import catch_up
 
@@ -74,17 +74,17 @@ def test_a_renamed_thing_is_renamed_in_every_take(scene, tmp_path):
     bpy.ops.mesh.primitive_cube_add(size=0.5, location=(0, -3, 0.25))
     bpy.context.object.name = "Crate"
     direct("Walk to the crate. Action.")
-    takes.current(scene).write("# mind the crate\n")
+    take_texts.current(scene).write("# mind the crate\n")
     direct("take two")
     scene.objects["Crate"].name = "Chest"
     scene = reopened(tmp_path)
     direct("take one")
-    assert takes.current(scene).as_string().endswith("walk to the chest\naction\n# mind the crate\n")
+    assert take_texts.current(scene).as_string().endswith("walk to the chest\naction\n# mind the crate\n")
     assert stands_at("Character One", (0, -2.3))
 
 
 def test_a_rename_keeps_comments_and_outlasts_a_mistake(scene, cast):
-    text = takes.current(scene)
+    text = take_texts.current(scene)
     text.from_string(text.as_string() + f'{cast[1]}. say "No. #1" # why\nundo\nwlak\n')
     scene.objects[cast[0]].name, scene.objects[cast[1]].name = "Zoe", "Abe"
     catch_up(scene)
@@ -149,20 +149,20 @@ def test_another_frame_rate_keeps_the_timing_in_seconds(scene, cast, tmp_path):
 
 @pytest.mark.parametrize("kind", ["NEW", "EMPTY", "FULL_COPY"])
 def test_a_second_scene_has_a_take_of_its_own(scene, cast, tmp_path, kind):
-    script = takes.current(scene).as_string()
+    script = take_texts.current(scene).as_string()
     bpy.ops.scene.new(type=kind)
     direct("Character one. Walk to here (-3, -1). Action.")
     second = reopened(tmp_path)
     assert len(armatures(second)) == (2 if kind == "FULL_COPY" else 1) and stands_at(armatures(second)[0], (-3, -1))
     bpy.context.window.scene = first = bpy.data.scenes["Scene"]
     catch_up(first)
-    assert takes.current(first).as_string() == script and stands_at(cast[0], LEAD) and stands_at(cast[1], SECOND)
+    assert take_texts.current(first).as_string() == script and stands_at(cast[0], LEAD) and stands_at(cast[1], SECOND)
 
 
 def test_a_linked_copy_of_the_scene_shares_its_take(scene, cast):
     bpy.ops.scene.new(type="LINK_COPY")
     direct("Character one. Walk to here (-3, -1). Action.")
-    assert takes.all_takes() == [takes.current(scene)] and stands_at(cast[0], (-3, -1))
+    assert take_texts.all_takes() == [take_texts.current(scene)] and stands_at(cast[0], (-3, -1))
 
 
 def test_the_file_can_be_moved_away_from_its_recordings(scene, tmp_path):

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 import voice_director
-from voice_director.direction.forms import forms
-from voice_director.direction.grammar import load_grammar
-from voice_director.direction.phrasebook import phrasebook
-from voice_director.direction.script import parse_script
-from voice_director.files import GRAMMARS
-from voice_director.stage import takes
+from voice_director.base.files import GRAMMARS
+from voice_director.language.button_forms import forms
+from voice_director.language.grammar.grammar import load_grammar
+from voice_director.language.phrasebook import phrasebook
+from voice_director.language.script import parse_script
+from voice_director.stage.data import take_texts
 from voice_director.ui import buttons, fitting, heads_up, overlay, panel, take_list
 from voice_director.ui.status import Message, status
 
@@ -189,16 +189,16 @@ def test_the_list_edits_the_take(manager):
     bpy.ops.voice_director.remove_direction(index=1)
     take_list.match_rows()
     assert [row.text for row in rows] == ["turn right", 'say "Hello."']
-    assert takes.current(bpy.context.scene).as_string().endswith('turn right\nsay "Hello."\n')
+    assert take_texts.current(bpy.context.scene).as_string().endswith('turn right\nsay "Hello."\n')
 
 
 def test_a_renamed_take_can_be_chosen(manager):
     bpy.ops.voice_director.direct(text="turn left. wave")
     bpy.ops.voice_director.choose_take()
-    assert (takes.current(bpy.context.scene).name, status.wordings) == ("Take 2", [])
+    assert (take_texts.current(bpy.context.scene).name, status.wordings) == ("Take 2", [])
     bpy.data.texts["Take 1"].name = "Best"
     bpy.ops.voice_director.choose_take(take="Best")
-    assert (takes.current(bpy.context.scene).name, status.wordings) == ("Best", ["turn left", "wave"])
+    assert (take_texts.current(bpy.context.scene).name, status.wordings) == ("Best", ["turn left", "wave"])
 
 
 def test_routes_and_captions_follow_the_plan(manager):

@@ -10,10 +10,11 @@ import bpy
 import pytest
 
 import voice_director
-from voice_director import fetch, files
-from voice_director.errors import DirectorError
-from voice_director.motion.catalogue import CAPTURE, read_catalogue
-from voice_director.motion.library import capture_folder
+from voice_director.base import files
+from voice_director.base.errors import DirectorError
+from voice_director.downloads import fetch
+from voice_director.motion.library.catalogue import CAPTURE, read_catalogue
+from voice_director.motion.library.library import capture_folder
 from voice_director.motion.skeleton import MANNEQUIN
 from voice_director.ui import downloads as fetching
 from voice_director.ui import preferences

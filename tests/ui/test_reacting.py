@@ -12,10 +12,10 @@ from tests.speech.test_listener import Devices, wait_for
 from tests.ui.test_directing import direct, ends_at, take
 from tests.ui.test_panel import drawn, labels
 from tests.ui.test_preferences import settings  # noqa: F401
-from voice_director import files
+from voice_director.base import files
 from voice_director.speech import listener
 from voice_director.speech.hearing import Guess
-from voice_director.stage import takes
+from voice_director.stage.data import take_texts
 from voice_director.ui import companions, listening, viewports
 from voice_director.ui.book import book
 from voice_director.ui.hearing import Hearing
@@ -79,7 +79,7 @@ def test_a_patrol_goes_on_while_another_is_directed_and_replays_as_it_was_seen(s
     window.play(2)
     direct("cut")
     assert take() == script
-    book.rewrite(scene, (text := takes.current(scene)).as_string(), text)
+    book.rewrite(scene, (text := take_texts.current(scene)).as_string(), text)
     for name, places in watch(scene, range(1, 169, 24)).items():
         assert places == pytest.approx(seen[name], abs=1e-4)
 
@@ -164,12 +164,12 @@ def test_xaml_is_imported_as_a_new_take_and_exported_as_the_same(scene, tmp_path
     (tmp_path / "bad.xaml").write_text("<AnimItem>\n<Nonsense/></AnimItem>")
     with pytest.raises(RuntimeError, match=r"bad\.xaml.*2"):
         ops.import_xaml(filepath=str(tmp_path / "bad.xaml"))
-    assert not takes.all_takes()
+    assert not take_texts.all_takes()
     ops.import_xaml(filepath=str(files.EXAMPLES / "wave_walk.xaml"))
     seen = watch(scene, range(1, 60, 20))
     ops.export_xaml(filepath=str(tmp_path / "out.xaml"))
     ops.import_xaml(filepath=str(tmp_path / "out.xaml"))
-    assert len(takes.all_takes()) == 2
+    assert len(take_texts.all_takes()) == 2
     for name, places in watch(scene, range(1, 60, 20)).items():
         assert places == pytest.approx(seen[name], abs=1e-4)
 

@@ -9,7 +9,7 @@ import bpy
 import pytest
 
 from tools.crash_trials import trials
-from voice_director.stage import takes
+from voice_director.stage.data import take_texts
 from voice_director.ui import journal_files, recovery
 from voice_director.ui.journal import journal
 from voice_director.ui.status import status
@@ -26,7 +26,7 @@ def direct(text):
 
 
 def script():
-    return takes.current(bpy.context.scene).as_string()
+    return take_texts.current(bpy.context.scene).as_string()
 
 
 def crash(kept):
@@ -39,9 +39,9 @@ def crash(kept):
 
 def left(kept, name, take="@0 wave\n", days=0, **note):
     (folder := kept / name).mkdir(parents=True)
-    takes = [{"number": 7, "name": "Take 3", "scenes": ["Scene"]}]
+    take_texts = [{"number": 7, "name": "Take 3", "scenes": ["Scene"]}]
     (folder / "journal.json").write_text(
-        json.dumps({"format": 1, "blend": "", "scene": "Scene", "takes": takes} | note)
+        json.dumps({"format": 1, "blend": "", "scene": "Scene", "takes": take_texts} | note)
     )
     (folder / "take-7.txt").write_text(take)
     os.utime(folder / "take-7.txt", (time.time() - days * 86400,) * 2)
@@ -88,10 +88,10 @@ def test_an_unsaved_set_and_two_scenes_come_back_beside_the_file(kept, tmp_path)
     direct("wave")
     bpy.context.window.scene = other
     direct("turn left")
-    scripts = {scene.name: takes.current(scene).as_string() for scene in bpy.data.scenes}
+    scripts = {scene.name: take_texts.current(scene).as_string() for scene in bpy.data.scenes}
     crash(kept)
     bpy.ops.voice_director.recover()
-    assert {scene.name: takes.current(scene).as_string() for scene in bpy.data.scenes} == scripts
+    assert {scene.name: take_texts.current(scene).as_string() for scene in bpy.data.scenes} == scripts
     assert bpy.context.scene.name == "Other" and Path(bpy.data.filepath) == tmp_path / "shot-recovered.blend"
     bpy.ops.wm.revert_mainfile()
     assert script() == scripts["Other"] and bpy.data.images["Wall"].filepath == "//wall.png"

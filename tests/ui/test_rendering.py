@@ -5,7 +5,8 @@ import pytest
 
 import voice_director
 from tests.movies import settings_of
-from voice_director.stage import animatic, board, takes
+from voice_director.stage.data import take_texts
+from voice_director.stage.rendering import animatic, storyboard
 from voice_director.ui import rendering
 from voice_director.ui.status import status
 
@@ -16,7 +17,7 @@ def direct(text):
 
 @pytest.fixture(autouse=True)
 def add_on(scene, monkeypatch):
-    monkeypatch.setattr(board, "PANEL_PIXELS", 32)
+    monkeypatch.setattr(storyboard, "PANEL_PIXELS", 32)
     monkeypatch.setattr(animatic, "DRAFT_PIXELS", 32)
     monkeypatch.setattr(animatic, "DRAFT_DRAWINGS_A_SECOND", 0.05)
     voice_director.register()
@@ -43,7 +44,7 @@ def test_each_render_is_a_new_version_beside_the_file(scene, tmp_path):
     scene.voice_director_boards.shot_list = True
     before = settings_of(scene)
     direct("render the board and render the animatic")
-    assert settings_of(scene) == before and "render" not in takes.current(scene).as_string()
+    assert settings_of(scene) == before and "render" not in take_texts.current(scene).as_string()
     written = sorted(path.name.removeprefix("a-Take-1-") for path in tmp_path.glob("a-*"))
     assert written == ["v01.csv", "v01.mp4", "v01.pdf", "v02.mp4"]
     assert (tmp_path / "a-Take-1-v01.mp4").read_text() == "handed over"
@@ -52,7 +53,7 @@ def test_each_render_is_a_new_version_beside_the_file(scene, tmp_path):
 def test_a_direction_is_refused_until_the_render_is_cancelled(scene, under_way):
     with pytest.raises(RuntimeError, match="cancel render"):
         direct("wave")
-    assert status.rendering and "wave" not in takes.current(scene).as_string()
+    assert status.rendering and "wave" not in take_texts.current(scene).as_string()
     direct("cancel the render")
     direct("wave")
     assert not status.rendering and not list(under_way.iterdir())
@@ -65,6 +66,6 @@ def test_a_change_under_a_render_cancels_it(scene, under_way, event):
     elif event == "load":
         bpy.ops.wm.read_homefile(use_empty=True)
     else:
-        takes.current(scene).write("\nwave\n")
+        take_texts.current(scene).write("\nwave\n")
         rendering.renderer.step()
     assert not status.rendering and not list(under_way.iterdir())

@@ -2,7 +2,7 @@ import bpy
 import numpy as np
 import pytest
 
-from voice_director.stage.survey import survey
+from voice_director.stage.set.survey import survey
 from voice_director.ui import editing
 from voice_director.ui import watch as watcher
 from voice_director.ui.status import status

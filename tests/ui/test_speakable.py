@@ -11,12 +11,12 @@ import pytest
 from tests.speech.test_listener import Devices, wait_for
 from tests.ui.test_panel import drawn, labels
 from tests.ui.test_preferences import clip_folder, settings  # noqa: F401
+from voice_director.base.errors import DirectorError
 from voice_director.cli import main
-from voice_director.dialect import Names
-from voice_director.errors import DirectorError
+from voice_director.language.dialect import Names
 from voice_director.speech import listener
 from voice_director.speech.hearing import Guess, Heard
-from voice_director.stage import takes
+from voice_director.stage.data import take_texts
 from voice_director.ui import guesses, panel
 from voice_director.ui.hearing import Hearing
 from voice_director.ui.listening import session
@@ -75,7 +75,7 @@ def test_a_guess_that_is_gone_cannot_be_accepted(hearing, scene, monkeypatch):
         end()
         hearing.poll(scene)
         ops.answer(yes=True)
-        assert not (status.guess or prompter.pointing.requests or takes.current(scene))
+        assert not (status.guess or prompter.pointing.requests or take_texts.current(scene))
     hearing._listener._results.extend([Guess(), Guess()])
     hearing.poll(scene)
     assert [message.tone for message in status.messages] == ["quiet"] and not status.guess
@@ -114,7 +114,7 @@ def test_an_alias_is_saved_in_the_file_and_never_in_the_take(scene, tmp_path, ca
     ops.set_alias(name="Character One", alias="Bob")
     ops.direct(text="character two")
     ops.direct(text="bob")
-    script = takes.current(scene).as_string()
+    script = take_texts.current(scene).as_string()
     assert status.selected == ("Character One",) and "gate" not in script and "bob" not in script.lower()
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "set.blend"))
     (tmp_path / "a.txt").write_text("walk to the gate")

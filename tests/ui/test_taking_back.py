@@ -9,8 +9,8 @@ import pytest
 import soundfile
 
 from tests.takes import CAMERA, PHRASES, random_script
-from voice_director.stage import takes
-from voice_director.stage.compat import all_curves, strip_span, strips_of
+from voice_director.stage.data import take_texts
+from voice_director.stage.data.compat import all_curves, strip_span, strips_of
 
 OTHERS = (
     "place a cup here {}",
@@ -41,7 +41,7 @@ def strips(track):
 
 def contents(scene):
     scene.frame_set(scene.frame_start)
-    found = {"text": takes.current(scene).as_string(), "range": (scene.frame_start, scene.frame_end)}
+    found = {"text": take_texts.current(scene).as_string(), "range": (scene.frame_start, scene.frame_end)}
     for kind in ("objects", "meshes", "armatures", "cameras", "sounds", "collections"):
         found[kind] = sorted(getattr(bpy.data, kind).keys())
     for action in bpy.data.actions:

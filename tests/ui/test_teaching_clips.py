@@ -4,13 +4,13 @@ import bpy
 import numpy as np
 import pytest
 
-from voice_director import files
+from voice_director.base import files
 from voice_director.direction.acts import Control, Direction, Perform
-from voice_director.motion.bvh import parse_bvh
+from voice_director.motion.importing.bvh import parse_bvh
 from voice_director.motion.skeleton import MANNEQUIN
 from voice_director.planning.planner import Planner
-from voice_director.stage.action_reading import action_as_bvh
-from voice_director.stage.survey import survey
+from voice_director.stage.rigs.action_reading import action_as_bvh
+from voice_director.stage.set.survey import survey
 from voice_director.ui import preferences
 from voice_director.ui.status import status
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from voice_director.motion.rotation import rotate
+from voice_director.maths.rotation import rotate
 from voice_director.motion.skeleton import INDEX, MANNEQUIN
 
 from .curves import FPS

@@ -17,8 +17,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from voice_director.motion import rotation
-from voice_director.motion.rotation import X, Y, Z, inverse, multiply, rotate, unit
+from voice_director.maths import rotation
+from voice_director.maths.rotation import X, Y, Z, inverse, multiply, rotate, unit
 from voice_director.motion.skeleton import INDEX, JOINTS, MANNEQUIN
 
 from .curves import columns, draped, ease

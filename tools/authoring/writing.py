@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from voice_director.motion.rotation import X, Y, Z, rotate
+from voice_director.maths.rotation import X, Y, Z, rotate
 from voice_director.motion.skeleton import JOINTS, MANNEQUIN, PARENTS
 
 from .curves import FPS

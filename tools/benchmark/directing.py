@@ -11,10 +11,10 @@ from typing import NamedTuple
 import bpy
 
 import voice_director
-from voice_director.direction.script import parse_script
+from voice_director.app.production import Production
 from voice_director.direction.take import Take
-from voice_director.stage.production import Production
-from voice_director.stage.survey import survey
+from voice_director.language.script import parse_script
+from voice_director.stage.set.survey import survey
 from voice_director.ui import preferences
 from voice_director.ui.book import book
 

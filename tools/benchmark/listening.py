@@ -17,10 +17,10 @@ import numpy as np
 import soundfile
 import soxr
 
-from voice_director.errors import DirectorError
-from voice_director.speech.audio import RATE, Samples
+from voice_director.base.errors import DirectorError
 from voice_director.speech.hearing import Heard
 from voice_director.speech.listener import Listener, join_stopped
+from voice_director.speech.sound.audio import RATE, Samples
 
 from ..hearing_trials import FLITE, MICROPHONE_RATE, REMARKS, SENTENCES, SHORT, scene_grammar
 from .rows import Row

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import bpy
 
-from voice_director.errors import DirectorError
-from voice_director.motion.bvh import read_bvh
-from voice_director.motion.catalogue import CAPTURE, Entry, read_catalogue
-from voice_director.motion.conditioning import authored_clip, captured_clip
+from voice_director.base.errors import DirectorError
+from voice_director.motion.cleaning.conditioning import authored_clip, captured_clip
+from voice_director.motion.importing.bvh import read_bvh
+from voice_director.motion.library.catalogue import CAPTURE, Entry, read_catalogue
 from voice_director.motion.skeleton import MANNEQUIN
-from voice_director.stage.actions import clip_action
-from voice_director.stage.mannequin import make_mannequin
-from voice_director.stage.rig import Rig
+from voice_director.stage.rigs.clip_actions import clip_action
+from voice_director.stage.rigs.mannequin import make_mannequin
+from voice_director.stage.rigs.rig import Rig
 
 from .rows import Row
 

@@ -12,12 +12,12 @@ from typing import NamedTuple
 import bpy
 import shapely
 
-from voice_director.direction.script import parse_script
+from voice_director.app.production import Production
 from voice_director.direction.take import Take
-from voice_director.motion.library import Library
-from voice_director.planning.scenery import Obstacle
-from voice_director.stage.production import Production
-from voice_director.stage.survey import survey
+from voice_director.language.script import parse_script
+from voice_director.motion.library.library import Library
+from voice_director.stage.set.survey import survey
+from voice_director.world.scenery import Obstacle
 
 from .rows import Row
 

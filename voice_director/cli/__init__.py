@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ..errors import DirectorError
+from ..base.errors import DirectorError
 from . import fetching, reading, running
 
 

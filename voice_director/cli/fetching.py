@@ -3,14 +3,14 @@
 from functools import partial
 from typing import Any
 
-from .. import files
+from ..base import files
 
 
 def fetch(only: str | None) -> None:
     """Download the CMU motion capture, the English Vosk model and Piper voices, which are used from then on."""
     from tqdm import tqdm
 
-    from ..fetch import fetch_capture, fetch_voices, fetch_vosk
+    from ..downloads.fetch import fetch_capture, fetch_voices, fetch_vosk
 
     for name, download in (("capture", fetch_capture), ("vosk", fetch_vosk), ("voices", fetch_voices)):
         if only in (None, name):

@@ -7,16 +7,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..dialect import require_model
+from ..base.errors import DirectorError
 from ..direction.acts import Direction, Say
-from ..direction.grammar import Grammar
-from ..direction.script import parse_script, read_script
 from ..direction.take import Take
-from ..errors import DirectorError
+from ..language.dialect import require_model
+from ..language.grammar.grammar import Grammar
+from ..language.script import parse_script, read_script
 
 if TYPE_CHECKING:
     from ..reactions.troupe import Troupe
-    from ..speech.engine import Engine
+    from ..speech.engines.engine import Engine
     from ..speech.hearing import Guess
 
 _RECORDINGS = {".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff", ".m4a"}
@@ -57,7 +57,7 @@ def note(text: str, line: int | None = None) -> None:
 
 
 def engine_for(grammar: Grammar, model: Path | None) -> "Engine":
-    from ..speech.engine import open_engine, unsayable
+    from ..speech.engines.engine import open_engine, unsayable
 
     require_model(grammar, model, "unzip one, and give its folder with --model")
     engine = open_engine(grammar, model)

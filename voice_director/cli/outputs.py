@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..base.errors import DirectorError
+from ..base.files import writing, written_whole
 from ..direction.acts import Direction, Say
-from ..direction.grammar import Grammar
 from ..direction.take import Take
-from ..errors import DirectorError
-from ..files import writing, written_whole
+from ..language.grammar.grammar import Grammar
 
 if TYPE_CHECKING:
-    from ..planning.plan import Plan
+    from ..plan.plan import Plan
 
 _SUFFIXES = {"blend": ".blend", "board": ".pdf", "shots": ".csv", "video": ".mp4", "edit": ".otio", "xaml": ".xaml"}
 
@@ -44,9 +44,9 @@ class Outputs:
 
     def write(self, scene: Any, plan: "Plan", title: str, take: Take, grammar: Grammar) -> None:
         """The quickest first, so that giving up on a long render keeps what was finished."""
-        from ..stage.animatic import animatic
-        from ..stage.board import board
-        from ..stage.release import release
+        from ..stage.baking.release import release
+        from ..stage.rendering.animatic import animatic
+        from ..stage.rendering.storyboard import board
 
         def wording(direction: Direction) -> str:
             return grammar.wording(direction.act, bool(direction.marks))
@@ -71,7 +71,7 @@ class Outputs:
 
 
 def _save(path: Path | None) -> None:
-    from ..stage.blend_file import quietly, save_scene
+    from ..stage.data.blend_file import quietly, save_scene
 
     if path:
         with quietly():
@@ -113,7 +113,7 @@ def _follow(name: str, steps: Any) -> None:
 
 
 def _quiet(steps: Iterator[Any]) -> Iterator[Any]:
-    from ..stage.blend_file import quietly
+    from ..stage.data.blend_file import quietly
 
     return iter(quietly()(lambda: next(steps, None)), None)
 

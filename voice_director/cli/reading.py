@@ -3,10 +3,10 @@
 import json
 from pathlib import Path
 
-from ..dialect import Names
-from ..direction.grammar import Grammar
-from ..direction.script import parse_script, read_script, write_direction
-from ..motion.library import Library
+from ..language.dialect import Names
+from ..language.grammar.grammar import Grammar
+from ..language.script import parse_script, read_script, write_direction
+from ..motion.library.library import Library
 from .inputs import blamed_on, engine_for, is_xaml, mention, note, troupe_for
 
 
@@ -60,7 +60,7 @@ def _names(scene: Path | None, library: Path | None) -> Names:
     clips = tuple(Library(library).taught)
     if scene is None:
         return Names(clips=clips)
-    from ..stage.blend_file import open_scene
-    from ..stage.names import names_in
+    from ..stage.data.blend_file import open_scene
+    from ..stage.set.scene_names import names_in
 
     return names_in(open_scene(scene), clips)

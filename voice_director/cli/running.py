@@ -8,22 +8,22 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
-from .. import files
+from ..base import files
+from ..base.errors import DirectorError
 from ..direction.acts import Direction
-from ..direction.grammar import Grammar
 from ..direction.take import Take, standing
-from ..errors import DirectorError
-from ..motion.library import Library
+from ..language.grammar.grammar import Grammar
+from ..motion.library.library import Library
 from .inputs import blamed_on, engine_for, is_recording, is_xaml, mention, note, script_at, troupe_for
 from .outputs import Outputs
 
 if TYPE_CHECKING:
-    from ..planning.scenery import Scenery
+    from ..app.production import Production
+    from ..app.scratch_voices import Dubbing
     from ..reactions.conversation.answers import Answer
     from ..reactions.troupe import Troupe
     from ..reactions.xaml.player import Player
-    from ..stage.production import Production
-    from ..stage.scratch import Dubbing
+    from ..world.scenery import Scenery
 
 
 def demo(out: Path, library: Path | None) -> None:
@@ -50,14 +50,14 @@ def run(
     **wanted: Any,
 ) -> None:
     """Stage a script, a recording or XAML."""
+    from ..app.production import Production
+    from ..app.scratch_voices import is_saved
     from ..reactions.offline import perform, resolve
-    from ..stage.blend_file import open_scene
-    from ..stage.identity import free_copies
-    from ..stage.names import names_in
-    from ..stage.production import Production
-    from ..stage.scratch import is_saved
+    from ..stage.data.blend_file import open_scene
+    from ..stage.edits.identity import free_copies
+    from ..stage.set.scene_names import names_in
+    from ..stage.set.survey import survey
     from ..stage.staging import adopt_set
-    from ..stage.survey import survey
 
     outputs = Outputs(**wanted)
     _check_inputs(source, answers, outputs)
@@ -141,8 +141,8 @@ def _answers(source: Path, given: Path | None, grammar: Grammar, model: Path | N
 
 
 def _dubbing(production: "Production", voices: Path | None) -> "Dubbing":
+    from ..app.scratch_voices import Dubbing
     from ..speech.voices import models_in
-    from ..stage.scratch import Dubbing
 
     if voices and not models_in(voices):
         raise DirectorError("there is no Piper voice (NAME.onnx with NAME.onnx.json) in this folder", voices)
@@ -163,7 +163,7 @@ def _deliver(
     clip_set = "CMU capture" if clips.uses_capture else "the built-in clips"
     print(f"Staged {(plan.last_frame + 1) / plan.fps:.1f} s with {', '.join(plan.actors) or 'nobody'}, on {clip_set}.")
     if bake:
-        from ..stage.bake import bake as bake_scene
+        from ..stage.baking.bake import bake as bake_scene
 
         print(*bake_scene(stage, bake / 100), sep="\n")
     outputs.write(stage, plan, title, production.take, production.grammar)

@@ -1,1 +1,1 @@
-"""What can be said: typed directions, the grammar, scripts and takes."""
+"""Typed directions, the take, and the rules of Live and Block."""

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from .. import limits
-from ..errors import DirectorError
-from ..typed_text import key_of, plain
+from ..base import limits
+from ..base.errors import DirectorError
+from ..base.typed_text import key_of, plain
 from .tokens import quote, tokens, unquote, write_number
-from .written import JOINTS, SHIFT, TURN, Key, WrittenClip, check_amount, check_clip, check_heading, check_keys
+from .written_clip import JOINTS, SHIFT, TURN, Key, WrittenClip, check_amount, check_clip, check_heading, check_keys
 
 CLIP = "clip"
 CLIP_SETTINGS = (CLIP, TURN, SHIFT)

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from .. import limits
-from ..errors import DirectorError
-from ..typed_text import DASHES, INVISIBLE, key_of, lines_of
+from ..base import limits
+from ..base.errors import DirectorError
+from ..base.typed_text import DASHES, INVISIBLE, key_of, lines_of
 from .acts import TO_THE_LISTENER, Act, Cast, Control, Direction, Move, Retime, Say, SetAct, TakeNumber, Timed, Wait
 from .clip_lines import CLIP, CLIP_SETTINGS, Setting, read_clips, read_heading, write_clips
 from .tokens import quote, tokens, unquote
-from .written import WrittenClip
+from .written_clip import WrittenClip
 
 FORMAT = 1
 _FORMAT_KEY = "voice-director take"

@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, cast
 
-from .. import limits
-from ..errors import DirectorError
-from ..typed_text import INVISIBLE, plain
+from ..base import limits
+from ..base.errors import DirectorError
+from ..base.typed_text import INVISIBLE, plain
 from .acts import Mark
 
 # Quoted text travels among the words as one word: this character, then the exact text.

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from . import rotation
+from ..maths import rotation
 from .clip import Clip
 from .skeleton import JOINTS
 

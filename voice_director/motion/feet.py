@@ -6,7 +6,7 @@ lowest part, the pitch (toes down is positive) and the roll. The foot's rotation
 
 import numpy as np
 
-from . import rotation
+from ..maths import rotation
 from .skeleton import INDEX, Body, both
 
 X, Y, YAW, LIFT, PITCH, ROLL = range(6)

@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from . import rotation
+from ..maths import rotation
 
 SIDES = ("Left", "Right")
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import chain
 from operator import attrgetter
 
-from .company import Company
-from .plan import Beat, Line, Performance, Strip
-from .track import Track
+from ..plan.plan import Beat, Line, Performance, Strip
+from ..plan.track import Track
+from .stage_state import Company
 
 TAIL_SECONDS = 1
 

@@ -6,15 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from ..direction.acts import Attend, Wait
+from ..maths.curves import ahead, heading_of, on_floor
 from ..motion.skeleton import INDEX
-from .company import Company
-from .curves import ahead, heading_of, on_floor
-from .figure import Figure
+from ..plan.plan import Look
+from .actor_timeline import Figure
 from .history import History
 from .mixing import WRISTS
 from .orders import FOREVER, Order, Played
-from .plan import Look
 from .postures import make_room, stand_up
+from .stage_state import Company
 from .targets import aim_of, place_of
 from .travel import shuffle
 

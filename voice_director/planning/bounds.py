@@ -5,15 +5,15 @@ No check grows with the take: each looks only at one direction, at what is queue
 
 from contextlib import suppress
 
-from .. import limits
+from ..base import limits
+from ..base.errors import DirectorError
 from ..direction.acts import Curve, Direction, DrawBox, Follow, Move, Perform, PlaceProp, Wait, Wander
 from ..direction.take import check_speech
-from ..errors import DirectorError
-from .company import Company
-from .figure import Figure
+from ..world.scenery import Thing
+from .actor_timeline import Figure
 from .orders import Order
 from .props import resting_place
-from .scenery import Thing
+from .stage_state import Company
 from .targets import named
 from .travel import gait_of
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from ..base.errors import DirectorError
 from ..direction.acts import Direction
-from ..direction.grammar import load_grammar
-from ..direction.renaming import ACTOR_FIELDS, names_used, renamed
-from ..errors import DirectorError
-from .scenery import Scenery
+from ..language.grammar.grammar import load_grammar
+from ..language.renaming import ACTOR_FIELDS, names_used, renamed
+from ..world.scenery import Scenery
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..direction.acts import Pace
+from ..maths.curves import clamp, ease, heading_of, on_floor, rejoin, slope
+from ..maths.filters import blurred, envelope
 from ..motion.clip import Clip
-from .curves import clamp, ease, heading_of, on_floor, rejoin, slope
-from .filters import blurred, envelope
 
 STEP = 0.025  # seconds of easy time between samples
 TURN_RATE = 2.3  # radians a second

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..direction.acts import Follow, Mood, Perform, Say, Stop
-from .company import Company
-from .curves import on_floor
-from .figure import Figure
+from ..maths.curves import on_floor
+from .actor_timeline import Figure
 from .orders import FOREVER, UNENDED_SECONDS, Order, Played, is_paired
 from .overlays import as_meant, is_overlay, overlay
 from .runner import run_queues
+from .stage_state import Company
 
 COLLISION = 0.52  # metres between two actors' roots
 

@@ -5,21 +5,21 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
+from ..base.errors import DirectorError
 from ..direction.acts import FLOOR, Move
-from ..errors import DirectorError
-from .company import Company
+from ..maths.curves import ahead, heading_of, on_floor
+from ..world.routes import ROUND_PEOPLE, TIGHT
+from ..world.scenery import Thing
+from ..world.things import outline_of, seat_of, top_of
+from .actor_timeline import Figure
 from .course import Gait
-from .curves import ahead, heading_of, on_floor
-from .figure import Figure
 from .handling import make_prop, named_prop, resting_at, spot_on
 from .orders import Order
 from .postures import before_seat
 from .props import Handling, resting_place
 from .reaching import stance_for
-from .routes import ROUND_PEOPLE, TIGHT
-from .scenery import Thing
+from .stage_state import Company
 from .targets import keep_off, named, thing_under
-from .things import outline_of, seat_of, top_of
 from .travel import PERSONAL_SPACE
 
 ON_A_PROP = 0.35  # metres

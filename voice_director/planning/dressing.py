@@ -6,16 +6,16 @@ from itertools import count
 
 import shapely
 
+from ..base.errors import DirectorError
 from ..direction.acts import Mark
-from ..errors import DirectorError
-from .chalk import DRAWING_SECONDS, DRAWINGS, GRID, Drawing
-from .company import Company
+from ..plan.drawings import DRAWING_SECONDS, DRAWINGS, GRID, Drawing
+from ..plan.track import Track
+from ..world.routes import Floor
+from ..world.scenery import Block, Obstacle, Prop, Role
+from ..world.things import FURNITURE, furniture, solid, words_of
 from .props import BALL_RADIUS, resting_place
-from .routes import Floor
-from .scenery import Block, Obstacle, Prop, Role
+from .stage_state import Company
 from .targets import surface_at
-from .things import FURNITURE, furniture, solid, words_of
-from .track import Track
 
 BOX_HEIGHT = 1.0
 

@@ -7,13 +7,13 @@ import numpy as np
 import shapely
 
 from ..direction.acts import Follow
-from .company import Company
+from ..maths.curves import on_floor, runs
+from ..world.routes import ROOMY
+from .actor_timeline import Figure
 from .course import Gait
-from .curves import on_floor, runs
-from .figure import Figure
 from .orders import Order, Played
 from .postures import stand_up
-from .routes import ROOMY
+from .stage_state import Company
 from .travel import gait_of, through, travel
 
 GAP = 1.3  # metres

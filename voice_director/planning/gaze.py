@@ -9,15 +9,15 @@ from operator import attrgetter
 
 import numpy as np
 
-from ..motion import rotation
+from ..maths import rotation
+from ..maths.curves import ahead, clamp, lengths, on_floor
+from ..maths.filters import bell
 from ..motion.clip import WRITTEN, Clip
 from ..motion.skeleton import INDEX
-from .curves import ahead, clamp, lengths, on_floor
-from .filters import bell
-from .plan import Line, Look, Performance
-from .reel import Reel
-from .scenery import Point
-from .track import Track, keyed
+from ..plan.frame_buffer import Reel
+from ..plan.plan import Line, Look, Performance
+from ..plan.track import Track, keyed
+from ..world.scenery import Point
 
 EYE_RISE = 0.046  # from the head joint to the eyes, as a share of the figure's height
 EARSHOT = 8.0  # metres

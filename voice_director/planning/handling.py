@@ -3,18 +3,18 @@
 import numpy as np
 import shapely
 
+from ..base.errors import DirectorError
 from ..direction.acts import FLOOR
-from ..errors import DirectorError
-from .company import Company
-from .curves import ahead, on_floor
-from .figure import Figure
+from ..maths.curves import ahead, on_floor
+from ..world.scenery import Prop, Thing
+from ..world.things import top_of
+from .actor_timeline import Figure
 from .orders import FOREVER, Order, Played
 from .postures import stand_up
 from .props import BALL_RADIUS, Handling, resting_place, with_hold, with_path
 from .reaching import in_front, take_stance
-from .scenery import Prop, Thing
+from .stage_state import Company
 from .targets import named, surface_at, thing_under
-from .things import top_of
 
 NEAR = 1.5  # A prop further off than this, in metres, is not the one meant.
 WITHIN_REACH = 1.5  # the highest surface that things are put on

@@ -8,8 +8,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from ..direction.acts import Control, Mood
+from ..plan.plan import Beat, Line
 from .orders import FOREVER, Played
-from .plan import Beat, Line
 
 
 class _Entry(NamedTuple):

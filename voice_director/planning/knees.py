@@ -6,12 +6,12 @@ it comes from lifting a trailing heel, then from lowering the body, and for a sw
 
 import numpy as np
 
+from ..maths.curves import ahead, clamp, ease, lengths, on_floor, rejoin
+from ..maths.filters import despiked, envelope
+from ..maths.rotation import Z
 from ..motion.feet import LIFT, PITCH, ROLL, YAW, X, Y, balls_of
 from ..motion.legs import LEAST_BEND
-from ..motion.rotation import Z
 from ..motion.skeleton import Body, both
-from .curves import ahead, clamp, ease, lengths, on_floor, rejoin
-from .filters import despiked, envelope
 
 SNAP_SECONDS = 0.055  # A knee that straightens and bends again in about this time has snapped.
 SLIGHT_DIP = np.radians(7)

@@ -8,12 +8,12 @@ from operator import attrgetter, itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..motion.clip import Clip
+from ..plan.plan import Strip
 from .history import History
 from .orders import FOREVER, UNENDED_SECONDS, is_paired
-from .plan import Strip
 
 if TYPE_CHECKING:
-    from .figure import Figure
+    from .actor_timeline import Figure
 
 LAYER_BLEND_SECONDS = 0.4
 SHORTEST_HOLD = 0.2  # seconds; an arm that fell the moment it had risen would jerk

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .curves import ahead, on_floor, rejoin, slope
-from .filters import blurred
+from ..maths.curves import ahead, on_floor, rejoin, slope
+from ..maths.filters import blurred
 
 GRAVITY = 9.81
 SHARE = 0.6  # of the angle at which a rigid body would balance

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from ..maths.curves import on_floor, runs
 from ..motion.clip import Clip
-from .curves import on_floor, runs
-from .figure import Figure
+from .actor_timeline import Figure
 from .mixing import clip_time, sampled
 
 GATHER_SECONDS = 0.3  # from the gait to taking off

@@ -3,14 +3,14 @@
 from dataclasses import replace
 from itertools import pairwise
 
+from ..base.errors import DirectorError
 from ..direction.acts import Move
-from ..errors import DirectorError
-from .company import Company
-from .curves import heading_of
+from ..maths.curves import heading_of
+from .actor_timeline import Figure
 from .destinations import Spot, beside, destination
-from .figure import Figure
 from .orders import Order, Played
 from .postures import stand_up
+from .stage_state import Company
 from .timing import Stop, on_time
 from .travel import PERSONAL_SPACE, gait_of, needed_later, standing_about, through, travel
 

@@ -6,12 +6,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..motion import rotation
+from ..maths import rotation
+from ..maths.curves import clamp, ease, runs
 from ..motion.clip import Clip
 from ..motion.feet import LIFT, PITCH, Y, soles_of
 from ..motion.skeleton import INDEX, both
-from .curves import clamp, ease, runs
-from .plan import Strip
+from ..plan.plan import Strip
 
 # The points that planning needs.
 HIPS, WRISTS, HEAD, GRIP, PALM = slice(0, 2), slice(2, 4), 4, 5, 6

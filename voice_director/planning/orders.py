@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from ..direction.acts import HIM, ActorAct, Direction, Move, Perform, Timed
+from ..plan.plan import Line
+from ..world.scenery import Point, Thing
 from .course import Gait
-from .plan import Line
-from .scenery import Point, Thing
 
 UNENDED_SECONDS = 3  # How long a continuing action lasts when nothing ends it.
 FOREVER = 2**40

@@ -3,15 +3,15 @@
 from dataclasses import replace
 from pathlib import Path
 
+from ..base.errors import DirectorError
 from ..direction.acts import Attend, Perform, Say, Stop
-from ..errors import DirectorError
 from ..motion.skeleton import JOINTS
+from ..plan.plan import Line
+from .actor_timeline import Figure
 from .attention import look
-from .company import Company
-from .figure import Figure
 from .layers import LAYER_BLEND_SECONDS
 from .orders import FOREVER, UNENDED_SECONDS, Order, Played, is_paired
-from .plan import Line
+from .stage_state import Company
 from .timing import told_end
 
 LETTERS_A_SECOND = 15

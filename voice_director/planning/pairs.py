@@ -5,18 +5,18 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
+from ..base.errors import DirectorError
 from ..direction.acts import Perform
-from ..errors import DirectorError
-from .company import Company
-from .curves import heading_of
-from .figure import Figure
+from ..maths.curves import heading_of
+from ..plan.plan import Strip
+from .actor_timeline import Figure
 from .handling import GRIP_SECONDS, HANDS_BUSY, carrying, put_down
 from .mixing import GRIP, PALM, WRISTS, measures, sampled
 from .orders import PAIRED, UNENDED_SECONDS, Order, Played
-from .plan import Strip
 from .postures import stand_up
 from .props import Handling, with_hold
 from .reaching import grip_at
+from .stage_state import Company
 from .throwing import flight_between, throw_and_catch
 from .travel import shuffle, step_to
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from math import inf
 
+from ..base.errors import DirectorError
 from ..direction.acts import (
     HIM,
     ActorAct,
@@ -21,21 +22,20 @@ from ..direction.acts import (
     Stop,
 )
 from ..direction.take import check_count
-from ..direction.written import WrittenClip
-from ..errors import DirectorError
-from ..motion.library import Library
+from ..direction.written_clip import WrittenClip
+from ..motion.library.library import Library
+from ..plan.plan import Plan
+from ..plan.shot_setup import Cue
+from ..world.routes import Floor
+from ..world.scenery import Scenery, Thing
 from . import assembly, bounds, dressing
+from .actor_timeline import fit_keys
 from .casting import Casting
-from .company import Company
 from .cues import CueSheet, unended
-from .figure import fit_keys
-from .filming import Filming
+from .heads_and_cameras import Filming
 from .orders import Order, is_paired
-from .plan import Plan
 from .props import Props
-from .routes import Floor
-from .scenery import Scenery, Thing
-from .setups import Cue
+from .stage_state import Company
 from .written_targets import with_written_head, with_written_legs
 
 FIRST_ACTOR, SECOND_ACTOR = "Character One", "Character Two"

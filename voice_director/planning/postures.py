@@ -6,18 +6,18 @@ from functools import lru_cache
 import numpy as np
 import shapely
 
+from ..base.errors import DirectorError
 from ..direction.acts import FLOOR
-from ..errors import DirectorError
+from ..maths.curves import ahead, heading_of, on_floor, placed
 from ..motion.clip import Clip
-from .company import Company
-from .curves import ahead, heading_of, on_floor, placed
-from .figure import BLEND_SECONDS, Figure
+from ..plan.plan import Strip
+from ..world.scenery import Thing
+from ..world.things import fit, outline_of, seat_of
+from .actor_timeline import BLEND_SECONDS, Figure
 from .mixing import WRISTS, measures
 from .orders import UNENDED_SECONDS, Order, Played
-from .plan import Strip
-from .scenery import Thing
+from .stage_state import Company
 from .targets import all_named, keep_off
-from .things import fit, outline_of, seat_of
 from .timing import told_end
 from .travel import PERSONAL_SPACE, gait_of, shuffle, standing_about, step_to, through, travel
 

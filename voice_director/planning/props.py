@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..errors import DirectorError
-from .chalk import Drawing
-from .curves import ease, on_floor
-from .plan import PropMotion
-from .scenery import Prop
-from .track import Track
+from ..base.errors import DirectorError
+from ..maths.curves import ease, on_floor
+from ..plan.drawings import Drawing
+from ..plan.plan import PropMotion
+from ..plan.track import Track
+from ..world.scenery import Prop
 
 BALL_RADIUS = 0.08
 

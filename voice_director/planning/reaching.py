@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from ..errors import DirectorError
+from ..base.errors import DirectorError
+from ..maths.curves import ahead, heading_of, on_floor
 from ..motion.clip import Clip
-from .company import Company
-from .curves import ahead, heading_of, on_floor
-from .figure import Figure
+from ..world.routes import TIGHT
+from .actor_timeline import Figure
 from .mixing import GRIP, measures, sampled
-from .routes import TIGHT
+from .stage_state import Company
 from .targets import keep_off, thing_under
 from .travel import ARMS_LENGTH, PERSONAL_SPACE, standing_about, step_to
 

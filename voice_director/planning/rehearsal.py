@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from ..direction.acts import Direction
 from ..direction.take import standing
-from ..motion.library import Library
+from ..motion.library.library import Library
+from ..world.scenery import Scenery
 from .planner import Planner
-from .scenery import Scenery
 
 
 class Rehearsal:

@@ -9,13 +9,13 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from ..direction.acts import Curve, Move, Turn, Wander
-from .company import Company
+from ..maths.curves import ahead, runs
+from ..world.routes import ROOMY, ROUND_PEOPLE, TIGHT
+from .actor_timeline import Figure
 from .course import Gait, Leg, turn_seconds
-from .curves import ahead, runs
-from .figure import Figure
 from .orders import UNENDED_SECONDS, Cruise, Order, Played
 from .postures import stand_up
-from .routes import ROOMY, ROUND_PEOPLE, TIGHT
+from .stage_state import Company
 from .timing import told_end
 from .travel import Router, gait_of, halt_for, run_on, shuffle, through, travel
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..base.errors import DirectorError
 from ..direction.acts import Attend, Curve, Follow, Mood, Move, Perform, Stop, Turn, Wait, Wander
-from ..errors import DirectorError
+from ..maths.curves import ahead, on_floor
+from ..world.routes import TIGHT
 from . import bounds
+from .actor_timeline import Figure
 from .attention import attend, turn_to_see
-from .company import Company
-from .curves import ahead, on_floor
-from .figure import Figure
 from .following import follow
 from .handling import named_prop, pick_up, put_down, where_to_put
 from .leaping import leap
@@ -21,7 +21,7 @@ from .overlays import as_meant, is_overlay, overlay
 from .pairs import together
 from .postures import gesture, get_up, sit_down
 from .roaming import cruise, keep_going, wander
-from .routes import TIGHT
+from .stage_state import Company
 from .targets import note_trespass
 from .throwing import throw
 from .timing import take_mood, told_end, wait

@@ -6,9 +6,9 @@ it (after a stop, in a turn on the spot, between two stances) it takes a small s
 
 import numpy as np
 
+from ..maths.curves import ahead, clamp, ease, lengths, on_floor, runs, slope
+from ..maths.filters import greatest
 from ..motion.feet import LIFT, ROLL, YAW, X, Y
-from .curves import ahead, clamp, ease, lengths, on_floor, runs, slope
-from .filters import greatest
 
 PRINT = slice(X, YAW + 1)
 SHUFFLE_SECONDS = 0.34

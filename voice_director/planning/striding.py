@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from ..maths.curves import ease, on_floor, placed
 from ..motion.feet import YAW, X
-from .curves import ease, on_floor, placed
+from ..plan.track import Track
 from .leaning import WIDE_STEP, leaned
 from .mixing import HIPS, Mix
-from .track import Track
 
 LONGEST_STRIDE = 1.25  # times the clip's own
 TURNING_STANCE = (0.05, -0.05)  # metres that each foot steps wider in a quick turn

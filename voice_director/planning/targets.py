@@ -3,15 +3,15 @@
 import numpy as np
 import shapely
 
-from ..errors import DirectorError
-from .company import Company
-from .curves import on_floor
-from .figure import Figure
+from ..base.errors import DirectorError
+from ..maths.curves import on_floor
+from ..world.routes import Floor
+from ..world.scenery import Obstacle, Thing
+from ..world.things import OVERHEAD, fit, height_at, outline_of, top_of, words_of
+from .actor_timeline import Figure
 from .orders import Order
 from .props import Handling, resting_place
-from .routes import Floor
-from .scenery import Obstacle, Thing
-from .things import OVERHEAD, fit, height_at, outline_of, top_of, words_of
+from .stage_state import Company
 
 _NAMES_LISTED = 12
 

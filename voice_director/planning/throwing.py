@@ -3,16 +3,16 @@
 import numpy as np
 import shapely
 
-from .company import Company
-from .curves import ahead, heading_of, on_floor
-from .figure import Figure
+from ..maths.curves import ahead, heading_of, on_floor
+from ..world.scenery import Thing
+from ..world.things import OVERHEAD, top_of
+from .actor_timeline import Figure
 from .handling import HANDS_BUSY, WITHIN_REACH, spot_on
 from .orders import Order, Played
 from .postures import make_room, stand_up
 from .props import Handling, with_hold, with_path
-from .scenery import Thing
+from .stage_state import Company
 from .targets import aim_of, named, place_of, surface_at
-from .things import OVERHEAD, top_of
 from .travel import shuffle
 
 THROW = 5.0  # metres, when it is not said where

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from ..direction.acts import HIM, Mood, Move, Timed, Wait
-from .company import Company
+from ..maths.curves import on_floor
+from .actor_timeline import Figure
 from .course import Gait
-from .curves import on_floor
-from .figure import Figure
 from .orders import UNENDED_SECONDS, Order, Played
+from .stage_state import Company
 from .travel import gait_of, through, travel
 
 MOOD_SECONDS = 2  # A mood with nothing after it is held this long, so that it is seen.

@@ -8,15 +8,15 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from ..base.errors import DirectorError
 from ..direction.acts import Move, Pace, Wander
-from ..errors import DirectorError
-from .company import Company
+from ..maths.curves import ahead, ease, heading_of, on_floor, rejoin, runs
+from ..world.routes import TIGHT
+from .actor_timeline import Figure
 from .course import Course, Gait, Leg, lay_course, pace_along, root_along, turn_seconds
-from .curves import ahead, ease, heading_of, on_floor, rejoin, runs
-from .figure import Figure
 from .mixing import sampled
 from .orders import FOREVER, UNENDED_SECONDS
-from .routes import TIGHT
+from .stage_state import Company
 from .striding import LONGEST_STRIDE
 from .transitions import matching_phase
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from ..direction.acts import Attend, Follow, Move, Say, Wander
-from .company import Company
-from .figure import Figure
+from .actor_timeline import Figure
 from .orders import Order, is_paired
 from .overlays import turn_to_speak
+from .stage_state import Company
 from .timing import arrival, awaited
 
 

@@ -13,14 +13,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..direction.written import WrittenClip
-from ..motion import rotation
+from ..direction.written_clip import WrittenClip
+from ..maths import rotation
+from ..maths.curves import ease, lengths
+from ..maths.keyframes import places_at, turns_at
 from ..motion.clip import HIPS_PLACE, WRITTEN, Clip
-from ..motion.keyframes import places_at, turns_at
 from ..motion.skeleton import INDEX
-from .curves import ease, lengths
+from ..plan.plan import Strip
 from .orders import Played
-from .plan import Strip
 
 FADE_SPEED = 1.8  # metres a second, of whatever part of the body has furthest to go
 FADE_SECONDS = (0.08, 0.6)

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..motion import rotation
+from ..maths import rotation
+from ..maths.curves import clamp, ease, lengths, placed
+from ..maths.rotation import X, Y, Z
 from ..motion.clip import HIPS_PLACE, WRITTEN, Clip
-from ..motion.rotation import X, Y, Z
 from ..motion.skeleton import INDEX, SIDES, Body, both
-from .curves import clamp, ease, lengths, placed
+from ..plan.plan import Performance, Strip
+from ..plan.track import Track
 from .mixing import Mix
-from .plan import Performance, Strip
-from .track import Track
 from .written_strips import weight_of
 
 # Hips that go further than this, for a 0.84 m leg, take the feet along. Short of it, the feet stay planted.

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from ..base.errors import DirectorError
 from ..direction.acts import Mark
-from ..errors import DirectorError
+from ..plan.plan import Plan
 from ..planning.casting import Casting
-from ..planning.plan import Plan
 from ..planning.planner import Planner
-from ..planning.things import fit
+from ..world.things import fit
 from .world import Presence, Remark, Square, World
 
 _WELL_CROSSED = 0.15  # metres past a square's line

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import inf
 
-from .. import limits
+from ..base import limits
+from ..base.errors import DirectorError
 from ..direction.acts import Called
-from ..direction.grammar import Grammar
 from ..direction.take import Take, casting_of, standing
-from ..errors import DirectorError
+from ..language.grammar.grammar import Grammar
 from ..planning.planner import Planner
 from .conversation.answers import Answer, Answered
 from .playhead import Playhead, Voiced

@@ -5,7 +5,7 @@ from copy import copy
 from dataclasses import replace
 
 from ..direction.acts import Direction, Say, Select
-from ..planning.plan import Plan
+from ..plan.plan import Plan
 from ..planning.planner import Planner
 from .lookout import role_of
 from .troupe import Troupe

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from .. import limits
+from ..base import limits
+from ..base.errors import DirectorError
 from ..direction.acts import ActorAct, Called, Control, Direction, Follow, Move, Select, SetAct, Wait
-from ..direction.spoken import has_no_end
-from ..errors import DirectorError
+from ..direction.live_and_block import has_no_end
 from .lookout import Sight, place_of, role_of
 from .playhead import Playhead
 

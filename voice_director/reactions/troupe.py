@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Protocol
 
+from ..base.errors import DirectorError
 from ..direction.acts import ActorAct, Called, Direction, Mark, Select, Stop
 from ..direction.calls import Call
-from ..direction.grammar import Grammar
-from ..direction.written import WrittenClip
-from ..errors import DirectorError
+from ..direction.written_clip import WrittenClip
+from ..language.grammar.grammar import Grammar
+from ..plan.plan import Plan
 from ..planning.casting import Casting
-from ..planning.plan import Plan
 from ..planning.planner import Planner
 from .cueing import directions_for
 from .lookout import Lookout, Sight, Visitor, role_of

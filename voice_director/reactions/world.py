@@ -6,7 +6,7 @@ from typing import Protocol
 
 from ..direction.acts import Direction, Mark
 from ..direction.calls import Call
-from ..direction.written import WrittenClip
+from ..direction.written_clip import WrittenClip
 
 TICK_SECONDS = 0.1  # of the take's time, between two looks at the world
 Square = tuple[int, int]  # of the 1 m grid. (0, 0) is centred on the origin.

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .. import limits
+from ..base import limits
+from ..base.errors import DirectorError
+from ..base.typed_text import lines_of, plain, read_limited
 from ..direction.acts import Mark
-from ..errors import DirectorError
-from ..typed_text import lines_of, plain, read_limited
 
 REACH = 5.0  # The most seconds between a phrase and its click.
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import DirectorError
+from ..base.errors import DirectorError
 from .hearing import Ear, Guess, Heard
-from .microphone import BLOCK, Block
+from .sound.microphone import BLOCK, Block
 
 _PRE_ROLL = 0.3  # Seconds kept from before the key went down,
 _TAIL = 0.3  # and from after it came up.

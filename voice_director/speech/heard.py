@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ..direction.acts import Act, Link
-from ..direction.grammar import Grammar
-from .audio import Samples
-from .engine import Word
+from ..language.grammar.grammar import Grammar
+from .engines.engine import Word
+from .sound.audio import Samples
 
 GUESS_STANDS = 6.0  # Seconds for which "yes" accepts a guess.
 

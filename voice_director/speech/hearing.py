@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from ..direction.acts import Control, Say
-from ..direction.grammar import Grammar
-from .audio import RATE, Samples, mono, read_blocks, resampled
-from .engine import Engine
+from ..language.grammar.grammar import Grammar
+from .engines.engine import Engine
 from .heard import GUESS_STANDS, Guess, Heard
 from .pauses import PauseFinder, Utterance
 from .phrasing import LEAD, Phrasing
-from .tape import Tape
+from .sound.audio import RATE, Samples, mono, read_blocks, resampled
+from .sound.tape import Tape
 
 __all__ = ["GUESS_STANDS", "Ear", "Guess", "Heard", "hear_file"]
 

@@ -8,12 +8,12 @@ from pathlib import Path
 from time import monotonic
 from typing import Literal
 
-from ..direction.grammar import Grammar
-from ..errors import DirectorError
-from .engine import Choice, Engine, open_engine, unsayable
+from ..base.errors import DirectorError
+from ..language.grammar.grammar import Grammar
+from .engines.engine import Choice, Engine, open_engine, unsayable
 from .gated_ear import GatedEar
 from .hearing import Ear, Guess, Heard
-from .microphone import BLOCK, Block, Microphone
+from .sound.microphone import BLOCK, Block, Microphone
 
 State = Literal["starting", "listening", "line", "asleep", "stopped"]
 _Order = Callable[[GatedEar], None]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .audio import RATE, Samples
+from .sound.audio import RATE, Samples
 
 # Seconds of quiet, as the detector sees it, which is some 0.05 s after the sound has died away.
 _LULL = 0.03  # Enough to ask whether a direction is whole,

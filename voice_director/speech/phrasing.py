@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from ..direction.acts import Control, Stop
-from ..direction.grammar import Grammar, State
-from .audio import RATE, resampled
-from .engine import Engine, Recognition, Word
+from ..language.grammar.grammar import Grammar, State
+from .engines.engine import Engine, Recognition, Word
 from .heard import Guess, Heard, directions_in
 from .pauses import Utterance
-from .tape import Tape
+from .sound.audio import RATE, resampled
+from .sound.tape import Tape
 
 LEAD, TAIL = 0.25, 0.15  # Sound kept round an utterance, since the detector misses soft edges.
 _HASTY_TAIL = 0.03  # All that there is at a lull.

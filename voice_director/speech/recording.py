@@ -3,15 +3,15 @@
 from collections.abc import Callable, Container
 from pathlib import Path
 
+from ..base.errors import DirectorError
 from ..direction.acts import Control, Mark, Say
-from ..direction.grammar import Grammar
-from ..direction.spoken import LengthOf, SpokenTake
+from ..direction.live_and_block import LengthOf, SpokenTake
 from ..direction.take import Take
-from ..errors import DirectorError
-from .audio import write_flac
+from ..language.grammar.grammar import Grammar
 from .clicks import REACH, match_clicks, read_clicks
-from .engine import Engine
+from .engines.engine import Engine
 from .hearing import Guess, Heard, hear_file
+from .sound.audio import write_flac
 
 _FOR_THE_EAR = Control("stop listening"), Control("start listening")
 

@@ -13,8 +13,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from .. import files
-from ..errors import DirectorError
+from ..base import files
+from ..base.errors import DirectorError
 
 # What `fetch` gets, in the order of casting. The last is five times slower, so it comes last.
 STOCK = ("en_US-john-medium", "en_US-ljspeech-medium", "en_GB-cori-high")

@@ -6,25 +6,27 @@ from functools import partial
 
 import bpy
 
-from ..errors import DirectorError
-from ..planning.plan import Plan
-from . import MARK, kept, memory
-from .baked import unbake
-from .cameras import follow_shots, stage_shots
-from .contacts import remove_object
-from .dialogue import check_recordings, stage_lines
-from .expression import stage_expression
-from .furnishing import ensure_floor_and_light, make_obstacle, make_prop
-from .gaze import stage_gaze
-from .identity import KNOWN_AS, stamp
-from .making import STANDS_FOR, is_the_takes, objects_in
-from .mannequin import make_mannequin
-from .performer import dismiss, stage_performance
-from .props import stage_prop
-from .repertoire import drop_unplayed, rig_of
-from .replanting import REPLANTED, replanted
-from .rig import Rig
-from .survey import HOME
+from ..base.errors import DirectorError
+from ..plan.plan import Plan
+from . import MARK
+from .actors.contacts import remove_object
+from .actors.expression import stage_expression
+from .actors.head_turn import stage_gaze
+from .actors.held_props import stage_prop
+from .actors.performer import dismiss, stage_performance
+from .actors.sound_strips import check_recordings, stage_lines
+from .baking.baked import unbake
+from .cameras.shot_cameras import follow_shots, stage_shots
+from .data import memory
+from .data.making import STANDS_FOR, is_the_takes, objects_in
+from .edits.identity import KNOWN_AS, stamp
+from .edits.replanting import REPLANTED, replanted
+from .keying import displaced_edits
+from .rigs.mannequin import make_mannequin
+from .rigs.rig import Rig
+from .rigs.rig_cache import drop_unplayed, rig_of
+from .set.furnishing import ensure_floor_and_light, make_obstacle, make_prop
+from .set.survey import HOME
 
 _RECIPE = "voice_director_recipe"
 
@@ -63,7 +65,7 @@ def stage_plan(scene: bpy.types.Scene, plan: Plan, first_frame: int, staged: Pla
     if staged is None or staged.actors.keys() != plan.actors.keys():
         _dismiss_all_but(scene, plan.actors)
     drop_unplayed(plan)
-    notes = kept.notes()
+    notes = displaced_edits.notes()
     if not (staged and follow_shots(scene, staged.shots, plan.shots, first_frame)):
         notes += stage_shots(scene, plan.shots, first_frame)
     stage_lines(scene, plan.lines, first_frame)

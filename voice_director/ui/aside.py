@@ -59,7 +59,7 @@ asides = Asides()
 
 def _fingerprint(scene: bpy.types.Scene) -> str:
     """Of the take and the set as they are, and as they were last staged."""
-    from ..stage.handles import fingerprint
+    from ..stage.edits.handles import fingerprint
     from .book import STAGED
 
     return f"{fingerprint(scene)} {scene.get(STAGED)}"

@@ -5,7 +5,7 @@ from pathlib import Path
 import bpy
 from bpy.props import BoolProperty, EnumProperty, PointerProperty, StringProperty
 
-from ..stage.compat import RELATIVE_PATH_OPTIONS
+from ..stage.data.compat import RELATIVE_PATH_OPTIONS
 from .buttons import phrase_button
 from .panel import Sidebar
 from .status import status

@@ -11,21 +11,21 @@ from pathlib import Path
 
 import bpy
 
+from ..app.production import Production, grammar_for, portable
+from ..app.scratch_voices import is_saved
+from ..base.errors import DirectorError
 from ..direction.acts import Control, Direction, Say
-from ..direction.grammar import Grammar
-from ..direction.renaming import THING_FIELDS, names_used
-from ..direction.script import edited_script, parse_script, with_recordings, write_direction, write_lines
-from ..direction.sources import write_source
 from ..direction.take import Take, standing, with_casting, with_clips
-from ..direction.written import WrittenClip
-from ..errors import DirectorError
-from ..planning.plan import Plan
-from ..stage import takes
-from ..stage.handles import fingerprint, layout, stage_marks
-from ..stage.production import Production, grammar_for, portable
-from ..stage.recordings import located, tidy_sounds
-from ..stage.scratch import is_saved
-from ..stage.survey import survey
+from ..direction.written_clip import WrittenClip
+from ..language.grammar.grammar import Grammar
+from ..language.renaming import THING_FIELDS, names_used
+from ..language.script import edited_script, parse_script, with_recordings, write_direction, write_lines
+from ..language.source_comments import write_source
+from ..plan.plan import Plan
+from ..stage.data import take_texts
+from ..stage.data.recordings import located, tidy_sounds
+from ..stage.edits.handles import fingerprint, layout, stage_marks
+from ..stage.set.survey import survey
 from . import journal, preferences
 from .mode import is_recording, set_recording
 from .status import redraw, status
@@ -64,7 +64,7 @@ class Book:
     def production(self, scene: bpy.types.Scene) -> Production:
         """Writes nothing to the scene."""
         if self.cached is None or not self.is_open(scene):
-            text = takes.current(scene)
+            text = take_texts.current(scene)
             production, take = _begun(scene, text.as_string() if text else "", text)
             plan = self._played(scene, production, take, text)
             self._open(scene, production, plan if text else None, [], _sources(scene))
@@ -100,7 +100,7 @@ class Book:
         added = write_lines(map(portable, directions), production.grammar, earlier[-1]) if earlier else ""
         marked = any(each.marks and not each.source for each in directions)
         self._stage(scene, production, plan, marks=marked or not self._added_to)
-        text = takes.current(scene) or takes.new()
+        text = take_texts.current(scene) or take_texts.new()
         if earlier:
             script = with_clips(text.as_string(), production.take.written[len(before.take.written) :])
             if not self._added_to:
@@ -122,7 +122,7 @@ class Book:
 
     def edit(self, scene: bpy.types.Scene, changes: Mapping[int, Sequence[Direction]]) -> None:
         """Puts other directions, or none, in the place of those at some indices."""
-        if (text := takes.current(scene)) is None:
+        if (text := take_texts.current(scene)) is None:
             raise DirectorError("there is no take yet")
         portably = {index: [portable(each) for each in others] for index, others in changes.items()}
         first = min(changes, default=0)
@@ -144,7 +144,7 @@ class Book:
             production, take = _begun(scene, script := voiced, text)
         plan = self._played(scene, production, take, text)
         self._stage(scene, production, plan)
-        text = text or takes.new(number)
+        text = text or take_texts.new(number)
         if text.as_string() != script:
             line, column = text.current_line_index, text.current_character
             text.from_string(script)
@@ -176,7 +176,7 @@ class Book:
         """Puts back what was there before staging failed half way."""
         if self.cached and status.plan and self._made_from[0] == scene.name:
             self.cached.stage(scene, status.plan, afresh=True)
-        elif takes.current(scene) is None:
+        elif take_texts.current(scene) is None:
             failed.stage(scene, replace(plan, actors={}, obstacles=(), props=(), lines=(), shots=()), afresh=True)
 
     def _finish(
@@ -189,11 +189,11 @@ class Book:
         since: int = 0,
     ) -> None:
         """`since` is the index of the first direction that is new to the scene."""
-        if takes.current(scene) != text:
-            takes.make_current(scene, text)
+        if take_texts.current(scene) != text:
+            take_texts.make_current(scene, text)
         new = production.take.directions[since:]
         if not since or any(isinstance(each.act, Say) for each in new):
-            takes.note_captions(text, new)
+            take_texts.note_captions(text, new)
             tidy_sounds()
         sources = (scene.name, fingerprint(scene), self._made_from[2]) if self._vouched else _sources(scene)
         self._open(scene, production, plan, worded, sources)
@@ -237,7 +237,7 @@ def _voiced(
     """The script with sound for the lines that are new or changed, and the notes."""
     old = [located(each, preferences.lines_folder()) for each in standing(take.directions)]
     said = {index: each.act.text for index, each in enumerate(old) if isinstance(each.act, Say)}
-    if (captions := takes.captions(text) if text else None) is None:
+    if (captions := take_texts.captions(text) if text else None) is None:
         captions = set(said.values() if is_saved(take) else ())
     dubbing = dubbing_for(production)
     new = dubbing.voiced(old, lambda index: index in retyped or said[index] not in captions)

@@ -7,26 +7,26 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
-from ..errors import DirectorError
+from ..base.errors import DirectorError
 from .fitting import ICON_WIDTH, label_width, paragraph, sentence
 from .status import status
 
 if TYPE_CHECKING:
-    from ..direction.forms import Form, Parameter
-    from ..direction.grammar import Grammar
+    from ..language.button_forms import Form, Parameter
+    from ..language.grammar.grammar import Grammar
 
 _DIALOG_WIDTH = 280
 _BUTTON_PADDING = 12
 
 
 def current_grammar() -> "Grammar":
-    from ..direction.grammar import load_grammar
+    from ..language.grammar.grammar import load_grammar
 
     return status.grammar or load_grammar()
 
 
 def current_forms() -> tuple["Form", ...]:
-    from ..direction.forms import forms
+    from ..language.button_forms import forms
 
     return forms(current_grammar())
 

@@ -6,8 +6,8 @@ import bpy
 from bpy.app.handlers import persistent
 from bpy.props import StringProperty
 
-from ..errors import DirectorError
-from ..stage import overrides
+from ..base.errors import DirectorError
+from ..stage.data import overrides
 from . import watch
 from .fitting import panel_width, paragraph
 from .panel import Sidebar
@@ -18,7 +18,7 @@ _FIRST_ROLES = ("Character One", "Character Two")
 
 def _armature(context: bpy.types.Context, name: str = "") -> bpy.types.Object | None:
     """The one named; else the active one, or the one that the active mesh follows."""
-    from ..stage.names import owner_of
+    from ..stage.set.scene_names import owner_of
 
     thing = context.scene.objects.get(name) if name else context.view_layer.objects.active
     if thing and thing.type != "ARMATURE":
@@ -81,7 +81,7 @@ class VOICE_DIRECTOR_OT_cast(_OnArmature, bpy.types.Operator):
 
     def run(self, scene: bpy.types.Scene, armature: bpy.types.Object) -> None:
         from ..direction.acts import Cast, Direction
-        from ..stage.names import name_of
+        from ..stage.set.scene_names import name_of
         from . import desk
         from .book import book
 
@@ -102,8 +102,8 @@ class VOICE_DIRECTOR_OT_map_bone(_OnArmature, bpy.types.Operator):
     bone: StringProperty(name="Bone", search=_bones, search_options={"SUGGESTION"}, options={"SKIP_SAVE"})
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        from ..motion.humanoid import in_words
-        from ..stage.mapping import proposed
+        from ..motion.importing.humanoid import in_words
+        from ..stage.rigs.bone_mapping import proposed
 
         if self.properties.is_property_set("bone") or (armature := _armature(context, self.armature)) is None:
             return self.execute(context)
@@ -113,7 +113,7 @@ class VOICE_DIRECTOR_OT_map_bone(_OnArmature, bpy.types.Operator):
 
     def run(self, scene: bpy.types.Scene, armature: bpy.types.Object) -> None:
         from ..motion.skeleton import JOINTS
-        from ..stage.mapping import correct
+        from ..stage.rigs.bone_mapping import correct
         from .recasting import replay_remapped
 
         if self.joint not in JOINTS:
@@ -132,7 +132,7 @@ class VOICE_DIRECTOR_OT_reset_mapping(_OnArmature, bpy.types.Operator):
     bl_options = {"UNDO"}
 
     def run(self, scene: bpy.types.Scene, armature: bpy.types.Object) -> None:
-        from ..stage.mapping import forget_corrections
+        from ..stage.rigs.bone_mapping import forget_corrections
         from .recasting import replay_remapped
 
         forget_corrections(armature)
@@ -147,10 +147,10 @@ class VOICE_DIRECTOR_PT_cast(_Panel, bpy.types.Panel):
     bl_label = "Cast"
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ..motion.humanoid import BY_SHAPE
-        from ..stage.audition import why_unfit
-        from ..stage.making import is_the_takes
-        from ..stage.mapping import BY_HAND, family_of
+        from ..motion.importing.humanoid import BY_SHAPE
+        from ..stage.data.making import is_the_takes
+        from ..stage.rigs.bone_mapping import BY_HAND, family_of
+        from ..stage.rigs.find_actors import why_unfit
 
         layout, room, armature = self.layout, panel_width(context), _armature(context)
         cause = why_unfit(armature) if armature else None
@@ -185,9 +185,9 @@ class VOICE_DIRECTOR_PT_bones(_Panel, bpy.types.Panel):
         return _armature(context) is not None
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ..motion.humanoid import OPTIONAL, in_words
+        from ..motion.importing.humanoid import OPTIONAL, in_words
         from ..motion.skeleton import JOINTS
-        from ..stage.mapping import corrections, proposed
+        from ..stage.rigs.bone_mapping import corrections, proposed
 
         if (armature := _armature(context)) is None:
             return

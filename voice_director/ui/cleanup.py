@@ -2,15 +2,15 @@
 
 import bpy
 
-from ..errors import DirectorError
-from ..stage import takes
+from ..base.errors import DirectorError
+from ..stage.data import take_texts
 from . import viewports
 from .panel import Sidebar
 from .status import status
 
 
 def replant(scene: bpy.types.Scene) -> None:
-    from ..stage.replanting import ask_to_replant
+    from ..stage.edits.replanting import ask_to_replant
 
     _prepare(scene)
     if not (names := ask_to_replant(scene)):
@@ -20,7 +20,7 @@ def replant(scene: bpy.types.Scene) -> None:
 
 
 def discard(scene: bpy.types.Scene) -> None:
-    from ..stage.discarding import discard_edits
+    from ..stage.edits.discarding import discard_edits
 
     _prepare(scene)
     count = discard_edits(scene)
@@ -34,7 +34,7 @@ def _prepare(scene: bpy.types.Scene) -> None:
     from .rendering import renderer
     from .transport import transport
 
-    if takes.current(scene) is None:
+    if take_texts.current(scene) is None:
         raise DirectorError("there is no take yet")
     renderer.require_idle()
     if viewports.is_playing(scene):
@@ -45,7 +45,7 @@ def _prepare(scene: bpy.types.Scene) -> None:
 def _stage_again(scene: bpy.types.Scene, message: str) -> None:
     from .book import book
 
-    if text := takes.current(scene):
+    if text := take_texts.current(scene):
         book.rewrite(scene, text.as_string(), text)
     scene.frame_set(scene.frame_current)
     viewports.push_undo(scene, message)
@@ -54,7 +54,7 @@ def _stage_again(scene: bpy.types.Scene, message: str) -> None:
 class _OnTheTake(bpy.types.Operator):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return takes.current(context.scene) is not None
+        return take_texts.current(context.scene) is not None
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         try:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
-from ..errors import DirectorError
+from ..base.errors import DirectorError
 from . import preferences, watch
 from .buttons import phrase_button
 from .fitting import panel_width, paragraph
@@ -16,7 +16,7 @@ from .panel import Sidebar
 from .status import status
 
 if TYPE_CHECKING:
-    from ..motion.clip_settings import Settings
+    from ..motion.library.clip_settings import Settings
 
 _ONCE: set[Any] = {"SKIP_SAVE"}
 _UNSEEN: set[Any] = {"SKIP_SAVE", "HIDDEN"}
@@ -70,7 +70,7 @@ class _Corrected(_Teaching):
     )
 
     def settings(self) -> "Settings":
-        from ..motion.clip_settings import Settings
+        from ..motion.library.clip_settings import Settings
 
         kind = None if self.kind == "AUTO" else self.kind.lower()
         return Settings(kind, self.first or None, self.last or None, round(self.fps, 3) or None)
@@ -165,7 +165,7 @@ class VOICE_DIRECTOR_OT_adjust_clip(_Corrected, bpy.types.Operator):
     about: StringProperty(options=_UNSEEN)
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        from ..motion.bvh import read_bvh
+        from ..motion.importing.bvh import read_bvh
 
         try:
             bvh = read_bvh(self._fill_in())
@@ -187,8 +187,8 @@ class VOICE_DIRECTOR_OT_adjust_clip(_Corrected, bpy.types.Operator):
 
     def _fill_in(self) -> Path:
         """Fields that were not given keep what the clip has. Returns its file."""
-        from ..motion.clip_settings import read_settings
-        from ..motion.teaching import file_of
+        from ..motion.library.clip_settings import read_settings
+        from ..motion.library.teaching import file_of
 
         path = file_of(preferences.taught_folder(), self.word)
         for name, value in read_settings(path).given().items():
@@ -222,7 +222,7 @@ class VOICE_DIRECTOR_PT_clips(Sidebar, bpy.types.Panel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ..motion.library import bvh_files
+        from ..motion.library.library import bvh_files
 
         layout, folder, room = self.layout, preferences.taught_folder(), panel_width(context)
         row = layout.row(align=True)

@@ -6,6 +6,8 @@ from dataclasses import replace
 
 import bpy
 
+from ..app.production import Production, portable
+from ..base.errors import DirectorError
 from ..direction.acts import (
     ActorAct,
     Called,
@@ -22,13 +24,11 @@ from ..direction.acts import (
     TakeNumber,
     Zoom,
 )
-from ..direction.script import write_script
 from ..direction.take import Take, check_format, last_given, last_retimed, set_of, standing, with_casting
-from ..direction.written import WrittenClip
-from ..errors import DirectorError
-from ..stage import takes
-from ..stage.furnishing import hide_startup_cube
-from ..stage.production import Production, portable
+from ..direction.written_clip import WrittenClip
+from ..language.script import write_script
+from ..stage.data import take_texts
+from ..stage.set.furnishing import hide_startup_cube
 from . import companions, viewports
 from .aside import asides
 from .book import book
@@ -115,7 +115,7 @@ def add(
     scene: bpy.types.Scene, directions: Sequence[Direction], scripted: bool = False, clips: Sequence[WrittenClip] = ()
 ) -> None:
     """To the take, with no undo step."""
-    first = takes.current(scene) is None
+    first = take_texts.current(scene) is None
     notes = book.add(scene, directions, lambda production: None if scripted else _action_time(scene, production), clips)
     if first and ready_for_takes(scene):
         notes = [note for note in notes if "goes through Cube;" not in note]
@@ -124,7 +124,7 @@ def add(
 
 
 def _recast(scene: bpy.types.Scene, cast: Cast) -> None:
-    first = takes.current(scene) is None
+    first = take_texts.current(scene) is None
     recast(scene, cast)
     if first:
         ready_for_takes(scene)
@@ -209,7 +209,7 @@ def _action(scene: bpy.types.Scene) -> None:
 
 def _undo(scene: bpy.types.Scene) -> None:
     transport.cut(scene)
-    text, directions = takes.current(scene), book.production(scene).take.directions
+    text, directions = take_texts.current(scene), book.production(scene).take.directions
     if text and not directions and _BEFORE_RESET in text:
         book.rewrite(scene, text[_BEFORE_RESET], text)
         del text[_BEFORE_RESET]
@@ -272,7 +272,7 @@ def _end_recording(scene: bpy.types.Scene) -> None:
 
 def _reset(scene: bpy.types.Scene) -> None:
     transport.cut(scene)
-    if text := takes.current(scene):
+    if text := take_texts.current(scene):
         check_format(script := text.as_string(), text.name)
         book.rewrite(scene, with_casting("", status.casting.items()), text)
         text[_BEFORE_RESET] = script or text.get(_BEFORE_RESET, "")
@@ -283,7 +283,7 @@ def _reset(scene: bpy.types.Scene) -> None:
 def _go_to_take(scene: bpy.types.Scene, number: int) -> None:
     """A new take keeps the set: its boxes, its props and where the actors start."""
     transport.cut(scene)
-    if text := bpy.data.texts.get(takes.name_of(number)):
+    if text := bpy.data.texts.get(take_texts.name_of(number)):
         book.rewrite(scene, text.as_string(), text)
     else:
         production = book.production(scene)
@@ -291,7 +291,7 @@ def _go_to_take(scene: bpy.types.Scene, number: int) -> None:
         take = Take(the_set, seed=number - 1, first_frame=production.take.first_frame)
         take = replace(take, clips=production.take.clips if the_set else None, casting=production.take.casting)
         book.rewrite(scene, write_script(take, production.grammar), None, number)
-    begin(scene, takes.name_of(number))
+    begin(scene, take_texts.name_of(number))
 
 
 def begin(scene: bpy.types.Scene, message: str) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 from bpy.props import EnumProperty
 
-from ..errors import DirectorError
+from ..base.errors import DirectorError
 from .fitting import paragraph, sentence
 
 _KINDS = [
@@ -36,7 +36,7 @@ class Fetch(threading.Thread):
 
     def run(self) -> None:
         try:
-            from .. import fetch
+            from ..downloads import fetch
 
             if self.kind == "CAPTURE":
                 fetch.fetch_capture(self._progress)
@@ -129,7 +129,7 @@ def labelled(layout: Any, text: str) -> Any:
 
 
 def draw(layout: Any, room: float) -> None:
-    from ..fetch import has_capture, has_voices, has_vosk
+    from ..downloads.fetch import has_capture, has_voices, has_vosk
 
     for (kind, label, _), present in zip(_KINDS, (has_capture(), has_vosk(), has_voices()), strict=True):
         row, fetch = labelled(layout, label), latest(kind)

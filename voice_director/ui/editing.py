@@ -8,14 +8,14 @@ from pathlib import Path
 
 import bpy
 
-from .. import files
+from ..base import files
+from ..base.errors import DirectorError
 from ..direction.acts import Direction, Say
-from ..direction.script import parse_script, read_script, write_script
 from ..direction.take import retimed, standing
-from ..errors import DirectorError
-from ..stage import takes
-from ..stage.handles import dragged
-from ..stage.recordings import taken_in
+from ..language.script import parse_script, read_script, write_script
+from ..stage.data import take_texts
+from ..stage.data.recordings import taken_in
+from ..stage.edits.handles import dragged
 from . import desk, preferences, viewports
 from .aside import asides
 from .book import book
@@ -26,7 +26,7 @@ from .transport import transport
 
 def follow_edits(scene: bpy.types.Scene, text_changed: bool) -> None:
     """Brings the animation into line with the take's text and the set, as they now are."""
-    if (text := takes.current(scene)) is None:
+    if (text := take_texts.current(scene)) is None:
         return
     transport.abandon()
     with asides.step(scene, "Follow edit"), _selection_kept(scene.view_layers[0]):
@@ -113,7 +113,7 @@ def go_to_direction(scene: bpy.types.Scene, index: int) -> None:
 
 def export_take(scene: bpy.types.Scene, path: Path) -> None:
     transport.cut(scene)
-    directions, text = book.production(scene).take.directions, takes.current(scene)
+    directions, text = book.production(scene).take.directions, take_texts.current(scene)
     if text is None:
         raise DirectorError("there is no take yet")
     write_with_recordings(path, text.as_string(), directions)

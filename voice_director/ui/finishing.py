@@ -3,7 +3,7 @@
 import bpy
 from bpy.props import FloatProperty
 
-from ..errors import DirectorError
+from ..base.errors import DirectorError
 from . import viewports, watch
 from .buttons import phrase_button
 from .panel import Sidebar
@@ -11,7 +11,7 @@ from .status import status
 
 
 def bake_scene(scene: bpy.types.Scene) -> None:
-    from ..stage.bake import bake
+    from ..stage.baking.bake import bake
     from .transport import transport
 
     transport.cut(scene)
@@ -23,7 +23,7 @@ def bake_scene(scene: bpy.types.Scene) -> None:
 
 
 def _release_scene(scene: bpy.types.Scene) -> None:
-    from ..stage.release import release
+    from ..stage.baking.release import release
     from .book import book
     from .rendering import renderer
     from .transport import transport

@@ -7,13 +7,13 @@ from dataclasses import replace
 
 import bpy
 
-from ..dialect import require_model
+from ..base.errors import DirectorError
 from ..direction.acts import TO_THE_LISTENER, Direction, Say
-from ..direction.pointing import Request
-from ..errors import DirectorError
-from ..speech.audio import write_flac
+from ..direction.awaiting_marks import Request
+from ..language.dialect import require_model
 from ..speech.hearing import Guess, Heard
 from ..speech.listener import Listener
+from ..speech.sound.audio import write_flac
 from . import companions, preferences, viewports
 from .book import book
 from .guesses import Offer

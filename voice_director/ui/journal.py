@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import bpy
 
-from ..errors import DirectorError
-from ..stage import takes
+from ..base.errors import DirectorError
+from ..stage.data import take_texts
 from .status import status
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class Journal:
     def start_afresh(self) -> None:
         """When the file has just been saved or opened."""
         self.close()
-        self._saved = {text.session_uid: text.as_string() for text in takes.all_takes()} if self.is_on else {}
+        self._saved = {text.session_uid: text.as_string() for text in take_texts.all_takes()} if self.is_on else {}
 
     def close(self) -> None:
         if self._writer:
@@ -48,7 +48,7 @@ class Journal:
         if not self.is_on:
             return
         with self._told_once("take"):
-            texts = takes.all_takes()
+            texts = take_texts.all_takes()
             for text in texts:
                 self._write(scene, text)
             for gone in self._kept - {text.session_uid for text in texts}:
@@ -57,7 +57,7 @@ class Journal:
 
     def copy_file(self, scene: bpy.types.Scene) -> None:
         """The set and the rigs, which a take only names."""
-        from ..stage.blend_file import save_copy
+        from ..stage.data.blend_file import save_copy
         from .journal_files import COPY
 
         self.keep_all(scene)
@@ -77,7 +77,7 @@ class Journal:
             self._writer.remove()
             self._writer = None
         self._writer = self._writer or Writer()
-        playing = [(each.name, takes.current(each)) for each in bpy.data.scenes]
+        playing = [(each.name, take_texts.current(each)) for each in bpy.data.scenes]
         entries = (
             Entry(text.session_uid, text.name, tuple(name for name, played in playing if played == text))
             for text in bpy.data.texts

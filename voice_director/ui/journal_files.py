@@ -14,8 +14,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from .. import files
-from ..errors import DirectorError
+from ..base import files
+from ..base.errors import DirectorError
 
 FORMAT = 1
 COPY = "copy.blend"

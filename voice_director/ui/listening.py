@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy.props import BoolProperty
 
-from ..errors import DirectorError
+from ..base.errors import DirectorError
 from . import companions, heads_up, preferences, viewports
 from .status import redraw, status
 

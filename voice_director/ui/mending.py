@@ -4,14 +4,14 @@ from contextlib import suppress
 
 import bpy
 
-from ..direction.grammar import load_grammar
-from ..direction.renaming import renamed_script
+from ..base.errors import DirectorError
 from ..direction.take import read_header, with_casting
-from ..errors import DirectorError
+from ..language.grammar.grammar import load_grammar
+from ..language.renaming import renamed_script
 from ..planning.casting import numbered_roles
-from ..stage import takes
-from ..stage.identity import accept_renames, free_copies, sweep_leftovers
-from ..stage.names import names_in
+from ..stage.data import take_texts
+from ..stage.edits.identity import accept_renames, free_copies, sweep_leftovers
+from ..stage.set.scene_names import names_in
 from . import preferences
 
 
@@ -19,10 +19,10 @@ def mend(scene: bpy.types.Scene) -> list[str]:
     """Returns notes for the animator."""
     notes, renamed = free_copies(scene), accept_renames(scene)
     sweep_leftovers(scene)
-    current = takes.current(scene)
-    elsewhere = {takes.current(other) for other in bpy.data.scenes} - {current}
+    current = take_texts.current(scene)
+    elsewhere = {take_texts.current(other) for other in bpy.data.scenes} - {current}
     in_other_scenes = {name for other in bpy.data.scenes if other != scene for name in other.objects.keys()}  # noqa: SIM118
-    for text in takes.all_takes():
+    for text in take_texts.all_takes():
         if text not in elsewhere:
             with suppress(DirectorError):  # A mistake in it is reported when it is played.
                 said = _mend_take(scene, text, renamed, set() if text == current else in_other_scenes)

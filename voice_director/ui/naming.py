@@ -22,8 +22,8 @@ def draw_names(layout: Any, context: bpy.types.Context, room: float) -> None:
     if (active := context.view_layer.objects.active) is None:
         paragraph(layout, "Select an actor, a prop or a piece of the set to give it a spoken alias.", room, dim=True)
         return
-    from ..direction.names import said
-    from ..stage.names import name_of, owner_of
+    from ..language.grammar.spoken_names import said
+    from ..stage.set.scene_names import name_of, owner_of
 
     owner = owner_of(context.scene, active)
     column = layout.column(align=True)
@@ -88,7 +88,7 @@ class VOICE_DIRECTOR_OT_set_alias(bpy.types.Operator):
         return {"CANCELLED"}
 
     def _object(self, context: bpy.types.Context) -> bpy.types.Object | None:
-        from ..stage.names import owner_of
+        from ..stage.set.scene_names import owner_of
 
         thing = context.scene.objects.get(self.name) if self.name else context.view_layer.objects.active
         return thing and owner_of(context.scene, thing)

@@ -7,7 +7,7 @@ import bpy
 from bpy.props import EnumProperty, FloatProperty, IntProperty, StringProperty
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
-from ..errors import DirectorError
+from ..base.errors import DirectorError
 from . import listening, watch
 from .status import status
 
@@ -112,7 +112,7 @@ class VOICE_DIRECTOR_OT_make_set_piece(Directing, bpy.types.Operator):
         return context.mode == "OBJECT" and any(thing.type == "MESH" for thing in context.selected_objects)
 
     def run(self, context: bpy.types.Context) -> None:
-        from ..stage.sorting import sort_into
+        from ..stage.set.sorting import sort_into
 
         collection = {"OBSTACLE": "Obstacles", "PROP": "Props"}.get(self.kind)
         names = sort_into(context.scene, context.selected_objects, collection)

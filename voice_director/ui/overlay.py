@@ -14,7 +14,7 @@ from .status import redraw, status
 if TYPE_CHECKING:
     import numpy as np
 
-    from ..planning.plan import Plan
+    from ..plan.plan import Plan
 
 _LIFT = 0.02  # metres, so that the floor does not hide what lies on it
 _RING_RADIUS = 0.6
@@ -53,7 +53,7 @@ routes = Routes()
 
 
 def _colour_of(actor: str) -> Colour:
-    from ..stage.mannequin import COLOURS
+    from ..plan.colours import COLOURS
 
     cast = list(status.plan.actors) if status.plan else []
     return *COLOURS[cast.index(actor) % len(COLOURS) if actor in cast else 0], 1
@@ -111,8 +111,8 @@ def _draw_labels() -> None:
 
 
 def _marks(scene: bpy.types.Scene) -> list[tuple[int, bpy.types.Object]]:
-    from ..stage.handles import NUMBER
-    from ..stage.making import objects_in
+    from ..stage.data.making import objects_in
+    from ..stage.edits.handles import NUMBER
 
     return [(thing[NUMBER], thing) for thing in objects_in(scene, "Marks") if NUMBER in thing and thing.visible_get()]
 

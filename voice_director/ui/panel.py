@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 from bpy.props import StringProperty
 
-from ..errors import DirectorError
+from ..base.errors import DirectorError
 from . import naming, preferences, recovery, take_list
 from .buttons import current_forms, current_grammar, draw_forms, give, phrase_button
 from .fitting import LINE_HEIGHT, label_width, panel_width, paragraph, sentence, wrapped
@@ -212,7 +212,7 @@ class VOICE_DIRECTOR_PT_phrases(Sidebar, bpy.types.Panel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ..direction.phrasebook import phrasebook
+        from ..language.phrasebook import phrasebook
 
         layout, manager, room = self.layout, context.window_manager, panel_width(context)
         status.names_wanted = status.list_wanted = True

@@ -9,7 +9,7 @@ from bpy_extras import view3d_utils
 from mathutils import Vector
 
 from ..direction.acts import Mark
-from ..stage.making import STANDS_FOR, is_the_takes, objects_in
+from ..stage.data.making import STANDS_FOR, is_the_takes, objects_in
 from .status import redraw, status
 
 DRAG_PIXELS = 12

@@ -7,8 +7,8 @@ from typing import Any
 import bpy
 from bpy.props import IntProperty, StringProperty
 
-from .. import files
-from ..errors import DirectorError
+from ..base import files
+from ..base.errors import DirectorError
 from .preferences import get, typed_path
 
 _STARTER = """\

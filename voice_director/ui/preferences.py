@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, EnumProperty, StringProperty
 
-from .. import files
+from ..base import files
 from . import downloads
 from .downloads import labelled
 from .fitting import panel_width, paragraph
 from .status import status
 
 if TYPE_CHECKING:
-    from ..motion.library import Library
+    from ..motion.library.library import Library
 
 ADD_ON = __name__.removesuffix(".ui.preferences")
 
@@ -60,7 +60,7 @@ class VOICE_DIRECTOR_PG_clip_folder(bpy.types.PropertyGroup):
 
 
 def _languages(_preferences: object, _context: object, _typed: str) -> list[str]:
-    from ..direction.grammar import languages
+    from ..language.grammar.grammar import languages
 
     return sorted(languages())
 
@@ -165,7 +165,7 @@ class VOICE_DIRECTOR_MT_microphones(bpy.types.Menu):
     bl_label = "Microphone"
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ..speech.microphone import input_names
+        from ..speech.sound.microphone import input_names
 
         names = input_names()
         for name in ("", *names):
@@ -219,7 +219,7 @@ def lines_folder() -> Path:
 
 def library(capture: bool) -> "Library":
     """The same object, with the clips that it has read, until the folders or their files change."""
-    from ..motion.library import fingerprint
+    from ..motion.library.library import fingerprint
 
     folders = (taught_folder(), *clip_folders()) if taught_folder().is_dir() else clip_folders()
     return _library(folders, capture, fingerprint(folders, capture))
@@ -227,7 +227,7 @@ def library(capture: bool) -> "Library":
 
 @lru_cache(maxsize=2)
 def _library(folders: tuple[Path, ...], capture: bool, _fingerprint: object) -> "Library":
-    from ..motion.library import Library
+    from ..motion.library.library import Library
 
     return Library(folders, capture)
 

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import bpy
 
+from ..base.errors import DirectorError
 from ..direction.acts import Called, Cast, Control, Direction, DrawBox, Mark, Say, Select, TakeNumber
-from ..direction.chain import Phrase
-from ..direction.grammar import Grammar
-from ..direction.pointing import BEFORE, Pointing, Request
-from ..direction.script import parse_script, unfinished
-from ..errors import DirectorError
+from ..direction.awaiting_marks import BEFORE, Pointing, Request
+from ..language.grammar.chain import Phrase
+from ..language.grammar.grammar import Grammar
+from ..language.script import parse_script, unfinished
 from ..stage import ALIAS
-from ..stage.recordings import located, taken_in
+from ..stage.data.recordings import located, taken_in
 from . import companions, desk, listening, preferences, viewports, voicing
 from .book import book
 from .pointer import Pointer

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import bpy
 
+from ..base.errors import DirectorError
 from ..direction.acts import Cast, Direction
-from ..direction.script import parse_script, write_script
 from ..direction.take import Take, casting_of, standing, with_casting
-from ..errors import DirectorError
+from ..language.script import parse_script, write_script
 from ..planning.casting import Casting
-from ..stage import takes
-from ..stage.survey import survey
+from ..stage.data import take_texts
+from ..stage.set.survey import survey
 from .book import book
 from .status import status
 from .transport import transport
@@ -19,7 +19,7 @@ from .transport import transport
 def recast(scene: bpy.types.Scene, cast: Cast) -> None:
     """Works on the take's text, so it also mends a take whose player can no longer be directed."""
     transport.cut(scene)
-    text, scenery, grammar = takes.current(scene), survey(scene), book.grammar(scene)
+    text, scenery, grammar = take_texts.current(scene), survey(scene), book.grammar(scene)
     if cast.actor not in (*scenery.roles, *scenery.unfit, cast.role):
         raise DirectorError(f"{cast.actor} is a role; cast one of the scene's own armatures")
     script = text.as_string() if text else ""
@@ -35,7 +35,7 @@ def recast(scene: bpy.types.Scene, cast: Cast) -> None:
 def replay_remapped(scene: bpy.types.Scene) -> None:
     """A mapping that is only half corrected leaves the animation as it is."""
     transport.cut(scene)
-    if text := takes.current(scene):
+    if text := take_texts.current(scene):
         try:
             book.rewrite(scene, text.as_string(), text)
         except DirectorError as error:

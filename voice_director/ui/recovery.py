@@ -9,7 +9,7 @@ import bpy
 from bpy.app.handlers import persistent
 from bpy.props import BoolProperty, StringProperty
 
-from ..errors import DirectorError
+from ..base.errors import DirectorError
 from .fitting import paragraph, sentence
 from .journal import journal
 from .status import status
@@ -184,7 +184,7 @@ def _stand_in_for_autosave() -> float:
 
 @persistent
 def _after_save(path: str, *_: object) -> None:
-    from ..stage.whole_files import require_whole
+    from ..stage.data.file_endings import require_whole
 
     if path != bpy.data.filepath:  # It is a copy.
         return

@@ -9,11 +9,11 @@ from typing import Any, cast
 
 import bpy
 
-from ..errors import DirectorError
-from ..stage import takes
-from ..stage.animatic import animatic
-from ..stage.handles import fingerprint
-from ..stage.render import Progress
+from ..base.errors import DirectorError
+from ..stage.data import take_texts
+from ..stage.edits.handles import fingerprint
+from ..stage.rendering.animatic import animatic
+from ..stage.rendering.stills import Progress
 from . import viewports
 from .book import book
 from .status import Rendering, redraw, status
@@ -111,9 +111,9 @@ def _is_in_use() -> bool:
 
 
 def _job(scene: bpy.types.Scene, kind: str) -> tuple[Iterator[Progress], Path]:
-    from ..stage.board import board
+    from ..stage.rendering.storyboard import board
 
-    production, text, chosen = book.production(scene), takes.current(scene), scene.voice_director_boards
+    production, text, chosen = book.production(scene), take_texts.current(scene), scene.voice_director_boards
     if text is None or status.plan is None or not production.take.directions:
         raise DirectorError("there is nothing to render yet; give some directions first")
     title = f"{Path(bpy.data.filepath).stem} {text.name}".strip()

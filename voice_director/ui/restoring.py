@@ -7,11 +7,11 @@ from pathlib import Path
 
 import bpy
 
-from ..errors import DirectorError
-from ..stage import takes
-from ..stage.blend_file import save_as_new
-from ..stage.furnishing import hide_startup_cube
-from ..stage.render import cause_of
+from ..base.errors import DirectorError
+from ..stage.data import take_texts
+from ..stage.data.blend_file import save_as_new
+from ..stage.rendering.stills import cause_of
+from ..stage.set.furnishing import hide_startup_cube
 from . import desk, viewports
 from .book import book
 from .journal import journal
@@ -67,7 +67,7 @@ def _put_back(
     shown = scenes.setdefault(directed, window.scene)
     texts = {entry: _text_for(entry, script, may_extend) for entry, script in scripts.items()}
     playing = {scenes[name]: text for entry, text in texts.items() for name in entry.scenes if name in scenes}
-    if texts and takes.current(shown) is None:
+    if texts and take_texts.current(shown) is None:
         playing.setdefault(shown, list(texts.values())[-1])
     fault = ""
     for scene, text in sorted(playing.items(), key=lambda pair: pair[0] == shown):
@@ -104,15 +104,15 @@ def _open(path: Path, untitled: bool) -> None:
 
 def _text_for(entry: Entry, script: str, may_extend: bool) -> bpy.types.Text:
     """A take that says anything else is left as it is. Only in our own copy is one brought up to date."""
-    for text in sorted(takes.all_takes(), key=lambda text: text.name != entry.name):
+    for text in sorted(take_texts.all_takes(), key=lambda text: text.name != entry.name):
         if text.as_string().rstrip() == script.rstrip():
             return text
     text = bpy.data.texts.get(entry.name)
     if text is None:
-        text = takes.new()
+        text = take_texts.new()
         text.name = entry.name
-    elif not (may_extend and text in takes.all_takes() and script.startswith(text.as_string().rstrip())):
-        text = takes.new()
+    elif not (may_extend and text in take_texts.all_takes() and script.startswith(text.as_string().rstrip())):
+        text = take_texts.new()
     text.from_string(script)
     return text
 

@@ -10,13 +10,13 @@ from pathlib import Path
 
 import bpy
 
-from ..dialect import Names
+from ..base.errors import DirectorError
 from ..direction.calls import Call
-from ..direction.forms import forms
-from ..direction.grammar import Grammar
-from ..direction.phrasebook import phrasebook
-from ..errors import DirectorError
-from ..stage.names import names_in, outline
+from ..language.button_forms import forms
+from ..language.dialect import Names
+from ..language.grammar.grammar import Grammar
+from ..language.phrasebook import phrasebook
+from ..stage.set.scene_names import names_in, outline
 from . import companions, preferences
 from .status import redraw, status
 

@@ -9,8 +9,8 @@ import bpy
 
 if TYPE_CHECKING:
     from ..direction.acts import Mark
-    from ..direction.grammar import Grammar
-    from ..planning.plan import Plan
+    from ..language.grammar.grammar import Grammar
+    from ..plan.plan import Plan
 
 Tone = Literal["quiet", "done", "note", "error"]
 

@@ -81,15 +81,15 @@ class VOICE_DIRECTOR_OT_choose_take(bpy.types.Operator):
     def execute(self, context: bpy.types.Context) -> set[str]:
         """Not by a phrase, as none reaches a take that was renamed."""
         from ..direction.acts import Direction, TakeNumber
-        from ..stage import takes
+        from ..stage.data import take_texts
         from . import desk
         from .book import book
         from .prompter import reported
         from .transport import transport
 
         scene, texts = context.scene, bpy.data.texts
-        free = next(number for number in count(1) if takes.name_of(number) not in texts)
-        status.begin(self.take or takes.name_of(free))
+        free = next(number for number in count(1) if take_texts.name_of(number) not in texts)
+        status.begin(self.take or take_texts.name_of(free))
         with reported():
             if text := texts.get(self.take):
                 transport.cut(scene)
@@ -108,14 +108,14 @@ class VOICE_DIRECTOR_OT_show_text(bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        from ..stage import takes
+        from ..stage.data import take_texts
 
-        return bpy.ops.screen.area_split.poll() and takes.current(context.scene) is not None
+        return bpy.ops.screen.area_split.poll() and take_texts.current(context.scene) is not None
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        from ..stage import takes
+        from ..stage.data import take_texts
 
-        text, windows = takes.current(context.scene), context.window_manager.windows
+        text, windows = take_texts.current(context.scene), context.window_manager.windows
         area = next((area for window in windows for area in window.screen.areas if area.type == "TEXT_EDITOR"), None)
         if area is None:
             before = list(context.screen.areas)
@@ -135,17 +135,17 @@ class VOICE_DIRECTOR_MT_takes(bpy.types.Menu):
     bl_label = "Takes"
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ..stage import takes
+        from ..stage.data import take_texts
 
-        for text in takes.all_takes():
-            icon = "RADIOBUT_ON" if text == takes.current(context.scene) else "RADIOBUT_OFF"
+        for text in take_texts.all_takes():
+            icon = "RADIOBUT_ON" if text == take_texts.current(context.scene) else "RADIOBUT_OFF"
             self.layout.operator("voice_director.choose_take", text=text.name, icon=icon).take = text.name
 
 
 def draw_take(layout: Any, context: bpy.types.Context) -> None:
-    from ..stage import takes
+    from ..stage.data import take_texts
 
-    manager, text = context.window_manager, takes.current(context.scene)
+    manager, text = context.window_manager, take_texts.current(context.scene)
     if len(manager.voice_director_rows) != len(status.wordings) and not bpy.app.timers.is_registered(match_rows):
         bpy.app.timers.register(match_rows)  # Drawing may not write.
     row = layout.row(align=True)

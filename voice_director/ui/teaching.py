@@ -5,18 +5,18 @@ from pathlib import Path
 
 import bpy
 
+from ..base.errors import DirectorError
 from ..direction.acts import Perform
-from ..direction.grammar import load_grammar
-from ..direction.names import said
-from ..errors import DirectorError
-from ..motion import teaching
-from ..motion.bvh import bvh_text
+from ..language.grammar.grammar import load_grammar
+from ..language.grammar.spoken_names import said
 from ..motion.clip import Clip
-from ..motion.clip_settings import Settings
-from ..motion.library import Library
-from ..stage import takes
-from ..stage.action_reading import action_as_bvh, armature_for
-from ..stage.names import names_in
+from ..motion.importing.bvh import bvh_text
+from ..motion.library import teaching
+from ..motion.library.clip_settings import Settings
+from ..motion.library.library import Library
+from ..stage.data import take_texts
+from ..stage.rigs.action_reading import action_as_bvh, armature_for
+from ..stage.set.scene_names import names_in
 from . import preferences
 from .book import book
 from .editing import follow_edits
@@ -111,7 +111,7 @@ def _is_played(word: str) -> bool:
 def _follow(scene: bpy.types.Scene, word: str) -> None:
     """A take that plays the word is staged again. Any other scene is left exactly as it is."""
     status.names_wanted = True
-    if takes.current(scene) and _is_played(word):
+    if take_texts.current(scene) and _is_played(word):
         follow_edits(scene, text_changed=True)
     else:
         book.cached = None

@@ -2,8 +2,8 @@
 
 import bpy
 
+from ..base.errors import DirectorError
 from ..direction.acts import Control, Direction
-from ..errors import DirectorError
 from . import companions, viewports
 from .aside import asides
 from .book import book

@@ -5,8 +5,8 @@ from typing import Any
 
 import bpy
 
+from ..base.errors import DirectorError
 from ..direction.acts import Mark
-from ..errors import DirectorError
 
 LEAST_SPAN = 26  # metres of floor in view while blocking
 

@@ -7,10 +7,10 @@ from contextlib import suppress
 
 import bpy
 
-from ..errors import DirectorError
+from ..app.production import Production
+from ..app.scratch_voices import Dubbing, Reading
+from ..base.errors import DirectorError
 from ..speech.voices import speak, stop_speaking
-from ..stage.production import Production
-from ..stage.scratch import Dubbing, Reading
 from . import preferences
 from .status import redraw, status
 

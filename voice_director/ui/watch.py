@@ -5,8 +5,8 @@ import sys
 import bpy
 from bpy.app.handlers import persistent
 
-from ..errors import DirectorError
-from ..stage import takes
+from ..base.errors import DirectorError
+from ..stage.data import take_texts
 from . import companions, journal, viewports
 from .aside import asides
 from .boards import cancel_render
@@ -19,10 +19,10 @@ _last_seen: dict[str, object] = {}
 
 def catch_up(scene: bpy.types.Scene) -> None:
     """Plays the take again if its text, its marks or the set have changed. A mistake in them is reported once."""
-    takes.part_copied_scenes()
-    if (text := takes.current(scene)) is None:
+    take_texts.part_copied_scenes()
+    if (text := take_texts.current(scene)) is None:
         return
-    from ..stage.handles import fingerprint
+    from ..stage.edits.handles import fingerprint
     from .book import STAGED, book
     from .editing import follow_edits
 
@@ -53,14 +53,14 @@ def _poll() -> float:
         from .speakable import speakable
 
         speakable.refresh(scene)
-    if scene is None or takes.current(scene) is None:
+    if scene is None or take_texts.current(scene) is None:
         if status.plan:
             _forget()
         return POLL_SECONDS
     # Counted, not looked at: those of an add-on that was just disabled linger as dead references.
     busy = sum(len(window.modal_operators) for window in windows) > len(session.timers)
     if not busy and not windows[0].screen.is_animation_playing and not bpy.app.is_job_running("RENDER"):
-        from ..stage.handles import fingerprint
+        from ..stage.edits.handles import fingerprint
 
         # Only once it has stayed the same for a moment, so as not to chase a slider or half a word.
         now, before = fingerprint(scene), _last_seen.get("fingerprint")

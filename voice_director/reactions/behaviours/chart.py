@@ -7,14 +7,14 @@ from pathlib import Path
 
 import yaml
 
-from ... import limits
+from ...base import limits
+from ...base.errors import DirectorError
+from ...base.typed_text import key_of, lines_of, read_limited, straight
 from ...direction.calls import Call
-from ...direction.entries import Entry, Source, read_entries
-from ...errors import DirectorError
-from ...typed_text import key_of, lines_of, read_limited, straight
+from ...language.grammar.yaml_entries import Entry, Source, read_entries
+from .formula_eval import FUNCTIONS
 from .formulas import KEYWORDS, NAME, Term, Vocabulary, read_formula, unknown
 from .orders import Order, blaming, read_order
-from .reckoning import FUNCTIONS
 from .senses import PARTS
 
 FORMAT, SUFFIX = 1, ".behaviour.yaml"

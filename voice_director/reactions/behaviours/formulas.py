@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Literal
 
-from ... import limits
-from ...errors import DirectorError
-from ...typed_text import key_of, straight
+from ...base import limits
+from ...base.errors import DirectorError
+from ...base.typed_text import key_of, straight
 from .values import Value
 
 NAME = r"[^\W\d]\w*"

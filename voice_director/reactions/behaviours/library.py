@@ -5,14 +5,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from ...base.errors import DirectorError
+from ...base.files import BEHAVIOURS
 from ...direction.acts import Called, Direction
-from ...direction.call_rules import with_calls
 from ...direction.calls import Call
-from ...direction.grammar import Grammar, load_grammar
-from ...direction.templates import samples
-from ...errors import DirectorError
-from ...files import BEHAVIOURS
-from ...motion.library import bvh_files
+from ...language.grammar.call_rules import with_calls
+from ...language.grammar.grammar import Grammar, load_grammar
+from ...language.grammar.templates import samples
+from ...motion.library.library import bvh_files
 from ..world import Reactor
 from .chart import SUFFIX, Chart, read_chart
 from .machine import Machine

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-from ... import limits
-from ...errors import DirectorError
+from ...base import limits
+from ...base.errors import DirectorError
 from .values import Value
 
 _MOST_LINES = 50

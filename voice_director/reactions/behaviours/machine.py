@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from ... import limits
+from ...base import limits
 from ...direction.acts import Called, Direction, Say
 from ...direction.calls import Call
-from ...direction.grammar import Grammar
-from ...direction.written import WrittenClip
+from ...direction.written_clip import WrittenClip
+from ...language.grammar.grammar import Grammar
 from ..world import Cue, Remark, World
 from .chart import Chart, Settings, State, Transition
+from .formula_eval import Reckoner
 from .orders import Order, blaming, chained
-from .reckoning import Reckoner
 from .senses import Senses
 from .values import Value, Who
 

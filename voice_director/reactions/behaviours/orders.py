@@ -7,14 +7,14 @@ from functools import lru_cache
 from itertools import product
 from typing import TypeVar
 
-from ... import limits
+from ...base import limits
+from ...base.errors import DirectorError
 from ...direction.acts import ActorAct, CameraAct, Direction, DrawBox, PlaceProp
-from ...direction.entries import Entry
-from ...direction.grammar import Grammar
-from ...direction.own_phrases import words_and_pauses
-from ...direction.script import parse_script
 from ...direction.tokens import quote, tokens, write_mark, write_number
-from ...errors import DirectorError
+from ...language.grammar.grammar import Grammar
+from ...language.grammar.own_phrases import words_and_pauses
+from ...language.grammar.yaml_entries import Entry
+from ...language.script import parse_script
 from .formulas import Term, Vocabulary, read_formula
 from .values import Value, Who, in_words, kind_of
 

@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from ...errors import DirectorError
-from ...planning.things import fit
+from ...base.errors import DirectorError
+from ...world.things import fit
 from ..lookout import square_of
 from ..world import Presence, Square, World
 from .values import Value, Who, kind_of

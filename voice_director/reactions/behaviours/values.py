@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from ... import limits
-from ...errors import DirectorError
+from ...base import limits
+from ...base.errors import DirectorError
 
 _LARGEST = 1e9
 

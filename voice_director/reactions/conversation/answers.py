@@ -16,16 +16,16 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ... import limits
+from ...base import limits
+from ...base.typed_text import lines_of, plain, read_limited
 from ...direction.acts import Called
 from ...direction.calls import Call
-from ...direction.grammar import Grammar
-from ...typed_text import lines_of, plain, read_limited
+from ...language.grammar.grammar import Grammar
 from ..world import Cue, Reactor, Remark, World
 
 if TYPE_CHECKING:
-    from ...speech.audio import Samples
-    from ...speech.engine import Engine
+    from ...speech.engines.engine import Engine
+    from ...speech.sound.audio import Samples
 
 _SILENCE = re.compile(r"[-.…]+|[(\[<]\s*(silence|silent|no ?input|nothing|pause)\s*/?[)\]>]|silence\.?", re.IGNORECASE)
 _THINKING = 0.4  # seconds between a question and its answer
@@ -59,9 +59,9 @@ def recorded_answers(path: Path, grammar: Grammar, open_engine: Callable[[Gramma
     """One an utterance, which is heard only when its question is known."""
     import numpy as np
 
-    from ...speech.audio import RATE, mono, read_blocks, resampled
     from ...speech.hearing import Ear, Heard
     from ...speech.pauses import PauseFinder
+    from ...speech.sound.audio import RATE, mono, read_blocks, resampled
 
     def heard(samples: "Samples", calls: Sequence[Call]) -> Remark:
         only = grammar.only(calls)

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Generator, Sequence
 from pathlib import Path
 
-from ... import limits
+from ...base import limits
 from ...direction.acts import Direction, Say
 from ...direction.calls import Call
-from ...direction.grammar import Grammar
+from ...language.grammar.grammar import Grammar
 from ..world import Cue, Reactor, World
 from ..xaml.plugins import Element, Host
 from .acting import Acting, Steps

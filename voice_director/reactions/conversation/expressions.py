@@ -6,9 +6,9 @@ import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from ... import limits
-from ...errors import DirectorError
-from ...typed_text import key_of, plain, straight
+from ...base import limits
+from ...base.errors import DirectorError
+from ...base.typed_text import key_of, plain, straight
 from ..xaml.plugins import Element
 
 Value = str | float | bool | None

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from ... import limits
+from ...base import limits
+from ...base.errors import DirectorError
 from ...direction.calls import Call
-from ...direction.grammar import Grammar
-from ...direction.names import said
-from ...direction.rules import Words
-from ...errors import DirectorError
+from ...language.grammar.grammar import Grammar
+from ...language.grammar.rules import Words
+from ...language.grammar.spoken_names import said
 from ..world import Remark
 from ..xaml.plugins import Element
 from .options import Option

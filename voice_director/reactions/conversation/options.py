@@ -5,8 +5,8 @@ from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 from typing import TypeVar
 
-from ... import limits
-from ...typed_text import key_of, plain, straight
+from ...base import limits
+from ...base.typed_text import key_of, plain, straight
 from ..xaml.plugins import Element, Host
 from .expressions import Value
 

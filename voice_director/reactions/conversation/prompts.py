@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from ... import limits
-from ...typed_text import key_of, plain
+from ...base import limits
+from ...base.typed_text import key_of, plain
 from ..xaml.plugins import Element
 from .expressions import Expression, Values, spoken
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pathlib import Path
 
-from ... import limits
+from ...base import limits
 from ...direction.acts import Direction, Say
-from ...direction.grammar import Grammar
-from ...direction.written import WrittenClip
+from ...direction.written_clip import WrittenClip
+from ...language.grammar.grammar import Grammar
 from ..world import Cue
 from ..xaml.plugins import Element, Host
 from .expressions import Expression, Value, Values, read_expression, spoken

@@ -7,10 +7,10 @@ from difflib import get_close_matches
 from itertools import groupby
 from pathlib import Path
 
-from ... import limits
-from ...direction.grammar import Grammar
-from ...errors import DirectorError
-from ...typed_text import key_of
+from ...base import limits
+from ...base.errors import DirectorError
+from ...base.typed_text import key_of
+from ...language.grammar.grammar import Grammar
 from ..xaml.plugins import Element, Host
 from .expressions import Expression, constant, name_in, read_expression
 from .forms import (

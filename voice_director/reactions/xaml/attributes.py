@@ -5,8 +5,8 @@ import re
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
-from ... import limits
-from ...typed_text import key_of, plain
+from ...base import limits
+from ...base.typed_text import key_of, plain
 from .items import ENDLESS, Timing
 from .plugins import Element
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
+from ...base.errors import DirectorError
 from ...direction.acts import (
     ActorAct,
     Attend,
@@ -25,12 +26,11 @@ from ...direction.acts import (
     Wait,
     Wander,
 )
-from ...direction.grammar import Grammar
-from ...direction.script import parse_script
 from ...direction.take import retimed
 from ...direction.tokens import name_words, write_mark
-from ...errors import DirectorError
-from ...motion.library import Library
+from ...language.grammar.grammar import Grammar
+from ...language.script import parse_script
+from ...motion.library.library import Library
 from ...motion.skeleton import JOINTS, MANNEQUIN
 from ...planning.orders import PAIRED, UNENDED_SECONDS
 from .items import ENDLESS, Told

@@ -11,9 +11,9 @@ from xml.sax.xmlreader import AttributesImpl
 from defusedxml import DefusedXmlException
 from defusedxml.expatreader import DefusedExpatParser
 
-from ... import limits
-from ...errors import DirectorError
-from ...typed_text import too_large
+from ...base import limits
+from ...base.errors import DirectorError
+from ...base.typed_text import too_large
 from .plugins import Element
 
 _ADDRESS_ATTRIBUTES = ("src", "next", "url", "uri", "href", "recording")

@@ -10,11 +10,11 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 import numpy as np
 
 from ...direction.acts import Direction, Say, Select
-from ...direction.grammar import Grammar
-from ...direction.script import write_direction
 from ...direction.take import Take, casting_of, standing
-from ...direction.written import Key, WrittenClip
-from ...motion import rotation
+from ...direction.written_clip import Key, WrittenClip
+from ...language.grammar.grammar import Grammar
+from ...language.script import write_direction
+from ...maths import rotation
 from . import hanim
 from .takes import FORMAT
 

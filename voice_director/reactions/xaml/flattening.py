@@ -12,8 +12,8 @@ from itertools import pairwise
 import numpy as np
 
 from ...direction.tokens import name_words
-from ...direction.written import Key, WrittenClip
-from ...motion import rotation
+from ...direction.written_clip import Key, WrittenClip
+from ...maths import rotation
 from . import hanim
 from .items import Curve
 

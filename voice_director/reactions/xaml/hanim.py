@@ -5,7 +5,7 @@ H-Anim has Y up and faces +Z, and at rest its arms hang with the palms inward.
 
 import numpy as np
 
-from ...motion import rotation
+from ...maths import rotation
 from ...motion.skeleton import INDEX, JOINTS, PARENTS, SIDES
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ... import limits
-from ...motion import rotation
-from ...typed_text import key_of
+from ...base import limits
+from ...base.typed_text import key_of
+from ...maths import rotation
 from . import hanim
 from .attributes import check_attributes, numbers, suggestion
 from .items import Curve

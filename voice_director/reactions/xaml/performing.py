@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from ...direction.acts import ActorAct, Direction, Mood, Perform, PlaceActor, Stop, Turn, Wait
 from ...direction.calls import Call
 from ...direction.take import retimed
-from ...direction.written import WrittenClip
+from ...direction.written_clip import WrittenClip
 from ...planning.layers import LAYER_BLEND_SECONDS
 from ...planning.orders import UNENDED_SECONDS
 from ..world import TICK_SECONDS, Cue, Presence, Reactor, World

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...direction.acts import Say
-from ...direction.grammar import Grammar
 from ...direction.take import Take
-from ...direction.written import WrittenClip
-from ...motion.library import Library
+from ...direction.written_clip import WrittenClip
+from ...language.grammar.grammar import Grammar
+from ...motion.library.library import Library
 from ..world import Cue, Reactor
 from . import takes
 from .items import Group, Item, Plugged

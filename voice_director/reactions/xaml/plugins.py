@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
-from ...errors import DirectorError
+from ...base.errors import DirectorError
 from ..world import Reactor
 
 

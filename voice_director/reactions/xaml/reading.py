@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ... import limits
+from ...base import limits
+from ...base.typed_text import key_of
 from ...direction.acts import Direction, Move, Perform, Say, Select
-from ...direction.grammar import Grammar
 from ...direction.tokens import quote
-from ...direction.written import HIPS
-from ...motion import rotation
-from ...motion.library import Library
-from ...typed_text import key_of
+from ...direction.written_clip import HIPS
+from ...language.grammar.grammar import Grammar
+from ...maths import rotation
+from ...motion.library.library import Library
 from ..world import Cue
 from . import attributes, commands, hanim, interpolators
 from .items import ENDLESS, Bridge, Curve, Group, Item, Keyed, Plugged, Timing, Told

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from ... import limits
+from ...base import limits
 from ...direction.acts import Direction, Perform
-from ...direction.written import WrittenClip, check_amount
+from ...direction.written_clip import WrittenClip, check_amount
 from .commands import at_speed
 from .flattening import Span, flatten
 from .items import ENDLESS, Bridge, Group, Item, Keyed, Plugged, Timing, Told

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from ... import limits
-from ...typed_text import key_of
+from ...base import limits
+from ...base.typed_text import key_of
 from .attributes import suggestion
 from .document import locate, read_document
 from .plugins import Element

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ...base.typed_text import key_of
 from ...direction.acts import Direction, Select
-from ...direction.grammar import Grammar
-from ...direction.script import parse_script
 from ...direction.take import Take, check_count, read_header
-from ...direction.written import WrittenClip, check_clip
-from ...typed_text import key_of
+from ...direction.written_clip import WrittenClip, check_clip
+from ...language.grammar.grammar import Grammar
+from ...language.script import parse_script
 from . import attributes, hanim, interpolators
 from .flattening import keys_of
 from .plugins import Element

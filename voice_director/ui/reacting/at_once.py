@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
+from ...app.production import Production
 from ...direction.acts import Direction
 from ...direction.take import Take
 from ...reactions.offline import perform, resolve
 from ...reactions.troupe import Behaviour
 from ...reactions.world import Reactor
-from ...stage.production import Production
 from ..status import status
 from .lines import voicer
 

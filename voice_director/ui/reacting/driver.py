@@ -6,11 +6,11 @@ from functools import partial
 
 import bpy
 
+from ...base.errors import DirectorError
 from ...direction.acts import ActorAct, Called, Control, Direction, Select, Stop
 from ...direction.calls import Call
-from ...direction.grammar import load_grammar
-from ...errors import DirectorError
-from ...planning.plan import Plan
+from ...language.grammar.grammar import load_grammar
+from ...plan.plan import Plan
 from ...planning.planner import Planner
 from ...reactions.cueing import directions_for, selecting
 from ...reactions.lookout import role_of, square_of

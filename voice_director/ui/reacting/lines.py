@@ -5,12 +5,12 @@ from pathlib import Path
 
 import bpy
 
+from ...app.production import Production
 from ...direction.acts import Direction
 from ...reactions.cueing import directions_for
 from ...reactions.playhead import Voiced
 from ...reactions.world import Reactor
-from ...stage.production import Production
-from ...stage.recordings import located, taken_in
+from ...stage.data.recordings import located, taken_in
 from .. import preferences, voicing
 from ..book import book
 

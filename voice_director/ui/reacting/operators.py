@@ -7,8 +7,8 @@ import bpy
 from bpy.props import EnumProperty, StringProperty
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
-from ... import files
-from ...errors import DirectorError
+from ...base import files
+from ...base.errors import DirectorError
 from .. import companions
 from ..operators import Directing
 

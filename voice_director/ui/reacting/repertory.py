@@ -6,9 +6,9 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
+from ...base.errors import DirectorError
 from ...direction.acts import Called
-from ...direction.grammar import Grammar, load_grammar
-from ...errors import DirectorError
+from ...language.grammar.grammar import Grammar, load_grammar
 from ...reactions.behaviours.chart import SUFFIX
 from ...reactions.behaviours.library import Behaviour, load_behaviours
 from .. import preferences

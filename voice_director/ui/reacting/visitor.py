@@ -5,11 +5,11 @@ import math
 import bpy
 
 from ...direction.acts import Mark
-from ...planning.plan import Plan
+from ...plan.plan import Plan
 from ...planning.planner import Planner
-from ...planning.things import fit
 from ...reactions.troupe import Visitor
-from ...stage.making import STANDS_FOR, is_the_takes
+from ...stage.data.making import STANDS_FOR, is_the_takes
+from ...world.things import fit
 from ..prompter import prompter
 
 

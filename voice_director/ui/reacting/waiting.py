@@ -7,7 +7,7 @@ import bpy
 
 from ...direction.acts import Called, Direction
 from ...planning.planner import Planner
-from ...stage import takes
+from ...stage.data import take_texts
 from ..status import status
 
 
@@ -38,5 +38,5 @@ class Waiting:
 
 
 def _take_of(scene: bpy.types.Scene) -> int:
-    text = takes.current(scene)
+    text = take_texts.current(scene)
     return text.session_uid if text else 0

@@ -5,16 +5,16 @@ from pathlib import Path
 
 import bpy
 
-from ...direction.script import write_script
-from ...errors import DirectorError
+from ...app.production import Production, portable
+from ...base.errors import DirectorError
+from ...language.script import write_script
 from ...reactions.cueing import selecting
 from ...reactions.lookout import role_of
 from ...reactions.xaml.export import write_xaml
 from ...reactions.xaml.player import load_xaml
-from ...stage import takes
-from ...stage.production import Production, portable
-from ...stage.recordings import taken_in
-from ...stage.survey import survey
+from ...stage.data import take_texts
+from ...stage.data.recordings import taken_in
+from ...stage.set.survey import survey
 from .. import desk, preferences, viewports
 from ..book import book
 from ..editing import announced, write_with_recordings
@@ -38,7 +38,7 @@ def import_xaml(scene: bpy.types.Scene, path: Path, driver: Driver) -> None:
         header = replace(header, casting=header.casting or before.take.casting)
     production = Production(survey(scene), preferences.library(capture=header.clips != "built-in"), header)
     live = reactor.interactive and viewports.window_of(scene)
-    first = takes.current(scene) is None
+    first = take_texts.current(scene) is None
     with announced(f"Imported {path.name}"):
         for note in reactor.notes:
             status.tell("note", note)
@@ -61,7 +61,7 @@ def import_xaml(scene: bpy.types.Scene, path: Path, driver: Driver) -> None:
 def export_xaml(scene: bpy.types.Scene, path: Path) -> None:
     transport.cut(scene)
     production = book.production(scene)
-    if takes.current(scene) is None:
+    if take_texts.current(scene) is None:
         raise DirectorError("there is no take yet")
     directions = production.take.directions
     take = replace(production.take, directions=tuple(map(portable, directions)), first_frame=status.first_frame)

@@ -1,0 +1,1 @@
+"""Each use case, once, for the viewport and the command line alike."""

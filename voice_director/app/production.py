@@ -1,0 +1,130 @@
+"""A take being directed in a scene: the planner, the stage and the script, kept in step."""
+
+from collections.abc import Iterable
+from copy import copy
+from dataclasses import replace
+from pathlib import Path
+
+import bpy
+
+from ..base.errors import DirectorError
+from ..direction.acts import Control, Direction, Say
+from ..direction.take import Take, casting_of, standing
+from ..direction.written_clip import WrittenClip, check_amount, check_clip
+from ..language.grammar.grammar import Grammar, load_grammar
+from ..language.renaming import THING_FIELDS, names_used
+from ..language.script import check_verb, write_script
+from ..motion.library.library import Library
+from ..plan.plan import Plan
+from ..planning.planner import FIRST_ACTOR, SECOND_ACTOR, Planner
+from ..stage.data import take_texts
+from ..stage.edits.identity import stamp
+from ..stage.staging import check_plan, stage_plan
+from ..world.scenery import Scenery
+
+_ACTION = Direction(Control("action"))
+
+
+def grammar_for(scenery: Scenery, library: Library) -> Grammar:
+    things = [thing.name for thing in scenery.things] + [prop.name for prop in scenery.props]
+    return load_grammar([*scenery.roles, *scenery.unfit], library.taught, things=things)
+
+
+def portable(direction: Direction) -> Direction:
+    """Recordings are packed into the file, so a stored take names them without their folders."""
+    if isinstance(direction.act, Say) and direction.act.recording:
+        return replace(direction, act=replace(direction.act, recording=Path(direction.act.recording).name))
+    return direction
+
+
+class Production:
+    """Holds no Blender data, which an undo or a file load would make stale."""
+
+    def __init__(self, scenery: Scenery, library: Library, take: Take) -> None:
+        """Of `take`, only the header and the casting count here: its directions are given through `direct`."""
+        self.take = replace(take, directions=(), written=(), clips="capture" if library.uses_capture else "built-in")
+        self.grammar = grammar_for(scenery, library)
+        first_frame = scenery.first_frame if take.first_frame is None else take.first_frame
+        self.planner = Planner(replace(scenery, first_frame=first_frame), library, take.seed, casting_of(take))
+        casting = self.planner.casting
+        self.take = replace(self.take, casting=tuple(casting.players.items()))
+        self.cast = [*map(casting.player, (FIRST_ACTOR, SECOND_ACTOR)), *scenery.roles]
+        self.staging_notes: list[str] = []  # from the last `stage`
+        self._staged: Plan | None = None
+        self._stamped = 0  # how many directions have had the things that they name stamped
+        self._taught = library.taught
+        self.learn(take.written)
+
+    def learn(self, clips: Iterable[WrittenClip]) -> None:
+        """Adds written clips to the take's header, all or none. One that it has already is passed over."""
+        written = {clip.verb: clip for clip in self.take.written}
+        for clip in clips:
+            if written.setdefault(clip.verb, clip) != clip:
+                raise DirectorError(f'the take already has another clip "{clip.verb}"; give this one another name')
+        if not (new := list(written.values())[len(self.take.written) :]):
+            return
+        check_amount(len(written), sum(clip.key_count for clip in written.values()))
+        for clip in new:
+            check_clip(clip)
+        grammar = self.grammar.extended(verbs=[clip.verb for clip in new])
+        for verb in (clip.verb for clip in new):
+            check_verb(verb, grammar)
+            if verb in self._taught and any(getattr(each.act, "verb", None) == verb for each in self.take.directions):
+                raise DirectorError(f'the take already plays "{verb}" from the library; give this clip another name')
+        self.planner.learn(new)
+        self.take, self.grammar = replace(self.take, written=tuple(written.values())), grammar
+
+    def direct(self, direction: Direction) -> tuple[str, ...]:
+        """Returns what was done instead, wherever it could not be obeyed to the letter."""
+        self.planner.direct(direction)
+        self.take = replace(self.take, directions=(*self.take.directions, direction))
+        return self.planner.notes
+
+    def play(self, script: Iterable[Direction]) -> list[tuple[int | None, str]]:
+        """Directs a whole script, whose end implies "action". Returns the notes, each with its line."""
+        notes = [(direction.line, note) for direction in standing(script) for note in self.direct(direction)]
+        if self.planner.awaits_action:
+            notes += [(None, note) for note in self.direct(_ACTION)]
+        return notes
+
+    def fork(self) -> "Production":
+        """A twin to try directions on, leaving this one as it is."""
+        twin = copy(self)
+        twin.planner = copy(self.planner)
+        return twin
+
+    def preview(self, action_at: float | None = None) -> Planner:
+        """With whatever is still blocked played, as "action" would play it."""
+        if not self.planner.awaits_action:
+            return self.planner
+        planner = copy(self.planner)
+        planner.direct(replace(_ACTION, at=action_at))
+        return planner
+
+    def check(self, scene: bpy.types.Scene, plan: Plan) -> None:
+        """Raises what `stage` is known to, but before anything has changed."""
+        check_plan(scene, plan, self._staged)
+
+    def stage(self, scene: bpy.types.Scene, plan: Plan | None = None, afresh: bool = False) -> Plan:
+        """`afresh` is for when the scene may not hold the plan that was staged last."""
+        first_frame = scene.frame_start if self.take.first_frame is None else self.take.first_frame
+        self.take = replace(self.take, first_frame=first_frame)
+        plan = plan or self.preview().plan()
+        self.staging_notes = stage_plan(scene, plan, first_frame, None if afresh else self._staged)
+        if self._staged is None:
+            self.staging_notes = [*self.planner.casting.notes, *self.staging_notes]
+        used = (
+            name for each in self.take.directions[self._stamped :] for name in names_used(each, THING_FIELDS).values()
+        )
+        stamp(map(scene.objects.get, used))
+        self._staged, self._stamped = plan, len(self.take.directions)
+        return plan
+
+    def script(self) -> str:
+        return write_script(replace(self.take, directions=tuple(map(portable, self.take.directions))), self.grammar)
+
+    def store(self, scene: bpy.types.Scene) -> None:
+        """As a new take, beside any that the file has."""
+        take_texts.make_current(scene, text := take_texts.new())
+        text.from_string(self.script())
+        take_texts.note_captions(text, self.take.directions)

@@ -1,0 +1,1 @@
+"""Storyboard pages, shot lists and subtitles, from plain data."""

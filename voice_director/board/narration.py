@@ -1,0 +1,236 @@
+"""A panel's action in a board artist's words: "ONE crosses to the table and picks up the cup"."""
+
+import re
+from collections.abc import Callable, Iterable
+
+import numpy as np
+import shapely
+
+from ..direction.acts import FLOOR, HIM, Attend, Curve, Direction, Follow, Mood, Move, Perform, Stop, Turn, Wait, Wander
+from ..plan.drawings import Drawing
+from ..plan.plan import Beat, PropMotion
+from ..planning.orders import PAIRED
+from .footage import Footage
+from .panels import Panel
+
+_NEAR = 1.2  # metres: who stops this near something has gone to it
+# A verb is marked where it takes an ending for one actor: "walk|s".
+_GAITS = {"walk": "walk|s", "run": "run|s", "jump": "jump|s", "backwards": "walk|s backwards"}
+_MANNERED = {"sneakily": "sneak|s", "with a limp": "limp|s"}
+_PACES = {"slow": "slowly", "fast": "quickly", "normal": ""}
+_GESTURES = {
+    "shake head": "shake|s their head",
+    "cry": "weep|s",
+    **{verb: f"{verb}|s" for verb in ("wave", "applaud", "jump", "bow", "nod", "shrug", "laugh", "point")},
+    "stand up": "stand|s up",
+}
+_STOPS = {"follow": "following", "wave": "waving", "applaud": "applauding", "laugh": "laughing", "cry": "crying"}
+_TOGETHER = {"shake hands": "shake|s hands", "talk": "talk|s"}
+
+
+def billed(actor: str) -> str:
+    """In capitals, as scripts have it. "Character One" is "ONE"."""
+    return re.sub(r"^Character (?=[A-Z][a-z]+$)", "", actor).upper()
+
+
+def plain_name(name: str) -> str:
+    """An object's name as a noun: `OldChair.001` is "old chair"."""
+    bare = re.sub(r"[ ._]\d+$", "", name) or name
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|_+", " ", bare).lower()
+
+
+def action_of(footage: Footage, panel: Panel, wording: Callable[[Direction], str]) -> str:
+    """Those who do the same share a sentence. `wording` names a verb that the user has taught."""
+    deeds: dict[str, list[str]] = {}
+    beats = panel.beats or panel.ongoing
+    for beat in beats:
+        deeds.setdefault(beat.actor, []).append(_Telling(footage, beat, panel, wording).words(beats))
+    doers: dict[str, list[str]] = {}
+    for actor, phrases in deeds.items():
+        name = billed(actor) + " (off screen)" * (not footage.in_frame(actor, panel.frame))
+        doers.setdefault(_listed(dict.fromkeys(phrases)), []).append(name)
+    sentences = [_sentence(names, phrase) for phrase, names in doers.items()]
+    return " ".join(sentences) or _at_rest(footage, panel)
+
+
+def _sentence(names: list[str], phrase: str) -> str:
+    ending = r"\1" if len(names) == 1 else ""
+    phrase = re.sub(r"\|(e?s)\b", ending, phrase)
+    return f"{_listed(names)} {phrase}."
+
+
+def _listed(words: Iterable[str]) -> str:
+    *rest, last = words
+    return f"{', '.join(rest)} and {last}" if rest else last
+
+
+def _at_rest(footage: Footage, panel: Panel) -> str:
+    """For a panel in which nobody was directed to do anything."""
+    seen = [actor for actor in footage.plan.actors if footage.in_frame(actor, panel.frame)]
+    if panel.lines:
+        speaker = panel.lines[0].actor
+        other = panel.cut.setup.other if panel.cut.setup and panel.cut.setup.subjects == (speaker,) else None
+        if len(footage.routes) == 2:
+            other = _nearest_actor(footage, speaker, panel.frame, 4)
+        if speaker in seen:
+            return f"{billed(speaker)} speaks{f' to {billed(other)}' if other else ''}."
+        return _sentence([*map(billed, seen)], "listen|s") if seen else ""
+    if seen and (panel.opens or panel.closes):  # To a crew, "hold" means that the camera is still.
+        return f"{_listed(map(billed, seen))} {'is' if len(seen) == 1 else 'are'} in frame."
+    return f"Hold on {_listed(map(billed, seen))}." if seen else "Nobody is in frame."
+
+
+def _nearest_actor(footage: Footage, actor: str, frame: int, within: float = np.inf) -> str | None:
+    here = footage.routes[actor][frame]
+    gaps = {name: float(np.linalg.norm(route[frame] - here)) for name, route in footage.routes.items() if name != actor}
+    return min((name for name in gaps if gaps[name] <= within), key=gaps.__getitem__, default=None)
+
+
+class _Telling:
+    def __init__(self, footage: Footage, beat: Beat, panel: Panel, wording: Callable[[Direction], str]) -> None:
+        self.footage, self.beat, self.panel, self.wording = footage, beat, panel, wording
+        self.route, last = footage.routes[beat.actor], footage.plan.last_frame
+        self.start, self.end, self.moment = (min(frame, last) for frame in (beat.start, beat.end, beat.moment))
+
+    def words(self, beside: list[Beat]) -> str:
+        act, marks = self.beat.direction.act, self.beat.direction.marks
+        match act:
+            case Move():
+                return self._travel(act)
+            case Turn(side, degrees):
+                return "turn|s around" if 150 <= degrees <= 210 else f"turn|s {side}"
+            case Curve(side, bend):
+                return f"veer|s {'sharply ' * (bend == 'sharp')}{side}"
+            case Wander(manner):
+                return f"wander|s about {manner or ''}".strip()
+            case Follow(whom):
+                return f"follow|s {self._partner(whom, self.start)}"
+            case Stop(verb):
+                return f"stop|s {_STOPS.get(verb or '', '')}".strip()
+            case Wait():
+                awaited = f"for {self._partner(act.until, self.start)}" if act.until else ""
+                return " ".join(filter(None, ("wait|s", act.manner, awaited)))
+            case Mood(manner):
+                return f"go|es on {manner or 'as normal'}"
+            case Attend(how, thing, whom):
+                target = self._partner(whom, self.start) if whom else thing and f"the {plain_name(thing)}"
+                verb = {"face": "turn|s", "look": "look|s", "point": "point|s"}[how]
+                if target := target or (self._spot(np.array(marks[0]), self.start) if marks else None):
+                    return f"{verb} {'to' if how == 'face' else 'at'} {target}"
+                way = self._screen_way(np.array(marks[0]) - self.route[self.moment]) if marks else "ahead"
+                return f"{verb} {way}"
+            case Perform():
+                return self._deed(act, beside)
+        return self.wording(self.beat.direction)
+
+    def _travel(self, act: Move) -> str:
+        goal = self._partner(act.whom, self.start) if act.whom else act.thing and f"the {plain_name(act.thing)}"
+        if not goal and self.beat.direction.marks:
+            goal = self._spot(np.array(self.beat.direction.marks[-1]), self.end)
+        verb, manner = _GAITS.get(act.gait, f"move|s ({act.gait})"), act.manner
+        if act.gait == "walk" and manner in _MANNERED:
+            verb, manner = _MANNERED[manner], None
+        elif act.gait == "walk" and goal:
+            verb = "cross|es"
+        if not self.panel.beats and self.panel.frame - self.start < self.footage.plan.fps / 2:
+            verb = "set|s off"
+        elif not self.panel.beats and self.end - self.panel.frame < self.footage.plan.fps / 2 and goal:
+            return f"reach|es {goal}"
+        elif not self.panel.beats and self.panel.frame > self.moment:
+            verb, manner = "continue|s", None
+        ahead = min(self.panel.frame + round(1.5 * self.footage.plan.fps), self.end)
+        way = f"to {goal}" if goal else self._screen_way(self.route[ahead] - self.route[max(self.panel.frame - 2, 0)])
+        how = " and ".join(filter(None, (_PACES[act.pace], manner)))
+        return " ".join(filter(None, (verb, how, way))) + ("" if goal else self._passing())
+
+    def _passing(self) -> str:
+        if self.end <= self.panel.frame:
+            return ""
+        way = shapely.linestrings(self.route[self.panel.frame : self.end + 1])
+        passed = (mark for mark in self.footage.landmarks if mark.outline.distance(way) < 0.8)
+        return next((f", past the {plain_name(mark.name)}" for mark in passed), "")
+
+    def _deed(self, act: Perform, beside: list[Beat]) -> str:
+        motion = self._handled()
+        name = motion.prop.name if motion else act.item
+        item, thing = f"the {plain_name(name)}" if name else "it", act.thing and f"the {plain_name(act.thing)}"
+        seen_from = max(self.start, self.panel.cut.start)
+        arrives = bool(self.panel.beats) and self.footage.travelled(self.beat.actor, seen_from, self.moment) > 1.5
+        partner = self._partner(act.whom, self.moment)
+        if not self.panel.beats and self.moment - self.panel.frame > self.footage.plan.fps / 2:
+            left = self.footage.travelled(self.beat.actor, self.panel.frame, self.moment)
+            goal = partner if act.verb in PAIRED else thing or self._spot(self.route[self.moment], self.moment)
+            if goal and self.footage.travelled(self.beat.actor, self.start, self.moment) > 0.3:
+                return f"{'cross|es' if left > 1 else 'step|s up'} to {goal}"
+            if left > 0.5:
+                return f"walk|s {self._screen_way(self.route[self.moment] - self.route[self.panel.frame])}".strip()
+        match act.verb:
+            case "pick up" if arrives:
+                on = motion and self._landmark(motion.place.at(self.start)[:2], 0.05)
+                return f"cross|es to {on} and pick|s up {item}" if on else f"cross|es to {item} and pick|s it up"
+            case "pick up":
+                return f"pick|s up {item if name else thing or 'a prop'}"
+            case "put down" if not name:
+                return "lower|s their hand"
+            case "put down":
+                on = thing or (motion and self._landmark(motion.place.at(self.end)[:2], 0.05))
+                return f"put|s {item} down{f' on {on}' if on else ''}"
+            case "throw":
+                return f"throw|s {item}{f' to {partner}' if act.whom else ''}"
+            case "pass":
+                return f"hand|s {item} to {partner}"
+            case "push":
+                return f"push|es {partner}"
+            case "sit down":
+                seat = thing if act.thing != FLOOR else None
+                if seat := seat or self._landmark(self.route[self.end], 0.05):
+                    return f"cross|es to {seat} and sit|s" if arrives else f"sit|s down on {seat}"
+                return "sit|s down on the floor"
+            case verb if verb in _TOGETHER:
+                both = sum(getattr(other.direction.act, "verb", None) == verb for other in beside) == 2
+                return _TOGETHER[verb] + ("" if both else f" with {partner}")
+            case verb if verb in _GESTURES:
+                return _GESTURES[verb] + (f" to {partner}" if act.whom else "")
+        numbered = re.fullmatch(r"keyed (.+) \d{5}", act.verb)  # A made-up name, whose figures only keep it unique.
+        return f"perform|s “{numbered[1] if numbered else act.verb}”"
+
+    def _handled(self) -> PropMotion | None:
+        """The prop that the actor takes or lets go of nearest to this beat's moment."""
+        frames, found = np.arange(self.start - 1, self.end + 2), []
+        for motion in self.footage.plan.props:
+            if hold := motion.holds.get(self.beat.actor):
+                changes = frames[1:][np.diff(hold.at(frames)[:, 0]) != 0]
+                found += [(abs(changes - self.moment).min(), motion)] if changes.size else []
+        return min(found, key=lambda pair: pair[0])[1] if found else None
+
+    def _partner(self, whom: str | None, frame: int) -> str:
+        other = whom if whom and whom != HIM else _nearest_actor(self.footage, self.beat.actor, frame)
+        return billed(other) if other else "someone"
+
+    def _spot(self, point: np.ndarray, frame: int) -> str | None:
+        """Whatever is at a place on the floor."""
+        gaps = {billed(name): route[frame] - point for name, route in self.footage.routes.items()}
+        del gaps[billed(self.beat.actor)]
+        for motion in self.footage.plan.props:
+            unseen = isinstance(motion.prop, Drawing) and motion.prop.size.at(self.start)[0] < 0.5
+            if not unseen and not any(hold.at(self.start)[0] for hold in motion.holds.values()):
+                place = motion.place.at(self.start)[:2]
+                gaps[self._landmark(place, 0.05) or f"the {plain_name(motion.prop.name)}"] = place - point
+        near = min(gaps, key=lambda name: float(np.linalg.norm(gaps[name])), default=None)
+        return near if near and np.linalg.norm(gaps[near]) < _NEAR else self._landmark(point, _NEAR * 0.75)
+
+    def _landmark(self, point: np.ndarray, within: float) -> str | None:
+        at = shapely.points(point)
+        near = min(self.footage.landmarks, key=lambda mark: mark.outline.distance(at), default=None)
+        return f"the {plain_name(near.name)}" if near and near.outline.distance(at) <= within else None
+
+    def _screen_way(self, step: np.ndarray) -> str:
+        view = self.footage.view(self.panel.frame)
+        across, away = step @ view.pose[:2, 0], step @ (view.forward[:2] + view.pose[:2, 1] * -view.forward[2])
+        if np.hypot(across, away) < 0.05:
+            return ""
+        if abs(across) >= 0.8 * abs(away):
+            return f"screen {'right' if across > 0 else 'left'}"
+        if view.forward[2] < -0.95:
+            return f"{'up' if away > 0 else 'down'} the frame"
+        return "away from camera" if away > 0 else "towards camera"

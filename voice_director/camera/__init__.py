@@ -1,0 +1,1 @@
+"""Shots, camera moves and coverage."""

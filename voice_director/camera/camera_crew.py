@@ -1,0 +1,167 @@
+"""Camera directions and the actors' movements, turned into shots."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass
+from itertools import zip_longest
+from operator import attrgetter
+
+import numpy as np
+
+from ..direction.acts import Cover
+from ..plan.drawings import Drawing
+from ..plan.frame_buffer import Reel
+from ..plan.plan import Performance, Shot
+from ..plan.shot_setup import Cue, Setup, setups_for
+from ..plan.track import Track, keyed
+from ..world.scenery import Obstacle
+from .camera_work import CameraWork
+from .framing import AIM, EYE, SPREAD, Cast, bearings
+from .lenses import spread_of
+from .moves import SECONDS
+from .opening_side import Earlier, opening_azimuth
+
+KEY_ERROR = 0.008  # How far keys may move the picture from what was planned, as a share of its height.
+
+
+@dataclass(frozen=True)
+class _Worked:
+    """A shot, with what it takes to carry on from any of its frames."""
+
+    shot: Shot
+    azimuth: float
+    rows: Reel
+
+
+class CameraCrew:
+    """Keeps the shots up to date as a take grows. What has been seen is never changed."""
+
+    def __init__(self, fps: float, aspect: float) -> None:
+        self._fps, self._aspect = fps, aspect
+        self._cues: dict[int, list[Cue]] = {}
+        self._new_cues: list[int] = []
+        self._setups = setups_for({})
+        self.covers = False
+        self.grids: tuple[Drawing, ...] = ()  # of chalk, which a master takes in
+        self.shots: tuple[Shot, ...] = ()
+        self._worked: list[_Worked] = []
+
+    def snapshot(self) -> "CameraCrew":
+        """Every attribute is replaced, never changed in place."""
+        return copy(self)
+
+    def cue(self, frame: int, cue: Cue) -> None:
+        """Notes a direction that takes effect at `frame`. The next `update` acts on it."""
+        if isinstance(cue.act, Cover):
+            self._cues, self.covers = {}, True
+        else:
+            self._cues = {**self._cues, frame: [*self._cues.get(frame, ()), cue]}
+        self._new_cues = [*self._new_cues, frame]
+
+    def update(
+        self,
+        changed_from: int,
+        last_frame: int,
+        actors: Mapping[str, Performance],
+        obstacles: Sequence[Obstacle],
+        *,
+        blocked: bool,
+        coverage: Sequence[Setup] = (),
+    ) -> None:
+        """Plans again from `changed_from`. If `blocked`, a shot that opens may be framed for all that follows.
+
+        A crew that `covers` films the `coverage` until its first cue, and may then change what has been seen.
+        """
+        changed_from = min([changed_from, *self._new_cues])
+        if coverage:
+            before = coverage[: bisect_right(coverage, min(self._cues, default=last_frame), key=attrgetter("start"))]
+            setups, blocked = setups_for(self._cues, before or coverage[:1]), True
+            changes = ((a, b) for a, b in zip_longest(setups, self._setups) if a is not b and a != b)
+            changed_from = min([changed_from, *(setup.start for setup in next(changes, ()) if setup)])
+            self._setups, self._new_cues = setups, []
+        elif self._new_cues:
+            self._setups, self._new_cues = setups_for(self._cues), []
+        kept = self._worked[: bisect_left(self.shots, changed_from, key=attrgetter("start"))]
+        for index in range(max(len(kept) - 1, 0), len(self._setups)):
+            setup = self._setups[index]
+            if index + 1 < len(self._setups):
+                last = self._setups[index + 1].start - 1
+            else:
+                last = max(last_frame, setup.start, *self._move_ends(setup))
+            if index < len(kept):
+                kept[index] = self._carry_on(kept[index], setup, changed_from, last, actors, obstacles)
+            else:
+                kept.append(self._open(kept, setup, last, actors, obstacles, blocked))
+        self._worked, self.shots = kept, tuple(map(attrgetter("shot"), kept))
+
+    def _move_ends(self, setup: Setup) -> list[int]:
+        begun = [(zoom.frame, zoom.pace) for zoom in setup.zooms] + [(m.frame, m.move.pace) for m in setup.moves]
+        return [frame + round(SECONDS[pace] * self._fps) for frame, pace in begun]
+
+    def _open(
+        self,
+        before: Sequence[_Worked],
+        setup: Setup,
+        last: int,
+        actors: Mapping[str, Performance],
+        obstacles: Sequence[Obstacle],
+        blocked: bool,
+    ) -> _Worked:
+        cast = Cast.on(np.linspace(setup.start, last, 24).astype(int), actors)
+        azimuth = opening_azimuth(setup, cast, obstacles, self._aspect, _establishing(before))
+        work = CameraWork(setup, azimuth, setup.start, last, actors, obstacles, self._fps, self._aspect, self.grids)
+        rows = work.rows(None, lock_off=blocked)
+        location, rotation, lens = self._keyed(work.poses(rows), setup.start, None)
+        shot = Shot(f"Shot {len(before) + 1}", setup.start, location, rotation, lens, setup)
+        return _Worked(shot, azimuth, Reel(setup.start, rows))
+
+    def _carry_on(
+        self,
+        worked: _Worked,
+        setup: Setup,
+        changed_from: int,
+        last: int,
+        actors: Mapping[str, Performance],
+        obstacles: Sequence[Obstacle],
+    ) -> _Worked:
+        shot, first = worked.shot, min(changed_from - 1, last)
+        if setup.angle == "panning":
+            first = min(first, shot.location.last)  # An orbit goes on through frames that the take did not have yet.
+        if first == last >= shot.location.last and setup == worked.shot.setup:
+            return worked
+        rows = worked.rows.until(first)
+        tracks = [track.until(first) for track in (shot.location, shot.rotation, shot.lens)]
+        if first < last:
+            work = CameraWork(
+                setup, worked.azimuth, first, last, actors, obstacles, self._fps, self._aspect, self.grids
+            )
+            added = work.rows(rows.at([first - 1, first]), lock_off=False)
+            rows, tracks = rows.continued(first, added[1:]), self._keyed(work.poses(added), first, tracks)
+        location, rotation, lens = tracks
+        shot = Shot(shot.name, shot.start, location, rotation, lens, setup)
+        return _Worked(shot, worked.azimuth, rows)
+
+    def _keyed(self, poses: np.ndarray, first: int, tracks: list[Track] | None) -> list[Track]:
+        """Location, rotation and lens. Any `tracks` end at `first`, the frame of the first pose, and are extended."""
+        sight, spread = poses[:, AIM] - poses[:, EYE], poses[:, SPREAD, None]
+        azimuth, elevation = bearings(sight)
+        azimuth = np.unwrap(azimuth)
+        if tracks:
+            azimuth += 2 * np.pi * np.round((tracks[1].final[2] - azimuth[0]) / (2 * np.pi))
+        lens = spread_of(spread, self._aspect)
+        values = poses[:, EYE], np.column_stack([np.pi / 2 - elevation, 0 * azimuth, azimuth]), lens
+        angle = KEY_ERROR * 2 * spread
+        tolerances = angle * np.linalg.norm(sight, axis=1, keepdims=True), angle, KEY_ERROR * lens
+        tracks = tracks or [Track.starting(value[0], first) for value in values]
+        parts = zip(tracks, values, tolerances, strict=True)
+        return keyed([track.sketched(value[1:], tolerance[1:]) for track, value, tolerance in parts])
+
+
+def _establishing(before: Sequence[_Worked]) -> Earlier | None:
+    """Shots from above, or from on the line itself, say nothing about which side of it the audience is on."""
+    for worked in reversed(before):
+        if worked.shot.setup.angle not in ("top", "shoulder", "view"):
+            shot = worked.shot
+            return Earlier(worked.shot.setup, shot.location.final, float(shot.rotation.final[2]))
+    return None

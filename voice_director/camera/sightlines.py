@@ -1,0 +1,109 @@
+"""Whether walls or bodies come between a lens and a face, and whether the lens is inside one.
+
+Eyes are (frames, choices, 3), and each answer is (frames, choices), from 0 for clear to 1.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+import shapely
+
+from ..world.scenery import Obstacle
+from .framing import Cast
+
+ELBOW_ROOM = 0.35  # metres kept between the lens and anything solid
+
+
+def walled_off(heads: np.ndarray, eyes: np.ndarray, obstacles: Sequence[Obstacle]) -> np.ndarray:
+    """`heads` is (frames, 3). A sight that only grazes an obstacle counts a little."""
+    found = np.zeros(eyes.shape[:2])
+    if not (about := _about(obstacles, 0.25, eyes, heads)):
+        return found
+    (x0, y0, z0), (x1, y1, z1) = heads.T.repeat(eyes.shape[1], axis=1), eyes.transpose(2, 0, 1).reshape(3, -1)
+    left, right, front, back = np.minimum(x0, x1), np.maximum(x0, x1), np.minimum(y0, y1), np.maximum(y0, y1)
+    low, sights = np.minimum(z0, z1), np.array([x0, y0, z0, x1 - x0, y1 - y0, z1 - z0])
+    for obstacle in about:
+        for margin, weight in ((0.25, 0.06), (0.04, 1.0)):
+            (west, south, east, north), top = _bounds(obstacle.outline, margin), obstacle.height + margin
+            near = ((low < top) & (left < east) & (front < north) & (right > west) & (back > south)).nonzero()[0]
+            if not near.size:
+                break
+            x, y, z, dx, dy, dz = sights.take(near, axis=1)
+            corner_x, corner_y, side_x, side_y = _sides(obstacle.outline, margin)
+            x, y, skew = corner_x - x, corner_y - y, dx * side_y - dy * side_x
+            skew[abs(skew) < 1e-9] = 1e-9
+            out, along = (x * side_y - y * side_x) / skew, (x * dy - y * dx) / skew
+            met = near[((along >= 0) & (along <= 1) & (out > 0) & (out < 1) & (z + out * dz < top)).any(axis=0)]
+            found.flat[met] = np.maximum(found.flat[met], weight)
+    return found
+
+
+def upstaged(cast: Cast, subject: int, eyes: np.ndarray) -> np.ndarray:
+    """How far another actor's head or shoulders cover the subject's face."""
+    face, found = cast.faces[:, subject], np.zeros(eyes.shape[:2])
+    dx, dy, dz = (eyes[..., axis] - face[:, axis, None] for axis in range(3))
+    reach = np.maximum(dx * dx + dy * dy, 1e-9)
+    # Everyone else at once, as (others, frames, choices); then only those who are nearly in line.
+    x, y, z = (cast.faces - face[:, None]).T[..., None]
+    out, aside = (x * dx + y * dy) / reach, abs(x * dy - y * dx) / np.sqrt(reach)
+    other, frame, choice = ((out > 0) & (out < 1) & (aside < 1.7 * cast.skulls[:, None, None] + 0.05)).nonzero()
+    if other.size:
+        skull = cast.skulls[other]
+        above = (out[other, frame, choice] * dz[frame, choice] - z[other, frame, 0]) / skull
+        gap = aside[other, frame, choice] - skull * np.interp(above, (-1.4, -0.7, 0.7, 1.2), (1.7, 1.05, 1.05, -0.3))
+        np.maximum.at(found.reshape(-1), frame * found.shape[1] + choice, np.interp(gap, (0, 0.05), (1, 0)))
+    return found
+
+
+def in_obstacle(eyes: np.ndarray, obstacles: Sequence[Obstacle]) -> np.ndarray:
+    found, (x, y, z) = np.zeros(eyes.shape[:2], dtype=bool), eyes.transpose(2, 0, 1)
+    for obstacle in _about(obstacles, ELBOW_ROOM, eyes):
+        west, south, east, north = _bounds(obstacle.outline, ELBOW_ROOM)
+        near = (z < obstacle.height + ELBOW_ROOM) & (x >= west) & (x <= east) & (y >= south) & (y <= north)
+        if near.any():
+            found[near] |= shapely.contains_xy(grown(obstacle.outline, ELBOW_ROOM), x[near], y[near])
+    return found
+
+
+def in_body(cast: Cast, subjects: list[int], eyes: np.ndarray) -> np.ndarray:
+    """A wide lens may come nearer to its own subject than to anyone else."""
+    room = np.full((len(cast.heights), 1, 1), 0.25 + ELBOW_ROOM)
+    room[subjects] = ELBOW_ROOM
+    x, y, z = (eyes[..., axis] - crowns[..., None] for axis, crowns in enumerate(cast.crowns.T))
+    return ((x * x + y * y < room * room) & (z < ELBOW_ROOM)).any(axis=0)
+
+
+def cross(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Seen from above: positive where `b` points to the left of `a`."""
+    return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
+
+
+@lru_cache(maxsize=1024)
+def grown(outline: shapely.Geometry, margin: float) -> shapely.Geometry:
+    wider = outline.buffer(margin, join_style="mitre").simplify(0.03)
+    shapely.prepare(wider)
+    return wider
+
+
+def _about(obstacles: Sequence[Obstacle], margin: float, *points: np.ndarray) -> list[Obstacle]:
+    """Those that come within the margin of the box round the points."""
+    if not obstacles:
+        return []
+    left, front, low = (float(min(each[..., axis].min() for each in points)) for axis in range(3))
+    right, back = (float(max(each[..., axis].max() for each in points)) for axis in range(2))
+    boxes = ((each, *_bounds(each.outline, margin)) for each in obstacles if low < each.height + margin)
+    return [each for each, w, s, e, n in boxes if left <= e and right >= w and front <= n and back >= s]
+
+
+@lru_cache(maxsize=4096)
+def _bounds(outline: shapely.Geometry, margin: float) -> tuple[float, float, float, float]:
+    return grown(outline, margin).bounds
+
+
+@lru_cache(maxsize=1024)
+def _sides(outline: shapely.Geometry, margin: float) -> np.ndarray:
+    """(4, sides, 1): the x and y at which each side of an outline starts, and those of its vector."""
+    rings = shapely.get_rings(shapely.get_parts(grown(outline, margin)))
+    corners, ring = shapely.get_coordinates(rings, return_index=True)
+    return np.hstack([corners[:-1], np.diff(corners, axis=0)])[ring[1:] == ring[:-1]].T[..., None]

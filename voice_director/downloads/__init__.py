@@ -1,0 +1,1 @@
+"""Fetching what the add-on may use but does not ship."""

@@ -1,0 +1,1 @@
+"""Words to directions, and directions back to standard wording."""

@@ -1,0 +1,1 @@
+"""What can be said: grammar files, compiled to one graph of words."""

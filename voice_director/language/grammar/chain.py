@@ -1,0 +1,130 @@
+"""Splits a run of words into directions and the links between them."""
+
+from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass, replace
+
+from ...direction.acts import Act, Link, Retime, Select
+from .automaton import Automaton
+from .rules import Rule, Rulebook, Slots, Words
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """One direction among some words. `first_word` and `last_word` are indices, both included.
+
+    They leave out its link and the fillers at its edges. The directions of a macro all have the macro's words.
+    `marks` is how many clicks it needs or, with `marks_optional`, may take.
+    """
+
+    act: Act
+    link: Link
+    marks: int
+    first_word: int
+    last_word: int
+    marks_optional: bool = False
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What one rule makes of some words. `end` is the index after them and any fillers that close them."""
+
+    phrases: tuple[Phrase, ...]
+    end: int
+
+
+# The directions that a rule `means`, with its slots filled.
+Expand = Callable[[Rule, Slots], tuple[Phrase, ...]]
+
+
+class Chain:
+    """`pauses` holds the indices of typed words that follow punctuation, and is None for speech.
+
+    Speech has no punctuation, so its directions may simply follow one another. Typed ones need a link or a pause
+    between them, or a slip such as "stop wave" would silently be two directions.
+    """
+
+    def __init__(
+        self, book: Rulebook, graph: Automaton, words: Sequence[str], pauses: Container[int] | None, expand: Expand
+    ) -> None:
+        self._expand = expand
+        self._book, self._graph, self._words, self._pauses = book, graph, words, pauses
+        # The readings that can begin at each index that earlier ones lead to, best first.
+        self.options: dict[int, list[Reading]] = {}
+        reached = {0}
+        for index in range(len(words)):
+            if index in reached:
+                self.options[index] = self._readings_at(index)
+                reached.update(reading.end for reading in self.options[index])
+
+    def readings(self) -> list[Reading]:
+        """The longest wins, unless it leaves words that mean nothing."""
+        if self.only_fillers():
+            return []  # "Right now" is no turn.
+        best: dict[int, Reading | None] = {len(self._words): None}
+        for index in reversed(self.options):
+            if fitting := [reading for reading in self.options[index] if reading.end in best]:
+                # "…, arrive in four seconds" is part of the move where it can be, and only otherwise a correction.
+                best[index] = min(fitting, key=lambda reading: _retimes(best[reading.end]))
+        found, index = [], 0
+        while reading := best.get(index):
+            found.append(reading)
+            index = reading.end
+        return found
+
+    def phrases(self) -> list[Phrase] | None:
+        return [phrase for reading in self.readings() for phrase in reading.phrases] or None
+
+    def openings(self, index: int) -> list[tuple[Link, int]]:
+        """Each word at which a direction could begin, past fillers and a link."""
+        starts = self._past(self._book.openers, index)
+        linked = [each for start in starts for each in self.links_at(start)]
+        bare: list[tuple[Link, int]] = [("", start) for start in starts]
+        return bare + [(link, first) for link, end in linked for first in self._past(self._book.openers, end)]
+
+    def only_fillers(self) -> bool:
+        return len(self._words) in self._past(self._book.openers + self._book.closers, 0)
+
+    def links_at(self, index: int) -> list[tuple[Link, int]]:
+        """Each link that begins at a word, with the index of the word after it."""
+        return [
+            (link, index + len(words))
+            for link, sentences in self._book.links.items()
+            for words in sentences
+            if tuple(self._words[index : index + len(words)]) == words
+        ]
+
+    def _past(self, fillers: Sequence[Words], index: int) -> list[int]:
+        """The index, and the one after each run of fillers that begins there."""
+        found = [index]
+        for start in found:
+            ends = {start + len(words) for words in fillers if tuple(self._words[start : start + len(words)]) == words}
+            found += sorted(ends.difference(found))
+        return found
+
+    def _readings_at(self, index: int) -> list[Reading]:
+        ranked = []
+        for link, first in self.openings(index):
+            for end, node, slots in self._graph.walk(self._words, first, self._pauses, dead_ends=False):
+                if (rule := node.ends) and (meant := self._meant(rule, slots)):
+                    linked = (replace(meant[0], link=link or meant[0].link), *meant[1:])
+                    phrases = tuple(replace(each, first_word=first, last_word=end - 1) for each in linked)
+                    spans_pause = any(inner in (self._pauses or ()) for inner in range(first + 1, end))
+                    for closed in self._past(self._book.closers, end):
+                        if self._may_end(phrases[-1].act, closed):
+                            rank = (spans_pause, -end, self._book.rules.index(rule), -closed)
+                            ranked.append((rank, Reading(phrases, closed)))
+        return [reading for _, reading in sorted(ranked, key=lambda pair: pair[0])]
+
+    def _meant(self, rule: Rule, slots: Slots) -> tuple[Phrase, ...]:
+        if rule.means:
+            return self._expand(rule, slots)
+        return (Phrase(rule.filled(slots), "", rule.marks, 0, 0, rule.marks_optional),)
+
+    def _may_end(self, act: Act, end: int) -> bool:
+        if self._pauses is None or end == len(self._words):
+            return True
+        return end in self._pauses or isinstance(act, Select) or bool(self.links_at(end))
+
+
+def _retimes(reading: Reading | None) -> bool:
+    return reading is not None and isinstance(reading.phrases[0].act, Retime)

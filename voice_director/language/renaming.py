@@ -1,0 +1,51 @@
+"""A take's script after actors or things have changed their names."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from ..base.errors import DirectorError
+from ..base.typed_text import lines_of
+from ..direction.acts import Direction
+from ..direction.take import read_header
+from .grammar.grammar import Grammar
+from .script import parse_script, write_lines
+
+ACTOR_FIELDS = ("actor", "whom", "until", "on")  # the fields of acts that name one
+THING_FIELDS = ("thing", "item")
+
+
+def names_used(direction: Direction, fields: tuple[str, ...]) -> dict[str, str]:
+    return {field: name for field in fields if isinstance(name := getattr(direction.act, field, None), str)}
+
+
+def renamed(direction: Direction, names: Mapping[str, str], fields: tuple[str, ...]) -> Direction:
+    changes: dict[str, Any] = {f: names[name] for f, name in names_used(direction, fields).items() if name in names}
+    return replace(direction, act=replace(direction.act, **changes)) if changes else direction
+
+
+def renamed_script(script: str, grammar: Grammar, names: Mapping[str, str]) -> str:
+    """`grammar` knows the old names and the new. Comments, other lines and lines with a mistake stay as typed."""
+    lines = lines_of(script)
+    with suppress(DirectorError):
+        grammar = grammar.extended(verbs=read_header(lines, None).verbs)
+    return "\n".join(_renamed_line(line, grammar, names) for line in lines)
+
+
+def _renamed_line(line: str, grammar: Grammar, names: Mapping[str, str]) -> str:
+    old = _directions(line, grammar)
+    if (new := [renamed(each, names, ACTOR_FIELDS + THING_FIELDS) for each in old]) == old:
+        return line
+    # The first "#" that is not within quotes.
+    comments = (line[at:] for at, sign in enumerate(line) if sign == "#" and _directions(line[:at], grammar) == old)
+    leaves_chain = "@- " * line.lstrip().startswith("@-")
+    new[-1] = replace(new[-1], source="")  # The comment that is kept has it.
+    return f"{leaves_chain}{write_lines(new, grammar).rstrip()}  {next(comments, '')}".rstrip()
+
+
+def _directions(line: str, grammar: Grammar) -> list[Direction]:
+    try:
+        return list(parse_script(line, grammar).directions)
+    except DirectorError:
+        return []

@@ -1,0 +1,246 @@
+"""Scripts: takes as text that a person can read and edit."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import cycle, groupby, islice
+from pathlib import Path
+
+from ..base import limits
+from ..base.errors import DirectorError
+from ..base.typed_text import lines_of, read_limited, too_large
+from ..direction.acts import TO_THE_LISTENER, Direction, Mark, Perform, Say
+from ..direction.take import Take, check_count, check_speech, line_of_clip, read_header, standing, write_header
+from ..direction.tokens import (
+    QUOTED,
+    Token,
+    read_file,
+    read_mark,
+    read_time,
+    tokens,
+    with_file,
+    write_file,
+    write_mark,
+    write_number,
+)
+from .grammar.chain import Phrase
+from .grammar.grammar import Grammar
+from .grammar.mistakes import explain
+from .source_comments import read_source, write_source
+
+_EXAMPLE_MARKS = ((3, -2), (5, -1))
+
+
+@dataclass
+class _Sentence:
+    """Words, and what is written among them. Times and pauses go by the next word, marks and files by the last."""
+
+    words: list[str] = field(default_factory=list)
+    pauses: set[int] = field(default_factory=set)
+    times: dict[int, float | None] = field(default_factory=dict)
+    marks: dict[int, list[Mark]] = field(default_factory=dict)
+    files: dict[int, str] = field(default_factory=dict)
+
+    def add(self, token: Token) -> None:
+        index = len(self.words)
+        if token.kind in ("word", "number", "quote"):
+            if index == limits.SENTENCE_WORDS:
+                raise DirectorError(f"this chain has more than the limit of {index} words; put in a full stop")
+            self.words.append(token.word)
+        elif token.kind == "time":
+            if index in self.times:
+                raise DirectorError("a direction can have only one time")
+            self.times[index] = read_time(token.text)
+        elif token.kind == "mark":
+            if not index:
+                raise DirectorError(f"the mark {token.text} has no direction before it")
+            self.marks.setdefault(index - 1, []).append(read_mark(token.text))
+        elif token.kind == "file":
+            if not index or not self.words[-1].startswith(QUOTED) or index - 1 in self.files:
+                raise DirectorError(f"the recording {token.text} must come straight after a line in quotes")
+            self.files[index - 1] = read_file(token.text)
+        if token.kind not in ("word", "number"):
+            self.pauses.add(len(self.words))
+
+
+def read_script(path: Path) -> str:
+    return read_limited(path, limits.SCRIPT_BYTES)
+
+
+def parse_script(text: str, grammar: Grammar, file: object = None) -> Take:
+    """`file` is only named in errors."""
+    if len(text) > limits.SCRIPT_BYTES:
+        raise too_large(limits.SCRIPT_BYTES, file)
+    lines = lines_of(text)
+    take = read_header(lines, file)
+    grammar = grammar.extended(verbs=take.verbs)
+    for verb in take.verbs:
+        try:
+            check_verb(verb, grammar)
+        except DirectorError as error:
+            raise DirectorError(error.cause, file, line_of_clip(lines, verb)) from None
+    directions: list[Direction] = []
+    idle = 0  # Sentences that give no direction, such as "Okay.", take as long to read as any.
+    for number, line in enumerate(lines, 1):
+        try:
+            sentences, before = list(_sentences(line, grammar)), len(directions)
+            for sentence in _meant(sentences, grammar):
+                directions += _directions(sentence, grammar, directions[-1].at if directions else None, number)
+                check_count(len(directions))
+            if sentences and (source := read_source(line)):
+                directions[before:] = [replace(each, source=source) for each in directions[before:]]
+            idle += max(len(sentences) - (len(directions) - before), 0)
+            check_count(idle)
+        except DirectorError as error:
+            raise DirectorError(error.cause, file, number) from None
+    return replace(take, directions=tuple(directions))
+
+
+def check_verb(verb: str, grammar: Grammar) -> None:
+    """Of a written clip, which `grammar` has been extended with. If its words mean something else, it is quoted."""
+    with suppress(DirectorError):
+        if verb not in grammar.book.built_in_verbs() and grammar.wording(Perform(verb)):
+            return
+    raise DirectorError(f'"{verb}" already names a built-in action or an actor; give the clip another name')
+
+
+def unfinished(text: str, grammar: Grammar) -> list[Phrase] | None:
+    """The phrases of a text that is whole but for its clicks, or for a closing line that is still to be spoken."""
+    if len(text) > limits.SPEECH_CHARACTERS:
+        return None  # A script, whose lines must not be run together.
+    sentences = _meant(list(_sentences(" ".join(text.split()), grammar)), grammar)
+    if len(sentences) != 1 or sentences[0].marks or sentences[0].times or sentences[0].files:
+        return None
+    words, pauses = sentences[0].words, sentences[0].pauses
+    if phrases := grammar.chain(words, pauses).phrases():
+        return phrases if any(phrase.marks for phrase in phrases) else None
+    return grammar.chain([*words, QUOTED], pauses).phrases()
+
+
+def write_script(take: Take, grammar: Grammar) -> str:
+    grammar = grammar.extended(verbs=take.verbs)
+    return "".join(f"{line}\n" for line in write_header(take)) + write_lines(take.directions, grammar)
+
+
+def write_lines(directions: Iterable[Direction], grammar: Grammar, after: Direction | None = None) -> str:
+    """`after` is the direction on the line above, whose time a chained direction would otherwise share."""
+    lines = []
+    for direction in directions:
+        if direction.act in TO_THE_LISTENER:
+            continue
+        leaves_live_chain = after and after.at is not None and direction.link and direction.at is None
+        wording = write_direction(direction, grammar) + write_source(direction.source)
+        lines.append(("@- " if leaves_live_chain else "") + wording + "\n")
+        after = direction
+    return "".join(lines)
+
+
+def edited_script(text: str, changes: Mapping[int, Sequence[Direction]], grammar: Grammar) -> str:
+    """With others, or none, in the place of the standing directions at some indices. Other lines stay as typed."""
+    take = parse_script(text, grammar)
+    directions, grammar = take.directions, grammar.extended(verbs=take.verbs)
+    counted = standing(directions)
+    replaced = {id(counted[index]): others for index, others in changes.items()}
+    lines, after = [f"{line}\n" for line in lines_of(text.rstrip())], None
+    for number, group in groupby(directions, key=lambda direction: direction.line or 0):
+        on_line = list(group)
+        written = [new for old in on_line for new in replaced.get(id(old), [old])]
+        # A line that chains on to a changed one is written out too, so that it keeps its time.
+        if written != on_line or (on_line[0].link and on_line[0].at != (after and after.at)):
+            lines[number - 1] = write_lines(written, grammar, after)
+        after = written[-1] if written else after
+    return "".join(lines)
+
+
+def with_recordings(text: str, directions: Sequence[Direction], recordings: Mapping[int, str | None]) -> str:
+    """With other recordings, or none, for the standing lines at some indices. `directions` are all of `text`'s."""
+    lines, counted = lines_of(text), standing(directions)
+    for index, recording in recordings.items():
+        said = counted[index]
+        assert said.line
+        on_line = [id(each) for each in directions if each.line == said.line and isinstance(each.act, Say)]
+        lines[said.line - 1] = with_file(lines[said.line - 1], on_line.index(id(said)), recording)
+    return "\n".join(lines) if recordings else text
+
+
+def write_direction(direction: Direction, grammar: Grammar) -> str:
+    """One line of a script, in standard wording."""
+    act, parts = direction.act, []
+    if direction.at is not None:
+        parts.append("@" + write_number(direction.at))
+    if direction.link:
+        shortest = min(grammar.book.links[direction.link], key=len)
+        parts += shortest
+    parts += [grammar.wording(act, len(direction.marks)), *map(write_mark, direction.marks)]
+    if isinstance(act, Say) and act.recording:
+        parts.append(write_file(act.recording))
+    return " ".join(parts)
+
+
+def _meant(sentences: list[_Sentence], grammar: Grammar) -> list[_Sentence]:
+    """A line's sentences, less any such as "Okay." beside the others."""
+    if len(sentences) < 2:
+        return sentences
+    meant = [each for each in sentences if each.marks or each.times or not _only_fillers(each, grammar)]
+    return meant or sentences
+
+
+def _only_fillers(sentence: _Sentence, grammar: Grammar) -> bool:
+    return grammar.chain(sentence.words, sentence.pauses).only_fillers()
+
+
+def _sentences(line: str, grammar: Grammar) -> Iterator[_Sentence]:
+    if len(line) > limits.LINE_CHARACTERS:
+        raise DirectorError(f"this line is longer than the limit of {limits.LINE_CHARACTERS} characters")
+    if not line:
+        return
+    sentence, hesitations = _Sentence(), grammar.hesitations | grammar.standard.hesitations
+    for token in (*tokens(line), Token("end", "")):
+        if token.kind == "word" and token.word in hesitations:
+            continue
+        if token.kind != "end":
+            sentence.add(token)
+            continue
+        if len(sentence.words) in sentence.times:
+            raise DirectorError("a time goes before its direction, as in @2.5 turn left")
+        if sentence.words:
+            yield sentence
+        sentence = _Sentence()
+
+
+def _directions(sentence: _Sentence, grammar: Grammar, chain_at: float | None, line: int) -> Iterator[Direction]:
+    readings = grammar.readings(tuple(sentence.words), frozenset(sentence.pauses))
+    if not readings:
+        raise DirectorError(explain(grammar, sentence.words, sentence.pauses))
+    at, begin = chain_at if readings[0].phrases[0].link else None, 0
+    for reading in readings:
+        span, first = range(begin, reading.end), reading.phrases[0]
+        timed = [index for index in span if index in sentence.times]
+        if len(timed) > 1 or (timed and timed[0] > first.first_word):
+            raise DirectorError("a direction takes one time, before its words, as in @2.5 turn left")
+        at = sentence.times[timed[0]] if timed else at
+        marks = tuple(mark for index in span for mark in sentence.marks.get(index, ()))
+        spare = _spare_marks(reading.phrases, marks, " ".join(sentence.words[first.first_word : first.last_word + 1]))
+        for phrase in reading.phrases:
+            act, taken = phrase.act, min(spare, phrase.marks) if phrase.marks_optional else phrase.marks
+            for recording in (sentence.files[index] for index in span if index in sentence.files):
+                if not isinstance(act, Say):
+                    raise DirectorError(f"only a spoken line can have a recording: [{recording}]")
+                act = replace(act, recording=recording)
+            check_speech(act)
+            if act not in TO_THE_LISTENER:
+                yield Direction(act, marks[:taken], at, phrase.link, line)
+            marks, spare = marks[taken:], spare - taken * phrase.marks_optional
+        begin = span.stop
+
+
+def _spare_marks(phrases: Sequence[Phrase], marks: tuple[Mark, ...], said: str) -> int:
+    """How many are left for the phrases that can do without."""
+    most, least = sum(each.marks for each in phrases), sum(each.marks for each in phrases if not each.marks_optional)
+    wanted = {0: "no mark", 1: "one mark"}.get(most, f"{most} marks")
+    if len(marks) > most:
+        raise DirectorError(f'surplus mark {write_mark(marks[most])}: "{said}" takes {wanted}')
+    if len(marks) < least:
+        example = " ".join(map(write_mark, islice(cycle(_EXAMPLE_MARKS), most)))
+        raise DirectorError(f'missing mark: "{said}" needs {wanted}, as in {said} {example}')
+    return len(marks) - least

@@ -1,0 +1,1 @@
+"""Rotations, curves, filters and key fitting."""

@@ -1,0 +1,1 @@
+"""Raw motion made into a clip that loops, stands on the floor and travels straight."""

@@ -1,0 +1,155 @@
+"""The steps from a BVH file to a clip. Authored files are trusted; captured ones are cleaned."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from ...base.errors import DirectorError
+from ...maths.rotation import Z
+from .. import legs
+from ..clip import Clip, Kind
+from ..importing.bvh import Bvh
+from ..importing.joint_map import recognise
+from ..importing.retarget import denoised, opens_with_t_pose, retarget
+from ..library.catalogue import Entry
+from ..skeleton import MANNEQUIN, Body
+from ..world_motion import FEET, THIGHS, Performance
+from . import cycles, grounding, root_extraction, upper_body
+from .foot_contacts import authored_contacts, captured_contacts
+
+_SHORTEST, _LONGEST = 0.2, 600  # seconds
+_SHORT_LEGS = 0.8  # of an adult's
+
+
+def authored_clip(bvh: Bvh, entry: Entry, body: Body) -> Clip:
+    """The mannequin plays the file exactly as written. Any other body has its legs and hands refitted."""
+    naming, kind = recognise(bvh), entry.kind or "once"
+    performance = retarget(bvh, naming, MANNEQUIN, slice(None))
+    contacts = authored_contacts(performance)
+    if kind != "once":
+        contacts[[0, -1]] = contacts[0] | contacts[-1]
+    if not np.allclose(body.rest, MANNEQUIN.rest, atol=1e-4):
+        performance = retarget(bvh, naming, body, slice(None))
+        ankle_gap = body.rest[FEET[0], 2] - MANNEQUIN.rest[FEET[0], 2] * body.leg_length / MANNEQUIN.leg_length
+        performance = performance.moved(ankle_gap * Z)
+        if kind == "once":
+            performance = _refitted(performance, contacts, entry.anchored)
+        else:
+            period = len(performance) - 1
+            laps = np.concatenate([contacts[:-1]] * 4 + [contacts])
+            performance = _refitted(cycles.repeated(performance, 5), laps, entry.anchored)
+            performance = performance[2 * period : 3 * period + 1]
+            performance = performance.moved(-2 * root_extraction.net_travel(performance))
+    events = {name: (frame - 1) * bvh.frame_time for name, frame in entry.events.items()}
+    return _clip(replace(performance, body=body), contacts, entry, kind, "built-in", events)
+
+
+def captured_clip(bvh: Bvh, entry: Entry, body: Body) -> Clip:
+    naming = recognise(bvh)
+    first, last = entry.frames or (1 + opens_with_t_pose(bvh, naming), len(bvh.values))
+    if (last - first) * bvh.frame_time < _SHORTEST or last - first < 3:
+        raise DirectorError(f"it is too short to play: a clip needs {_SHORTEST} s and 4 frames", bvh.path)
+    if (seconds := (last - first) * bvh.frame_time) > _LONGEST:
+        raise DirectorError(f"it lasts {seconds:,.0f} s, and a clip may last {_LONGEST} s; trim it", bvh.path)
+    performance = grounding.with_true_soles(denoised(retarget(bvh, naming, body, slice(first - 1, last))))
+    if naming.uncalibrated:
+        performance = upper_body.calibrated(performance)
+    kind = entry.kind or _kind_of(performance)
+    if kind == "gait":
+        performance = _under_way(performance)
+    contacts = captured_contacts(performance)
+    performance = grounding.levelled(performance, contacts)
+
+    if kind == "once":
+        used = slice(0, len(performance))
+        performance = root_extraction.centred(_cleaned(performance, contacts), slice(1))
+    elif kind == "gait":
+        stride = cycles.best_stride(performance, contacts)
+        if stride is None:
+            raise DirectorError(f"“{entry.verb}” needs a full stride, a step with each foot, and has none", bvh.path)
+        used = stride
+        performance, contacts = _cycled(performance[used], travels=True)
+        performance = root_extraction.straightened(performance)
+    else:
+        used = cycles.best_loop(performance)
+        performance, contacts = _cycled(performance[used], travels=False)
+        performance = root_extraction.centred(performance, slice(-1))
+    start = used.start / performance.rate
+    events = {name: (frame - first) * bvh.frame_time - start for name, frame in entry.events.items()}
+    return _clip(legs.with_legs(performance), contacts, entry, kind, bvh.path.name, events)
+
+
+def _under_way(performance: Performance) -> Performance:
+    """Travelling; and if it is one closed cycle, as games' walks are, repeated so that it holds a whole stride."""
+    moving = root_extraction.off_the_treadmill(performance)
+    if cycles.is_one_cycle(moving) and not cycles.best_stride(moving, captured_contacts(moving)):
+        return cycles.repeated(cycles.closed(moving, root_extraction.net_travel(moving), velocity=False), 3)
+    return moving
+
+
+def _kind_of(performance: Performance) -> Kind:
+    """A gait keeps going from end to end, and a loop is moving as it returns to its first pose."""
+    moving = _under_way(performance)
+    if root_extraction.keeps_going(moving) and cycles.best_stride(moving, captured_contacts(moving)):
+        return "gait"
+    places = performance.places()
+    leaving, arriving = places[1] - places[0], places[-1] - places[-2]
+    step, seam, jolt = (np.linalg.norm(part) for part in (leaving, places[-1] - places[0], arriving - leaving))
+    carries_on = step * performance.rate > 0.2 * performance.size and seam < 1.5 * step and jolt < 0.7 * step
+    # A clip that was keyed to close exactly need only pass through its seam at something like its usual pace.
+    usual = np.median(np.linalg.norm(np.diff(places, axis=0), axis=(1, 2)))
+    carries_on |= seam < 0.02 * performance.size and min(step, np.linalg.norm(arriving)) > 0.4 * usual > 0
+    return "loop" if carries_on else "once"
+
+
+def _cycled(cycle: Performance, travels: bool) -> tuple[Performance, np.ndarray]:
+    period = len(cycle) - 1
+    # Enough laps either side that no filter reaches an end.
+    margin = 1 + math.ceil(cycle.rate / period)
+    cycle = cycles.closed(cycle, root_extraction.net_travel(cycle) * travels)
+    if travels:
+        cycle = root_extraction.with_feet_apart(root_extraction.straightened(cycle))
+    laps = cycles.repeated(cycle, 2 * margin + 1 + travels)
+    contacts = captured_contacts(laps)
+    start = margin * period + (cycles.left_mid_stance(contacts, period) if travels else 0)
+    lap = slice(start, start + period + 1)
+    cycle = _cleaned(laps, contacts)[lap]
+    return cycles.closed(cycle, root_extraction.net_travel(cycle) * travels, velocity=False), contacts[lap]
+
+
+def _cleaned(performance: Performance, contacts: np.ndarray) -> Performance:
+    performance = grounding.planted(performance, contacts)
+    performance = legs.within_reach(legs.standing_tall(performance, contacts), contacts)
+    return upper_body.with_hands_clear(legs.with_toes(legs.with_legs(performance)))
+
+
+def _refitted(performance: Performance, contacts: np.ndarray, anchored: bool) -> Performance:
+    performance = grounding.above_floor(performance, contacts)
+    if anchored:  # Its hands may be meant to rest on its legs or the floor.
+        return legs.with_legs(performance)
+    return upper_body.with_hands_clear(legs.with_legs(legs.within_reach(performance, contacts)))
+
+
+def _clip(
+    performance: Performance, contacts: np.ndarray, entry: Entry, kind: Kind, source: str, events: Mapping[str, float]
+) -> Clip:
+    root = np.zeros((len(performance), 3))
+    if kind == "gait":
+        root = root_extraction.steady_root(performance)
+    elif kind == "once" and not entry.anchored:
+        root = root_extraction.following_root(performance)
+    # Many rigs have the hips joint behind the thighs, and it is that joint which must stop on a mark.
+    performance = root_extraction.in_root_space(performance, root).moved(
+        performance.body.rest[THIGHS].mean(axis=0) * (0, 1, 0)
+    )
+    rotations, hips = performance.rotations(), performance.hips
+    if kind != "once":
+        rotations[-1], hips[-1], contacts[-1] = rotations[0], hips[0], contacts[0]
+    duration = (len(performance) - 1) / performance.rate
+    if kind == "gait" and (source == "built-in" or entry.total_frames):
+        duration *= min(math.sqrt(performance.size / _SHORT_LEGS), 1)  # A short leg swings faster, as a pendulum does.
+    return Clip(
+        entry.verb, kind, source, performance.body, duration, rotations, hips, root, contacts, events, entry.joints
+    )

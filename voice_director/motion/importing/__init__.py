@@ -1,0 +1,1 @@
+"""Any skeleton and its motion, brought onto ours."""

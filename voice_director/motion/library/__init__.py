@@ -1,0 +1,1 @@
+"""Which clip plays each verb, and in what manner."""

@@ -1,0 +1,134 @@
+"""Which clip plays each verb: the user's own, else CMU capture, else the built-in one."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ...base import files
+from ...base.errors import DirectorError
+from ..cleaning.conditioning import authored_clip, captured_clip
+from ..cleaning.events import found_events
+from ..clip import Clip
+from ..importing.bvh import Bvh, read_bvh
+from ..skeleton import JOINTS, MANNEQUIN, Body
+from .catalogue import BUILT_IN, CAPTURE, Entry, read_catalogue
+from .clip_settings import Settings, read_settings, settings_file
+from .manner_styles import MANNERS, read_styles
+from .manners import in_manner, takes_a_manner
+
+_PACES = ("fast", "slowly")
+CMU_NAME = re.compile(r"\d+ \d+")  # Such a file is one of the database's, and names no verb.
+
+
+def capture_folder() -> Path:
+    """Where fetched capture is kept."""
+    return files.downloads_folder() / "cmu"
+
+
+def read_capture(path: Path, entry: Entry) -> Bvh:
+    bvh = read_bvh(path)
+    if len(bvh.values) != entry.total_frames:
+        cause = f"it has {len(bvh.values)} frames, but CMU's {entry.file} has {entry.total_frames}"
+        raise DirectorError(cause, path)
+    return bvh
+
+
+def fingerprint(folders: Sequence[Path], capture: bool) -> frozenset[tuple[Path, int, int]]:
+    """Changes when a file that a library of these folders could play is added, removed or rewritten."""
+    own = _own_files(folders).values()
+    paths = [*own, *map(settings_file, own), *(capture_folder().glob("*.bvh") if capture else ())]
+    return frozenset((path, path.stat().st_mtime_ns, path.stat().st_size) for path in paths if path.is_file())
+
+
+class Library:
+    """Files are listed at once and read when first played. With `capture` false, CMU's files are passed over.
+
+    Where several folders name the same verb, the first wins.
+    """
+
+    def __init__(self, folders: Path | Sequence[Path] | None = None, capture: bool = True) -> None:
+        own = _own_files([folders] if isinstance(folders, Path) else folders or ())
+        self._built_in = read_catalogue(BUILT_IN)
+        self._taught = {verb: path for verb, path in own.items() if not CMU_NAME.fullmatch(verb)}
+        self._captured: dict[str, tuple[Path, Entry]] = {}
+        if capture:
+            for verb, entry in read_catalogue(CAPTURE).items():
+                path = own.get(_verb(Path(entry.file)), capture_folder() / entry.file)
+                if path.is_file():
+                    self._captured[verb] = path, entry
+        # Someone else's fast walk would not match the user's walk.
+        outdone = {f"{verb} {pace}" for verb in self._taught for pace in _PACES}
+        self.taught = tuple(self._taught)
+        self.verbs = tuple(sorted(({*self._built_in, *self._captured} - outdone) | {*self.taught}))
+        self.uses_capture = any(verb in self._captured and verb not in self._taught for verb in self.verbs)
+        self._styles = read_styles(MANNERS)
+        self.manners = tuple(self._styles)
+        self._clips: dict[tuple[str, Body, str | None], Clip] = {}
+
+    def has(self, verb: str) -> bool:
+        return verb in self.verbs
+
+    def clip(self, verb: str, body: Body, manner: str | None = None) -> Clip:
+        """Gaits, hops and the idle take a manner. Any other verb gives its plain clip."""
+        if (verb, body, manner) not in self._clips:
+            clip = self._load(verb, body) if manner is None else self._in_manner(self.clip(verb, body), manner)
+            self._clips[verb, body, manner] = clip
+        return self._clips[verb, body, manner]
+
+    def _in_manner(self, plain: Clip, manner: str) -> Clip:
+        if manner not in self._styles:
+            raise DirectorError(f"there is no manner “{manner}”; there are {', '.join(self.manners)}", MANNERS)
+        return in_manner(plain, manner, self._styles[manner]) if takes_a_manner(plain) else plain
+
+    def _load(self, verb: str, body: Body) -> Clip:
+        if not self.has(verb):
+            raise DirectorError(f"no clip plays “{verb}”; put {verb.replace(' ', '_')}.bvh in the library folder")
+        if verb in self._taught:
+            path = self._taught[verb]
+            return self.own_clip(verb, read_bvh(path), read_settings(path), body)
+        if verb in self._captured:
+            path, entry = self._captured[verb]
+            return captured_clip(read_capture(path, entry), entry, body)
+        return self._built_in_clip(verb, body)
+
+    def _built_in_clip(self, verb: str, body: Body) -> Clip:
+        entry = self._built_in[verb]
+        return authored_clip(read_bvh(BUILT_IN.with_suffix("") / entry.file), entry, body)
+
+    def own_clip(self, verb: str, bvh: Bvh, settings: Settings, body: Body) -> Clip:
+        """How a file would play that verb, whether or not it is in the library."""
+        settings.check(bvh.path)
+        known = self._built_in.get(verb)
+        if known and settings.kind not in (None, known.kind):
+            raise DirectorError(f"“{verb}” is always of the kind “{known.kind}”, not “{settings.kind}”", bvh.path)
+        kind, joints = (known.kind, known.joints) if known else (settings.kind, JOINTS)
+        entry = Entry(verb, bvh.path.name, kind, joints=joints, frames=settings.frames(bvh))
+        clip = captured_clip(settings.timed(bvh), entry, body)
+        if known and known.events:
+            return replace(clip, events=found_events(clip, like=self._built_in_clip(verb, MANNEQUIN)))
+        return clip
+
+
+def _verb(path: Path) -> str:
+    return " ".join(path.stem.replace("_", " ").lower().split())
+
+
+def _own_files(folders: Sequence[Path]) -> dict[str, Path]:
+    return {verb: path for folder in reversed(folders) for verb, path in bvh_files(folder).items()}
+
+
+def bvh_files(folder: Path) -> dict[str, Path]:
+    """By the verb that each names."""
+    try:
+        paths = sorted(folder.iterdir())
+    except OSError as error:
+        raise DirectorError(f"the library folder cannot be read: {error.strerror}", folder) from None
+    found: dict[str, Path] = {}
+    for path in paths:
+        # macOS leaves a hidden "._NAME" beside each file that it copies.
+        if path.suffix.lower() == ".bvh" and not path.name.startswith("."):
+            verb = _verb(path)
+            if found.setdefault(verb, path) != path:
+                raise DirectorError(f"{found[verb].name} and {path.name} both name “{verb}”; keep one", folder)
+    return found

@@ -1,0 +1,1 @@
+"""A take, planned, as plain data."""

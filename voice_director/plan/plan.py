@@ -1,0 +1,105 @@
+"""A take, planned: all that the stage needs, with no Blender in it. Frames count from 0, at the scene's rate."""
+
+from dataclasses import dataclass
+
+from ..direction.acts import Direction
+from ..motion.clip import Clip
+from ..motion.skeleton import Body
+from ..world.scenery import Obstacle, Point, Prop
+from .shot_setup import Setup
+from .track import Track
+
+_MASTER = Setup(0)
+
+
+@dataclass(frozen=True)
+class Strip:
+    """A clip playing from `start` to `end`. It fades in over `blend` frames."""
+
+    clip: Clip
+    start: int
+    end: int
+    blend: int
+    offset: float = 0  # seconds into the clip at `start`
+    rate: float = 1
+    blend_out: int | None = None  # of a layer, if it is not `blend`
+
+
+@dataclass(frozen=True)
+class Performance:
+    body: Body
+    root: Track  # x, y, heading (radians, unwrapped; 0 faces -Y and left is positive)
+    head: Track  # x, y, z of the head joint; samples only, as it is never keyed
+    strips: tuple[Strip, ...]  # whole-body, in order; each lasts until the next has faded in
+    layers: tuple[Strip, ...]  # gestures above them, and then written clips
+    feet: tuple[Track, ...]  # left and right: the ball's x, y, z, and the foot's pitch, roll and yaw
+    sink: Track  # how far the body is lowered so that the legs reach the feet
+    hands: tuple[Track, Track]  # left and right: the wrist's target x, y, z, and how much it pulls
+    gaze: Track | None = None  # x, y, z of what the head turns to, and how much
+    lean: Track | None = None  # radians that the body rolls to its left about the hips
+    steering: Track | None = None  # radians added to the heading, to face along a path that was reshaped by hand
+
+
+@dataclass(frozen=True)
+class PropMotion:
+    prop: Prop
+    place: Track  # x, y, z while nobody holds it
+    holds: dict[str, Track]  # actor -> how firmly it is in that actor's right hand, 0 to 1
+
+
+@dataclass(frozen=True)
+class Line:
+    actor: str
+    text: str
+    start: int
+    end: int
+    recording: str | None = None  # an absolute path
+
+
+@dataclass(frozen=True)
+class Look:
+    """An actor was told to look at another, by name, or at a point."""
+
+    actor: str
+    at: str | Point
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Beat:
+    """One direction as one actor played it. `moment` is its most telling frame."""
+
+    actor: str
+    direction: Direction
+    start: int
+    end: int
+    moment: int
+
+
+@dataclass(frozen=True)
+class Shot:
+    """Runs from `start` until the next shot's."""
+
+    name: str
+    start: int
+    location: Track  # x, y, z
+    rotation: Track  # Blender's XYZ Euler angles, unwrapped
+    lens: Track  # millimetres, on a sensor 36 mm across the frame's longer side
+    setup: Setup = _MASTER
+
+    @property
+    def description(self) -> str:
+        return self.setup.description
+
+
+@dataclass(frozen=True)
+class Plan:
+    fps: float
+    last_frame: int
+    actors: dict[str, Performance]
+    obstacles: tuple[Obstacle, ...]
+    props: tuple[PropMotion, ...]
+    lines: tuple[Line, ...]
+    beats: tuple[Beat, ...]  # by start
+    shots: tuple[Shot, ...]

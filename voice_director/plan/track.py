@@ -1,0 +1,211 @@
+"""Values over frames, held both as a sample a frame and as the few keys that an animator gets."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .frame_buffer import Reel
+
+_STILL = 1e-7
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """Starts at frame `first` and holds its last value for ever. Between keys it is a cubic Hermite curve.
+
+    Keys are fitted once and are only ever cut short, never fitted again, so that the curve that was seen before a frame
+    stays exactly as it was. Fitting is the dear part, so frames may be `sketched` and then `keyed` all together.
+    """
+
+    reel: Reel
+    key_frames: np.ndarray  # (keys,)
+    key_values: np.ndarray  # (keys, channels)
+    key_slopes: np.ndarray  # (keys, channels), per frame
+    unkeyed: np.ndarray | None = None  # the tolerance of each sketched frame and channel; 0 asks for a key
+    # (keys, channels), if each channel is fitted apart. A key that one does not need lies on its curve all the same.
+    needed: np.ndarray | None = None
+
+    @classmethod
+    def starting(cls, value: ArrayLike, frame: int = 0, apart: bool = False) -> "Track":
+        reel = Reel.starting(value, frame)
+        needed = np.ones(reel.recent.shape, dtype=bool) if apart else None
+        return cls(reel, np.array([frame]), reel.recent, np.zeros_like(reel.recent), needed=needed)
+
+    @property
+    def first(self) -> int:
+        return self.reel.first
+
+    @property
+    def last(self) -> int:
+        return self.reel.last
+
+    @property
+    def samples(self) -> np.ndarray:
+        """(frames, channels). It costs as much as the take is long, which `at` and `final` do not."""
+        return self.reel.whole
+
+    @property
+    def final(self) -> np.ndarray:
+        return self.reel.recent[-1]
+
+    def at(self, frames: ArrayLike) -> np.ndarray:
+        return self.reel.at(frames)
+
+    def until(self, frame: int) -> "Track":
+        """The same up to and including `frame`, where it now ends."""
+        frame, last = max(frame, self.first), self.last
+        if frame == last:
+            return self
+        reel = self.reel.until(frame)
+        if self.unkeyed is not None and (count := frame - int(self.key_frames[-1])) > 0:
+            unkeyed = np.concatenate([self.unkeyed[:count], np.full((max(frame - last, 0), len(self.final)), 1e-5)])
+            unkeyed[-1] = 0
+            return Track(reel, self.key_frames, self.key_values, self.key_slopes, unkeyed, self.needed)
+        if frame > last:
+            at_rest = max(abs(self.key_values[-1] - self.final).max(), abs(self.key_slopes[-1]).max()) < _STILL
+            frames = [frame] if at_rest else sorted({last + 1, frame})
+            values = self.final[None].repeat(len(frames), axis=0)
+            return self._with_keys(reel, len(self.key_frames), frames, values, np.zeros_like(values))
+        kept = int(self.key_frames.searchsorted(frame))
+        if self.key_frames[kept] == frame:
+            return self._with_keys(reel, kept, [frame], self.key_values[kept, None], self.key_slopes[kept, None])
+        value, slope = self._between_keys(kept - 1, frame)
+        return self._with_keys(reel, kept, [frame], value[None], slope[None])
+
+    def sketched(self, samples: np.ndarray, tolerance: ArrayLike) -> "Track":
+        """Adds the frames after the last. `tolerance` is for all values, per channel, or per frame and channel."""
+        if not len(samples):
+            return self
+        unkeyed = np.empty(samples.shape)
+        unkeyed[:], unkeyed[-1] = tolerance, 0
+        if self.unkeyed is not None:
+            unkeyed = np.concatenate([self.unkeyed, unkeyed])
+        reel = self.reel.continued(self.last, samples)
+        return Track(reel, self.key_frames, self.key_values, self.key_slopes, unkeyed, self.needed)
+
+    def extended(self, samples: np.ndarray, tolerance: ArrayLike) -> "Track":
+        """Sketched and keyed."""
+        return keyed([self.sketched(samples, tolerance)])[0]
+
+    def continued(self, frame: int, samples: np.ndarray) -> "Track":
+        """For a track that is never keyed: `samples` take the place of whatever followed `frame`."""
+        return replace(self, reel=self.reel.continued(frame, samples))
+
+    def _between_keys(self, key: int, frame: int) -> np.ndarray:
+        """The value and the slope on a frame between that key and the next."""
+        start, end = self.key_frames[key : key + 2].tolist()
+        span = end - start
+        u = (frame - start) / span
+        rise, leaving, arriving = _weights(u, span)
+        steep = 6 * u * (1 - u) / span
+        weights = [[1 - rise, rise, leaving, arriving], [-steep, steep, (1 - u) * (1 - 3 * u), u * (3 * u - 2)]]
+        return np.dot(weights, np.concatenate([self.key_values[key : key + 2], self.key_slopes[key : key + 2]]))
+
+    def _with_keys(
+        self, reel: Reel, kept: int, frames: ArrayLike, values: np.ndarray, slopes: np.ndarray, needed: ArrayLike = True
+    ) -> "Track":
+        flags = None if self.needed is None else np.concatenate([self.needed[:kept], np.full(values.shape, needed)])
+        return Track(
+            reel,
+            np.concatenate([self.key_frames[:kept], frames]),
+            np.concatenate([self.key_values[:kept], values]),
+            np.concatenate([self.key_slopes[:kept], slopes]),
+            needed=flags,
+        )
+
+
+def keyed(tracks: Sequence[Track]) -> list[Track]:
+    """With keys on whatever was sketched. The tracks are laid end to end, as one long fit is quicker than several."""
+    return _fitted(_fitted(tracks, apart=False), apart=True)
+
+
+def _fitted(tracks: Sequence[Track], apart: bool) -> list[Track]:
+    sketches = [
+        (index, track, track.unkeyed)
+        for index, track in enumerate(tracks)
+        if track.unkeyed is not None and apart == (track.needed is not None)
+    ]
+    if not sketches:
+        return list(tracks)
+    # Channels come first here, because numpy is slow along a short last axis.
+    shape = max(unkeyed.shape[1] for *_, unkeyed in sketches), sum(len(unkeyed) + 1 for *_, unkeyed in sketches)
+    values, tolerance, spans, end = np.zeros(shape), np.ones(shape), [], 0
+    for _, track, unkeyed in sketches:
+        start, end, channels = end, end + len(unkeyed) + 1, unkeyed.shape[1]
+        values[:channels, start], tolerance[0, start] = track.key_values[-1], 0
+        values[:channels, start + 1 : end] = track.at(np.arange(track.last - len(unkeyed), track.last) + 1).T
+        tolerance[:channels, start + 1 : end] = unkeyed.T
+        spans.append((start, end, channels))
+    steps = values[:, 1:] - values[:, :-1]
+    slopes = _slopes(steps)
+    for (_, track, _), (start, end, channels) in zip(sketches, spans, strict=True):
+        slopes[:, start], slopes[:, end - 1] = 0, steps[:, end - 2] * (abs(steps[:, end - 2]) >= _STILL)
+        slopes[:channels, start] = track.key_slopes[-1]
+    still = (abs(steps) if apart else abs(steps).max(axis=0, keepdims=True)) < _STILL
+    needed = (tolerance[:1] == 0).repeat(len(still), axis=0)
+    needed[:, 1:-1] |= still[:, 1:] != still[:, :-1]
+    # Channels that are fitted apart are laid end to end in their turn.
+    rows = (each.reshape(-1, needed.size) for each in (values, slopes, 1 / np.maximum(tolerance, 1e-12)))
+    _add_keys(needed.ravel(), *rows)
+    is_key = needed.any(axis=0)
+    if apart:
+        _put_on_curve((is_key > needed).ravel().nonzero()[0], needed.ravel(), values.ravel(), slopes.ravel())
+    result = list(tracks)
+    for (index, track, _), (start, end, channels) in zip(sketches, spans, strict=True):
+        keys = is_key[start + 1 : end].nonzero()[0] + (start + 1)
+        frames, new = keys + (track.last - end + 1), (values[:channels, keys].T, slopes[:channels, keys].T)
+        result[index] = track._with_keys(track.reel, len(track.key_frames), frames, *new, needed[:channels, keys].T)
+    return result
+
+
+def _slopes(steps: np.ndarray) -> np.ndarray:
+    """Central differences, but flat wherever a hold begins or ends, so that a hold takes two keys."""
+    slopes, moves = np.zeros((len(steps), steps.shape[1] + 1)), abs(steps) >= _STILL
+    slopes[:, 1:-1] = (steps[:, :-1] + steps[:, 1:]) / 2 * (moves[:, :-1] & moves[:, 1:])
+    return slopes
+
+
+def _add_keys(is_key: np.ndarray, values: np.ndarray, slopes: np.ndarray, strictness: np.ndarray) -> None:
+    """Each pass makes a key of the worst frame of every span that is still out of tolerance."""
+    frames = (~is_key).nonzero()[0]
+    while frames.size:
+        keys = is_key.nonzero()[0]
+        following = keys.searchsorted(frames)
+        left, right = keys[following - 1], keys[following]
+        span = right - left
+        rise, leaving, arriving = _weights((frames - left) / span, span)
+        start = values.take(left, 1)
+        error = start - values.take(frames, 1)
+        error += rise * (values.take(right, 1) - start)
+        error += leaving * slopes.take(left, 1)
+        error += arriving * slopes.take(right, 1)
+        error *= strictness.take(frames, 1)
+        error = np.maximum.reduce(abs(error))
+        worst = np.zeros(len(keys))
+        np.maximum.at(worst, following, error)
+        worst = worst[following]
+        astray, is_worst = worst > 1, error == worst
+        is_key[frames[astray & is_worst]] = True
+        frames = frames[astray > is_worst]
+
+
+def _put_on_curve(frames: np.ndarray, is_key: np.ndarray, values: np.ndarray, slopes: np.ndarray) -> None:
+    """Gives frames the value and the slope that the keys round them do, so that a key there would change nothing."""
+    keys = is_key.nonzero()[0]
+    following = keys.searchsorted(frames)
+    left, right = keys[following - 1], keys[following]
+    span, climb = right - left, values[right] - values[left]
+    u, out, into = (frames - left) / span, slopes[left], slopes[right]
+    rise, leaving, arriving = _weights(u, span)
+    values[frames] = values[left] + rise * climb + leaving * out + arriving * into
+    slopes[frames] = (1 - u) * (6 * u * climb / span + (1 - 3 * u) * out) + u * (3 * u - 2) * into
+
+
+def _weights(u: Any, span: Any) -> tuple[Any, Any, Any]:
+    """What the rise to the next key, the slope leaving and the slope arriving count for, a share `u` along a span."""
+    rest = 1 - u
+    bow = u * rest
+    return u * (u + 2 * bow), bow * span * rest, bow * span * -u

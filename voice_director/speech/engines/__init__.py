@@ -1,0 +1,1 @@
+"""Sound to the grammar's sentences, by Moonshine or Vosk."""

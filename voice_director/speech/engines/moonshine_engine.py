@@ -1,0 +1,136 @@
+"""The built-in engine: Moonshine held to the grammar. A clear sound is heard once, and a doubtful one with care."""
+
+import re
+from functools import lru_cache
+
+import numpy as np
+
+from ...language.grammar.grammar import Grammar
+from ..sound.audio import RATE, Samples
+from .beam import QUICK, THOROUGH, Beam, Sentence
+from .engine import Recognition, Word
+from .evidence import WEIGHTS, Evidence, Witness, posteriors
+from .letters import MARK, SPACE, Pieces
+from .line_cue import LineCue
+from .moonshine import END, START, Context, Moonshine, load_moonshine
+from .word_times import spread
+
+_SURE, _WORTH_WAITING, _WORTH_OFFERING = 0.7, 0.3, 0.15  # Probabilities.
+_STEERING_FAVOUR = 2.0  # Log odds. A director says "left" far more often than "laugh".
+_CLEAR_LOSS, _CLEAR_LOSS_A_WORD = 0.1, 0.35  # A sentence that the model all but wrote by itself,
+_CLEAR_LEAD = 1.5  # with any rival's loss this much greater, needs no second hearing.
+_LINE_LOSS_A_WORD = 1.7
+_LONE_CUE_LOSS = 0.7  # Past this, a line after one word is only offered: "walk to here" can pass for "talk".
+_LINE_LEAD = 1.5  # Anything may follow "say", so it must beat a whole sentence: "talk to him" is no line.
+_BEFORE, _AFTER = RATE // 8, RATE // 3  # The model misreads a sound that starts or stops abruptly.
+_SHORTEST_TALK = 1.4  # Seconds. The model can be sure of a lone word and wrong.
+_TALK_TOKENS, _TALK_CONFIDENCE = 7, -0.12  # The second is a mean log probability.
+_PIECE = 28 * RATE  # The most that the model takes at once.
+
+
+class MoonshineEngine:
+    name = "Moonshine"
+
+    def __init__(self, grammar: Grammar) -> None:
+        self._model = load_moonshine()
+        self._pieces = _pieces_of(self._model)
+        self._beam = Beam(self._model, self._pieces, grammar)
+        self._witness = Witness(self._model, self._pieces, grammar)
+        self.unknown_words = {word for word in grammar.vocabulary if not re.fullmatch("[a-z']+", word)}
+        self._last: tuple[Samples, Context, list[Sentence]] | None = None
+
+    def recognise(self, samples: Samples, hasty: bool = False) -> Recognition:
+        context, found = self._first_hearing(samples)
+        if line := self._line(found, context, samples):
+            return Recognition(verdict="unsure") if hasty else self._up_to_line(*line, samples)
+        if clear := self._clear(found):
+            return self._recognition(clear, samples, sure=True)
+        if hasty:
+            return Recognition(verdict="unsure" if found else "sure")
+        if not found and len(samples) > _SHORTEST_TALK * RATE and self._is_plain_talk(context):
+            return Recognition()
+        candidates, evidence = self.weighed(samples)
+        if not candidates:
+            return Recognition()
+        favour = [_STEERING_FAVOUR * self._witness.steers(sentence) for sentence in candidates]
+        chances = posteriors(np.array(evidence, float), np.array(WEIGHTS), favour)
+        for sentence, chance in zip(candidates, chances, strict=True):
+            if chance >= _WORTH_WAITING and not self._witness.meaning(sentence):
+                return self._recognition(sentence, samples, sure=True)
+        if chances.max() < _WORTH_OFFERING:
+            return Recognition()
+        return self._recognition(candidates[int(chances.argmax())], samples, sure=chances.max() >= _SURE)
+
+    def weighed(self, samples: Samples) -> tuple[list[Sentence], list[Evidence]]:
+        """What a thorough search finds, with the evidence for each."""
+        context, _ = self._first_hearing(samples)
+        candidates = self._witness.candidates(self._beam.sentences(context, len(samples) / RATE, THOROUGH))
+        return candidates, self._witness.evidence(candidates, samples) if candidates else []
+
+    def transcribe(self, samples: Samples) -> str:
+        pieces = np.array_split(samples, len(samples) // _PIECE + 1)
+        tokens = [self._model.read_on(self._model.listen(piece), [], len(piece) / RATE) for piece in pieces]
+        text = re.sub(",$", ".", " ".join(self._model.text(part) for part in tokens).strip(' "'))
+        return text[:1].upper() + text[1:]
+
+    def _first_hearing(self, samples: Samples) -> tuple[Context, list[Sentence]]:
+        """Kept, since a sound that is heard hastily at a lull comes again at the pause."""
+        if self._last is None or not np.array_equal(self._last[0], samples):
+            context = self._model.listen(np.pad(samples - samples.mean(), (_BEFORE, _AFTER)))
+            self._last = samples, context, self._beam.sentences(context, len(samples) / RATE, QUICK)
+        return self._last[1:]
+
+    def _is_plain_talk(self, context: Context) -> bool:
+        """The model is sure of other words, which spares a thorough search."""
+        scores: list[float] = []
+        token = START
+        while len(scores) < _TALK_TOKENS and token != END:
+            (chances,), context = self._model.steps(context, [0], [token])
+            totals = self._pieces.totals(chances)
+            token = self._pieces.likeliest(int(totals.argmax()), chances)
+            scores.append(np.log(totals.max()))
+        return bool(np.mean(scores) > _TALK_CONFIDENCE)
+
+    def _clear(self, found: list[Sentence]) -> Sentence | None:
+        candidates = sorted(self._witness.candidates(found), key=lambda sentence: sentence.loss)
+        if not candidates:
+            return None
+        best, *rivals = candidates
+        is_clear = (
+            best.loss <= _CLEAR_LOSS + _CLEAR_LOSS_A_WORD * (len(best.parse.words) - 1)
+            and all(rival.loss >= best.loss + _CLEAR_LEAD for rival in rivals)
+            and (len(best.parse.words) > 1 or self._witness.steers(best) or not rivals)
+            and not self._witness.unlinked(best)
+        )
+        return best if is_clear else None
+
+    def _line(self, found: list[Sentence], context: Context, samples: Samples) -> tuple[Sentence, list[int]] | None:
+        """The words up to a "say" that runs straight on into its line, and the tokens of that line."""
+        cue = min((one for one in found if one.opens_line), key=lambda one: one.loss, default=None)
+        if cue is None or cue.loss > _LINE_LOSS_A_WORD * len(cue.parse.words):
+            return None
+        if any(one.loss < cue.loss + _LINE_LEAD and self._witness.meaning(one) for one in found if not one.opens_line):
+            return None
+        line = self._model.read_on(context, cue.tokens, len(samples) / RATE)
+        if line and not self._pieces.text_of(line[0]).startswith((MARK, SPACE)):
+            return None  # As in "saying".
+        while line and self._pieces.text_of(line[0]) in (MARK, SPACE):
+            line.pop(0)
+        return (cue, line) if line else None
+
+    def _up_to_line(self, cue: Sentence, line: list[int], samples: Samples) -> Recognition:
+        cut = LineCue(self._model, self._pieces, cue.tokens, line).end(cue.parse.words, samples)
+        *words, say = spread(cue.parse.words, samples[: round(cut * RATE)])
+        sure = bool(words) or cue.loss <= _LONE_CUE_LOSS
+        return Recognition((*words, Word(say.text, say.start, cut)), "sure" if sure else "unsure")
+
+    def _recognition(self, sentence: Sentence, samples: Samples, sure: bool) -> Recognition:
+        words = tuple(spread(sentence.parse.words, samples))
+        if not self._witness.meaning(sentence):
+            return Recognition(words, "unfinished") if sure else Recognition()
+        return Recognition(words, "sure" if sure else "unsure")
+
+
+@lru_cache(maxsize=1)
+def _pieces_of(model: Moonshine) -> Pieces:
+    return Pieces(model.spellings())

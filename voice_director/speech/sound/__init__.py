@@ -1,0 +1,1 @@
+"""Sound as arrays, from files and microphones."""

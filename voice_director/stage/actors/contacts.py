@@ -1,0 +1,139 @@
+"""Feet and hands held in world space by Blender's own IK, so that they stay put when the root or a strip is nudged."""
+
+import bpy
+import numpy as np
+from mathutils import Matrix, Quaternion, Vector
+
+from ...maths import rotation
+from ...motion.skeleton import INDEX, SIDES
+from ...plan.plan import Performance
+from .. import MARK
+from ..data.making import new_object
+from ..keying.key_edits import spare
+from ..keying.nla import Channel, key_object
+from ..rigs import rigify
+from ..rigs.rig import Rig
+
+CONTACT = "Contact"  # the name of each of our constraints
+_LOCKS, _IK_LOCKS = "voice_director_ik_locks", ("lock_ik_x", "lock_ik_y", "lock_ik_z")
+
+
+def stage_contacts(scene: bpy.types.Scene, rig: Rig, performance: Performance, first_frame: int) -> list[Channel]:
+    """Keys the targets, and returns the channels that belong on the armature itself."""
+    own = [Channel("delta_location", 2, performance.sink, 0, -1)]
+    for side, foot, hand in zip(SIDES, performance.feet, performance.hands, strict=True):
+        paths = [(path, axis) for path in ("location", "rotation_euler") for axis in range(3)]
+        channels = [Channel(path, axis, foot, channel) for channel, (path, axis) in enumerate(paths)]
+        key_object(_foot_target(scene, rig, side), channels, first_frame)
+        if hand.last:
+            constraint = _reach(rig, side + "Arm", side + "Hand")
+            constraint.target = constraint.target or _empty(scene, f"{rig.object.name} {side} Hand", "SPHERE", 0.04)
+            key_object(constraint.target, [Channel("location", axis, hand, axis) for axis in range(3)], first_frame)
+            own.append(Channel(constraint.path_from_id("influence"), 0, hand, 3))
+        elif constraint := _tip(rig, side + "Hand").constraints.get(CONTACT):
+            remove_object(constraint.target)
+            _tip(rig, side + "Hand").constraints.remove(constraint)
+    return own
+
+
+def clear_contacts(rig: Rig) -> None:
+    targets = {child for child in rig.object.children if child.get(MARK) == "grip"}
+    for bone in rig.object.pose.bones:
+        if constraint := bone.constraints.get(CONTACT):
+            targets |= {constraint.target, constraint.target and constraint.target.parent}
+            bone.constraints.remove(constraint)
+        for lock, was in zip(_IK_LOCKS, list(bone.get(_LOCKS, ())), strict=False):
+            setattr(bone, lock, bool(was))
+        bone.pop(_LOCKS, None)
+    for target in targets:
+        if target and target.get(MARK) in ("contact", "grip"):
+            remove_object(target)
+
+
+def grip_of(scene: bpy.types.Scene, rig: Rig) -> bpy.types.Object:
+    """The point in the right hand at which a prop is held."""
+    grip = next((child for child in rig.object.children if child.get(MARK) == "grip"), None)
+    if grip is None:
+        bone = _bone(rig, "RightHand").bone
+        grip = _empty(scene, f"{rig.object.name} Grip", "PLAIN_AXES", 0.03)
+        grip[MARK], grip.parent, grip.parent_type, grip.parent_bone = "grip", rig.object, "BONE", bone.name
+        from_wrist = Quaternion(rig.bone_rotation("RightHand")).inverted() @ Vector(rig.body.grip)
+        grip.location = from_wrist / rig.standing.median_scale - Vector((0, bone.length, 0))
+    return grip
+
+
+def remove_object(thing: bpy.types.Object | None) -> None:
+    """With its mesh and the actions that we made for it, so as to leave no orphans."""
+    if thing is None:
+        return
+    played = thing.animation_data
+    actions = {played.action, *(s.action for track in played.nla_tracks for s in track.strips)} if played else set()
+    for action in actions:
+        spare(action)
+    data = thing.data
+    bpy.data.objects.remove(thing)
+    bpy.data.batch_remove([part for part in (data, *actions) if part and MARK in part and not part.users])
+
+
+def _foot_target(scene: bpy.types.Scene, rig: Rig, side: str) -> bpy.types.Object:
+    """The keyed target is at the ball, which stays where it is while the heel lifts. The ankle's hangs from it."""
+    foot, control = _bone(rig, side + "Foot"), rig.foot_control(side)
+    reach = _constraint(control, "COPY_TRANSFORMS") if control else _reach(rig, side + "UpLeg", side + "Foot")
+    # Where the chain ends in the foot itself, it is the foot's tail that is held, and its angle with it.
+    whole_foot = not control and _tip(rig, side + "Foot") == foot
+    if reach.target is None or reach.target.parent is None:
+        remove_object(reach.target)
+        ankle = _empty(scene, f"{rig.object.name} {side} Ankle", "PLAIN_AXES", 0.01 / rig.standing.median_scale)
+        ankle.parent = _empty(scene, f"{rig.object.name} {side} Foot", "CUBE", 0.025)
+        place = np.subtract(*rig.body.rest[[INDEX[side + "Foot"], INDEX[side + "ToeBase"]]])
+        held = rig.standing @ rig.carried(side + "Foot", (control or foot).bone, place, rotation.IDENTITY)
+        ankle.matrix_basis = held @ Matrix.Translation((0, foot.bone.length * whole_foot, 0))
+        ankle.hide_select, reach.target = True, ankle
+    if whole_foot:
+        reach.use_rotation = True
+    elif not control:
+        _constraint(foot, "COPY_ROTATION").target = reach.target
+    elif thigh := rigify.ik_control(rig.object, rig.bones[side + "UpLeg"]):
+        knee = _constraint(thigh, "COPY_ROTATION")  # So the knee points where the clip has it.
+        knee.target, knee.subtarget = rig.object, rig.bones[side + "UpLeg"]
+    return reach.target.parent
+
+
+def _bone(rig: Rig, joint: str) -> bpy.types.PoseBone:
+    return rig.object.pose.bones[rig.bones[joint]]
+
+
+def _tip(rig: Rig, end: str) -> bpy.types.PoseBone:
+    """IK moves a bone's tail. That is the one above the hand or foot, unless an importer has pointed it elsewhere."""
+    last = _bone(rig, end)
+    above = next((bone for bone in last.parent_recursive if not bone.name.startswith("MCH-")), last)
+    return above if (above.bone.tail_local - last.bone.head_local).length < 0.03 * above.bone.length else last
+
+
+def _reach(rig: Rig, top: str, end: str) -> bpy.types.Constraint:
+    """IK for a limb. Twist bones that lie in its chain are locked, so that it bends only at its joints."""
+    tip = _tip(rig, end)
+    if constraint := tip.constraints.get(CONTACT):
+        return constraint
+    upward = [tip, *tip.parent_recursive]
+    chain = upward[: upward.index(_bone(rig, top)) + 1] if _bone(rig, top) in upward else upward[:2]
+    for bone in chain:
+        if bone.name not in rig.bones.values() or (bone == _bone(rig, end) and end.endswith("Hand")):
+            bone[_LOCKS] = [int(getattr(bone, lock)) for lock in _IK_LOCKS]
+            bone.lock_ik_x = bone.lock_ik_y = bone.lock_ik_z = True
+    constraint = _constraint(tip, "IK")
+    constraint.chain_count, constraint.use_stretch = len(chain), False
+    return constraint
+
+
+def _constraint(bone: bpy.types.PoseBone, kind: str) -> bpy.types.Constraint:
+    if (constraint := bone.constraints.get(CONTACT)) is None:
+        constraint = bone.constraints.new(kind)
+        constraint.name = CONTACT
+    return constraint
+
+
+def _empty(scene: bpy.types.Scene, name: str, look: str, size: float) -> bpy.types.Object:
+    empty = new_object(scene, name, None, "Contacts", "contact")
+    empty.empty_display_type, empty.empty_display_size = look, size
+    return empty

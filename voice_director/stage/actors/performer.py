@@ -1,0 +1,117 @@
+"""One actor's performance as NLA tracks: the root path, the body's strips, gestures above them, and contacts."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
+
+import bpy
+import numpy as np
+
+from ...maths import rotation
+from ...motion.clip import WRITTEN
+from ...motion.skeleton import INDEX, JOINTS, SIDES
+from ...plan.plan import Performance, Strip
+from ...plan.track import Track
+from .. import MARK
+from ..data.making import is_the_takes
+from ..keying.nla import Channel, Placing, clear_tracks, keyed_strip, lay_tracks
+from ..rigs.prepare_user_rig import REST, borrow, give_back, rest_channels
+from ..rigs.rig import Rig
+from ..rigs.rig_cache import BODY, repertoire_of
+from ..set.survey import HOME
+from .contacts import clear_contacts, stage_contacts
+
+STEERING = "Steering"
+_UNDERNEATH = ("carry", "talk")  # Any other gesture takes the arm from these.
+
+
+def stage_performance(scene: bpy.types.Scene, rig: Rig, performance: Performance, fps: float, first_frame: int) -> None:
+    actor, repertoire = rig.object, repertoire_of(rig)
+    if is_the_takes(actor):
+        actor[HOME] = performance.root.at(0).tolist()
+    elif HOME not in actor:
+        actor[HOME] = rig.place()
+    borrowed = actor.get(MARK) != "actor"
+    if borrowed:
+        borrow(rig)
+    if actor.rotation_mode != "XYZ":
+        actor.rotation_mode = "XYZ"
+    tracks = {"Root path": [stage_root(rig, performance.root, first_frame)]}
+    if performance.steering:
+        turn = [Channel("rotation_euler", 2, performance.steering, 0)]
+        tracks[STEERING] = [replace(keyed_strip(actor, STEERING, turn, first_frame), blend_type="ADD")]
+    if borrowed:
+        tracks = {REST: [keyed_strip(actor, REST, rest_channels(rig), first_frame)], **tracks}
+
+    # Neighbours overlap, so they alternate between two tracks, and the upper does all the fading.
+    body = repertoire.placings(rig, BODY, performance.strips, fps, first_frame)
+    tracks |= {"Body A": body[::2], "Body B": body[1::2]}
+    if lean := _lean_channels(rig, performance.lean):
+        tracks["Lean"] = [replace(keyed_strip(actor, "Lean", lean, first_frame), blend_type="COMBINE")]
+    gestures = [strip for strip in performance.layers if strip.clip.source != WRITTEN]
+    written = performance.layers[len(gestures) :]
+    for name, layer in (_layer_tracks(gestures) | _written_tracks(written)).items():
+        tracks[name] = repertoire.placings(rig, name, layer, fps, first_frame)
+    contacts = stage_contacts(scene, rig, performance, first_frame)
+    tracks["Contacts"] = [keyed_strip(actor, "Contacts", contacts, first_frame)]
+    lay_tracks(actor, tracks)
+
+
+def stage_root(rig: Rig, root: Track, first_frame: int) -> Placing:
+    standing = rig.standing
+    path = [Channel("location", axis, root, axis, offset=standing.translation[axis]) for axis in (0, 1)]
+    path.append(Channel("rotation_euler", 2, root, 2, offset=standing.to_euler().z))
+    return keyed_strip(rig.object, "Root path", path, first_frame)
+
+
+def dismiss(rig: Rig) -> None:
+    """Takes our tracks and contacts off an actor who is no longer in the take, and stands them where they were."""
+    actor = rig.object
+    clear_tracks(actor)
+    clear_contacts(rig)
+    give_back(actor)
+    x, y, heading = actor.pop(HOME)
+    actor.delta_location.z = 0
+    actor.matrix_world = rig.world_at(x, y, heading)
+    for name in rig.bones.values():
+        actor.pose.bones[name].matrix_basis.identity()
+    for control in filter(None, map(rig.foot_control, SIDES)):
+        control.matrix_basis.identity()
+
+
+def _lean_channels(rig: Rig, lean: Track | None) -> list[Channel]:
+    """A roll of the hips, to combine with the strips. It is small, so each channel is in proportion to the angle."""
+    hips = rig.object.pose.bones[rig.bones["Hips"]]
+    if lean is None or hips.rotation_mode == "AXIS_ANGLE":
+        return []
+    axis = rig.pose_rotations(np.tile([0, *rotation.Y], (len(JOINTS), 1)))[INDEX["Hips"], 1:]
+    if hips.rotation_mode != "QUATERNION":
+        return [Channel(hips.path_from_id("rotation_euler"), index, lean, 0, part) for index, part in enumerate(axis)]
+    path = hips.path_from_id("rotation_quaternion")
+    return [Channel(path, index, lean, 0, part / 2, float(not index)) for index, part in enumerate([0, *axis])]
+
+
+def _layer_tracks(layers: Sequence[Strip]) -> dict[str, list[Strip]]:
+    """A track for each gesture, and another where it starts again before it has faded out."""
+    tracks: dict[str, list[Strip]] = {}
+    order = {verb: index for index, verb in enumerate(_UNDERNEATH)}
+    for strip in sorted(layers, key=lambda strip: order.get(strip.clip.verb, len(order))):
+        name = gesture = strip.clip.verb.capitalize()
+        number = 1
+        while name in tracks and tracks[name][-1].end > strip.start:
+            name = f"{gesture} {(number := number + 1)}"
+        tracks.setdefault(name, []).append(strip)
+    return tracks
+
+
+def _written_tracks(strips: Sequence[Strip]) -> dict[str, list[Strip]]:
+    """Each goes on the lowest track that is free, and above whatever it takes a joint from."""
+    tracks: list[list[Strip]] = []
+    for strip in strips:
+        busy = [index for index, track in enumerate(tracks) if track[-1].end > strip.start]
+        rivals = [index for index in busy if set(tracks[index][-1].clip.joints).intersection(strip.clip.joints)]
+        index = next(index for index in count(max(rivals, default=0)) if index not in busy)
+        if index == len(tracks):
+            tracks.append([])
+        tracks[index].append(strip)
+    return {f"Keys {number}": track for number, track in enumerate(tracks, 1)}

@@ -1,0 +1,1 @@
+"""Baking a take to plain actions, and releasing the scene."""

@@ -1,0 +1,1 @@
+"""Shots as cameras and timeline markers."""

@@ -1,0 +1,1 @@
+"""Blender's data-blocks and files, as we read and write them."""

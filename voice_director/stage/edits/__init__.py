@@ -1,0 +1,1 @@
+"""Following what the animator drags, renames and reshapes."""

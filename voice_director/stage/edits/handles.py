@@ -1,0 +1,115 @@
+"""What the animator takes hold of to change a take: an empty for each mark, the drawn boxes, the set and the text."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+
+import bpy
+import numpy as np
+
+from ...direction.acts import Direction, DrawBox, Mark
+from ...world.things import words_of
+from .. import MARK
+from ..actors.contacts import remove_object
+from ..cameras.markers import lacks_a_camera
+from ..data import take_texts
+from ..data.making import STANDS_FOR, collection_in, is_the_takes, new_object, objects_in
+from ..keying.nla import PREFIX
+from ..set.survey import HOME, set_pieces
+from .identity import KNOWN_AS
+
+NUMBER = "voice_director_mark"
+
+
+def stage_marks(scene: bpy.types.Scene, directions: Sequence[Direction]) -> None:
+    empties = _mark_empties(scene)
+    for number, index in enumerate(_marked(directions), 1):
+        if (empty := empties.pop(number, None)) is None:
+            empty = new_object(scene, f"Mark {number}", None, "Marks", "mark")
+            empty[NUMBER], empty.empty_display_type, empty.empty_display_size = number, "SPHERE", 0.1
+            empty.lock_location[2], empty.lock_rotation, empty.lock_scale = True, (True,) * 3, (True,) * 3
+        if _rounded(empty.location) != _rounded(directions[index].marks[0]):
+            empty.location = (*directions[index].marks[0], 0)
+    for empty in empties.values():
+        remove_object(empty)
+
+
+def dragged(scene: bpy.types.Scene, directions: Sequence[Direction]) -> dict[int, list[Direction]]:
+    """By index, the directions whose mark or box is no longer where they say, as they would have to be."""
+    now: dict[int, tuple[Mark, ...]] = {}
+    empties = _mark_empties(scene)
+    for number, index in enumerate(_marked(directions), 1):
+        if number in empties:
+            now[index] = (_rounded(empties[number].location),)
+    boxes = {box[STANDS_FOR]: box for box in reversed(objects_in(scene, "Obstacles")) if is_the_takes(box)}
+    drawn = (index for index, direction in enumerate(directions) if isinstance(direction.act, DrawBox))
+    for number, index in enumerate(drawn, 1):
+        if box := boxes.get(f"Box {number}"):
+            corners = np.array([box.matrix_basis @ vertex.co for vertex in box.data.vertices])
+            now[index] = _rounded(corners.min(axis=0)), _rounded(corners.max(axis=0))
+    return {
+        index: [replace(directions[index], marks=marks)]
+        for index, marks in now.items()
+        if abs(np.sort(marks, axis=0) - np.sort(directions[index].marks, axis=0)).max() > 0.011
+    }
+
+
+def fingerprint(scene: bpy.types.Scene) -> str:
+    """Two words: one that changes with the take's text, and one with the marks and the set. Cheap enough to poll."""
+    text, render = take_texts.current(scene), scene.render
+    parts: list[object] = [render.fps / render.fps_base, render.resolution_x / render.resolution_y]
+    parts.append(len(props := objects_in(scene, "Props")))  # or a lone obstacle made a prop would look the same
+    parts += ["a deleted camera"] if lacks_a_camera(scene) else []
+    script = text.as_string() if text else ""
+    words = script.lower().replace('"', "")
+    pieces = set_pieces(scene)
+    named = [piece for piece in pieces if any(f"the {w}" in words for w in words_of(piece.name).split())]
+    actors = [thing for thing in scene.objects if thing.type == "ARMATURE"]
+    parts += [_has_its_tracks(actor) for actor in actors]
+    parts += [thing.name for thing in (*pieces, *props) if KNOWN_AS in thing]  # Another take may name it.
+    places = []
+    for thing in (*objects_in(scene, "Obstacles"), *props, *actors, *named):
+        # Where an animated thing is depends on the frame, which changes nothing.
+        parts += [thing.name, moves := bool(HOME in thing or thing.animation_data)]
+        places += [] if moves else [part for row in thing.matrix_basis for part in row[:]]
+        if thing.type == "MESH" and MARK not in thing:
+            places += [part for corner in thing.bound_box for part in corner]
+    digest = hashlib.sha256(repr(parts).encode() + _coarse(np.array(places)) + _marks_as_placed(scene))
+    return f"{hashlib.sha256(script.encode()).hexdigest()[:16] if text else 'none'} {digest.hexdigest()[:16]}"
+
+
+def _has_its_tracks(actor: bpy.types.Object) -> bool:
+    """Those that no performance can do without."""
+    tracks = actor.animation_data.nla_tracks if actor.animation_data else ()
+    return all(PREFIX + name in tracks for name in ("Root path", "Body A", "Body B"))
+
+
+def _marks_as_placed(scene: bpy.types.Scene) -> bytes:
+    """All at once, as a long take has hundreds."""
+    collection = collection_in(scene, "Marks")
+    if collection is None or MARK not in collection:  # The animator's own may hold things that move.
+        return _coarse(np.array([empty.location[:] for empty in _mark_empties(scene).values()]))
+    collection.all_objects.foreach_get("location", places := np.empty(3 * len(collection.all_objects), np.float32))
+    return _coarse(places)
+
+
+def _coarse(places: np.ndarray) -> bytes:
+    return (np.rint(places * 1000) + 0.0).tobytes()
+
+
+def layout(scene: bpy.types.Scene) -> list[object]:
+    """Where every piece of the set is, named in the take or not: the next direction may name it."""
+    return [(piece.name, None if piece.animation_data else piece.matrix_basis.copy()) for piece in set_pieces(scene)]
+
+
+def _marked(directions: Sequence[Direction]) -> list[int]:
+    """The director's own: a patrol alone would leave hundreds."""
+    return [index for index, each in enumerate(directions) if len(each.marks) == 1 and not each.source]
+
+
+def _mark_empties(scene: bpy.types.Scene) -> dict[int, bpy.types.Object]:
+    return {empty[NUMBER]: empty for empty in reversed(objects_in(scene, "Marks")) if NUMBER in empty}
+
+
+def _rounded(point: Sequence[float] | np.ndarray) -> Mark:
+    return round(float(point[0]), 2) + 0.0, round(float(point[1]), 2) + 0.0

@@ -1,0 +1,1 @@
+"""Writing our keys and strips round the animator's."""

@@ -1,0 +1,1 @@
+"""The scene as it plays, made into boards, animatics and edit lists."""

@@ -1,0 +1,1 @@
+"""Reading the user's set, and making our own pieces of it."""

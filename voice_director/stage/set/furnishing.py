@@ -1,0 +1,164 @@
+"""The things of the set that we make: a lit floor, drawn boxes and props."""
+
+import re
+
+import bmesh
+import bpy
+import numpy as np
+import shapely
+from mathutils.geometry import tessellate_polygon
+
+from ...maths.rotation import X
+from ...plan.drawings import Drawing
+from ...world.scenery import Obstacle, Prop
+from .. import MARK
+from ..data import compat
+from ..data.making import STANDS_FOR, Colour, linear, material, mesh_of, new_object, objects_in
+from ..data.shapes import Shape, ball, loft, turned
+from .chalk import make_drawing
+from .survey import evaluated, triangles_of
+
+_TILES = 40  # Metres of tiles each way from the origin. Beyond them the floor is plain, out to the horizon.
+_HORIZON = 2000
+_FLOOR = {"Floor Light": (0.86, 0.85, 0.83), "Floor Dark": (0.79, 0.78, 0.765), "Floor Far": (0.825, 0.815, 0.80)}
+_SKY = (0.78, 0.83, 0.89)
+_LEAST_FLOOR = 6  # Square metres at z = 0 that make a mesh a floor.
+
+_CUP = ((0, -1), (0.62, -1), (0.85, 1), (0.76, 1), (0.56, -0.85), (0, -0.85))
+_HANDLE = [(0, 0.72 + 0.55 * np.sin(a), 0.55 * np.cos(a), 0.12, 0.09) for a in np.radians(range(0, 211, 35))]
+_BOTTLE = ((0, -1), (0.3, -1), (0.32, -0.95), (0.32, 0.2), (0.28, 0.35), (0.15, 0.52), (0.11, 0.65), (0.11, 1), (0, 1))
+
+
+def ensure_floor_and_light(scene: bpy.types.Scene) -> None:
+    """Adds only what the set lacks."""
+    if not _has_floor(scene):
+        _make_floor(scene)
+    if not any(thing.type == "LIGHT" for thing in scene.objects):
+        _make_light(scene)
+
+
+def hide_startup_cube(scene: bpy.types.Scene) -> bool:
+    """Blender's untouched default cube stands exactly where the first actor does."""
+    cube = scene.objects.get("Cube")
+    if bpy.data.filepath or not cube or cube.type != "MESH" or cube.hide_render or cube.modifiers:
+        return False
+    if not cube.matrix_basis.is_identity or [abs(part) for v in cube.data.vertices for part in v.co] != [1] * 24:
+        return False
+    cube.hide_render = True
+    cube.hide_set(True)
+    return True
+
+
+def make_obstacle(scene: bpy.types.Scene, obstacle: Obstacle) -> bpy.types.Object:
+    x, y = obstacle.outline.centroid.coords[0]
+    mesh = _furniture(obstacle, x, y) if obstacle.blocks else _prism(obstacle, x, y)
+    thing = new_object(scene, obstacle.name, mesh, "Obstacles", "obstacle")
+    thing.location, thing[STANDS_FOR] = (x, y, 0), obstacle.name
+    return thing
+
+
+def _furniture(obstacle: Obstacle, x: float, y: float) -> bpy.types.Mesh:
+    wood = material("Furniture", (0.62, 0.44, 0.28), 0.6)
+    blocks = [(_block((px - x, py - y, pz), halves), wood) for (px, py, pz), halves in obstacle.blocks]
+    return mesh_of(obstacle.name, blocks, crease=30)
+
+
+def _prism(obstacle: Obstacle, x: float, y: float) -> bpy.types.Mesh:
+    prism = bmesh.new()
+    for part in shapely.get_parts(obstacle.outline):
+        rings = [[(px - x, py - y, 0) for px, py in ring.coords[:-1]] for ring in shapely.get_rings(part)]
+        corners = [prism.verts.new(corner) for ring in rings for corner in ring]
+        for triangle in tessellate_polygon(rings):
+            prism.faces.new([corners[index] for index in triangle])
+    bmesh.ops.join_triangles(prism, faces=prism.faces, angle_face_threshold=np.pi, angle_shape_threshold=np.pi)
+    top = bmesh.ops.extrude_face_region(prism, geom=[*prism.faces, *prism.edges])["geom"]
+    bmesh.ops.translate(prism, verts=[v for v in top if isinstance(v, bmesh.types.BMVert)], vec=(0, 0, obstacle.height))
+    bmesh.ops.recalc_face_normals(prism, faces=prism.faces)
+    mesh = bpy.data.meshes.new(obstacle.name)
+    prism.to_mesh(mesh)
+    prism.free()
+    mesh.materials.append(material("Obstacle", (0.80, 0.70, 0.55), 0.8))
+    return mesh
+
+
+def make_prop(scene: bpy.types.Scene, prop: Prop) -> bpy.types.Object:
+    """Shaped by its name, or else a ball. It reaches `radius` above and below its origin, as a ball does."""
+    if isinstance(prop, Drawing):
+        return make_drawing(scene, prop)
+    pieces = [
+        (Shape(shape.points * prop.radius, shape.faces), material(paint, colour))
+        for shape, paint, colour in _prop_pieces(set(re.findall("[a-z]+", prop.name.lower())))
+    ]
+    thing = new_object(scene, prop.name, mesh_of(prop.name, pieces, crease=50), "Props", "prop")
+    thing.location, thing[STANDS_FOR] = prop.centre, prop.name
+    return thing
+
+
+def _prop_pieces(words: set[str]) -> list[tuple[Shape, str, Colour]]:
+    if words & {"cup", "mug"}:
+        return [(shape, "Cup", (0.96, 0.95, 0.90)) for shape in (turned(_CUP), loft(_HANDLE, X, None, sides=8))]
+    if "bottle" in words:
+        return [(turned(_BOTTLE), "Bottle", (0.16, 0.52, 0.32))]
+    if words & {"box", "cube", "block", "parcel"}:
+        return [(_block((0, 0, 0), (0.8, 0.8, 1)), "Box", (0.76, 0.56, 0.32))]
+    if "book" in words:
+        covers = [_block((x, 0, 0), (0.02, 0.7, 1)) for x in (-0.18, 0.18)] + [_block((0, 0.68, 0), (0.16, 0.02, 1))]
+        pages = _block((0, 0, 0), (0.16, 0.66, 0.95))
+        return [(cover, "Book", (0.62, 0.15, 0.18)) for cover in covers] + [(pages, "Pages", (0.96, 0.94, 0.86))]
+    return [(ball((0, 0, 0), 1, 24), "Ball", (0.90, 0.16, 0.16))]
+
+
+def _block(centre: tuple[float, float, float], halves: tuple[float, float, float]) -> Shape:
+    corners = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)])
+    faces = [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]]
+    return Shape(corners * halves + centre, faces)
+
+
+def _has_floor(scene: bpy.types.Scene) -> bool:
+    if any(thing.get(MARK) == "floor" for thing in scene.objects):
+        return True
+    graph, obstacles = evaluated(scene), objects_in(scene, "Obstacles")
+    meshes = (thing for thing in scene.objects if thing.type == "MESH" and MARK not in thing)
+    return any(_floor_area(triangles_of(thing, graph), thing in obstacles) > _LEAST_FLOOR for thing in meshes)
+
+
+def _floor_area(triangles: np.ndarray, is_obstacle: bool) -> float:
+    level = triangles[(abs(triangles[..., 2]) < 0.05).all(axis=1)]
+    upward = np.cross(level[:, 1] - level[:, 0], level[:, 2] - level[:, 0])[:, 2] / 2
+    if len(level) == len(triangles):  # A sheet may face either way. Among the obstacles, it is a place to keep off.
+        return 0 if is_obstacle else float(abs(upward).sum())
+    return float(upward[upward > 0].sum())  # The underside of something that stands on the floor is no floor.
+
+
+def _make_floor(scene: bpy.types.Scene) -> None:
+    """The tiles are faces, not a texture, so that the solid view and Workbench show them too."""
+    # Each is centred on whole metres, as the squares are that a visitor steps on.
+    lines = np.array([-_HORIZON, -200, *np.arange(-_TILES, _TILES + 2) - 0.5, 200, _HORIZON])
+    x, y = np.meshgrid(lines, lines)
+    grid = np.arange(x.size).reshape(x.shape)
+    faces = np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=-1)
+    paints = np.full(faces.shape[:2], 2, dtype=np.int32)
+    paints[2:-2, 2:-2] = (x + y)[2:-3, 2:-3] % 2
+    mesh = bpy.data.meshes.new("Floor")
+    mesh.from_pydata(
+        np.column_stack([x.ravel(), y.ravel(), np.zeros(x.size)]).tolist(), [], faces.reshape(-1, 4).tolist()
+    )
+    for name, colour in _FLOOR.items():
+        mesh.materials.append(material(name, colour, 0.9))
+    mesh.polygons.foreach_set("material_index", paints.ravel())
+    floor = new_object(scene, "Floor", mesh, "Set", "floor")
+    floor.display.show_shadows = False
+    floor.hide_select = True  # Or every click that missed an actor would select it.
+
+
+def _make_light(scene: bpy.types.Scene) -> None:
+    light = bpy.data.lights.new("Sun", "SUN")
+    light.energy, light.angle, light.color = 2.8, np.radians(8), (1, 0.96, 0.9)
+    sun = new_object(scene, "Sun", light, "Set", "sun")
+    sun.location, sun.rotation_euler = (4, -6, 8), np.radians([42, 0, 32])
+    if scene.world is None:
+        scene.world = bpy.data.worlds.new("Sky")
+        scene.world[MARK], scene.world.color = "sky", linear(_SKY)
+        background = next(node for node in compat.use_nodes(scene.world).nodes if node.type == "BACKGROUND")
+        background.inputs["Color"].default_value = (*linear(_SKY), 1)
+        background.inputs["Strength"].default_value = 0.45  # Any more fills the shadows that give a figure its form.

@@ -1,0 +1,60 @@
+"""The scene's names and their spoken aliases, found without reading any geometry."""
+
+from collections.abc import Iterable
+
+import bpy
+
+from ...language.dialect import Names
+from .. import ALIAS, MARK
+from ..data.making import STANDS_FOR, is_the_takes, objects_in
+from ..rigs.bone_mapping import corrections
+from ..rigs.rig import Rig
+from .survey import set_pieces
+
+
+def names_in(scene: bpy.types.Scene, clips: Iterable[str] = ()) -> Names:
+    named = _named(scene)
+    actors = [thing for thing in named if thing.type == "ARMATURE"]
+    others = [thing for thing in named if thing.type != "ARMATURE"]
+    aliases = {name_of(thing): alias for thing in named if (alias := str(thing.get(ALIAS, "")).strip())}
+    return Names(
+        actors=tuple(sorted(thing.name for thing in actors if not is_the_takes(thing))),
+        things=tuple(sorted(thing.name for thing in others if not is_the_takes(thing))),
+        placed=tuple(sorted(name_of(thing) for thing in others if is_the_takes(thing))),
+        aliases=tuple(sorted(aliases.items())),
+        clips=tuple(sorted(clips)),
+    )
+
+
+def name_of(thing: bpy.types.Object) -> str:
+    return str(thing[STANDS_FOR]) if is_the_takes(thing) else thing.name
+
+
+def owner_of(scene: bpy.types.Scene, thing: bpy.types.Object) -> bpy.types.Object:
+    """What a direction means by this object: the actor or the prop that it is part of, or else itself."""
+    if armature := thing.find_armature() or (thing.parent_bone and thing.parent):
+        return armature
+    props = objects_in(scene, "Props")
+    while thing in props and thing.parent in props:
+        thing = thing.parent
+    return thing
+
+
+def outline(scene: bpy.types.Scene) -> list[object]:
+    """Changes whenever the names may have. Cheap enough to poll."""
+    props = set(objects_in(scene, "Props"))
+    return [
+        (o.name, str(o.get(ALIAS)), o.hide_render, o.parent and o.parent.name, o in props, _bones(o))
+        for o in scene.objects
+        if o.type in ("MESH", "EMPTY", "ARMATURE") and o.get(MARK) != "mark"
+    ]
+
+
+def _bones(thing: bpy.types.Object) -> list[str]:
+    return [*thing.data.bones.keys(), *corrections(thing).values()] if thing.type == "ARMATURE" else []
+
+
+def _named(scene: bpy.types.Scene) -> list[bpy.types.Object]:
+    members = objects_in(scene, "Props")
+    props = [thing for thing in members if thing.parent not in members and thing.type in ("MESH", "EMPTY")]
+    return [*filter(Rig.of, scene.objects), *set_pieces(scene), *props]

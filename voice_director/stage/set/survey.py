@@ -1,0 +1,104 @@
+"""The user's scene as plain data for the planner."""
+
+from collections.abc import Container, Iterator
+
+import bpy
+import numpy as np
+
+from ...world.scenery import Obstacle, Prop, Role, Scenery, Thing
+from .. import MARK
+from ..data.making import STANDS_FOR, is_the_takes, objects_in
+from ..rigs.find_actors import auditioned
+from ..rigs.rig import Rig
+from .footprint import footprint
+
+HOME = "voice_director_home"  # Where an actor (x, y, heading) or a prop (x, y, z) was before it was animated.
+
+
+def survey(scene: bpy.types.Scene) -> Scenery:
+    """Leaves out what the take made, as it makes that again."""
+    graph, render = evaluated(scene), scene.render
+    rigs, unfit = auditioned(scene)
+    return Scenery(
+        fps=render.fps / render.fps_base,
+        aspect=render.resolution_x * render.pixel_aspect_x / (render.resolution_y * render.pixel_aspect_y),
+        roles={rig.object.name: _role(rig) for rig in rigs},
+        obstacles=tuple(
+            Obstacle(thing.name, outline, float(corners[..., 2].max()))
+            for thing, corners in _users_meshes(scene, "Obstacles", graph)
+            if not (outline := footprint(corners)).is_empty
+        ),
+        things=tuple(_things(scene, graph)),
+        first_frame=scene.frame_start,
+        props=tuple(_props(scene, graph)),
+        mannequins=tuple(o[STANDS_FOR] for o in scene.objects if o.type == "ARMATURE" and is_the_takes(o)),
+        unfit=unfit,
+    )
+
+
+def evaluated(scene: bpy.types.Scene) -> bpy.types.Depsgraph:
+    """The scene with its latest changes applied, whether or not it is the one on screen."""
+    layer = bpy.context.view_layer if scene == bpy.context.scene else scene.view_layers[0]
+    layer.update()
+    return layer.depsgraph
+
+
+def triangles_of(thing: bpy.types.Object, graph: bpy.types.Depsgraph) -> np.ndarray:
+    """(triangles, 3, 3) in the world, with modifiers applied."""
+    shown = thing.evaluated_get(graph)
+    mesh = shown.to_mesh()
+    points, corners = np.empty(len(mesh.vertices) * 3, np.float32), np.empty(len(mesh.loop_triangles) * 3, np.int32)
+    mesh.vertices.foreach_get("co", points)
+    mesh.loop_triangles.foreach_get("vertices", corners)
+    shown.to_mesh_clear()
+    world = np.array(shown.matrix_world, dtype=float)
+    return (points.reshape(-1, 3) @ world[:3, :3].T + world[:3, 3])[corners.reshape(-1, 3)]
+
+
+def _users_meshes(
+    scene: bpy.types.Scene, collection: str, graph: bpy.types.Depsgraph
+) -> list[tuple[bpy.types.Object, np.ndarray]]:
+    things = [thing for thing in objects_in(scene, collection) if thing.type == "MESH" and not is_the_takes(thing)]
+    return [(thing, corners) for thing in things if len(corners := triangles_of(thing, graph))]
+
+
+def set_pieces(scene: bpy.types.Scene) -> list[bpy.types.Object]:
+    """The user's meshes and empties that are no prop and no part of an actor."""
+    props = set(objects_in(scene, "Props"))
+    poses = (thing.pose for thing in scene.objects if thing.pose)
+    widgets = {bone.custom_shape for pose in poses for bone in pose.bones}
+    return [
+        thing
+        for thing in scene.objects
+        if thing not in widgets
+        if thing.type in ("MESH", "EMPTY") and not (thing.hide_render or thing in props or is_the_takes(thing))
+        if thing.get(MARK, "obstacle") == "obstacle" and not (thing.parent_bone or thing.find_armature())
+    ]
+
+
+def _things(scene: bpy.types.Scene, graph: bpy.types.Depsgraph) -> Iterator[Thing]:
+    props = set(objects_in(scene, "Props"))
+    for piece in set_pieces(scene):
+        # An empty with parts stands for all of them, as in an imported chair.
+        corners = _whole(piece, graph, props) if piece.type == "EMPTY" else triangles_of(piece, graph)
+        yield Thing(piece.name, corners if len(corners) else np.tile(piece.matrix_world.translation, (1, 3, 1)))
+
+
+def _role(rig: Rig) -> Role:
+    x, y, heading = rig.object.get(HOME) or rig.place()
+    return Role(rig.body, x, y, heading, ours=rig.object.get(MARK) == "actor")
+
+
+def _props(scene: bpy.types.Scene, graph: bpy.types.Depsgraph) -> Iterator[Prop]:
+    """What hangs under another prop is part of it, as in an imported model."""
+    members = objects_in(scene, "Props")
+    for thing in members:
+        if thing.parent not in members and not is_the_takes(thing) and len(corners := _whole(thing, graph)):
+            low, high = corners.min(axis=(0, 1)), corners.max(axis=(0, 1))
+            x, y, z = (float(part) for part in thing.get(HOME) or (low + high) / 2)
+            yield Prop(thing.name, (x, y, z), float(high[2] - low[2]) / 2)
+
+
+def _whole(thing: bpy.types.Object, graph: bpy.types.Depsgraph, less: Container[bpy.types.Object] = ()) -> np.ndarray:
+    parts = (part for part in (thing, *thing.children_recursive) if part.type == "MESH" and part not in less)
+    return np.concatenate([np.zeros((0, 3, 3)), *(triangles_of(part, graph) for part in parts)])

@@ -1,0 +1,1 @@
+"""The set as plain data: places, ground, seats and surfaces."""

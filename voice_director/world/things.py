@@ -1,0 +1,118 @@
+"""The set as things with names and surfaces: what "the door" means, how high a table is, and how a chair is sat on."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import product
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from ..direction.tokens import name_words
+from ..maths.curves import on_floor
+from .scenery import Block, Obstacle, Thing
+
+OVERHEAD = 1.9  # metres: a surface above this is a ceiling or a lintel
+_SEAT_HEIGHTS = (0.22, 0.82)
+_LEGS = tuple(product((-1, 1), (-1, 1)))
+# Middles and half sizes. A chair faces -Y, as actors do.
+FURNITURE: dict[str, tuple[Block, ...]] = {
+    "chair": (
+        ((0, 0, 0.43), (0.22, 0.21, 0.02)),
+        ((0, 0.19, 0.74), (0.22, 0.02, 0.14)),
+        *(((0.2 * x, 0.19 * y, z), (0.02, 0.02, z)) for x, y in _LEGS for z in [0.3 if y > 0 else 0.21]),
+    ),
+    "table": (
+        ((0, 0, 0.72), (0.7, 0.4, 0.02)),
+        *(((0.63 * x, 0.33 * y, 0.35), (0.03, 0.03, 0.35)) for x, y in _LEGS),
+    ),
+}
+_CORNERS = np.array(list(product((-1, 1), repeat=3)))
+_QUADS = np.array([[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]])
+_TRIANGLES = np.concatenate([_QUADS[:, :3], _QUADS[:, [0, 2, 3]]])
+
+
+@dataclass(frozen=True)
+class Seat:
+    top: BaseGeometry
+    height: float
+    facings: tuple[complex, ...]  # Unit vectors: away from the back, or every side if it has none.
+
+
+@lru_cache(maxsize=4096)
+def words_of(name: str) -> str:
+    return " ".join(name_words(re.sub(r"\.\d+$", "", name)))
+
+
+def fit(words: str, name: str) -> int:
+    """How well spoken words fit an object's name: 3 if they are it, 2 for all its words, 1 for some, else 0."""
+    if words == name:
+        return 3
+    words = " ".join(name_words(words)) or words
+    return 2 if words in (words_of(name), " ".join(name_words(name))) else int(f" {words} " in f" {words_of(name)} ")
+
+
+def solid(name: str, blocks: Iterable[Block]) -> Thing:
+    return Thing(name, np.concatenate([(_CORNERS * halves + middle)[_TRIANGLES] for middle, halves in blocks]))
+
+
+def furniture(kind: str, name: str, at: complex) -> Obstacle:
+    blocks = tuple(((x + at.real, y + at.imag, z), halves) for (x, y, z), halves in FURNITURE[kind])
+    thing = solid(name, blocks)
+    return Obstacle(name, outline_of(thing), float(thing.bounds[1, 2]), drawn=True, blocks=blocks)
+
+
+def outline_of(thing: Thing) -> BaseGeometry:
+    return shapely.multipoints(thing.triangles[..., :2].reshape(-1, 2)).convex_hull
+
+
+def height_at(thing: Thing, point: complex, below: float = OVERHEAD) -> float:
+    """Of its highest surface over a point that is not overhead; 0 if it has none there."""
+    (x0, y0, _), (x1, y1, _) = thing.bounds
+    if not (x0 <= point.real <= x1 and y0 <= point.imag <= y1):
+        return 0
+    tops = thing.triangles[_upward_areas(thing) > 0]
+    corners = on_floor(tops) - point
+    shares = (np.roll(corners, -1, axis=1).conj() * np.roll(corners, -2, axis=1)).imag
+    over = (shares >= -1e-9).all(axis=1)
+    heights = (shares[over] * tops[over, :, 2]).sum(axis=1) / shares[over].sum(axis=1)
+    return float(heights[heights < below].max(initial=0))
+
+
+def top_of(thing: Thing, lowest: float = 0.05, highest: float = OVERHEAD) -> tuple[BaseGeometry, float] | None:
+    """Its largest level surface between two heights, and the height of that."""
+    heights = thing.triangles[..., 2].mean(axis=1)
+    areas = _upward_areas(thing) * ((heights > lowest) & (heights < highest))
+    if areas.sum() < 0.01:
+        return None
+    levels = np.unique(heights[areas > 0].round(2))
+    level = max(levels, key=lambda level: (areas[abs(heights - level) < 0.04].sum().round(3), level))
+    chosen = (abs(heights - level) < 0.04) & (areas > 0)
+    faces = shapely.buffer(shapely.polygons(thing.triangles[chosen, :, :2]), 0.03, join_style="bevel")
+    # Widened and narrowed again, so that planks and slats make one top.
+    top = shapely.union_all(faces).buffer(-0.03, join_style="mitre")
+    return max(shapely.get_parts(top), key=shapely.area, default=faces[0]), float(
+        np.average(heights[chosen], weights=areas[chosen])
+    )
+
+
+def seat_of(thing: Thing) -> Seat | None:
+    if (found := top_of(thing, *_SEAT_HEIGHTS)) is None:
+        return None
+    top, height = found
+    edge = np.diff(on_floor(shapely.get_coordinates(top.oriented_envelope))[:2])[0]
+    facings = edge / abs(edge) * np.array([1, 1j, -1, -1j])
+    above = on_floor(thing.triangles[thing.triangles[..., 2] > height + 0.25])
+    if above.size:
+        along = ((above[:, None] - complex(*top.centroid.coords[0])) / facings).real
+        backs = (along.max(axis=0) + along.min(axis=0)) / 2
+        facings = facings[[backs.argmin()]] if backs.min() < -0.06 else facings
+    return Seat(top, height, tuple(facings))
+
+
+def _upward_areas(thing: Thing) -> np.ndarray:
+    """Each triangle's area from above, or 0 if it is not a top."""
+    normals = np.cross(*(thing.triangles[:, corner] - thing.triangles[:, 0] for corner in (1, 2)))
+    return np.where(normals[:, 2] > 0.7 * np.linalg.norm(normals, axis=1) + 1e-12, normals[:, 2] / 2, 0)
