@@ -10,6 +10,7 @@ from .shot_setup import Setup
 from .track import Track
 
 _MASTER = Setup(0)
+_AT_ZERO = Track.starting([0])
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Performance:
     gaze: Track | None = None  # x, y, z of what the head turns to, and how much
     lean: Track | None = None  # radians that the body rolls to its left about the hips
     steering: Track | None = None  # radians added to the heading, to face along a path that was reshaped by hand
+    elevation: Track = _AT_ZERO  # the root's z: the height of the ground that the actor stands on
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ Block = tuple[Point, Point]  # a middle, and half sizes
 class Obstacle:
     name: str
     outline: BaseGeometry  # seen from above
-    height: float
+    height: float  # the z of its top
     drawn: bool = False  # by a direction, so the stage has to make it
     blocks: tuple[Block, ...] = ()  # what it is built of, if it is placed furniture
 
@@ -50,6 +50,7 @@ class Role:
     y: float = 0
     heading: float = 0
     ours: bool = False  # A mannequin, which performs from the start. Others are left alone until directed.
+    z: float = 0  # of its feet
 
 
 @dataclass(frozen=True)
