@@ -1,0 +1,1 @@
+"""The Verb records, and the graph of postures that they start and end in."""

@@ -1,0 +1,52 @@
+"""Postures, and the clips that lead from one to another."""
+
+from collections import deque
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+STANDING = "standing"
+# After a clip's name, these name clips that the library makes from it: its last pose, and itself played backwards.
+HELD, REVERSED = " held", " reversed"
+
+
+@dataclass(frozen=True)
+class Posture:
+    name: str
+    clip: str  # the loop that is played while staying in it
+    on_seat: bool = False
+    head_only: bool = False  # The knees are where trunk and arms would go, so only the head joins in a gesture.
+
+
+@dataclass(frozen=True)
+class Change:
+    start: Posture
+    end: Posture
+    clip: str
+
+
+@dataclass(frozen=True)
+class PostureGraph:
+    postures: Mapping[str, Posture]
+    changes: tuple[Change, ...]
+
+    def after(self, clip: str) -> Posture:
+        """The posture that a clip leaves the body in."""
+        return self._after.get(clip) or self.postures[STANDING]
+
+    def way(self, start: Posture, ends: Collection[str]) -> tuple[Change, ...]:
+        """The fewest changes to any of `ends`. Every posture leads to and from standing, so there is always a way."""
+        ways = deque[tuple[Posture, tuple[Change, ...]]]([(start, ())])
+        seen = {start}
+        while True:
+            here, way = ways.popleft()
+            if here.name in ends:
+                return way
+            for change in self.changes:
+                if change.start == here and change.end not in seen:
+                    seen.add(change.end)
+                    ways.append((change.end, (*way, change)))
+
+    @cached_property
+    def _after(self) -> dict[str, Posture]:
+        return {each.clip: each for each in self.postures.values()} | {each.clip: each.end for each in self.changes}

@@ -1,0 +1,51 @@
+"""One thing that an actor can be told to do, as data. motion_library/verbs.toml holds the records."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from .postures import STANDING
+
+# Each is planned by one file of `planning/kinds`.
+Kind = Literal["travel", "posture", "gesture", "reach", "throw", "pair"]
+# What it does to the world: picks a prop up, sets it down, throws it or hands it over; or moves the partner.
+Effect = Literal["takes", "leaves", "throws", "gives", "shoves"]
+
+# What actors do unasked: to get somewhere, to hurry, with a prop in hand, and while speaking.
+WALK, RUN, CARRY, TALK = "walk", "run", "carry", "talk"
+
+
+@dataclass(frozen=True)
+class Contact:
+    """When the hand meets something. `event`, `until` and `partner_event` name events of the clips."""
+
+    event: str
+    until: str | None = None  # if the hand stays there
+    partner_event: str | None = None  # of the partner's clip, if it is not `event`
+    at: Literal["grip", "palm", "chest"] = "grip"  # the right hands' grips or palms, or both hands on a chest
+
+
+@dataclass(frozen=True)
+class Verb:
+    """A clip that the user teaches, or writes in a take, is a verb with nothing but a name."""
+
+    name: str
+    kind: Kind = "gesture"
+
+    starts_in: tuple[str, ...] = (STANDING,)  # Postures. A gesture that moves only some joints plays in any.
+    ends_in: tuple[str, ...] = ()  # For a change of posture. One on a seat is chosen where there is a seat.
+
+    clips: tuple[str, ...] = ()  # The plain one, and then others to choose among. None: that of its name.
+    travelling_clip: str | None = None  # for what is done on the move, or to get somewhere
+    partner_clip: str | None = None
+    contact: Contact | None = None
+    effect: Effect | None = None
+
+    own_pace: bool = False  # It cannot be told how long to take.
+    absorbing: bool = False  # The head goes with the clip, whoever is speaking.
+    interrupts: tuple[str, ...] = ()  # gestures that end when it begins
+    mood: str | None = None  # Any other mood ends it.
+    empty_handed_stops: str | None = None  # the gesture that its bare words stop, when no prop is held
+
+    @property
+    def clip(self) -> str:
+        return self.clips[0] if self.clips else self.name
