@@ -15,7 +15,8 @@ from statistics import median
 
 from voice_director.base.errors import DirectorError
 from voice_director.language.grammar.grammar import Grammar
-from voice_director.speech.engines.engine import Engine, open_engine
+from voice_director.speech.engines.choosing import open_engine
+from voice_director.speech.engines.engine import Engine
 from voice_director.speech.gated_ear import GatedEar
 from voice_director.speech.hearing import Ear, Guess, Heard
 from voice_director.speech.sound.microphone import BLOCK, Block

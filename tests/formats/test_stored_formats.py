@@ -16,7 +16,8 @@ from voice_director.base.errors import DirectorError
 from voice_director.direction import acts
 from voice_director.language.grammar.grammar import load_grammar
 from voice_director.language.script import parse_script, read_script, write_lines
-from voice_director.motion.library.catalogue import Entry, read_catalogue
+from voice_director.motion.entry import Entry
+from voice_director.motion.library.catalogue import read_catalogue
 from voice_director.motion.library.clip_settings import Settings, read_settings, write_settings
 from voice_director.motion.library.library import Library
 from voice_director.motion.skeleton import MANNEQUIN

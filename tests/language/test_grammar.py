@@ -8,6 +8,7 @@ from voice_director.base.errors import DirectorError
 from voice_director.base.files import GRAMMARS
 from voice_director.direction import acts as a
 from voice_director.language.grammar.grammar import load_grammar
+from voice_director.language.grammar.word_pairs import covering_phrases
 
 ONE, TWO = "Character One", "Character Two"
 
@@ -239,7 +240,7 @@ def test_whatever_an_engine_can_be_led_to_parses_and_has_wording():
 
 def test_phrases_cover_the_word_pairs_of_directions_and_links():
     grammar = load_grammar()
-    listed = [phrase.split() for phrase in grammar.phrases()]
+    listed = [phrase.split() for phrase in covering_phrases(grammar)]
     pairs = {pair for words in listed for pair in pairwise(words)}
     assert len(listed) < 6000
     assert all(grammar.is_complete(state_after(grammar, " ".join(words))) for words in listed)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from voice_director.base import files
-from voice_director.maths import clip_filters, rotation
+from voice_director.maths import curves, rotation
 from voice_director.motion.importing.bvh import read_bvh
 from voice_director.motion.library.catalogue import BUILT_IN, CAPTURE, read_catalogue
 from voice_director.motion.library.library import Library
@@ -47,7 +47,7 @@ def assert_clean(clip):
         assert not clip.root[:, [0, 2]].any()
         assert (clip.root[-1, 1] > 0) == (clip.verb == "backwards")
         assert abs(rotation.heading(clip.rotations[:-1, 0]).mean()) < 0.01
-        assert [len(clip_filters.spans(foot)) for foot in clip.contacts.T] == [2, 1]
+        assert [len(curves.spans(foot)) for foot in clip.contacts.T] == [2, 1]
         assert clip.contacts[0].tolist() == [True, False]
         assert clip.contacts.any(axis=1).all() != clip.verb.startswith("run")
 

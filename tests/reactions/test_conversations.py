@@ -16,11 +16,11 @@ from voice_director.direction.acts import Move, Perform, Say, Stop
 from voice_director.language.grammar.grammar import load_grammar
 from voice_director.reactions.conversation.answers import Answered, recorded_answers, written_answers
 from voice_director.reactions.conversation.expressions import read_expression
+from voice_director.reactions.elements import Element
 from voice_director.reactions.offline import perform
 from voice_director.reactions.world import Presence, Remark, World
 from voice_director.reactions.xaml.player import load_xaml
-from voice_director.reactions.xaml.plugins import Element
-from voice_director.speech.engines.engine import open_engine
+from voice_director.speech.engines.choosing import open_engine
 
 ONE = "Character One"
 RECEPTIONIST = files.EXAMPLES / "receptionist/receptionist.xaml"

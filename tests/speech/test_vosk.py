@@ -15,7 +15,8 @@ import soundfile
 from voice_director.base.errors import DirectorError
 from voice_director.language.grammar.grammar import languages, load_grammar
 from voice_director.language.script import write_script
-from voice_director.speech.engines.engine import Word, open_engine, unsayable
+from voice_director.speech.engines.choosing import open_engine
+from voice_director.speech.engines.engine import Word, unsayable
 from voice_director.speech.engines.vosk_engine import grammatical
 from voice_director.speech.engines.vosk_model import load_model
 from voice_director.speech.recording import take_from_recording

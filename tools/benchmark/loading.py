@@ -10,8 +10,9 @@ import bpy
 
 from voice_director.base.errors import DirectorError
 from voice_director.motion.cleaning.conditioning import authored_clip, captured_clip
+from voice_director.motion.entry import Entry
 from voice_director.motion.importing.bvh import read_bvh
-from voice_director.motion.library.catalogue import CAPTURE, Entry, read_catalogue
+from voice_director.motion.library.catalogue import CAPTURE, read_catalogue
 from voice_director.motion.skeleton import MANNEQUIN
 from voice_director.stage.rigs.clip_actions import clip_action
 from voice_director.stage.rigs.mannequin import make_mannequin

@@ -57,7 +57,8 @@ def note(text: str, line: int | None = None) -> None:
 
 
 def engine_for(grammar: Grammar, model: Path | None) -> "Engine":
-    from ..speech.engines.engine import open_engine, unsayable
+    from ..speech.engines.choosing import open_engine
+    from ..speech.engines.engine import unsayable
 
     require_model(grammar, model, "unzip one, and give its folder with --model")
     engine = open_engine(grammar, model)

@@ -14,7 +14,8 @@ from urllib.request import urlopen
 
 from ..base import files
 from ..base.errors import DirectorError
-from ..motion.library.catalogue import CAPTURE, Entry, read_catalogue
+from ..motion.entry import Entry
+from ..motion.library.catalogue import CAPTURE, read_catalogue
 from ..motion.library.library import capture_folder, read_capture
 from ..speech.voices import STOCK, fetched_folder
 

@@ -34,6 +34,11 @@ def ease(share: ArrayLike) -> np.ndarray:
     return u * u * (3 - 2 * u)
 
 
+def ease_between(values: np.ndarray, low: float, high: float) -> np.ndarray:
+    """Rises smoothly from 0 at `low` to 1 at `high`."""
+    return ease((values - low) / (high - low))
+
+
 def clamp(values: Any, low: Any, high: Any) -> np.ndarray:
     """As `np.clip`, which takes four times as long on arrays this small."""
     return np.minimum(np.maximum(values, low), high)
@@ -71,3 +76,30 @@ def runs(flags: np.ndarray) -> list[tuple[int, int]]:
     padded[1:-1] = flags
     edges = (padded[1:] != padded[:-1]).nonzero()[0].tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def spans(flags: np.ndarray) -> list[slice]:
+    """The `runs`, to index with."""
+    return [slice(*run) for run in runs(flags)]
+
+
+def middle(values: np.ndarray) -> np.ndarray:
+    """`np.median` along time, at a fifth of its cost for a few samples."""
+    ordered = np.sort(values, axis=0)
+    return (ordered[(len(values) - 1) // 2] + ordered[len(values) // 2]) / 2
+
+
+def sample(values: np.ndarray, at: np.ndarray) -> np.ndarray:
+    """Linear interpolation at fractional sample numbers."""
+    before = np.minimum(np.maximum(at.astype(int), 0), len(values) - 2)
+    share = (at - before).reshape(-1, *[1] * (values.ndim - 1))
+    return values[before] * (1 - share) + values[before + 1] * share
+
+
+def bridge(values: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """Keeps the `known` samples, eases from one to the next between them, and holds beyond them."""
+    where = np.flatnonzero(known)
+    if len(where) < 2:
+        return np.zeros_like(values) + values[where].sum(axis=0)
+    at = np.interp(np.arange(len(values)), where, np.arange(len(where)))
+    return sample(values[where], np.floor(at) + ease(at % 1))

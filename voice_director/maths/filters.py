@@ -1,4 +1,4 @@
-"""Smoothing over evenly spaced samples, with no lag. Time is the first axis.
+"""Filters over evenly spaced samples, with no lag. Time is the first axis, and `reach` is in samples either way.
 
 A direction runs dozens of these on a hundred samples each, so what is the same from call to call is kept.
 """
@@ -8,16 +8,28 @@ from typing import Literal
 
 import numpy as np
 
+# How a signal goes on beyond its ends. "even" mirrors it. "odd" also turns it over, which keeps end values and slopes.
+Ends = Literal["held", "even", "odd"]
 
-def smoothed(values: np.ndarray, reach: float) -> np.ndarray:
-    """A bell-shaped average over `reach` samples either way. The ends are taken to be held."""
-    half = max(1, round(reach))
-    return _filtered(values.T.take(np.arange(-half, len(values) + half), axis=-1, mode="clip"), bell(2 * half + 1))
+
+def smoothed(values: np.ndarray, reach: float, ends: Ends = "held") -> np.ndarray:
+    """A bell-shaped average."""
+    return _filtered(values, bell(2 * round(reach) + 1), ends)
+
+
+def blurred(values: np.ndarray, sigma: float, ends: Ends = "odd") -> np.ndarray:
+    """A Gaussian blur, `sigma` samples wide."""
+    return _filtered(values, _gaussian(sigma), ends)
+
+
+def despiked(values: np.ndarray, sigma: float) -> np.ndarray:
+    """A blur, plus a blur of what that took away: sharp turns go, and rounded ones stay."""
+    return _filtered(values, _despiking(sigma), "even")
 
 
 def greatest(values: np.ndarray, reach: int) -> np.ndarray:
-    """The most that the signal is within `reach` samples either way."""
-    most, width = values.take(np.arange(-reach, len(values) + reach), axis=0, mode="clip"), 1
+    """The most that the signal is within `reach`."""
+    most, width = _padded(values, reach, "held"), 1
     while step := min(width, 2 * reach + 1 - width):
         most, width = np.maximum(most[step:], most[:-step]), width + step
     return most
@@ -25,37 +37,46 @@ def greatest(values: np.ndarray, reach: int) -> np.ndarray:
 
 def envelope(values: np.ndarray, reach: float) -> np.ndarray:
     """A smooth signal that is nowhere below `values`."""
-    return smoothed(greatest(values, max(1, round(reach))), reach)
+    return smoothed(greatest(values, round(reach)), reach)
 
 
-def blurred(values: np.ndarray, sigma: float, ends: Literal["odd", "even"] = "odd") -> np.ndarray:
-    """A Gaussian blur of one channel, `sigma` samples wide. Odd ends keep the end points where they are."""
-    kernel = _gaussian(sigma)
-    reach = len(kernel) // 2
-    if reach >= len(values):
-        return np.correlate(np.pad(values, reach, "reflect", reflect_type=ends), kernel)
-    before, after = values[reach:0:-1], values[: -reach - 2 : -1][1:]
-    if ends == "odd":
-        before, after = 2 * values[0] - before, 2 * values[-1] - after
-    return np.correlate(np.concatenate([before, values, after]), kernel)
+def median(values: np.ndarray, reach: float) -> np.ndarray:
+    half = round(reach)
+    windows = np.moveaxis(
+        np.lib.stride_tricks.sliding_window_view(_padded(values, half, "held"), len(values), 0), -1, 1
+    )
+    if len(windows) != 5:
+        blocks = (windows[:, at : at + 256] for at in range(0, len(values), 256))  # Sorting copies every window.
+        return np.concatenate([np.sort(block, axis=0)[half].copy() for block in blocks])
+    # Capture at 120 fps comes to five, whose middle one is found far sooner than they are sorted.
+    a, b, c, d, e = windows
+    low, high = np.maximum(np.minimum(a, b), np.minimum(c, d)), np.minimum(np.maximum(a, b), np.maximum(c, d))
+    return np.maximum(np.minimum(low, high), np.minimum(np.maximum(low, high), e))
 
 
-def despiked(values: np.ndarray, sigma: float) -> np.ndarray:
-    """A blur with even ends, plus a blur of what that took away: sharp turns go, and rounded ones stay."""
-    kernel = _despiking(sigma)
-    return _filtered(values.T.take(_mirrored(len(values), len(kernel) // 2), axis=-1), kernel)
-
-
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=128)
 def bell(width: int) -> np.ndarray:
     weights = np.hanning(width + 2)[1:-1]
     return weights / weights.sum()
 
 
-def _filtered(padded: np.ndarray, kernel: np.ndarray) -> np.ndarray:
-    """`padded` has time last, and half the kernel to spare at each end, so all its channels can go as one row."""
+def _filtered(values: np.ndarray, kernel: np.ndarray, ends: Ends) -> np.ndarray:
+    """With half the kernel to spare at each end, all the channels can go as one row."""
     half = len(kernel) // 2
-    return np.correlate(padded.ravel(), kernel, "same").reshape(padded.shape)[..., half:-half].T
+    rows = _padded(values, half, ends).T
+    return np.correlate(rows.ravel(), kernel, "same").reshape(rows.shape)[..., half : half + len(values)].T
+
+
+def _padded(values: np.ndarray, reach: int, ends: Ends) -> np.ndarray:
+    """As `np.pad`, which is slow on arrays this small."""
+    if ends == "held" or len(values) == 1:
+        return values.take(np.arange(-reach, len(values) + reach), axis=0, mode="clip")
+    while step := min(reach, len(values) - 1):
+        before, after = values[step:0:-1], values[-2 : -step - 2 : -1]
+        if ends == "odd":
+            before, after = 2 * values[0] - before, 2 * values[-1] - after
+        values, reach = np.concatenate([before, values, after]), reach - step
+    return values
 
 
 @lru_cache(maxsize=16)
@@ -69,10 +90,3 @@ def _gaussian(sigma: float) -> np.ndarray:
 def _despiking(sigma: float) -> np.ndarray:
     once = _gaussian(sigma)
     return 2 * np.pad(once, len(once) // 2) - np.convolve(once, once)
-
-
-@lru_cache(maxsize=4)
-def _mirrored(count: int, reach: int) -> np.ndarray:
-    period = max(2 * count - 2, 1)
-    places = np.arange(-reach, count + reach) % period
-    return np.minimum(places, period - places)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..maths import clip_filters, rotation
+from ..maths import curves, filters, rotation
 from ..maths.rotation import X, Z
 from .skeleton import Body
 from .world_motion import FEET, SHINS, THIGHS, TOES, Performance
@@ -26,9 +26,7 @@ def standing_tall(performance: Performance, contacts: np.ndarray) -> Performance
 def within_reach(performance: Performance, contacts: np.ndarray) -> Performance:
     """Lowers the hips wherever, and only as far as, a planted foot is out of reach."""
     excess = (np.maximum(-_slack(performance, LEAST_BEND), 0) * contacts).max(axis=-1)
-    return replace(
-        performance, hips=performance.hips - clip_filters.envelope(excess, performance.rate * 0.12)[:, None] * Z
-    )
+    return replace(performance, hips=performance.hips - filters.envelope(excess, performance.rate * 0.12)[:, None] * Z)
 
 
 def with_legs(performance: Performance) -> Performance:
@@ -54,7 +52,7 @@ def with_toes(performance: Performance) -> Performance:
     feet = performance.turns[:, FEET]
     up = rotation.rotate(rotation.inverse(feet), Z)
     pitch = np.arctan2(up[..., 1], up[..., 2])
-    near = 1 - clip_filters.ease(performance.soles()[:, :, 1, 2], 0.005, 0.09 * performance.size)
+    near = 1 - curves.ease_between(performance.soles()[:, :, 1, 2], 0.005, 0.09 * performance.size)
     bend = np.clip(pitch, 0, np.radians(70)) * near
     return performance.with_turns(TOES, rotation.multiply(feet, rotation.about(X, -bend)))
 

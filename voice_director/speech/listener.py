@@ -10,7 +10,8 @@ from typing import Literal
 
 from ..base.errors import DirectorError
 from ..language.grammar.grammar import Grammar
-from .engines.engine import Choice, Engine, open_engine, unsayable
+from .engines.choosing import Choice, open_engine
+from .engines.engine import Engine, unsayable
 from .gated_ear import GatedEar
 from .hearing import Ear, Guess, Heard
 from .sound.microphone import BLOCK, Block, Microphone

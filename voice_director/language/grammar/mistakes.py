@@ -10,7 +10,7 @@ from itertools import count
 from ...direction.tokens import QUOTED, quote
 from .automaton import Automaton, Node
 from .chain import Chain
-from .grammar import Grammar
+from .compiled import Grammar
 from .rules import ACTORS, Words
 
 _LONGEST_SHOWN, _LONGEST_WORD = 12, 80

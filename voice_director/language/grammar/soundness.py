@@ -4,7 +4,7 @@ from ...base.errors import DirectorError
 from ...direction.acts import Perform, Select
 from ...direction.tokens import QUOTED
 from .chain import Phrase
-from .grammar import Grammar
+from .compiled import Grammar
 from .mistakes import explain
 from .own_phrases import words_and_pauses
 from .rules import ACTORS, VERBS, Rule, Synonym

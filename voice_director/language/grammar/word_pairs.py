@@ -3,23 +3,20 @@
 from collections import deque
 from collections.abc import Iterator
 from itertools import cycle, pairwise
-from typing import TYPE_CHECKING
 
+from .compiled import Grammar, State
 from .rules import Words
-
-if TYPE_CHECKING:
-    from .grammar import Grammar, State
 
 _BESIDE_A_FILLER = 4
 
 
-def covering_phrases(grammar: "Grammar", origin: "State") -> list[str]:
+def covering_phrases(grammar: Grammar) -> list[str]:
     """Utterances that hold every pair of words that can meet within a direction or beside a link.
 
     Two unlinked directions are simply two phrases. Listing those pairs too would drown the others, as would
     listing each filler beside every word.
     """
-    singles = list(_covering_directions(grammar, origin))
+    singles = list(_covering_directions(grammar, grammar.direction_start))
     if not singles:
         return []
     openers = {words[0]: words for words in reversed(singles)}
@@ -40,14 +37,14 @@ def covering_phrases(grammar: "Grammar", origin: "State") -> list[str]:
     return [" ".join(words) for words in found if _adds_pairs(words, covered)]
 
 
-def _after_all(grammar: "Grammar", words: Words) -> "State":
+def _after_all(grammar: Grammar, words: Words) -> State:
     state = grammar.start
     for word in words:
         state = grammar.after(state, word) or frozenset()
     return state
 
 
-def _covering_directions(grammar: "Grammar", origin: "State") -> Iterator[Words]:
+def _covering_directions(grammar: Grammar, origin: State) -> Iterator[Words]:
     covered: set[tuple[str, str]] = set()
     for words, state in _paths(grammar, origin):
         if words and (words[-2:] not in covered or (grammar.is_complete(state) and (words[-1], "") not in covered)):
@@ -62,7 +59,7 @@ def _covering_directions(grammar: "Grammar", origin: "State") -> Iterator[Words]
                 yield words
 
 
-def _paths(grammar: "Grammar", origin: "State") -> Iterator[tuple[Words, "State"]]:
+def _paths(grammar: Grammar, origin: State) -> Iterator[tuple[Words, State]]:
     """The shortest way to each state by each last two words, within one direction."""
     queue: deque[tuple[Words, State]] = deque([((), origin)])
     seen = set()

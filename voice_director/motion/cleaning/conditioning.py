@@ -10,10 +10,10 @@ from ...base.errors import DirectorError
 from ...maths.rotation import Z
 from .. import legs
 from ..clip import Clip, Kind
+from ..entry import Entry
 from ..importing.bvh import Bvh
 from ..importing.joint_map import recognise
 from ..importing.retarget import denoised, opens_with_t_pose, retarget
-from ..library.catalogue import Entry
 from ..skeleton import MANNEQUIN, Body
 from ..world_motion import FEET, THIGHS, Performance
 from . import cycles, grounding, root_extraction, upper_body

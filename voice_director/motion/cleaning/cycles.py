@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...maths import clip_filters, rotation
+from ...maths import curves, rotation
 from ..world_motion import Performance
 
 _STRIDE_SECONDS = (0.35, 3.0)
@@ -89,7 +89,7 @@ def repeated(cycle: Performance, times: int) -> Performance:
 
 def left_mid_stance(contacts: np.ndarray, period: int) -> int:
     """The sample within a period, given the contacts of at least three."""
-    whole = [span for span in clip_filters.spans(contacts[:, 0]) if span.start > 0 and span.stop < len(contacts)]
+    whole = [span for span in curves.spans(contacts[:, 0]) if span.start > 0 and span.stop < len(contacts)]
     longest = max(whole, key=lambda span: span.stop - span.start, default=slice(0, 1))
     return (longest.start + longest.stop - 1) // 2 % period
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...maths import clip_filters
+from ...maths import curves, filters
 from ..world_motion import Performance
 
 _SHORTEST = 0.07  # seconds: a briefer step or lift is noise
@@ -12,11 +12,11 @@ def captured_contacts(performance: Performance) -> np.ndarray:
     """(samples, 2). A foot must be clearly low and still at some moment, and is planted while it roughly is."""
     soles, size = performance.soles(), performance.size
     # Captured floors slope, so height counts from the lowest that a foot gets within a stride or so.
-    floor = -clip_filters.envelope(-soles[..., 2].min(axis=(1, 2)), performance.rate * 0.5)
+    floor = -filters.envelope(-soles[..., 2].min(axis=(1, 2)), performance.rate * 0.5)
     heights = (soles[..., 2] - floor[:, None, None]) / size
     speeds = _speeds(soles, performance.rate) / size
-    pace = clip_filters.smooth(
-        np.linalg.norm(np.gradient(performance.hips[:, :2], axis=0), axis=-1), performance.rate / 4
+    pace = filters.smoothed(
+        np.linalg.norm(np.gradient(performance.hips[:, :2], axis=0), axis=-1), performance.rate / 4, "odd"
     )
     limit = (0.25 + 0.22 * pace * performance.rate / size)[:, None, None]
     surely = ((heights < 0.05) & (speeds < 0.7 * limit)).any(axis=-1)
@@ -24,10 +24,10 @@ def captured_contacts(performance: Performance) -> np.ndarray:
     shortest = _SHORTEST * performance.rate
     contacts = np.zeros_like(surely)
     for side in (0, 1):
-        for gap in clip_filters.spans(~roughly[:, side]):
+        for gap in curves.spans(~roughly[:, side]):
             if gap.stop - gap.start < shortest and gap.start > 0 and gap.stop < len(contacts):
                 roughly[gap, side] = True
-        for span in clip_filters.spans(roughly[:, side]):
+        for span in curves.spans(roughly[:, side]):
             at_edge = span.start == 0 or span.stop == len(contacts)
             contacts[span, side] = surely[span, side].any() and (at_edge or span.stop - span.start >= shortest)
     return contacts

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...maths import clip_filters, rotation
+from ...maths import curves, filters, rotation
 from ...maths.rotation import X, Y, Z
 from ..world_motion import FEET, UPPER_BODY, Performance
 
@@ -20,8 +20,8 @@ def with_true_soles(performance: Performance) -> Performance:
     for side in (0, 1):
         heights = performance.ankles[:, side, 2]
         low = heights < np.percentile(heights, 5) + 0.025 * performance.size
-        flat = low & (speeds[:, side] <= clip_filters.middle(speeds[low, side]))
-        up = clip_filters.middle(rotation.rotate(rotation.inverse(feet[flat, side]), Z))
+        flat = low & (speeds[:, side] <= curves.middle(speeds[low, side]))
+        up = curves.middle(rotation.rotate(rotation.inverse(feet[flat, side]), Z))
         if up[2] > np.cos(np.radians(35)):
             feet[:, side] = rotation.multiply(feet[:, side], rotation.between(Z, up))
     return performance.with_turns(FEET, feet)
@@ -33,19 +33,19 @@ def levelled(performance: Performance, contacts: np.ndarray) -> Performance:
     floor = np.full(len(performance), heights.min())
     known = np.zeros(len(performance), dtype=bool)
     for side in (0, 1):
-        for span in clip_filters.spans(contacts[:, side]):
+        for span in curves.spans(contacts[:, side]):
             middle = (span.start + span.stop) // 2
-            floor[middle], known[middle] = clip_filters.middle(heights[span, side]), True
+            floor[middle], known[middle] = curves.middle(heights[span, side]), True
     # Capture from video drifts and plants no foot, but nobody flies for long: there, each low point is a landing.
     lowest = heights.min(axis=-1)
-    dips = lowest == clip_filters.least(lowest, performance.rate * _LONGEST_FLIGHT / 2)
-    for span in clip_filters.spans(~contacts.any(axis=-1)):
+    dips = lowest == -filters.greatest(-lowest, round(performance.rate * _LONGEST_FLIGHT / 2))
+    for span in curves.spans(~contacts.any(axis=-1)):
         if span.stop - span.start > _LONGEST_FLIGHT * performance.rate:
             lowest_above_legs = performance[span].places()[:, UPPER_BODY, 2].min(axis=-1)
             is_up = lowest[span] + 0.2 * performance.size < lowest_above_legs  # not lying down
             floor[span], known[span] = lowest[span], dips[span] & is_up
     if known.any():
-        floor = clip_filters.smooth(clip_filters.bridge(floor, known), performance.rate / 2)
+        floor = filters.smoothed(curves.bridge(floor, known), performance.rate / 2, "odd")
     return performance.moved(-floor[:, None] * Z)
 
 
@@ -59,19 +59,19 @@ def planted(performance: Performance, contacts: np.ndarray) -> Performance:
         pivots = (sole[1:, :, 2] + sole[:-1, :, 2]).argmin(axis=-1)
         steps = np.diff(sole, axis=0)[np.arange(len(pivots)), pivots]
         slid = np.concatenate([np.zeros((1, 3)), steps.cumsum(axis=0)])
-        for span in clip_filters.spans(down):
-            slid[span] -= clip_filters.middle(slid[span])
+        for span in curves.spans(down):
+            slid[span] -= curves.middle(slid[span])
         slid[:, 2] = heights
-        ankles[:, side] -= clip_filters.bridge(slid, down)
+        ankles[:, side] -= curves.bridge(slid, down)
     return above_floor(replace(performance, ankles=ankles), contacts, clearance=0.012 * performance.size)
 
 
 def above_floor(performance: Performance, contacts: np.ndarray, clearance: float = 0) -> Performance:
     """Sets planted soles at height 0, and lifts swinging ones that would scuff."""
     heights = performance.soles()[..., 2].min(axis=-1)
-    swinging = 1 - clip_filters.envelope(contacts.astype(float), performance.rate * 0.04)
+    swinging = 1 - filters.envelope(contacts.astype(float), performance.rate * 0.04)
     lacking = np.maximum(clearance * swinging - heights, 0) * ~contacts
-    lift = np.maximum(clip_filters.envelope(lacking, performance.rate * 0.04) * swinging, lacking)
+    lift = np.maximum(filters.envelope(lacking, performance.rate * 0.04) * swinging, lacking)
     return replace(performance, ankles=performance.ankles + np.where(contacts, -heights, lift)[..., None] * Z)
 
 
@@ -80,14 +80,14 @@ def _flattened(performance: Performance, contacts: np.ndarray) -> Performance:
     yaw = rotation.heading(feet)
     up = rotation.rotate(rotation.inverse(feet), Z)
     roll, pitch = -np.arcsin(np.clip(up[..., 0], -1, 1)), np.arctan2(up[..., 1], up[..., 2])
-    weight = clip_filters.envelope(contacts.astype(float), performance.rate * 0.06)
+    weight = filters.envelope(contacts.astype(float), performance.rate * 0.06)
     roll *= 1 - weight
-    pitch *= 1 - weight * (1 - clip_filters.ease(np.abs(pitch), _FLAT, _ROLLING))
+    pitch *= 1 - weight * (1 - curves.ease_between(np.abs(pitch), _FLAT, _ROLLING))
     for side in (0, 1):
         wobble = np.zeros(len(yaw))
-        for span in clip_filters.spans(contacts[:, side]):
-            off = yaw[span, side] - clip_filters.middle(yaw[span, side])
+        for span in curves.spans(contacts[:, side]):
+            off = yaw[span, side] - curves.middle(yaw[span, side])
             wobble[span] = off * np.exp(-((off / _PIVOT) ** 4))
-        yaw[:, side] -= clip_filters.bridge(wobble, contacts[:, side])
+        yaw[:, side] -= curves.bridge(wobble, contacts[:, side])
     tilt = rotation.multiply(rotation.about(Y, roll), rotation.about(X, pitch))
     return performance.with_turns(FEET, rotation.multiply(rotation.about(Z, yaw), tilt))

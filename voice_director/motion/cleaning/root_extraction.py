@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...maths import clip_filters, rotation
+from ...maths import filters, rotation
 from ...maths.rotation import X, Z
 from ..world_motion import HIPS, UPPER_BODY, Performance
 
@@ -31,8 +31,10 @@ def off_the_treadmill(performance: Performance) -> Performance:
 def keeps_going(performance: Performance) -> bool:
     """Whether it travels forwards throughout, or backwards throughout, with no halt or about-turn."""
     velocity = np.gradient(performance.hips * FLOOR, axis=0) * performance.rate / performance.size
-    facing = rotation.about(Z, clip_filters.smooth(rotation.heading(performance.turns[:, HIPS]), performance.rate / 2))
-    ahead = clip_filters.smooth(rotation.rotate(rotation.inverse(facing), velocity)[:, 1], performance.rate / 2)
+    facing = rotation.about(
+        Z, filters.smoothed(rotation.heading(performance.turns[:, HIPS]), performance.rate / 2, "odd")
+    )
+    ahead = filters.smoothed(rotation.rotate(rotation.inverse(facing), velocity)[:, 1], performance.rate / 2, "odd")
     usual = np.median(ahead)
     is_lengthwise = abs(usual) > max(0.15, 0.7 * float(np.median(np.linalg.norm(velocity, axis=-1))))
     return bool(is_lengthwise and np.percentile(ahead / usual, 10) > 0.3)
@@ -76,7 +78,7 @@ def following_root(performance: Performance) -> np.ndarray:
     end = feet[-1] - rotation.rotate(rotation.about(Z, turn), feet[0])
     # A figure that only twists on still feet spreads its turn over the whole clip.
     effort = np.linalg.norm(np.diff(performance.ankles * FLOOR, axis=0), axis=-1).sum(axis=-1) + 0.01 / len(feet)
-    progress = clip_filters.smooth(np.concatenate([[0], effort.cumsum() / effort.sum()]), performance.rate * 0.25)
+    progress = filters.smoothed(np.concatenate([[0], effort.cumsum() / effort.sum()]), performance.rate * 0.25, "odd")
     progress[[0, -1]] = 0, 1
     return progress[:, None] * [end[0], end[1], turn]
 

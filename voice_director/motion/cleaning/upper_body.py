@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...maths import clip_filters, rotation
+from ...maths import curves, filters, rotation
 from ...maths.rotation import IDENTITY, X, Y, Z
 from ..skeleton import INDEX, both
 from ..world_motion import HIPS, SHINS, THIGHS, Performance
@@ -23,7 +23,7 @@ def calibrated(performance: Performance) -> Performance:
     """For capture with no trustworthy rest pose: takes the usual carriage as square and level, and eases the wrists."""
     turns = performance.turns.copy()
     upright = rotation.rotate(turns[:, _CHEST], Z)[:, 2]
-    usual = upright >= clip_filters.middle(upright)
+    usual = upright >= curves.middle(upright)
     facing = rotation.about(Z, rotation.heading(turns[:, HIPS]))
     trunk = slice(HIPS, _CHEST + 1)
     across = rotation.rotate(rotation.inverse(turns[usual, trunk]), rotation.rotate(facing[usual, None], X)).mean(
@@ -68,7 +68,7 @@ def with_hands_clear(performance: Performance) -> Performance:
         so_far = angle[inside][:, None]
         swung = level + (hand - level) * np.cos(so_far) + across * np.sin(so_far)
         angle[inside] += np.maximum(depth(swung, inside), 0) / (0.55 * size)
-    swing = rotation.about(axis, clip_filters.envelope(np.minimum(angle, np.radians(20)), performance.rate * 0.2))
+    swing = rotation.about(axis, filters.envelope(np.minimum(angle, np.radians(20)), performance.rate * 0.2))
     arms = _ARMS + _FOREARMS + _HANDS
     return performance.with_turns(arms, rotation.multiply(np.tile(swing, (1, 3, 1)), turns[:, arms]))
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...base.errors import DirectorError
-from ...maths import clip_filters, rotation
+from ...maths import curves, filters, rotation
 from ...maths.rotation import IDENTITY, X, Z
 from ..skeleton import INDEX, SIDES, Body, both
 from ..world_motion import FEET, HIPS, SHINS, THIGHS, Performance
@@ -39,7 +39,9 @@ def retarget(bvh: Bvh, naming: Naming, body: Body, frames: slice) -> Performance
     # but a cartoon's, scaled up by its short legs, would straddle.
     wider = np.linalg.norm(np.diff(rest[THIGHS], axis=0)) - np.linalg.norm(np.diff(places[0, THIGHS], axis=0))
     apart = wider - np.clip(wider, -0.12 * body.leg_length, 0)
-    facing = rotation.about(Z, clip_filters.smooth(rotation.heading(turns[:, [HIPS]]), min(0.5 / bvh.frame_time, 120)))
+    facing = rotation.about(
+        Z, filters.smoothed(rotation.heading(turns[:, [HIPS]]), min(0.5 / bvh.frame_time, 120), "odd")
+    )
     ankles = places[:, FEET] + rotation.rotate(facing, np.array([X, -X]) * apart / 2)
     return Performance(body, 1 / bvh.frame_time, hips, turns, ankles)
 
@@ -58,7 +60,7 @@ def denoised(performance: Performance) -> Performance:
     at = np.linspace(0, len(performance) - 1, max(round(seconds * (60 if old > 45 else 30)), 1) + 1)
 
     def filtered(values: np.ndarray) -> np.ndarray:
-        return clip_filters.sample(clip_filters.smooth(clip_filters.median(values, old / 59), old / 32), at)
+        return curves.sample(filters.smoothed(filters.median(values, old / 59), old / 32, "odd"), at)
 
     return replace(
         performance,

@@ -1,7 +1,5 @@
 """Reads the catalogues, which say which file plays each verb, and how."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, get_args
 
@@ -9,26 +7,13 @@ from ...base import files, limits
 from ...base.errors import DirectorError
 from ...base.typed_text import key_of, read_toml
 from ..clip import Kind
+from ..entry import Entry
 from ..skeleton import JOINTS
 
 FORMAT = 1
 BUILT_IN = files.MOTION_LIBRARY / "built_in.toml"
 CAPTURE = files.MOTION_LIBRARY / "capture.toml"
 _JOINTS = {joint.lower(): joint for joint in JOINTS}
-
-
-@dataclass(frozen=True)
-class Entry:
-    """Frames are the file's, counted from 1."""
-
-    verb: str
-    file: str
-    kind: Kind | None  # None: work it out from the motion
-    events: Mapping[str, float] = field(default_factory=dict)
-    joints: tuple[str, ...] = JOINTS
-    frames: tuple[int, int] | None = None  # the first and the last that are used
-    total_frames: int | None = None  # tells the right file from another of the same name
-    anchored: bool = False  # Authored about an origin that it shares with other clips.
 
 
 def read_catalogue(path: Path) -> dict[str, Entry]:

@@ -10,9 +10,10 @@ from ...base.errors import DirectorError
 from ..cleaning.conditioning import authored_clip, captured_clip
 from ..cleaning.events import found_events
 from ..clip import Clip
+from ..entry import Entry
 from ..importing.bvh import Bvh, read_bvh
 from ..skeleton import JOINTS, MANNEQUIN, Body
-from .catalogue import BUILT_IN, CAPTURE, Entry, read_catalogue
+from .catalogue import BUILT_IN, CAPTURE, read_catalogue
 from .clip_settings import Settings, read_settings, settings_file
 from .manner_styles import MANNERS, read_styles
 from .manners import in_manner, takes_a_manner

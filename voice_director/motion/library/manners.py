@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...maths import clip_filters, rotation
+from ...maths import curves, rotation
 from ...maths.rotation import IDENTITY, X, Y, Z
 from .. import feet, legs
 from ..cleaning import upper_body
@@ -73,15 +73,15 @@ def _retimed(plain: Clip, style: Style) -> tuple[Clip, np.ndarray]:
     share = steady - style.limp.hurry * np.sin(2 * np.pi * steady) / (2 * np.pi)
     at = (share * last).round(9)
     soles = feet.soles_of(plain.body, *plain.body.pose(plain.hips, plain.rotations))
-    contacts = clip_filters.sample(plain.contacts.astype(float), at) > 0.999
+    contacts = curves.sample(plain.contacts.astype(float), at) > 0.999
     rotations, hips = rotation.unit(_cubic(rotation.continuous(plain.rotations), at)), _cubic(plain.hips, at)
-    soles = np.where(contacts[..., None], clip_filters.sample(soles, at), _cubic(soles, at))
+    soles = np.where(contacts[..., None], curves.sample(soles, at), _cubic(soles, at))
     soles[..., LIFT] = np.maximum(soles[..., LIFT], 0)
     # The root stays steady, so a limping body surges ahead of it and falls behind.
     surge = (share - steady) * plain.root[-1, 1]
     soles[..., feet.Y] += surge[:, None]
     hips[:, 1] += surge * style.stride
-    root = clip_filters.sample(plain.root, steady * last)
+    root = curves.sample(plain.root, steady * last)
     return replace(plain, duration=duration, rotations=rotations, hips=hips, root=root, contacts=contacts), soles
 
 
@@ -127,7 +127,7 @@ def _swing_arcs(contacts: np.ndarray) -> np.ndarray:
     lifted = np.tile(~contacts[:-1], (3, 1))
     arcs = np.zeros(lifted.shape)
     for foot in (0, 1):
-        for span in clip_filters.spans(lifted[:, foot]):
+        for span in curves.spans(lifted[:, foot]):
             length = span.stop - span.start
             arcs[span, foot] = np.sin(np.linspace(0, np.pi, length + 2)[1:-1]) ** 2 * min(4 * length / period, 1) ** 2
     return arcs[period : 2 * period + 1]

@@ -3,9 +3,9 @@
 from collections.abc import Generator, Sequence
 
 from ...direction.acts import Direction, Say
+from ..cutting_off import stops_for
+from ..elements import Element, Host
 from ..world import Cue, Reactor, Remark, World
-from ..xaml.cutting_off import stops_for
-from ..xaml.plugins import Element, Host
 from .expressions import Values
 from .matching import Listening
 from .options import Option

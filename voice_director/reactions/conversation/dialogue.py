@@ -8,8 +8,8 @@ from ...base import limits
 from ...direction.acts import Direction, Say
 from ...direction.calls import Call
 from ...language.grammar.grammar import Grammar
+from ..elements import Element, Host
 from ..world import Cue, Reactor, World
-from ..xaml.plugins import Element, Host
 from .acting import Acting, Steps
 from .expressions import Expression, Value
 from .forms import Assign, Body, Clear, Document, Exit, Go, If, Item, Play, Question, Reprompt, Scope

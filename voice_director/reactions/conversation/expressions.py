@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from ...base import limits
 from ...base.errors import DirectorError
 from ...base.typed_text import key_of, plain, straight
-from ..xaml.plugins import Element
+from ..elements import Element
 
 Value = str | float | bool | None
 Values = Mapping[str, Value]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..xaml.plugins import Element
+from ..elements import Element
 from .expressions import Expression
 from .matching import Listening
 from .prompts import Prompt

@@ -8,8 +8,8 @@ from ...direction.calls import Call
 from ...language.grammar.grammar import Grammar
 from ...language.grammar.rules import Words
 from ...language.grammar.spoken_names import said
+from ..elements import Element
 from ..world import Remark
-from ..xaml.plugins import Element
 from .options import Option
 
 _ARTICLES = ("the", "a", "an")

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from ...base import limits
 from ...base.typed_text import key_of, plain, straight
-from ..xaml.plugins import Element, Host
+from ..elements import Element, Host
 from .expressions import Value
 
 _YES = ("yes", "yeah", "yep", "sure", "okay", "ok", "all right", "of course", "certainly", "correct", "i do", "i would")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ...base import limits
 from ...base.typed_text import key_of, plain
-from ..xaml.plugins import Element
+from ..elements import Element
 from .expressions import Expression, Values, spoken
 
 _STYLES = ("emphasis", "emp", "prosody", "pros", "voice", "say-as", "sayas", "phoneme", "audio", "mark", "div", "speak")

@@ -12,8 +12,8 @@ from ...base import limits
 from ...direction.acts import Direction, Say
 from ...direction.written_clip import WrittenClip
 from ...language.grammar.grammar import Grammar
+from ..elements import Element, Host
 from ..world import Cue
-from ..xaml.plugins import Element, Host
 from .expressions import Expression, Value, Values, read_expression, spoken
 from .forms import Document, Go
 from .prompts import Prompt

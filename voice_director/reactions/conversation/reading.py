@@ -11,7 +11,7 @@ from ...base import limits
 from ...base.errors import DirectorError
 from ...base.typed_text import key_of
 from ...language.grammar.grammar import Grammar
-from ..xaml.plugins import Element, Host
+from ..elements import Element, Host
 from .expressions import Expression, constant, name_in, read_expression
 from .forms import (
     Assign,

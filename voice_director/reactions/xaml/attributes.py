@@ -7,8 +7,8 @@ from difflib import get_close_matches
 
 from ...base import limits
 from ...base.typed_text import key_of, plain
+from ..elements import Element
 from .items import ENDLESS, Timing
-from .plugins import Element
 
 _MODE = ("playMode", "mode")
 _DURATION = ("duration", "dur", "playTime")

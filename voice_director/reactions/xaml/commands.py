@@ -33,8 +33,8 @@ from ...language.script import parse_script
 from ...motion.library.library import Library
 from ...motion.skeleton import JOINTS, MANNEQUIN
 from ...planning.orders import PAIRED, UNENDED_SECONDS
+from ..elements import Element
 from .items import ENDLESS, Told
-from .plugins import Element
 
 VISITOR = (-9999.125, -9999.375)  # A mark that stands for wherever the visitor turns out to be.
 BOTH, EVERYONE = "\0both", "\0everyone"  # in the place of an actor's name

@@ -14,7 +14,7 @@ from defusedxml.expatreader import DefusedExpatParser
 from ...base import limits
 from ...base.errors import DirectorError
 from ...base.typed_text import too_large
-from .plugins import Element
+from ..elements import Element
 
 _ADDRESS_ATTRIBUTES = ("src", "next", "url", "uri", "href", "recording")
 _NETWORK = re.compile(r"\s*(?!file:)([a-z][a-z0-9+.-]+:[/\\]|[/\\]{2}|(https?|ftp|data|mailto):|www\.)", re.IGNORECASE)

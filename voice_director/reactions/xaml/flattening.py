@@ -14,6 +14,7 @@ import numpy as np
 from ...direction.tokens import name_words
 from ...direction.written_clip import Key, WrittenClip
 from ...maths import rotation
+from ...maths.curves import ease
 from . import hanim
 from .items import Curve
 
@@ -125,7 +126,7 @@ def _keyed(span: Span) -> _Run:
 
 def _eased(name: str, begin: float, end: float, first: np.ndarray, last: np.ndarray) -> _Run:
     shares = np.array([0, *_EASE, 1])
-    values = _sampled(np.array([0.0, 1.0]), np.array([first, last]), shares**2 * (3 - 2 * shares))
+    values = _sampled(np.array([0.0, 1.0]), np.array([first, last]), ease(shares))
     return _Run(name, np.array([begin, *(begin + _EASE * (end - begin)), end]), values)
 
 

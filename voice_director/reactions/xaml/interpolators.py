@@ -5,10 +5,10 @@ import numpy as np
 from ...base import limits
 from ...base.typed_text import key_of
 from ...maths import rotation
+from ..elements import Element
 from . import hanim
 from .attributes import check_attributes, numbers, suggestion
 from .items import Curve
-from .plugins import Element
 
 TAGS = {
     "orientationinterpolator": True,

@@ -9,8 +9,8 @@ import numpy as np
 
 from ...direction.acts import Direction
 from ...planning.orders import UNENDED_SECONDS
+from ..elements import Element
 from ..world import Reactor
-from .plugins import Element
 
 ENDLESS = math.inf
 Length = float | None  # None is known only once it plays

@@ -11,9 +11,9 @@ from ...direction.take import retimed
 from ...direction.written_clip import WrittenClip
 from ...planning.layers import LAYER_BLEND_SECONDS
 from ...planning.orders import UNENDED_SECONDS
+from ..cutting_off import SHORTEST_SECONDS, stops_for
 from ..world import TICK_SECONDS, Cue, Presence, Reactor, World
 from .commands import LINE, VISITOR, sayable
-from .cutting_off import SHORTEST_SECONDS, stops_for
 from .items import ENDLESS, Plugged, Told
 from .score import EPSILON, Relay, Score
 from .whereabouts import aimed, cast

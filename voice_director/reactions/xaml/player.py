@@ -9,11 +9,12 @@ from ...direction.take import Take
 from ...direction.written_clip import WrittenClip
 from ...language.grammar.grammar import Grammar
 from ...motion.library.library import Library
+from ..conversation.dialogue import conversation
+from ..elements import Element
 from ..world import Cue, Reactor
 from . import takes
 from .items import Group, Item, Plugged
 from .performing import Performance
-from .plugins import Element
 from .reading import Context, Reader
 from .score import Arranger, Score
 from .sources import Sources
@@ -71,8 +72,6 @@ class _Script:
     def _plug(self, element: Element, context: Context) -> Plugged:
         if element.tag != "xaml-v":
             raise element.error(f"unknown plugin {element.named}; there is only <xaml-v>")
-        from ..conversation.dialogue import conversation
-
         host = _Host(context.actor, self, Context(context.actor, above=context.above))
         self.interactive = True
         self.reader.lines |= dict.fromkeys(conversation(element, host, self.grammar).lines)

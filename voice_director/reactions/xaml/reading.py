@@ -14,10 +14,10 @@ from ...direction.written_clip import HIPS
 from ...language.grammar.grammar import Grammar
 from ...maths import rotation
 from ...motion.library.library import Library
+from ..elements import Element
 from ..world import Cue
 from . import attributes, commands, hanim, interpolators
 from .items import ENDLESS, Bridge, Curve, Group, Item, Keyed, Plugged, Timing, Told
-from .plugins import Element
 from .sources import Sources
 
 NODE_SECONDS, TRANSITION_SECONDS = 1.0, 0.5  # where nothing says

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 from ...base import limits
 from ...direction.acts import Direction, Perform
 from ...direction.written_clip import WrittenClip, check_amount
+from ..elements import Element
 from .commands import at_speed
 from .flattening import Span, flatten
 from .items import ENDLESS, Bridge, Group, Item, Keyed, Plugged, Timing, Told
-from .plugins import Element
 
 EPSILON = 1e-6
 _STRETCH_SECONDS = 1  # of a cycle that are laid out at a time, when it is not known how long it will go on

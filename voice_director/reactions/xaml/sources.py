@@ -5,9 +5,9 @@ from pathlib import Path
 
 from ...base import limits
 from ...base.typed_text import key_of
+from ..elements import Element
 from .attributes import suggestion
 from .document import locate, read_document
-from .plugins import Element
 
 
 class Sources:

@@ -9,9 +9,9 @@ from ...direction.take import Take, check_count, read_header
 from ...direction.written_clip import WrittenClip, check_clip
 from ...language.grammar.grammar import Grammar
 from ...language.script import parse_script
+from ..elements import Element
 from . import attributes, hanim, interpolators
 from .flattening import keys_of
-from .plugins import Element
 from .reading import HEADER, actor_of, check_element, with_recording
 from .sources import Sources
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from ...base.errors import DirectorError
 from ...language.grammar.grammar import Grammar
+from ...language.grammar.word_pairs import covering_phrases
 from ..sound.audio import RATE, Samples, normalised
 from .engine import Recognition, Word
 from .vosk_model import load_model
@@ -45,7 +46,7 @@ class VoskEngine:
         if len(self.unknown_words) > 0.8 * len(grammar.vocabulary):
             raise DirectorError("this Vosk model knows few of the directions' words; check its language", models[0])
         # Vosk would drop an unknown word and join its neighbours, which teaches it pairs that we do not have.
-        phrases = [run for phrase in grammar.phrases() for run in self._known_runs(phrase)]
+        phrases = [run for phrase in covering_phrases(grammar) for run in self._known_runs(phrase)]
         if self._knows(_UNKNOWN):
             phrases.append(_UNKNOWN)
         self._held = vosk.KaldiRecognizer(self._model, RATE, json.dumps(phrases, ensure_ascii=False))

@@ -7,7 +7,8 @@ from functools import lru_cache
 import numpy as np
 
 from ...base.errors import DirectorError
-from ...maths.clip_filters import smooth, spans
+from ...maths.curves import spans
+from ...maths.filters import smoothed
 
 _RATE = 100  # measures of loudness a second
 _NOTICEABLE = 0.12  # A smaller movement gets no key.
@@ -35,7 +36,7 @@ def _heard(recording: str) -> list[tuple[float, float]]:
     if len(starts) < 10:
         return []
     power = np.add.reduceat((sound**2).mean(axis=1), starts) * _RATE / rate
-    loudness = np.maximum(smooth(np.sqrt(power), 0.04 * _RATE), 0)
+    loudness = np.maximum(smoothed(np.sqrt(power), 0.04 * _RATE, "odd"), 0)
     loud = max(np.percentile(loudness, 95), 0.5 * loudness.max(), 0.003)
     opening = np.clip((loudness / loud - 0.12) / 0.88, 0, None) ** 0.7
     return [((index + 0.5) / _RATE, min(float(opening[index]), 1)) for index in _turning_points(opening)]

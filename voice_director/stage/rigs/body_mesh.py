@@ -9,6 +9,7 @@ from functools import cache
 
 import numpy as np
 
+from ...maths.curves import ease_between
 from ...maths.rotation import X, Y, Z
 from ...motion.skeleton import INDEX, MANNEQUIN
 from ..data.shapes import Shape, ball, loft
@@ -123,17 +124,17 @@ def _middle() -> Iterator[tuple[str, Part]]:
     yield "Collar", Part(loft(_COLLAR, sides=20, steps=1, domes=(0.1, 0.1)), "body", {"Spine2": 0.6, "Neck": 0.4})
     neck = loft(_NECK, steps=3)
     z = neck.points[:, 2]
-    weights = _handed_over({"Spine2": 1}, "Neck", _ease(z, 1.46, 1.51))
-    yield "Neck", Part(neck, "skin", _handed_over(weights, "Head", _ease(z, 1.52, 1.58)))
+    weights = _handed_over({"Spine2": 1}, "Neck", ease_between(z, 1.46, 1.51))
+    yield "Neck", Part(neck, "skin", _handed_over(weights, "Head", ease_between(z, 1.52, 1.58)))
 
 
 def _trunk_weights(shape: Shape) -> Weights:
     x, _, z = shape.points.T
     weights: Weights = {"Hips": 1}
     for joint, low, high in _SPINE:
-        weights = _handed_over(weights, joint, _ease(z, low, high))
+        weights = _handed_over(weights, joint, ease_between(z, low, high))
     for joint, outward in (("LeftShoulder", x), ("RightShoulder", -x)):
-        weights = _handed_over(weights, joint, _ease(outward, 0.03, 0.16) * _ease(z, 1.26, 1.42))
+        weights = _handed_over(weights, joint, ease_between(outward, 0.03, 0.16) * ease_between(z, 1.26, 1.42))
     return weights
 
 
@@ -151,7 +152,10 @@ def _left() -> Iterator[tuple[str, Part]]:
     foot = loft(_FOOT, X, Z, domes=(0.9, 1.2), squareness=2.6)
     foot.points[:, 1] = np.minimum(foot.points[:, 1], MANNEQUIN.heel)
     foot.points[:, 2] = np.maximum(foot.points[:, 2], 0)
-    yield "Foot", Part(foot, "shoes", _handed_over({"Foot": 1}, "ToeBase", _ease(-foot.points[:, 1], 0.11, 0.155)))
+    yield (
+        "Foot",
+        Part(foot, "shoes", _handed_over({"Foot": 1}, "ToeBase", ease_between(-foot.points[:, 1], 0.11, 0.155))),
+    )
 
 
 def _finger(y: float, length: float, curl: float) -> Shape:
@@ -164,8 +168,3 @@ def _finger(y: float, length: float, curl: float) -> Shape:
 
 def _handed_over(weights: Weights, joint: str, share: np.ndarray) -> Weights:
     return {other: weight * (1 - share) for other, weight in weights.items()} | {joint: share}
-
-
-def _ease(values: np.ndarray, low: float, high: float) -> np.ndarray:
-    share = np.clip((values - low) / (high - low), 0, 1)
-    return share * share * (3 - 2 * share)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from ...direction.acts import ActorAct, Direction, Perform, Say, Stop
-from ...direction.written_clip import WrittenClip
-from ..world import Cue
+from ..direction.acts import ActorAct, Direction, Perform, Say, Stop
+from ..direction.written_clip import WrittenClip
+from .world import Cue
 
 SHORTEST_SECONDS = 0.1  # A written clip that is stopped on its first frame would play on.
 

@@ -1,4 +1,4 @@
-"""What an AnimPlugin's handler is given."""
+"""The XML elements that XAML and conversations are read from, and what a conversation is given by its script."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
-from ...base.errors import DirectorError
-from ..world import Reactor
+from ..base.errors import DirectorError
+from .world import Reactor
 
 
 @dataclass(frozen=True)

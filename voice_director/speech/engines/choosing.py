@@ -1,0 +1,30 @@
+"""Which engine is used."""
+
+import threading
+from pathlib import Path
+from typing import Literal
+
+from ...base import files
+from ...base.errors import DirectorError
+from ...language.grammar.grammar import Grammar
+from .engine import Engine
+from .moonshine_engine import MoonshineEngine
+from .vosk_engine import VoskEngine, models_in
+
+Choice = Literal["AUTO", "BUILT_IN", "VOSK"]
+
+_loading = threading.Lock()  # A listener that is started again waits for the load that its forerunner began.
+
+
+def open_engine(grammar: Grammar, model: Path | None = None, choice: Choice = "AUTO") -> Engine:
+    """By default Vosk, with the named model or a fetched one; failing both, the built-in engine.
+
+    Each engine keeps the last model that it loaded, so opening one for another grammar is quick.
+    """
+    folder = model or next(iter(models_in(files.downloads_folder() / "vosk")), None)
+    if choice == "VOSK" and not folder:
+        raise DirectorError(
+            "Vosk has no model; in the preferences, fetch one, name its folder, or choose the built-in engine"
+        )
+    with _loading:
+        return VoskEngine(grammar, folder) if folder and choice != "BUILT_IN" else MoonshineEngine(grammar)
