@@ -1,4 +1,4 @@
-# What you say, a colon, and the directions that it means. docs/own-phrases.md has the rest.
+# What you say, a colon, and the directions that it means. docs/reference/formats.md has the rest.
 skedaddle: run fast
 "(take a breather|have a rest)": sit down then wait five seconds then stand up
 

@@ -1,5 +1,5 @@
 # What can be said in English. The parser and the speech engines are all built from this file.
-# docs/maintainers/grammar.md describes the format.
+# docs/reference/formats.md describes the format.
 language: en
 
 links:

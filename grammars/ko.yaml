@@ -1,5 +1,5 @@
 # What can be said in Korean: a small part of what can in English. It needs a Korean Vosk model.
-# A language model wrote it, and no native speaker has checked it. docs/own-phrases.md describes the format.
+# A language model wrote it, and no native speaker has checked it. docs/reference/formats.md describes the format.
 #
 # Vosk's Korean model lists particles as words of their own, so "왼쪽으로" is written "왼쪽 으로" in `say`, and
 # joined up in `typed`.

@@ -101,7 +101,7 @@ def test_a_refusal_in_the_viewport_leaves_the_take_as_it_was(scene, add_on):
 
 
 def test_the_manual_states_every_limit():
-    manual = (Path(__file__).parents[1] / "docs" / "limits.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[1] / "docs/reference/formats.md").read_text(encoding="utf-8")
     for name, value in vars(limits).items():
         if name.isupper():
             stated = f"{value / 1e6:g} MB" if name.endswith("BYTES") else f"{value:,}"

@@ -5,24 +5,27 @@ from pathlib import Path
 
 import pytest
 
-from tools.write_reference import PAGE, reference, shipped_grammar
+from tools.write_reference import REFERENCE, filled, shipped_grammar
 from voice_director.language.grammar.grammar import load_grammar
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def prose(page):
     return re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
 
 
-def test_the_command_reference_is_not_stale():
-    assert PAGE.read_text(encoding="utf-8") == reference(shipped_grammar()), "run python -m tools.write_reference"
+@pytest.mark.parametrize("name", ["phrases.md", "command-line.md", "formats.md"])
+def test_what_is_generated_is_current(name):
+    page = (REFERENCE / name).read_text(encoding="utf-8")
+    emptied, blocks = re.subn(r"(<!-- generated: .*?\n).*?(<!-- end)", r"\1\2", page, flags=re.DOTALL)
+    assert blocks and page == filled(emptied), "run python -m tools.write_reference"
 
 
 def test_every_example_in_the_reference_can_be_said_and_typed():
     grammar = shipped_grammar()
-    lines = re.findall(r"^## .*\n\n(`.*)", prose(PAGE), re.MULTILINE)
+    lines = re.findall(r"^## .*\n\n(`.*)", prose(REFERENCE / "phrases.md"), re.MULTILINE)
     assert len(lines) == len({rule.group for rule in grammar.book.rules})
     for example in re.findall(r"`(.*?)`", " ".join(lines)):
         assert grammar.parse_spoken(example.removesuffix("…").split()), example
@@ -30,7 +33,7 @@ def test_every_example_in_the_reference_can_be_said_and_typed():
 
 
 def test_every_step_of_the_tutorial_is_a_direction():
-    steps = re.findall(r"^\| `(.*?)`", prose(ROOT / "docs" / "tutorial.md"), re.MULTILINE)
+    steps = re.findall(r"^\| `(.*?)`", prose(ROOT / "docs/guide/first-scene.md").partition("## 1.")[2], re.MULTILINE)
     assert steps
     assert [step for step in steps if not load_grammar().parse_typed(step)] == []
 

@@ -1,4 +1,4 @@
-"""Seeded takes at each frame rate, held to the targets of docs/motion-quality.md as Blender plays them."""
+"""Seeded takes at each frame rate, held to the targets of docs/reference/figures.md as Blender plays them."""
 
 import pytest
 

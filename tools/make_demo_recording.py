@@ -2,7 +2,7 @@
 
     python tools/make_demo_recording.py [--voices DIR] [--out DIR]
 
-Needs `piper-tts`. The voices (240 MB) are downloaded once; docs/hearing.md credits them.
+Needs `piper-tts`. The voices (240 MB) are downloaded once; docs/maintainers/building.md credits them.
 """
 
 import argparse

@@ -3,7 +3,7 @@
     python -m tools.measure_hearing SPEECH [--model VOSK_FOLDER] [--voices PIPER_FOLDER] [--part PART] [--errors]
 
 SPEECH holds words/WORD/SPEAKER_*.flac (Speech Commands), talk/SPEAKER-*.flac (LibriSpeech) and noise/*.flac.
-Needs `flite`, and `piper-tts` for any Piper voices. docs/hearing.md has the method and the figures.
+Needs `flite`, and `piper-tts` for any Piper voices. docs/reference/figures.md has the method and the figures.
 """
 
 import argparse

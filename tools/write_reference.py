@@ -1,49 +1,30 @@
-"""Writes docs/commands.md, the reference of all that can be said, from the grammar.
+"""Fills the manual's generated blocks from the grammar, the verbs, the command's parser and the limits.
 
 python -m tools.write_reference
 """
 
+import argparse
+import inspect
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from hassil import expression as hassil
 
+from voice_director.base import limits
 from voice_director.base.files import written_whole
+from voice_director.cli import command_parser
 from voice_director.direction.acts import Select
 from voice_director.language.grammar.grammar import Grammar, load_grammar
 from voice_director.language.grammar.rules import ACTORS, VERBS, Rule, Rulebook
 from voice_director.language.phrasebook import phrasebook
 from voice_director.reactions.behaviours.library import load_behaviours
 from voice_director.reactions.troupe import Troupe
+from voice_director.verbs.records import all_verbs
+from voice_director.verbs.verb import Verb
 
-PAGE = Path(__file__).parents[1] / "docs" / "commands.md"
-
-_OPENING = """\
-# Command reference
-
-<!-- Written from grammars/en.yaml and behaviours/ by `python -m tools.write_reference`. Do not edit. -->
-
-The same phrases work spoken, typed and in a [script](formats.md). **What Can I Say?** in the sidebar searches them,
-along with [your own](own-phrases.md).
-
-Each topic starts with examples, and then gives every form. `[a]` is optional, `a/b` and `(a b / c)` are choices, and
-`{a, b}` may come in any order. Capitals are explained under [Terms](#terms). Each HERE takes one click on the floor.
-"Him", "her" and "them" all mean the nearest other actor.
-"""
-
-_MEANINGS = {
-    "Travel": "[Moving](acting.md#moving) and [Time](acting.md#time)",
-    "Gestures": "[Live and blocked](acting.md#live-and-blocked)",
-    "Mood and Attention": "[Manners](acting.md#manners) and [Faces and heads](acting.md#faces-and-heads)",
-    "Props": "[Props and partners](acting.md#props-and-partners)",
-    "Partner": "[Props and partners](acting.md#props-and-partners) and [Dialogue](dialogue.md)",
-    "Camera": "[Shots](cameras.md#shots)",
-    "Camera Moves": "[Moves](cameras.md#moves)",
-    "Take": "[Takes](viewport.md#takes), [Rendering](boards.md) and [Baking](baking.md)",
-    "Set and Cast": "[Speak and point](viewport.md#speak-and-point) and [Casting](own-rigs.md#casting)",
-    "Behaviours": "[Behaviours](behaviours.md)",
-}
+REFERENCE = Path(__file__).parents[1] / "docs" / "reference"
+_BLOCK = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 # The grammar's parts and lists that a reader is better off meeting by name. All others are written out in place.
 _PART_TERMS = {
@@ -73,9 +54,9 @@ _LIST_TERMS = {
 }
 # What the scene or the director supplies.
 _OPEN_TERMS = {
-    ACTORS: ("ACTOR", '"character one", "character two" and so on, or the [name](own-phrases.md#names) of a humanoid'),
-    "thing": ("THING", "The [name](own-phrases.md#names) of an object. These can always be said: {known}"),
-    VERBS: ("CLIP", "The word for [a clip of your own](own-clips.md)"),
+    ACTORS: ("ACTOR", '"character one", "character two" and so on, or the name of a humanoid'),
+    "thing": ("THING", "The name of an object. These can always be said: {known}"),
+    VERBS: ("CLIP", "The word for [a clip of your own](../guide/your-own.md#teach-a-clip)"),
     "noun": ("NOUN", "Any noun"),
     "line": ("LINE", "The words to speak, in double quotes if typed"),
 }
@@ -87,8 +68,66 @@ def shipped_grammar() -> Grammar:
     return grammar.extended(Troupe(load_behaviours(), grammar).calls)
 
 
-def reference(grammar: Grammar) -> str:
-    return "\n".join([_OPENING, *_topics(grammar), *_chaining(grammar.book), *_terms(grammar.book)])
+def filled(page: str) -> str:
+    """A page's text, with its generated blocks written afresh."""
+    writers = {"phrases": _phrases, "verbs": _verbs, "commands": _commands, "limits": _limits}
+    return _BLOCK.sub(lambda block: block[1] + "\n".join(["", *writers[block[2]](), block[3]]), page)
+
+
+def _table(*headings: str, rows: Iterable[Iterable[str]]) -> Iterator[str]:
+    yield f"| {' | '.join(headings)} |\n|{'---|' * len(headings)}"
+    yield from ("| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |" for row in rows)
+    yield ""
+
+
+def _verbs() -> Iterator[str]:
+    def traits(verb: Verb) -> tuple[str, ...]:
+        starts = "any" if verb.kind == "posture" else ", ".join(verb.starts_in)
+        return verb.kind, starts, " or ".join(verb.ends_in) or "the same"
+
+    alike: dict[tuple[str, ...], list[str]] = {}
+    for verb in all_verbs().values():
+        alike.setdefault(traits(verb), []).append(verb.name)
+    rows = [(", ".join(names), *shared) for shared, names in alike.items()]
+    yield from _table("Verbs", "Kind", "Posture before", "Posture after", rows=rows)
+
+
+def _commands() -> Iterator[str]:
+    (commands,) = (each for each in command_parser()._actions if isinstance(each, argparse._SubParsersAction))
+    usages, takers = [], dict[tuple[str, str], list[str]]()
+    for name, command in commands.choices.items():
+        inputs = [action for action in command._actions if not action.option_strings]
+        usages.append((f"`{' '.join([name, *map(_value, inputs)])}`", command.description))
+        for action in command._actions:
+            if action.option_strings and action.dest != "help":
+                usage = f"{action.option_strings[0]} {_value(action)}".strip()
+                default = f" (default: {action.default})" if action.choices else ""
+                takers.setdefault((f"`{usage}`", action.help + default), []).append(name)
+    yield from _table("Command", "Does", rows=usages)
+    rows = [(usage, ", ".join(names), meaning) for (usage, meaning), names in takers.items()]
+    yield from _table("Option", "For", "Meaning", rows=rows)
+
+
+def _value(action: argparse.Action) -> str:
+    value = "|".join(action.choices) if action.choices else str(action.metavar or "")
+    return f"[{value}]" if action.nargs == "?" else f"{value}..." if action.nargs == "+" else value
+
+
+def _limits() -> Iterator[str]:
+    """Each run of constants is headed by a comment, and each constant ends in one."""
+    rows = []
+    for heading, lines in re.findall(r"^# (.*)\n((?:\w.*\n)+)", inspect.getsource(limits), re.MULTILINE):
+        stated = []
+        for name, meaning in re.findall(r"^(\w+) = .*  # (.*)", lines, re.MULTILINE):
+            value = getattr(limits, name)
+            stated.append(f"{value / 1e6:g} MB {meaning}" if name.endswith("BYTES") else f"{value:,} {meaning}")
+        rows.append((heading, "; ".join(stated)))
+    yield from _table("What", "At most", rows=rows)
+
+
+def _phrases() -> list[str]:
+    grammar = shipped_grammar()
+    return [*_topics(grammar), *_chaining(grammar.book), *_terms(grammar.book)]
 
 
 def _topics(grammar: Grammar) -> Iterator[str]:
@@ -96,7 +135,6 @@ def _topics(grammar: Grammar) -> Iterator[str]:
     for group, examples in phrasebook(grammar).items():
         yield f"## {group}\n"
         yield ", ".join(f"`{example}`" for example in examples) + "\n"
-        yield f"What they do: {_MEANINGS[group]}.\n"
         yield from (f"- {form}" for rule in book.rules if rule.group == group for form in _forms(book, rule))
         yield ""
 
@@ -137,10 +175,7 @@ def _terms(book: Rulebook) -> Iterator[str]:
     for name, values in book.lists.items():
         if values.limits:
             yield f"| {name} | {values.limits[0]:,} to {values.limits[1]:,} |"
-    yield (
-        '\nSpoken, seconds, metres and steps go up to 99 ("half a second" and "two and a half metres" work too), and'
-        "\nframes from 0 to 2000. [Limits](limits.md) has how long and how large a take may be.\n"
-    )
+    yield ""
 
 
 def _ways(book: Rulebook, part: hassil.Expression) -> list[str]:
@@ -200,5 +235,6 @@ def _bracketed(ways: list[str]) -> str:
 
 
 if __name__ == "__main__":
-    with written_whole(PAGE) as draft:
-        draft.write_text(reference(shipped_grammar()), encoding="utf-8")
+    for path in REFERENCE.glob("*.md"):
+        with written_whole(path) as draft:
+            draft.write_text(filled(path.read_text(encoding="utf-8")), encoding="utf-8")

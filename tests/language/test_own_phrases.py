@@ -10,7 +10,7 @@ from voice_director.language.grammar.grammar import languages, load_grammar
 from voice_director.language.phrasebook import phrasebook
 from voice_director.language.script import parse_script, write_lines
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "own-phrases.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/reference/formats.md").read_text(encoding="utf-8")
 OWN, GERMAN = re.findall(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)
 
 

@@ -140,7 +140,7 @@ def test_every_reference_scene_parses(shared):
 
 
 def test_the_scripts_in_the_manual_parse():
-    manual = (Path(__file__).parents[2] / "docs" / "formats.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/formats.md").read_text(encoding="utf-8")
     script, saved, *others = re.findall(r"```text\n(.*?)```", manual, re.DOTALL)
     assert all(parse_script(other, load_grammar()).directions for other in others)
     assert len(read(script)) == 8

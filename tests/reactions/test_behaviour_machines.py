@@ -146,7 +146,7 @@ def test_the_mirror_reflects_the_visitors_square_within_its_domain(first, then, 
 
 
 def manuals_example():
-    return re.search(r"```yaml\n(.*?)```", (ROOT / "docs/behaviours.md").read_text(encoding="utf-8"), re.S)[1]
+    return re.search(r"```yaml\n(.*?)```", (ROOT / "docs/reference/reactions.md").read_text(encoding="utf-8"), re.S)[1]
 
 
 @pytest.mark.parametrize(

@@ -1,1 +1,1 @@
-"""Authors the built-in clips from key poses and gait figures. See docs/maintainers/motion.md."""
+"""Authors the built-in clips from key poses and gait figures. See docs/maintainers/verbs.md."""

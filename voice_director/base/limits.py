@@ -1,50 +1,61 @@
-"""How much of each thing is accepted. All are well above real use, and docs/limits.md states them."""
+"""How much of each thing is accepted. All are well above real use.
 
-SCRIPT_BYTES = 2_000_000  # and of a recording's clicks
-SETTINGS_BYTES = 200_000  # of a grammar, phrases, a catalogue or a clip's settings
-LINE_CHARACTERS = 20_000  # on one line of a script
-SENTENCE_WORDS = 1000  # in one chain of directions
-SPEECH_CHARACTERS = 2000  # in one line that an actor says
-DIRECTIONS = 10_000  # in a take; and clicks in a recording
+The comments are the table in docs/reference/formats.md: run `python -m tools.write_reference` after a change.
+"""
 
-TAKE_SECONDS = 3600
-TAKE_FRAMES = 216_000  # an hour at 60 frames a second
-ACTOR_FRAMES = 1_000_000  # a take's frames times its actors, which is what memory follows
-LAST_FRAME = 1_048_574  # Blender's own
-METRES = 10_000  # from the origin, along each axis
-ACTORS = 100
-PIECES = 2000  # boxes, furniture and props that a take places
+# A take
+TAKE_SECONDS = 3600  # seconds
+TAKE_FRAMES = 216_000  # frames
+ACTOR_FRAMES = 1_000_000  # frames times actors, which is what memory follows
+LAST_FRAME = 1_048_574  # as its last frame, which is Blender's own limit
+DIRECTIONS = 10_000  # directions, or clicks in a recording
+ACTORS = 100  # directed actors
+PIECES = 2000  # boxes, furniture and props that it places
+METRES = 10_000  # metres from the origin, along each axis
+SPEECH_CHARACTERS = 2000  # characters in a spoken line
 
-PHRASES = 500  # rules, phrases and synonyms in one file
-PHRASE_DIRECTIONS = 50  # that one phrase gives
-PHRASE_DEPTH = 10  # of phrases that use phrases
-TEMPLATE_WORDS = 100  # on the longest way through a template
-TEMPLATE_DEPTH = 20  # of its brackets and parts
-TEMPLATE_SIZE = 5000  # its choices, or its pieces once every part is written out
-LIST_NUMBERS = 2000  # that one list of a grammar spells out
+# A script
+SCRIPT_BYTES = 2_000_000  # a file, also of clicks
+LINE_CHARACTERS = 20_000  # characters on a line
+SENTENCE_WORDS = 1000  # words in a chain of directions
 
-JOINTS = 1000  # in a BVH file
-FRAMES = 200_000  # in a BVH file
+# Written clips
+WRITTEN_CLIPS = 1000  # clips in a take
+WRITTEN_KEYS = 14_000  # keys in all, so that the take still fits in a script
+VERB_CHARACTERS = 100  # characters in a name
 
-XAML_BYTES = 8_000_000  # of one file
-XAML_FILES = 200  # that one script reads
-XAML_DEPTH = 60  # of elements, counted through imports
-XAML_ITEMS = 50_000  # once imports are written out; and times that items start, once loops are
+# Phrases and grammars
+SETTINGS_BYTES = 200_000  # a file, also of a catalogue, clip settings or a behaviour
+PHRASES = 500  # rules, phrases and synonyms
+PHRASE_DIRECTIONS = 50  # directions from one phrase
+PHRASE_DEPTH = 10  # levels of phrases that use phrases
+TEMPLATE_WORDS = 100  # words on the longest way through a template
+TEMPLATE_DEPTH = 20  # levels of its brackets and parts
+TEMPLATE_SIZE = 5000  # choices or pieces in it, with its parts written out
+LIST_NUMBERS = 2000  # numbers in a list
 
-EXPRESSION_PIECES = 100  # names, values and signs in one cond or expr of a conversation
-ANSWER_WORDS = 20  # in one answer that a field lists
-CONVERSATION_DEPTH = 20  # of XAML files that each go on to the next from a conversation
+# BVH
+JOINTS = 1000  # joints
+FRAMES = 200_000  # frames
 
-WRITTEN_CLIPS = 1000  # in a take's header
-WRITTEN_KEYS = 14_000  # in all of them, so that the take stays within SCRIPT_BYTES
-VERB_CHARACTERS = 100  # of a written clip's name
-IDLE_JUMPS = 100  # that a conversation makes in a row, with nothing said, done or asked
+# XAML
+XAML_BYTES = 8_000_000  # a file
+XAML_FILES = 200  # files for one script
+XAML_DEPTH = 60  # levels of elements, counted through imports
+XAML_ITEMS = 50_000  # items, with imports and loops written out
 
-BEHAVIOUR_STATES = 200  # in one file; and its values
-BEHAVIOUR_ENTRIES = 2000  # its formulas, directions and transitions together
-FORMULA_CHARACTERS = 2000
-FORMULA_DEPTH = 40  # of brackets and operators
-VALUE_ITEMS = 500  # in one list, counting those of the lists inside it
-FORMULA_WORK = 100_000  # steps that one behaviour's formulas may take in a tick
-GAME_SQUARES = 9  # still free, when a best move is asked for
-FORM_ITEMS = 500  # in one form of a conversation; and forms in a file
+# A conversation
+FORM_ITEMS = 500  # forms in a file, or items in a form
+ANSWER_WORDS = 20  # words in a listed answer
+EXPRESSION_PIECES = 100  # names, values and signs in an expression
+CONVERSATION_DEPTH = 20  # XAML files that each go on to the next
+IDLE_JUMPS = 100  # jumps in a row with nothing said, done or asked
+
+# A behaviour
+BEHAVIOUR_STATES = 200  # states, or values
+BEHAVIOUR_ENTRIES = 2000  # formulas, directions and transitions together
+FORMULA_CHARACTERS = 2000  # characters in a formula
+FORMULA_DEPTH = 40  # levels of its brackets and operators
+FORMULA_WORK = 100_000  # steps of formulas in a tick
+VALUE_ITEMS = 500  # items in a list, with those of the lists inside it
+GAME_SQUARES = 9  # free squares when a best move is asked for

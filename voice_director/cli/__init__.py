@@ -12,7 +12,7 @@ from . import fetching, reading, running
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = vars(_parser().parse_args(arguments))
+    options = vars(command_parser().parse_args(arguments))
     try:
         options.pop("command")(**options)
     except DirectorError as error:
@@ -26,7 +26,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _parser() -> argparse.ArgumentParser:
+def command_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("voice-director", description="Direct character animation in Blender by voice.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     shared = {

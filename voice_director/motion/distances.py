@@ -1,7 +1,7 @@
 """How unlike two stretches of motion are, by the three posture distances of the motion-graph literature.
 
 Each takes a clip with the samples of one window (window,), and another with those of many (candidates, window), and
-gives a distance for each candidate. docs/motion-quality.md compares them.
+gives a distance for each candidate. docs/reference/figures.md compares them.
 """
 
 from collections.abc import Callable
