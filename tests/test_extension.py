@@ -48,7 +48,7 @@ bpy.ops.extensions.package_install_files(filepath=archive, repo="user_default", 
 sys.path.sort(key=lambda folder: "extensions" not in folder)  # A real Blender has no other copy of the libraries.
 seen["loaded"] = [library for library in [*libraries, "sounddevice"] if library in sys.modules]
 seen["enabled"] = traces()
-seen["folders"] = [str(ours("ui.preferences").lines_folder()), str(ours("base.files").GRAMMARS)]
+seen["folders"] = [str(ours("app.state.preferences").lines_folder()), str(ours("base.files").GRAMMARS)]
 seen["libraries"] = [importlib.import_module(library).__file__ for library in libraries]
 seen["engine"] = ours("speech.engines.choosing").open_engine(ours("language.grammar.grammar").load_grammar()).name
 bpy.ops.voice_director.direct(text="walk to here (2, 0)")

@@ -9,11 +9,11 @@ import pytest
 import soundfile
 from PIL import Image
 
+from voice_director.app.directing.editing import export_take
 from voice_director.base import files
 from voice_director.base.errors import DirectorError
 from voice_director.stage.data import blend_file, compat
 from voice_director.stage.rendering import movie, stills
-from voice_director.ui.editing import export_take
 
 NOISE = np.random.default_rng(0).uniform(-1, 1, 16000).astype(np.float32)
 

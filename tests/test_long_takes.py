@@ -6,12 +6,12 @@ import pytest
 
 from tests.takes import planner_for
 from tests.test_limits import HOUR, refused
+from voice_director.app import viewports
+from voice_director.app.state.status import status
+from voice_director.app.take.playback import playback
 from voice_director.base import limits
 from voice_director.base.errors import DirectorError
 from voice_director.stage.data import take_texts
-from voice_director.ui import viewports
-from voice_director.ui.status import status
-from voice_director.ui.transport import transport
 from voice_director.world.scenery import Prop, Scenery, Thing
 
 FAR = Scenery(things=(Thing("Moon", np.full((1, 3, 3), 1e30)),), props=(Prop("Cup", (0, 1e30, 0), 0.1),))
@@ -56,9 +56,9 @@ def test_a_live_walk_left_running_is_cut_at_the_limit(scene, add_on, monkeypatch
     monkeypatch.setattr(viewports, "is_playing", lambda scene: True)
     monkeypatch.setattr(viewports, "push_undo", lambda scene, message: None)
     monkeypatch.setattr(viewports, "set_playing", lambda scene, playing: None)
-    transport.roll(scene)
+    playback().roll(scene)
     for frame in range(1, 500, 17):
         scene.frame_set(frame)
-        if not transport.tick():
+        if not playback().tick():
             break
-    assert take_texts.current(scene).as_string().endswith("@0 walk\n@5 cut\n") and "limit" in str(status.messages)
+    assert take_texts.current(scene).as_string().endswith("@0 walk\n@5 cut\n") and "limit" in str(status().messages)

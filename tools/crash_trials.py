@@ -75,13 +75,14 @@ def _direct(seed: int) -> None:
     import numpy as np
 
     import voice_director
+    from voice_director.app.journal.keeping import journal
+    from voice_director.app.state import preferences
     from voice_director.speech.sound.audio import write_flac
-    from voice_director.ui import preferences, recovery
-    from voice_director.ui.journal import journal
+    from voice_director.ui import recovery
 
     bpy.ops.wm.read_factory_settings(use_empty=True)
     voice_director.register()
-    journal.is_on = True
+    journal().is_on = True
     recovery.look_for_offers()
     if recovery.offers:
         bpy.ops.voice_director.recover()
@@ -89,7 +90,7 @@ def _direct(seed: int) -> None:
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     scene, chance = bpy.context.scene, random.Random(seed)
     scene.collection.objects.link(bpy.data.objects.new("Unsaved Set", None))
-    journal.copy_file(scene)  # as pressing Listen does
+    journal().copy_file(scene)  # as pressing Listen does
     for number in count():
         phrase = chance.choice(_PHRASES)
         if number % 3 == 1:

@@ -11,6 +11,8 @@ import bpy
 import pytest
 
 from tests.playback import watch
+from voice_director.app.state.status import status
+from voice_director.app.take.follow_edits import catch_up
 from voice_director.base import files
 from voice_director.base.errors import DirectorError
 from voice_director.direction import acts
@@ -24,8 +26,6 @@ from voice_director.motion.skeleton import MANNEQUIN
 from voice_director.speech.clicks import Click, read_clicks
 from voice_director.stage.data import take_texts
 from voice_director.stage.data.compat import strips_of
-from voice_director.ui import watch as watcher
-from voice_director.ui.status import status
 
 HERE = Path(__file__).parent
 NEWER = "format 2, newer than format 1"
@@ -78,8 +78,8 @@ def test_a_stored_scene_opens_and_is_directed_further(add_on, tmp_path):
 def test_a_scene_whose_take_is_in_a_newer_format_is_left_untouched(add_on, tmp_path):
     text = take_texts.current(scene := opened(tmp_path))
     text.from_string(newer := text.as_string().replace("take: 1", "take: 2") + "levitate\n")
-    watcher.catch_up(scene)
-    assert NEWER in str(status.messages)
+    catch_up(scene)
+    assert NEWER in str(status().messages)
     for said in ("walk", "scratch that", "reset", "take one", "take two", "make that two seconds", "action"):
         with pytest.raises(RuntimeError, match=f"Take 1, line 1: .*{NEWER}"):
             bpy.ops.voice_director.direct(text=said)

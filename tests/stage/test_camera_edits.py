@@ -5,10 +5,10 @@ import pytest
 
 import voice_director
 from tests.stage.test_cameras import shot
+from voice_director.app.state.status import status
+from voice_director.app.take.follow_edits import catch_up
 from voice_director.stage.cameras.shot_cameras import camera_at, stage_shots
 from voice_director.stage.data import compat
-from voice_director.ui import watch
-from voice_director.ui.status import status
 
 TWO, THREE = [shot(1, 0), shot(2, 60, moving=True)], [shot(1, 0), shot(2, 30), shot(3, 60)]
 
@@ -110,13 +110,13 @@ def test_in_the_viewport_it_is_said_once_and_deleting_gives_ours_back(scene):
         direct(text="@0 wave")
         lens, scene.camera.data.lens = scene.camera.data.lens, 123
         direct(text="@1 nod")
-        assert "as you left it" in status.messages[-1].text
+        assert "as you left it" in status().messages[-1].text
         direct(text="@2 bow")
-        assert not status.messages and scene.camera.data.lens == 123
+        assert not status().messages and scene.camera.data.lens == 123
         for thing in scene.objects:
             thing.select_set(thing == scene.camera)
         bpy.ops.object.delete()
-        watch.catch_up(scene)
+        catch_up(scene)
         assert scene.camera.name == "Shot 1" and scene.camera.data.lens == pytest.approx(lens, rel=0.5)
     finally:
         voice_director.unregister()

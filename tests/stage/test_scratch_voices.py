@@ -10,13 +10,14 @@ import soundfile
 
 import voice_director
 from voice_director import cli
+from voice_director.app import viewports, voicing
+from voice_director.app.state.status import status
+from voice_director.app.take.follow_edits import catch_up
 from voice_director.base import files
 from voice_director.base.errors import DirectorError
 from voice_director.downloads import fetch
 from voice_director.speech.voices import STOCK
 from voice_director.stage.data import take_texts
-from voice_director.ui import viewports, voicing, watch
-from voice_director.ui.status import status
 
 NAME = f"{STOCK[0]}.onnx"
 USUAL = files.downloads_folder() / "voices"
@@ -48,7 +49,7 @@ def voices(scene, one_voice, monkeypatch):
 
     def have(any_voice):
         folder = one_voice if any_voice else None
-        monkeypatch.setattr(voice_director.ui.preferences, "voices_folder", lambda: folder)
+        monkeypatch.setattr(voice_director.app.state.preferences, "voices_folder", lambda: folder)
 
     voice_director.register()
     have(True)
@@ -61,13 +62,13 @@ def direct(text):
 
 
 def timing():
-    return [(line.text, line.start, line.end, bool(line.recording)) for line in status.plan.lines]
+    return [(line.text, line.start, line.end, bool(line.recording)) for line in status().plan.lines]
 
 
 def retype(old, new):
     text = take_texts.current(bpy.context.scene)
     text.from_string(text.as_string().replace(old, new))
-    watch.catch_up(bpy.context.scene)
+    catch_up(bpy.context.scene)
 
 
 def pitch(path):
@@ -78,7 +79,7 @@ def pitch(path):
 
 def test_actors_who_share_a_voice_sound_different_and_keep_their_own(voices):
     direct('Say "Hello." Character two. Say "Hello." Character one. Say "Hello." Action.')
-    first, second, third = sorted(status.plan.lines, key=lambda line: line.actor)
+    first, second, third = sorted(status().plan.lines, key=lambda line: line.actor)
     assert first.actor == second.actor and first.recording == second.recording
     assert abs(pitch(third.recording) / pitch(first.recording) - 1) > 0.06
     assert (third.end - third.start) / 24 == pytest.approx(soundfile.info(third.recording).duration, abs=0.05)
@@ -102,26 +103,26 @@ def test_timing_is_the_same_with_voices_gained_or_lost(voices, downloads, tmp_pa
     retype("a remark", "another")
     assert timing() == before
     retype('@3 say "Hello."', '@3 say "Bye."')
-    assert not status.plan.lines[1].recording and "caption" in status.messages[-1].text
+    assert not status().plan.lines[1].recording and "caption" in status().messages[-1].text
 
 
 def test_edited_words_get_new_sound_but_a_recording_stays(voices, tmp_path):
     soundfile.write(tmp_path / "mine.flac", np.zeros(8000), 8000)
     direct(f'@0 say "Hello."\n@3 say "Mine." [{tmp_path / "mine.flac"}]')
-    old, mine = (line.recording for line in status.plan.lines)
+    old, mine = (line.recording for line in status().plan.lines)
     retype('"Mine."', '"Still mine."\t')
     retype('@0 say "Hello."', '@6 Say “Hello.”  # my remark\n@0 say "Bye."')
-    bye, recorded, hello = (line.recording for line in status.plan.lines)
+    bye, recorded, hello = (line.recording for line in status().plan.lines)
     assert bye not in (old, None) and recorded == mine and hello == old
     assert f"@6 Say “Hello.” [{Path(old).name}]  # my remark" in take_texts.current(bpy.context.scene).as_string()
     bpy.ops.voice_director.edit_direction(index=1, text='@0 say "Hello."')
-    assert status.plan.lines[0].recording == old and len(bpy.data.sounds) <= 3
+    assert status().plan.lines[0].recording == old and len(bpy.data.sounds) <= 3
 
 
 def test_what_no_voice_can_say_is_a_caption(voices):
     direct('Say "你好". Say "?!…". Say "Привет". Say "😀".')
-    assert [line.recording for line in status.plan.lines] == [None] * 4
-    assert ["caption" in message.text for message in status.messages] == [True] * 4
+    assert [line.recording for line in status().plan.lines] == [None] * 4
+    assert ["caption" in message.text for message in status().messages] == [True] * 4
 
 
 def test_in_a_window_the_sound_is_made_aside_and_what_is_typed_stays_in_order(voices, monkeypatch):
@@ -132,7 +133,7 @@ def test_in_a_window_the_sound_is_made_aside_and_what_is_typed_stays_in_order(vo
     assert take_texts.current(bpy.context.scene) is None
     voicing._waiting[0][0].join()
     assert voicing._follow() is None
-    assert status.plan.lines[0].recording and status.wordings[1].endswith("wave")
+    assert status().plan.lines[0].recording and status().wordings[1].endswith("wave")
 
 
 def test_the_command_line_voices_a_script_but_not_a_saved_takes_captions(scene, one_voice, tmp_path, capsys):

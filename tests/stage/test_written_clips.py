@@ -11,6 +11,8 @@ from mathutils import Quaternion
 from tests.stage.test_own_rigs import NAME, own, with_twist_bones
 from tests.takes import built_in
 from voice_director.app.production import Production
+from voice_director.app.state.status import status
+from voice_director.app.take.open_take import open_take
 from voice_director.base.errors import DirectorError
 from voice_director.direction import written_clip
 from voice_director.direction.acts import Direction, Perform, Stop
@@ -24,8 +26,6 @@ from voice_director.stage.data import take_texts
 from voice_director.stage.data.blend_file import open_scene, save_scene
 from voice_director.stage.rigs.rig import Rig
 from voice_director.stage.set.survey import survey
-from voice_director.ui.book import book
-from voice_director.ui.status import status
 
 SAMPLE = read_script(Path(__file__).parents[1] / "formats" / "take-1-clips.txt")
 HEADER = "".join(line for line in SAMPLE.splitlines(keepends=True) if line.startswith("#!"))
@@ -152,16 +152,16 @@ def test_clips_join_a_take_that_is_under_way(scene, add_on):
     nod = WrittenClip("tip", 0.5, turns=(("Head", ((0, 0.9, 0.3, 0, 0),)),))
     bpy.ops.voice_director.direct(text="@0 walk to here (0, -2)")
     given = parse_script("@1 walk to here (2, -2) #! from: patrol", load_grammar()).directions
-    book.add(scene, [*given, Direction(Perform("tip"), at=1, source="patrol")], lambda _: None, clips=[nod])
-    assert status.wordings[-1] == "@1 tip"
+    open_take().add(scene, [*given, Direction(Perform("tip"), at=1, source="patrol")], lambda _: None, clips=[nod])
+    assert status().wordings[-1] == "@1 tip"
     assert [thing.name for thing in bpy.data.collections["Marks"].objects] == ["Mark 1"]
     script, (live, _) = take_texts.current(scene).as_string(), seen(scene, range(0, 60, 6))
     with pytest.raises(DirectorError, match='another clip "tip"'):
-        book.add(scene, [], lambda _: None, clips=[replace(nod, seconds=1)])
-    book.rewrite(scene, script, None)
-    assert book.production(scene).take.written == (nod,)
+        open_take().add(scene, [], lambda _: None, clips=[replace(nod, seconds=1)])
+    open_take().rewrite(scene, script, None)
+    assert open_take().production(scene).take.written == (nod,)
     assert all(
         np.allclose(live[joint], again, atol=1e-5) for joint, again in next(seen(scene, range(0, 60, 6))).items()
     )
     bpy.ops.voice_director.direct(text="undo")
-    assert not book.production(scene).take.directions
+    assert not open_take().production(scene).take.directions

@@ -3,9 +3,9 @@ import numpy as np
 import pytest
 
 from tests.playback import watch
+from voice_director.app.state.status import status
 from voice_director.stage.data.compat import curves_of
 from voice_director.stage.keying.key_edits import is_edited
-from voice_director.ui.status import status
 
 ops, ONE = bpy.ops.voice_director, "Character One"
 
@@ -13,9 +13,9 @@ pytestmark = pytest.mark.usefixtures("add_on")
 
 
 def direct(text):
-    status.messages.clear()
+    status().messages.clear()
     assert ops.direct(text=text) == {"FINISHED"}
-    return str(list(status.messages))
+    return str(list(status().messages))
 
 
 def track(name):

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from tests.playback import watch
+from voice_director.app.state.status import status
 from voice_director.stage.data import take_texts
 from voice_director.stage.keying.strip_edits import has_edits
 from voice_director.stage.rigs.bone_mapping import bones_of
 from voice_director.stage.rigs.mannequin import make_mannequin
-from voice_director.ui.status import status
 
 ops = bpy.ops.voice_director
 
@@ -43,18 +43,18 @@ def test_roles_land_on_the_scenes_characters_and_can_be_recast(scene):
     assert '#! cast: "Character One" "Squire"' in take_texts.current(scene).as_string()
     squire.name = "Page"
     ops.direct(text="wave")
-    assert status.casting == {"Character One": "Page", "Character Two": "Knight"}
+    assert status().casting == {"Character One": "Page", "Character Two": "Knight"}
 
 
 def test_a_newcomer_takes_a_mannequins_role_only_when_cast(scene):
     ops.direct(text="Wave. Action.")
     bpy.context.view_layer.objects.active = character(scene, "Knight", 2)
     ops.direct(text="side view")
-    assert list(status.plan.actors) == ["Character One"]
+    assert list(status().plan.actors) == ["Character One"]
     ops.cast(role="character one")
     assert armatures(scene) == ["Knight"]
     ops.direct(text="cast character one as character one")
-    assert list(status.plan.actors) == ["Character One"]
+    assert list(status().plan.actors) == ["Character One"]
 
 
 def test_an_unrecognised_armature_says_why_and_can_be_mapped_by_hand(scene):
@@ -75,7 +75,7 @@ def test_an_unrecognised_armature_says_why_and_can_be_mapped_by_hand(scene):
         if joint != "LeftShoulder" and joint != "Spine2":
             ops.map_bone(joint=joint, bone=name)
     ops.direct(text="Knight. Wave. Action.")
-    assert list(status.plan.actors) == ["Knight"]
+    assert list(status().plan.actors) == ["Knight"]
 
 
 def test_a_correction_on_a_library_override_is_saved(scene, tmp_path):

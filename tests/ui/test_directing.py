@@ -8,11 +8,11 @@ import pytest
 import soundfile
 
 from tests.playback import watch
+from voice_director.app.state.scene_flags import is_recording, mode
+from voice_director.app.state.status import status
+from voice_director.app.take.follow_edits import catch_up
 from voice_director.stage.data import take_texts
 from voice_director.stage.data.compat import strips_of
-from voice_director.ui import watch as watcher
-from voice_director.ui.mode import is_recording, mode
-from voice_director.ui.status import status
 
 ONE, TWO = "Character One", "Character Two"
 
@@ -56,14 +56,14 @@ def test_the_opening_shot_is_the_same_live_and_played_again(scene):
     direct("walk", frame=1)
     live = watch(scene, [1, 30])["camera"]
     take_texts.current(scene).write("# again\n")
-    watcher.catch_up(scene)
+    catch_up(scene)
     assert np.allclose(watch(scene, [1, 30])["camera"], live, atol=1e-3)
 
 
 def test_a_mark_while_nothing_plays_blocks_until_action(scene):
     direct("walk to here (2, -3)")
     direct("then sit down")
-    assert mode(scene) == "Block" and status.plan.beats[0].start == 0
+    assert mode(scene) == "Block" and status().plan.beats[0].start == 0
     direct("action")
     direct("stand up")
     assert take()[:3] == ["walk to here (2, -3)", "then sit down", "action"] and take()[3].startswith("@")
@@ -96,7 +96,7 @@ def test_a_direction_that_fails_changes_nothing(scene):
     ):
         with pytest.raises(RuntimeError, match=cause):
             direct(text)
-        assert (take(), inventory()) == before and status.messages[-1].tone == "error"
+        assert (take(), inventory()) == before and status().messages[-1].tone == "error"
 
 
 def test_cut_ends_a_continuing_action_at_the_playhead(scene):
@@ -134,7 +134,7 @@ def test_dragging_a_mark_or_a_box_moves_the_animation(scene):
     direct("Draw box (3, -3) (5, -2). Walk to here (0, -6). Action.")
     scene.objects["Mark 1"].location.y = -7
     scene.objects["Box 1"].location.x = 0
-    watcher.catch_up(scene)
+    catch_up(scene)
     assert take()[:2] == ["draw box (-1, -3) (1, -2)", "walk to here (0, -7)"]
     assert ends_at() == pytest.approx([0, -7], abs=0.05) and abs(watch(scene)[ONE, "Hips"][:, 0]).max() > 1.3
 
@@ -145,7 +145,7 @@ def test_moving_an_obstacle_of_the_users_moves_the_route(scene):
     obstacles.objects.link(cube := bpy.context.object)
     direct("Walk to here (0, -6). Action.")
     cube.location.x = 0
-    watcher.catch_up(scene)
+    catch_up(scene)
     assert abs(watch(scene)[ONE, "Hips"][:, 0]).max() > 1.3
 
 
@@ -153,11 +153,11 @@ def test_the_text_is_followed_as_it_is_edited_and_its_comments_are_kept(scene):
     direct("Walk to here (0, -6). Action.")
     text = take_texts.current(scene)
     text.from_string("# Opening\nWalk to hree (1, -2).")
-    watcher.catch_up(scene)
-    assert "line 2" in status.messages[-1].text and ends_at() == pytest.approx([0, -6], abs=0.05)
+    catch_up(scene)
+    assert "line 2" in status().messages[-1].text and ends_at() == pytest.approx([0, -6], abs=0.05)
     text.from_string("# Opening\nWalk to here (1, -2).  # the door\nAction.")
-    watcher.catch_up(scene)
-    assert ends_at() == pytest.approx([1, -2], abs=0.05) and not status.messages
+    catch_up(scene)
+    assert ends_at() == pytest.approx([1, -2], abs=0.05) and not status().messages
     direct("applaud", frame=97)
     bpy.ops.voice_director.edit_direction(index=2, text="@4 sit down")
     assert take() == ["# Opening", "Walk to here (1, -2).  # the door", "Action.", "@4 sit down"]
@@ -181,7 +181,7 @@ def test_a_line_keeps_its_sound_through_a_new_caption_another_take_and_another_m
     bpy.ops.voice_director.export_take(filepath=str(tmp_path / "out" / "take.txt"))
     bpy.ops.wm.read_factory_settings(use_empty=True)
     bpy.ops.voice_director.import_take(filepath=str(tmp_path / "out" / "take.txt"))
-    assert status.plan.lines[0].end == 48 and len(bpy.data.sounds) == 1
+    assert status().plan.lines[0].end == 48 and len(bpy.data.sounds) == 1
 
 
 def test_directing_goes_on_in_a_file_that_is_opened_again(scene, tmp_path):
@@ -197,7 +197,7 @@ def test_directing_goes_on_in_a_file_that_is_opened_again(scene, tmp_path):
 def test_the_default_cube_is_hidden_rather_than_walked_out_of():
     bpy.ops.wm.read_homefile(use_factory_startup=True)
     direct("walk")
-    assert bpy.data.objects["Cube"].hide_render and "cube" in status.messages[-1].text
+    assert bpy.data.objects["Cube"].hide_render and "cube" in status().messages[-1].text
 
 
 def test_taking_back_the_start_or_end_of_a_recording_shows(scene):
@@ -212,9 +212,9 @@ def test_taking_back_the_start_or_end_of_a_recording_shows(scene):
 
 def test_a_note_on_the_blocked_queue_is_told_once():
     direct("walk to here (0, -3) and pick it up")
-    assert "a ball is put there" in status.messages[-1].text
+    assert "a ball is put there" in status().messages[-1].text
     direct("then run to here (3, -3)")
-    assert not status.messages
+    assert not status().messages
 
 
 def test_a_box_stays_selected_when_it_has_been_moved(scene):
@@ -222,14 +222,14 @@ def test_a_box_stays_selected_when_it_has_been_moved(scene):
     bpy.context.view_layer.objects.active = box = scene.objects["Box 1"]
     box.select_set(True)
     box.location.x = 0
-    watcher.catch_up(scene)
+    catch_up(scene)
     assert bpy.context.object.name == "Box 1" and bpy.context.object.select_get()
 
 
 def test_the_last_beat_is_retimed_by_voice(scene):
     direct("walk to here (0, -4)")
     direct("make that six seconds")
-    assert take() == ["walk to here in 6 seconds (0, -4)"] and status.plan.beats[0].end == pytest.approx(144, abs=8)
+    assert take() == ["walk to here in 6 seconds (0, -4)"] and status().plan.beats[0].end == pytest.approx(144, abs=8)
 
 
 def test_a_thing_added_or_moved_since_the_take_began_can_be_named(scene):
@@ -239,5 +239,5 @@ def test_a_thing_added_or_moved_since_the_take_began_can_be_named(scene):
     direct("Walk to the spot. Action.")
     assert ends_at() == pytest.approx([2, -2], abs=0.05)
     spot.location.x = -1
-    watcher.catch_up(scene)
+    catch_up(scene)
     assert ends_at() == pytest.approx([-1, -2], abs=0.05)

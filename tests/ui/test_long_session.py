@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 import soundfile
 
-from voice_director.ui import preferences
-from voice_director.ui.status import status
+from voice_director.app.state import preferences
+from voice_director.app.state.status import status
 
 pytestmark = pytest.mark.usefixtures("add_on")
 
@@ -50,7 +50,7 @@ def session(number, directions, seed=0):
             if dice.random() < 0.3:
                 direct("scratch that")
             assert not orphans()
-        index = next(index for index, wording in enumerate(status.wordings) if "Hello" in wording)
+        index = next(index for index, wording in enumerate(status().wordings) if "Hello" in wording)
         bpy.ops.voice_director.edit_direction(index=index, text=line(f"again-{number}", 7))
         assert not orphans()
     assert len(bpy.data.sounds) == 1

@@ -9,11 +9,11 @@ import pytest
 import soundfile
 
 from tests.playback import watch
+from voice_director.app.state.status import status
+from voice_director.app.take.follow_edits import catch_up
 from voice_director.stage.data import take_texts
 from voice_director.stage.data.compat import strips_of
 from voice_director.stage.rigs.mannequin import make_mannequin
-from voice_director.ui.status import status
-from voice_director.ui.watch import catch_up
 
 pytestmark = pytest.mark.usefixtures("add_on")
 LEAD, SECOND = (0, -2), (2, -1)
@@ -42,7 +42,7 @@ def reopened(path):
     bpy.ops.wm.save_as_mainfile(filepath=str(path / "scene.blend"))
     bpy.ops.wm.open_mainfile(filepath=str(path / "scene.blend"))
     catch_up(bpy.context.scene)
-    assert [message.text for message in status.messages if message.kind == "error"] == []
+    assert [message.text for message in status().messages if message.kind == "error"] == []
     return bpy.context.scene
 
 
@@ -178,4 +178,4 @@ def test_the_file_can_be_moved_away_from_its_recordings(scene, tmp_path):
     bpy.ops.wm.open_mainfile(filepath=str(moved))
     direct("Wave. Action.")
     (sound,) = (strip.sound for strip in strips_of(bpy.context.scene.sequence_editor) if strip.type == "SOUND")
-    assert sound.packed_file and status.plan.lines[0].end == 48 and stands_at("Character One", LEAD)
+    assert sound.packed_file and status().plan.lines[0].end == 48 and stands_at("Character One", LEAD)

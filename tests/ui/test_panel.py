@@ -8,14 +8,16 @@ import numpy as np
 import pytest
 
 import voice_director
+from voice_director.app.state.status import Message, status
 from voice_director.base.files import GRAMMARS
 from voice_director.language.button_forms import forms
 from voice_director.language.grammar.grammar import load_grammar
 from voice_director.language.phrasebook import phrasebook
 from voice_director.language.script import parse_script
 from voice_director.stage.data import take_texts
-from voice_director.ui import buttons, fitting, heads_up, overlay, panel, take_list
-from voice_director.ui.status import Message, status
+from voice_director.ui.directing import panel, take_list
+from voice_director.ui.viewport import heads_up, overlay
+from voice_director.ui.widgets import buttons, text_fitting
 
 GRAMMAR = load_grammar(["Knight", "Door.001", "Walk"], ["salute", "bow low"])
 FORMS = forms(GRAMMAR)
@@ -67,7 +69,7 @@ def manager(scene):
     voice_director.register()
     yield bpy.context.window_manager
     voice_director.unregister()
-    vars(status).update(vars(type(status)()))
+    vars(status()).update(vars(type(status())()))
 
 
 def read(phrase, marks):
@@ -96,7 +98,7 @@ def test_every_value_of_every_parameter_reads_back(form):
 
 @pytest.mark.parametrize("width", [160, 280, 600])
 def test_every_rule_has_a_button_of_its_own(manager, width):
-    status.grammar = GRAMMAR
+    status().grammar = GRAMMAR
     calls = drawn(panel.VOICE_DIRECTOR_PT_directions, width=width)
     phrases = [call.phrase for call in calls if hasattr(call, "phrase")]
     dialogs = {call.rule for call in calls if hasattr(call, "rule")}
@@ -131,28 +133,28 @@ def test_the_phrasebook_finds_other_ways_to_say_things():
 
 @pytest.mark.parametrize("microphone", ["off", "starting", "listening", "held", "asleep", "line", "deaf"])
 def test_drawing_changes_nothing_and_offers_only_real_phrases(manager, microphone):
-    status.microphone = microphone
+    status().microphone = microphone
     calls = drawn(*PANELS, *MENUS)
     assert all(load_grammar().parse_spoken(call.phrase.split()) for call in calls if hasattr(call, "phrase"))
     assert any(call.args == ("voice_director.end_line",) for call in calls) == (microphone == "line")
-    assert not (bpy.data.objects or bpy.data.texts or bpy.context.scene.keys() or status.plan)
+    assert not (bpy.data.objects or bpy.data.texts or bpy.context.scene.keys() or status().plan)
 
 
 def test_a_long_message_is_wrapped_whole(manager):
     message = "No model in /" + "José/" * 30 + " so fetch one in the preferences"
-    status.tell("error", message)
+    status().tell("error", message)
     lines = labels(drawn(panel.VOICE_DIRECTOR_PT_director))
     assert "".join(message.split()) in "".join("".join(lines).split())
-    assert 100 < max(map(fitting.label_width, lines)) < 220
+    assert 100 < max(map(text_fitting.label_width, lines)) < 220
 
 
 def test_a_typed_direction_is_cleared_unless_it_fails(manager):
     manager.voice_director_typed = "wave"
     assert manager.voice_director_typed == ""
-    assert status.wordings[-1].endswith("wave")
+    assert status().wordings[-1].endswith("wave")
     manager.voice_director_typed = "wlak"
     assert manager.voice_director_typed == "wlak"
-    assert [message.tone for message in status.messages] == ["error"]
+    assert [message.tone for message in status().messages] == ["error"]
 
 
 def rule_labelled(label):
@@ -166,7 +168,7 @@ def test_a_dialog_gives_only_the_timing_that_is_chosen(manager, timing, wording)
     settings = [{"name": "", "slot": slot, **shared} for slot in ("seconds", "steps")]
     bpy.ops.voice_director.phrase(phrase="block it out")
     bpy.ops.voice_director.compose(rule=rule, settings=settings, timing=timing)
-    assert status.wordings[-1] == wording
+    assert status().wordings[-1] == wording
 
 
 def test_a_button_and_a_dialog_give_their_directions(manager):
@@ -175,7 +177,7 @@ def test_a_button_and_a_dialog_give_their_directions(manager):
     shared = {"rule": rule, "choice": "1", "flag": False, "number": 45, "amount": 0, "noun": "", "line": ""}
     settings = [{"name": "", "slot": slot, **shared} for slot in ("side", "degrees")]
     bpy.ops.voice_director.compose(rule=rule, settings=settings)
-    assert status.wordings[-1] == "turn right by 45 degrees"
+    assert status().wordings[-1] == "turn right by 45 degrees"
 
 
 def test_the_list_edits_the_take(manager):
@@ -195,27 +197,27 @@ def test_the_list_edits_the_take(manager):
 def test_a_renamed_take_can_be_chosen(manager):
     bpy.ops.voice_director.direct(text="turn left. wave")
     bpy.ops.voice_director.choose_take()
-    assert (take_texts.current(bpy.context.scene).name, status.wordings) == ("Take 2", [])
+    assert (take_texts.current(bpy.context.scene).name, status().wordings) == ("Take 2", [])
     bpy.data.texts["Take 1"].name = "Best"
     bpy.ops.voice_director.choose_take(take="Best")
-    assert (take_texts.current(bpy.context.scene).name, status.wordings) == ("Best", ["turn left", "wave"])
+    assert (take_texts.current(bpy.context.scene).name, status().wordings) == ("Best", ["turn left", "wave"])
 
 
 def test_routes_and_captions_follow_the_plan(manager):
     bpy.context.scene.frame_start = 101
     bpy.ops.voice_director.direct(text='walk to here (3, -2). say "Hello." action')
-    points, frames = overlay.routes.of(status.plan)["Character One"]
+    points, frames = overlay.routes().of(status().plan)["Character One"]
     assert points[[0, -1], :2].ravel() == pytest.approx([0, 0, 3, -2], abs=0.05)
-    assert points[:, :2] == pytest.approx(status.plan.actors["Character One"].root.at(frames)[:, :2], abs=1e-4)
-    assert overlay.routes.of(status.plan)["Character One"][0] is points
-    (line,) = status.plan.lines
+    assert points[:, :2] == pytest.approx(status().plan.actors["Character One"].root.at(frames)[:, :2], abs=1e-4)
+    assert overlay.routes().of(status().plan)["Character One"][0] is points
+    (line,) = status().plan.lines
     assert heads_up.captions(101 + line.start) == ["Character One: Hello."]
     assert heads_up.captions(100 + line.start) == heads_up.captions(101 + line.end) == []
 
 
 def test_words_fade_and_then_ask_for_no_more_drawing(manager):
-    status.heard, error = Message("done", "walk", 0), Message("error", "no", 0)
-    status.messages.append(error)
-    assert (heads_up.opacity(status.heard, 10), heads_up.opacity(error, 10)) == (0, 1)
+    status().heard, error = Message("done", "walk", 0), Message("error", "no", 0)
+    status().messages.append(error)
+    assert (heads_up.opacity(status().heard, 10), heads_up.opacity(error, 10)) == (0, 1)
     assert heads_up.next_change(10) > 0
     assert heads_up.next_change(60) is None

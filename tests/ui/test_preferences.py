@@ -10,14 +10,14 @@ import bpy
 import pytest
 
 import voice_director
+from voice_director.app.state import preferences
 from voice_director.base import files
 from voice_director.base.errors import DirectorError
 from voice_director.downloads import fetch
 from voice_director.motion.library.catalogue import CAPTURE, read_catalogue
 from voice_director.motion.library.library import capture_folder
 from voice_director.motion.skeleton import MANNEQUIN
-from voice_director.ui import downloads as fetching
-from voice_director.ui import preferences
+from voice_director.ui.preferences import downloads as fetching
 
 CLIPS = files.MOTION_LIBRARY / "built_in"
 ops = bpy.ops.voice_director

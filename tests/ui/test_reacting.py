@@ -12,20 +12,22 @@ from tests.speech.test_listener import Devices, wait_for
 from tests.ui.test_directing import direct, ends_at, take
 from tests.ui.test_panel import drawn, labels
 from tests.ui.test_preferences import settings  # noqa: F401
+from voice_director.app import viewports
+from voice_director.app.input import microphone
+from voice_director.app.input.hearing import Hearing
+from voice_director.app.input.pair_clicks import click_pairing
+from voice_director.app.input.spoken_grammar import spoken_grammar
+from voice_director.app.reacting.shown import shown
+from voice_director.app.state import companions
+from voice_director.app.state.scene_flags import mode
+from voice_director.app.state.status import status
+from voice_director.app.take.open_take import open_take
+from voice_director.app.take.playback import playback
 from voice_director.base import files
 from voice_director.speech import listener
 from voice_director.speech.hearing import Guess
 from voice_director.stage.data import take_texts
-from voice_director.ui import companions, listening, viewports
-from voice_director.ui.book import book
-from voice_director.ui.hearing import Hearing
-from voice_director.ui.mode import mode
-from voice_director.ui.prompter import prompter
 from voice_director.ui.reacting.panel import VOICE_DIRECTOR_PT_behaviours
-from voice_director.ui.reacting.shown import shown
-from voice_director.ui.speakable import speakable
-from voice_director.ui.status import status
-from voice_director.ui.transport import transport
 
 ONE, TWO = "Character One", "Character Two"
 PATROL = "character two, patrol between here (2, -1) and here (3, -1)"
@@ -43,7 +45,7 @@ def window(scene, settings, monkeypatch):  # noqa: F811
         for _ in range(round(seconds * 4)):
             if screen.playing:
                 scene.frame_set(scene.frame_current + 6)
-                transport.tick()
+                playback().tick()
 
     settings.scratch_voices = False
     screen = SimpleNamespace(playing=False, steps=[], play=play, wakes=[])
@@ -52,7 +54,7 @@ def window(scene, settings, monkeypatch):  # noqa: F811
     monkeypatch.setattr(viewports, "is_playing", lambda scene: screen.playing)
     monkeypatch.setattr(viewports, "set_playing", lambda scene, playing: setattr(screen, "playing", playing))
     monkeypatch.setattr(viewports, "push_undo", lambda scene, message: screen.steps.append(message))
-    monkeypatch.setattr(listening, "wake", screen.wakes.append)
+    monkeypatch.setattr(microphone, "wake", screen.wakes.append)
     return screen
 
 
@@ -67,19 +69,19 @@ def test_a_patrol_goes_on_while_another_is_directed_and_replays_as_it_was_seen(s
     steps = len(window.steps)
     window.play(6)
     assert len(given('from: "patrol"')) > 4 and len(window.steps) == steps
-    assert status.selected == (ONE,) and mode(scene) == "Live" and window.playing and prompter.wants_pointer
+    assert status().selected == (ONE,) and mode(scene) == "Live" and window.playing and click_pairing().wants_pointer
     assert "Character Two: patrol" in " ".join(labels(drawn(VOICE_DIRECTOR_PT_behaviours)))
-    prompter.pointing.point(time.monotonic(), ((-1.0, -1.0),))
-    prompter.pump(scene)
+    click_pairing().pointing.point(time.monotonic(), ((-1.0, -1.0),))
+    click_pairing().pump(scene)
     window.play(1)
     direct("cut")
-    assert not shown.going and given("@6.25 walk to here (-1, -1)")
+    assert not shown().going and given("@6.25 walk to here (-1, -1)")
     script, seen = take(), watch(scene, range(1, 169, 24))
     direct("replay")
     window.play(2)
     direct("cut")
     assert take() == script
-    book.rewrite(scene, (text := take_texts.current(scene)).as_string(), text)
+    open_take().rewrite(scene, (text := take_texts.current(scene)).as_string(), text)
     for name, places in watch(scene, range(1, 169, 24)).items():
         assert places == pytest.approx(seen[name], abs=1e-4)
 
@@ -88,13 +90,13 @@ def test_scratch_that_takes_back_a_behaviour_and_no_more(window):
     direct("turn left")
     direct("patrol between here and here")
     for place in ((1.0, 0.0), (2.0, 0.0)):
-        assert not shown.going
-        prompter.pointing.point(time.monotonic(), (place,))
-        prompter.pump(bpy.context.scene)
+        assert not shown().going
+        click_pairing().pointing.point(time.monotonic(), (place,))
+        click_pairing().pump(bpy.context.scene)
     window.play(0.5)
     assert given("walk to here (1, 0)")
     direct("scratch that")
-    assert take() == ["@0 turn left"] and not shown.going and status.messages[-1].text == "Took back: patrol"
+    assert take() == ["@0 turn left"] and not shown().going and status().messages[-1].text == "Took back: patrol"
 
 
 def test_in_block_a_behaviour_waits_for_action_and_for_its_actor_and_can_be_stopped(window):
@@ -103,7 +105,7 @@ def test_in_block_a_behaviour_waits_for_action_and_for_its_actor_and_can_be_stop
     assert not companions.get().awaits_action
     for phrase in ("mirror the visitor", "stop mirroring", "patrol to here (1, 0)"):
         direct(phrase)
-    assert [each.state for each in shown.going] == ['at "action"'] and not window.playing
+    assert [each.state for each in shown().going] == ['at "action"'] and not window.playing
     direct("action")
     window.play(0.75)
     assert not given("walk")
@@ -111,7 +113,7 @@ def test_in_block_a_behaviour_waits_for_action_and_for_its_actor_and_can_be_stop
     assert given("walk to here (1, 0)")
     ops.stop_behaviour(actor=ONE)
     window.play(4)
-    assert given("stop") and not shown.going and not window.playing
+    assert given("stop") and not shown().going and not window.playing
 
 
 def test_an_object_that_is_moved_is_greeted_and_pausing_ends_it(scene, window):
@@ -119,27 +121,29 @@ def test_an_object_that_is_moved_is_greeted_and_pausing_ends_it(scene, window):
     ops.choose_visitor(kind="OBJECT")
     direct("greet whoever comes near")
     window.play(2)
-    assert window.playing and shown.square == (6, 0) and not given("wave")
+    assert window.playing and shown().square == (6, 0) and not given("wave")
     scene.objects["Empty"].location = 1, -1, 0
     window.play(2)
-    assert shown.square == (1, -1) and len(given("wave")) == 1
+    assert shown().square == (1, -1) and len(given("wave")) == 1
     window.playing = False
-    transport.tick()
-    assert not shown.going and shown.square is None and take()[-1] == "@4 cut"
+    playback().tick()
+    assert not shown().going and shown().square is None and take()[-1] == "@4 cut"
 
 
 def test_a_question_takes_only_its_answers_however_they_come(scene, window, tmp_path, monkeypatch):
     (tmp_path / "ask.xaml").write_text(ASKING)
     ops.import_xaml(filepath=str(tmp_path / "ask.xaml"))
-    while not shown.answers:
+    while not shown().answers:
         assert window.playing
         window.play(0.25)
-    assert shown.answers == ("yes", "tea") and len(window.wakes) == 1
+    assert shown().answers == ("yes", "tea") and len(window.wakes) == 1
     monkeypatch.setitem(sys.modules, "sounddevice", Devices())
     monkeypatch.setattr(listener.Listener, "start", lambda self: None)
     hearing = Hearing(scene)
-    wait_for(speakable.for_listener)
-    assert speakable.for_listener().parse_spoken(["tea"]) and not speakable.for_listener().parse_spoken(["walk"])
+    wait_for(spoken_grammar().for_listener)
+    assert spoken_grammar().for_listener().parse_spoken(["tea"]) and not spoken_grammar().for_listener().parse_spoken(
+        ["walk"]
+    )
     window.play(2)
     hearing._listener._results.append(Guess())
     hearing.poll(scene)
@@ -150,13 +154,13 @@ def test_a_question_takes_only_its_answers_however_they_come(scene, window, tmp_
     assert len(given("Eh?")) == 2
     direct("Yes.")
     window.play(5)
-    assert given("Good.") and not shown.answers and not window.playing
+    assert given("Good.") and not shown().answers and not window.playing
 
 
 def test_with_no_window_a_behaviour_is_played_out_at_action():
     for text in (PATROL, "character one, wait 5 seconds", "action"):
         direct(text)
-    assert given("walk to here (3, -1)") and not given("patrol between") and not shown.going
+    assert given("walk to here (3, -1)") and not given("patrol between") and not shown().going
     assert ends_at(TWO)[1] == pytest.approx(-1, abs=0.2)
 
 
@@ -179,4 +183,4 @@ def test_a_fault_in_a_users_file_is_shown_and_the_rest_still_serve(tmp_path):
     ops.add_clip_folder(directory=str(tmp_path))
     companions.get().calls()
     assert "mine.behaviour.yaml" in "".join(labels(drawn(VOICE_DIRECTOR_PT_behaviours, width=2000)))
-    assert ("patrol", "patrol between here and here") in shown.offered
+    assert ("patrol", "patrol between here and here") in shown().offered

@@ -9,15 +9,16 @@ import bpy
 import pytest
 
 from tools.crash_trials import trials
+from voice_director.app.journal import journal_files
+from voice_director.app.journal.keeping import journal
+from voice_director.app.state.status import status
 from voice_director.stage.data import take_texts
-from voice_director.ui import journal_files, recovery
-from voice_director.ui.journal import journal
-from voice_director.ui.status import status
+from voice_director.ui import recovery
 
 
 @pytest.fixture
 def kept(add_on, downloads, monkeypatch):
-    monkeypatch.setattr(journal, "is_on", True)
+    monkeypatch.setattr(journal(), "is_on", True)
     return downloads / "recovery"
 
 
@@ -63,7 +64,7 @@ def test_a_living_journal_is_not_offered_and_only_a_real_save_ends_it(kept, tmp_
     assert [path.read_text() for path in kept.glob("*/take-*.txt")] == [script()]
     assert journal_files.orphans() == []
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "shot.blend"))
-    journal.keep_all(bpy.context.scene)
+    journal().keep_all(bpy.context.scene)
     assert not any(kept.iterdir())
 
 
@@ -84,7 +85,7 @@ def test_an_unsaved_set_and_two_scenes_come_back_beside_the_file(kept, tmp_path)
     image = bpy.data.images.new("Wall", 1, 1)
     image.source, image.filepath, image.use_fake_user = "FILE", "//wall.png", True
     other = bpy.data.scenes.new("Other")
-    journal.copy_file(bpy.context.scene)
+    journal().copy_file(bpy.context.scene)
     direct("wave")
     bpy.context.window.scene = other
     direct("turn left")
@@ -143,7 +144,7 @@ def test_a_full_disk_is_told_once_and_the_journal_catches_up(kept):
     try:
         for phrase in ("turn left", "turn right"):
             direct(phrase)
-            told.append(sum("not safe from a crash" in message.text for message in status.messages))
+            told.append(sum("not safe from a crash" in message.text for message in status().messages))
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
     direct("stop")

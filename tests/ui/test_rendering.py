@@ -5,10 +5,10 @@ import pytest
 
 import voice_director
 from tests.movies import settings_of
+from voice_director.app.output import rendering
+from voice_director.app.state.status import status
 from voice_director.stage.data import take_texts
 from voice_director.stage.rendering import animatic, storyboard
-from voice_director.ui import rendering
-from voice_director.ui.status import status
 
 
 def direct(text):
@@ -32,7 +32,7 @@ def under_way(scene, tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(rendering.Renderer, "_run", lambda self, scene: self.step())
         direct("render the animatic")
-    assert status.rendering.step == "Drawing"
+    assert status().rendering.step == "Drawing"
     return tmp_path / "out"
 
 
@@ -53,10 +53,10 @@ def test_each_render_is_a_new_version_beside_the_file(scene, tmp_path):
 def test_a_direction_is_refused_until_the_render_is_cancelled(scene, under_way):
     with pytest.raises(RuntimeError, match="cancel render"):
         direct("wave")
-    assert status.rendering and "wave" not in take_texts.current(scene).as_string()
+    assert status().rendering and "wave" not in take_texts.current(scene).as_string()
     direct("cancel the render")
     direct("wave")
-    assert not status.rendering and not list(under_way.iterdir())
+    assert not status().rendering and not list(under_way.iterdir())
 
 
 @pytest.mark.parametrize("event", ["undo", "load", "edit"])
@@ -67,5 +67,5 @@ def test_a_change_under_a_render_cancels_it(scene, under_way, event):
         bpy.ops.wm.read_homefile(use_empty=True)
     else:
         take_texts.current(scene).write("\nwave\n")
-        rendering.renderer.step()
-    assert not status.rendering and not list(under_way.iterdir())
+        rendering.renderer().step()
+    assert not status().rendering and not list(under_way.iterdir())

@@ -2,10 +2,10 @@ import bpy
 import numpy as np
 import pytest
 
+from voice_director.app.directing import editing
+from voice_director.app.state.status import status
+from voice_director.app.take.follow_edits import catch_up
 from voice_director.stage.set.survey import survey
-from voice_director.ui import editing
-from voice_director.ui import watch as watcher
-from voice_director.ui.status import status
 
 ops = bpy.ops.voice_director
 
@@ -53,13 +53,13 @@ def test_making_a_set_piece_can_be_undone(scene):
 
 def test_the_take_goes_round_a_new_obstacle_and_an_actor_cannot_be_one(scene):
     def detour():
-        return np.abs(status.plan.actors["Character One"].root.at(np.arange(120))[:, 0]).max()
+        return np.abs(status().plan.actors["Character One"].root.at(np.arange(120))[:, 0]).max()
 
     ops.direct(text="walk to here (0, -4). action")
     crate()
     assert detour() < 0.3
     ops.make_set_piece(kind="OBSTACLE")
-    watcher.catch_up(scene)
+    catch_up(scene)
     assert detour() > 0.6
     for thing in scene.objects:
         thing.select_set(thing.find_armature() is not None)
@@ -71,7 +71,7 @@ def test_a_row_is_retimed_if_it_can_be(scene):
     ops.direct(text="walk to here (0, -4). turn left. action")
     assert 2 < editing.seconds_of(0) < 5
     ops.retime_direction(index=0, seconds=5.3)
-    assert status.wordings[0] == "walk to here in 5.3 seconds (0, -4)" and editing.seconds_of(0) == 5.3
+    assert status().wordings[0] == "walk to here in 5.3 seconds (0, -4)" and editing.seconds_of(0) == 5.3
     with pytest.raises(RuntimeError, match="can be retimed"):
         ops.retime_direction(index=1, seconds=2)
-    assert status.wordings[1] == "turn left"
+    assert status().wordings[1] == "turn left"

@@ -11,18 +11,19 @@ import pytest
 from tests.speech.test_listener import Devices, wait_for
 from tests.ui.test_panel import drawn, labels
 from tests.ui.test_preferences import clip_folder, settings  # noqa: F401
+from voice_director.app.input import guesses
+from voice_director.app.input.hearing import Hearing
+from voice_director.app.input.microphone import listening
+from voice_director.app.input.pair_clicks import click_pairing
+from voice_director.app.input.spoken_grammar import spoken_grammar
+from voice_director.app.state.status import status
 from voice_director.base.errors import DirectorError
 from voice_director.cli import main
 from voice_director.language.dialect import Names
 from voice_director.speech import listener
 from voice_director.speech.hearing import Guess, Heard
 from voice_director.stage.data import take_texts
-from voice_director.ui import guesses, panel
-from voice_director.ui.hearing import Hearing
-from voice_director.ui.listening import session
-from voice_director.ui.prompter import prompter
-from voice_director.ui.speakable import speakable
-from voice_director.ui.status import status
+from voice_director.ui.directing import panel
 
 pytestmark = pytest.mark.usefixtures("settings")
 ops = bpy.ops.voice_director
@@ -33,9 +34,9 @@ def hearing(scene, settings, monkeypatch):  # noqa: F811
     monkeypatch.setitem(sys.modules, "sounddevice", Devices())
     monkeypatch.setattr(listener, "_FIRST_POLLS", 10_000)
     monkeypatch.setattr(listener, "_DEAD_POLLS", 10_000)
-    session.hearing = Hearing(scene)
-    wait_for(lambda: session.hearing.poll(scene) and status.microphone == "listening")
-    return session.hearing
+    listening().hearing = Hearing(scene)
+    wait_for(lambda: listening().hearing.poll(scene) and status().microphone == "listening")
+    return listening().hearing
 
 
 def add(name):
@@ -45,7 +46,7 @@ def add(name):
 
 
 def offer(hearing, scene, ago=0):
-    phrase = status.spoken.parse_spoken(["walk", "to", "here"])[0]
+    phrase = status().spoken.parse_spoken(["walk", "to", "here"])[0]
     began = time.monotonic() - ago
     hearing._listener._results.append(Guess((Heard(phrase.act, "", 1, "walk to here", began, began + 1),)))
     hearing.poll(scene)
@@ -54,13 +55,13 @@ def offer(hearing, scene, ago=0):
 def test_a_guess_moves_nobody_until_it_is_accepted_and_keeps_its_click(hearing, scene):
     ops.direct(text="block it out")
     for count, accept in enumerate([lambda: ops.answer(yes=True), lambda: ops.direct(text="Yes")]):
-        prompter.pointing.point(time.monotonic() - 5, ((2.0, count),))
+        click_pairing().pointing.point(time.monotonic() - 5, ((2.0, count),))
         offer(hearing, scene, ago=5)
         assert "Did you mean “walk to here”?" in " ".join(labels(drawn(panel.VOICE_DIRECTOR_PT_director)))
-        assert len(status.wordings) == count and status.clicks == [(2, count)]
+        assert len(status().wordings) == count and status().clicks == [(2, count)]
         accept()
         accept()
-        assert (status.wordings[count:], status.guess) == ([f"walk to here (2, {count})"], "")
+        assert (status().wordings[count:], status().guess) == ([f"walk to here (2, {count})"], "")
 
 
 def test_a_guess_that_is_gone_cannot_be_accepted(hearing, scene, monkeypatch):
@@ -71,14 +72,14 @@ def test_a_guess_that_is_gone_cannot_be_accepted(hearing, scene, monkeypatch):
     typed = [partial(ops.direct, text=text) for text in ("go live", "stop listening")]
     for end in [partial(ops.answer, yes=False), *typed, lapse]:
         offer(hearing, scene)
-        assert status.guess
+        assert status().guess
         end()
         hearing.poll(scene)
         ops.answer(yes=True)
-        assert not (status.guess or prompter.pointing.requests or take_texts.current(scene))
+        assert not (status().guess or click_pairing().pointing.requests or take_texts.current(scene))
     hearing._listener._results.extend([Guess(), Guess()])
     hearing.poll(scene)
-    assert [message.tone for message in status.messages] == ["quiet"] and not status.guess
+    assert [message.tone for message in status().messages] == ["quiet"] and not status().guess
 
 
 def test_names_follow_the_scene_and_are_built_on_another_thread(scene, monkeypatch):
@@ -86,15 +87,15 @@ def test_names_follow_the_scene_and_are_built_on_another_thread(scene, monkeypat
     monkeypatch.setattr(Names, "spoken_grammar", lambda *given: threads.add(threading.current_thread()) or real(*given))
 
     def can_say(words):
-        return bool(speakable.now(scene).parse_spoken(words.split()))
+        return bool(spoken_grammar().now(scene).parse_spoken(words.split()))
 
     thing = add("old_anvil")
     assert can_say("walk to the old anvil")
     thing.name = "###"
-    assert not can_say("walk to the old anvil") and status.wordless == ("###",)
+    assert not can_say("walk to the old anvil") and status().wordless == ("###",)
     assert "###" in labels(drawn(panel.VOICE_DIRECTOR_PT_names))
     thing.voice_director_called = " big  rock "
-    assert can_say("walk to the big rock") and not status.wordless
+    assert can_say("walk to the big rock") and not status().wordless
     bpy.data.objects.remove(thing)
     assert not can_say("walk to the big rock") and threading.main_thread() not in threads
 
@@ -102,9 +103,9 @@ def test_names_follow_the_scene_and_are_built_on_another_thread(scene, monkeypat
 def test_a_new_clip_can_be_said_and_played_in_an_open_take(scene, tmp_path):
     ops.direct(text="turn left")
     clip_folder(tmp_path / "clips", salute="wave")
-    assert speakable.now(scene).parse_spoken(["salute"])
+    assert spoken_grammar().now(scene).parse_spoken(["salute"])
     ops.direct(text="salute")
-    assert status.wordings[-1].endswith("salute")
+    assert status().wordings[-1].endswith("salute")
 
 
 def test_an_alias_is_saved_in_the_file_and_never_in_the_take(scene, tmp_path, capsys):
@@ -115,7 +116,7 @@ def test_an_alias_is_saved_in_the_file_and_never_in_the_take(scene, tmp_path, ca
     ops.direct(text="character two")
     ops.direct(text="bob")
     script = take_texts.current(scene).as_string()
-    assert status.selected == ("Character One",) and "gate" not in script and "bob" not in script.lower()
+    assert status().selected == ("Character One",) and "gate" not in script and "bob" not in script.lower()
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "set.blend"))
     (tmp_path / "a.txt").write_text("walk to the gate")
     capsys.readouterr()
@@ -125,17 +126,17 @@ def test_an_alias_is_saved_in_the_file_and_never_in_the_take(scene, tmp_path, ca
 
 def test_own_phrases_are_read_when_saved_and_a_mistake_loses_nothing(scene, tmp_path):
     ops.start_phrases(filepath=str(file := tmp_path / "mine.yaml"))
-    speakable.now(scene)
-    assert file.read_text() and not status.grammar_fault
+    spoken_grammar().now(scene)
+    assert file.read_text() and not status().grammar_fault
     file.write_text(good := "scram: run\n")
     ops.start_phrases(filepath=str(file))
-    assert file.read_text() == good and speakable.now(scene).parse_spoken(["scram"])
+    assert file.read_text() == good and spoken_grammar().now(scene).parse_spoken(["scram"])
     file.write_text(good + "dawdle: wlak\n")
     ops.direct(text="scram")
-    assert status.wordings[-1].endswith("run") and "mine.yaml, line 2" in status.grammar_fault
+    assert status().wordings[-1].endswith("run") and "mine.yaml, line 2" in status().grammar_fault
     file.write_text(good)
-    speakable.now(scene)
-    assert not status.grammar_fault
+    spoken_grammar().now(scene)
+    assert not status().grammar_fault
 
 
 def test_another_language_asks_for_its_model(scene, settings, tmp_path, capsys):  # noqa: F811
@@ -144,7 +145,7 @@ def test_another_language_asks_for_its_model(scene, settings, tmp_path, capsys):
     with pytest.raises(DirectorError, match="needs a Vosk model"):
         Hearing(scene)
     ops.direct(text="winke")
-    assert status.wordings[-1].endswith("wave")
+    assert status().wordings[-1].endswith("wave")
     assert main(["hear", "a.wav", "--language", str(file)]) == main(["hear", "a.wav", "--language", "elvish"]) == 1
     no_model, unknown = capsys.readouterr().err.splitlines()
     assert "--model" in no_model and 'no language "elvish"; give en' in unknown

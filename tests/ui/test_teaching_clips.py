@@ -4,6 +4,8 @@ import bpy
 import numpy as np
 import pytest
 
+from voice_director.app.state import preferences
+from voice_director.app.state.status import status
 from voice_director.base import files
 from voice_director.direction.acts import Control, Direction, Perform
 from voice_director.motion.importing.bvh import parse_bvh
@@ -11,8 +13,6 @@ from voice_director.motion.skeleton import MANNEQUIN
 from voice_director.planning.planner import Planner
 from voice_director.stage.rigs.action_reading import action_as_bvh
 from voice_director.stage.set.survey import survey
-from voice_director.ui import preferences
-from voice_director.ui.status import status
 
 ops = bpy.ops.voice_director
 CLIPS = files.MOTION_LIBRARY / "built_in"
@@ -29,7 +29,7 @@ def clip(word):
 
 
 def played():
-    return next(strip.clip for strip in status.plan.actors["Character One"].strips if strip.clip.verb == "curtsy")
+    return next(strip.clip for strip in status().plan.actors["Character One"].strips if strip.clip.verb == "curtsy")
 
 
 def test_a_taught_word_is_directed_corrected_and_forgotten():
@@ -94,7 +94,7 @@ def test_a_broken_file_does_not_stop_the_rest_of_its_folder(tmp_path):
     (tmp_path / "a_dud.bvh").write_text((CLIPS / "nod.bvh").read_text()[:-40])
     ops.teach_bvh(directory=str(tmp_path))
     assert preferences.library(capture=False).taught == ("agree",)
-    assert any("a_dud.bvh" in each.text and "cut short" in each.text for each in status.messages)
+    assert any("a_dud.bvh" in each.text and "cut short" in each.text for each in status().messages)
 
 
 @pytest.mark.parametrize("carried", [False, True])

@@ -32,7 +32,7 @@ def pixel(x, y, z=0):
 
 
 def status():
-    return __import__(f"{ADD_ON}.ui.status", fromlist=["status"]).status
+    return __import__(f"{ADD_ON}.app.state.status", fromlist=["status"]).status()
 
 
 def take():

@@ -13,7 +13,7 @@ from tests.viewport.studio import Studio
 pytestmark = pytest.mark.viewport
 ROOT = Path(__file__).parents[2]
 RECEPTIONIST = "Path(__import__(ADD_ON + '.base.files', fromlist=['x']).EXAMPLES, 'receptionist/receptionist.xaml')"
-ASKS = "__import__(ADD_ON + '.ui.reacting.shown', fromlist=['x']).shown.answers"
+ASKS = "__import__(ADD_ON + '.app.reacting.shown', fromlist=['x']).shown().answers"
 QUIET = "bpy.context.scene.frame_current - status().first_frame > status().plan.lines[-1].end"
 RIGS = "(bpy.data.objects[name] for name in ('Character One', 'Character Two'))"
 PLACES = f"[(rig.matrix_world @ rig.pose.bones['Hips'].head)[:2] for rig in {RIGS}]"  # as they are on the screen

@@ -12,11 +12,11 @@ import bpy
 
 import voice_director
 from voice_director.app.production import Production
+from voice_director.app.state import preferences
+from voice_director.app.take.open_take import open_take
 from voice_director.direction.take import Take
 from voice_director.language.script import parse_script
 from voice_director.stage.set.survey import survey
-from voice_director.ui import preferences
-from voice_director.ui.book import book
 
 from .rows import Row
 
@@ -59,7 +59,7 @@ def live_take(minutes: float) -> list[Timing]:
         # Called from Python, an operator is followed by the update that the viewport makes for its next frame.
         bpy.app.handlers.depsgraph_update_pre.append(note := lambda *_: updates.append(time.process_time()))
         for at, text in spoken(minutes * 60):
-            book.run_until(scene, at)  # as playback does, which needs a window
+            open_take().run_until(scene, at)  # as playback does, which needs a window
             scene.frame_set(scene.frame_start + round(at * FPS))
             updates.clear()
             began = time.process_time()

@@ -10,33 +10,22 @@ _registered = ExitStack()
 
 def register() -> None:
     """All or nothing: Blender does not unregister an add-on that failed to register."""
-    from . import (
-        boards,
-        buttons,
-        casting,
-        cleanup,
-        clips,
-        downloads,
-        finishing,
-        listening,
-        naming,
-        operators,
-        overlay,
-        panel,
-        preference_buttons,
-        preferences,
-        reacting,
-        recovery,
-        watch,
-    )
+    from ..app.state.session import renew
+    from . import handlers, reacting, recovery
+    from .directing import casting, clips, naming, operators, panel, your_edits
+    from .output import bake, boards
+    from .preferences import downloads, page, page_buttons
+    from .viewport import modal_operators, overlay
+    from .widgets import buttons
 
     with ExitStack() as done:
-        settings = preferences, preference_buttons, downloads
+        done.callback(renew)
+        settings = page, page_buttons, downloads
         for module in (
             *settings,
             operators,
-            listening,
-            watch,
+            modal_operators,
+            handlers,
             buttons,
             naming,
             panel,
@@ -44,8 +33,8 @@ def register() -> None:
             casting,
             clips,
             boards,
-            cleanup,
-            finishing,
+            your_edits,
+            bake,
             recovery,
             overlay,
         ):

@@ -9,13 +9,13 @@ import bpy
 from bpy.app.handlers import persistent
 from bpy.props import BoolProperty, StringProperty
 
+from ..app.journal.keeping import journal
+from ..app.state.status import status
 from ..base.errors import DirectorError
-from .fitting import paragraph, sentence
-from .journal import journal
-from .status import status
+from .widgets.text_fitting import paragraph, sentence
 
 if TYPE_CHECKING:
-    from .journal_files import Orphan
+    from ..app.journal.journal_files import Orphan
 
 POLL_SECONDS = 0.25
 _POPOVER_UNITS, _UNIT = 15, 19  # pixels
@@ -27,11 +27,11 @@ _copied_at: list[float] = []  # during this spell of listening
 
 
 def look_for_offers() -> None:
-    from .journal_files import orphans
+    from ..app.journal.journal_files import orphans
 
     before, offers[:] = list(offers), orphans()
     if not offers:
-        status.forget(_GREETING)
+        status().forget(_GREETING)
     if offers != before and not bpy.app.background:
         # The top bar is in no screen's areas, and setting this to itself redraws every window.
         view = bpy.context.preferences.view
@@ -77,7 +77,7 @@ class VOICE_DIRECTOR_OT_recover(_OnAnOffer, bpy.types.Operator):
         return "Open the file as it was when Blender closed, with its takes. No saved file is changed"
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        from .restoring import file_to_open
+        from ..app.restoring import file_to_open
 
         if self.here or not bpy.data.is_dirty or not (orphan := self.offer()) or not file_to_open(orphan):
             return self.execute(context)
@@ -91,7 +91,7 @@ class VOICE_DIRECTOR_OT_recover(_OnAnOffer, bpy.types.Operator):
         )
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        from .restoring import recovering
+        from ..app.restoring import recovering
 
         if (orphan := self.offer()) is None:
             self.report({"ERROR"}, "There is nothing to recover")
@@ -115,7 +115,7 @@ def _tick() -> float | None:
         for _ in _steps[0] if _steps else ():
             return POLL_SECONDS
     except DirectorError as error:
-        status.tell("error", error)
+        status().tell("error", error)
     _steps.clear()
     look_for_offers()
     return None
@@ -162,23 +162,23 @@ def _draw_notice(menus: Any, context: bpy.types.Context) -> None:
 def _greet() -> None:
     look_for_offers()
     if offers:
-        status.tell("error", _GREETING)
+        status().tell("error", _GREETING)
 
 
 def _stand_in_for_autosave() -> float:
     """As listening starts, and then as often as Blender would, but never during playback or a drag."""
     paths, windows = bpy.context.preferences.filepaths, bpy.context.window_manager.windows
-    if status.microphone == "off":
+    if status().microphone == "off":
         _copied_at.clear()
     elif paths.use_auto_save_temporary_files and (bpy.data.is_dirty or not bpy.data.filepath):
-        from .listening import session
+        from ..app.input.microphone import listening
 
         due = not _copied_at or time.monotonic() - _copied_at[0] > 60 * paths.auto_save_time
-        busy = sum(len(window.modal_operators) for window in windows) > len(session.timers)
+        busy = sum(len(window.modal_operators) for window in windows) > len(listening().timers)
         busy |= any(window.screen.is_animation_playing for window in windows) or bpy.app.is_job_running("RENDER")
-        if due and not busy and status.microphone != "line":
+        if due and not busy and status().microphone != "line":
             _copied_at[:] = [time.monotonic()]
-            journal.copy_file(windows[0].scene)
+            journal().copy_file(windows[0].scene)
     return POLL_SECONDS
 
 
@@ -191,20 +191,20 @@ def _after_save(path: str, *_: object) -> None:
     try:
         require_whole(Path(path))
     except DirectorError as error:
-        status.tell("error", f"{error}. Save it elsewhere.")
+        status().tell("error", f"{error}. Save it elsewhere.")
     else:
-        journal.start_afresh()
+        journal().start_afresh()
 
 
 @persistent
 def _after_load(*_: object) -> None:
     _copied_at.clear()
-    journal.start_afresh()
+    journal().start_afresh()
 
 
 @persistent
 def _after_undo(*_: object) -> None:
-    journal.keep_all(bpy.context.scene)
+    journal().keep_all(bpy.context.scene)
 
 
 _HANDLERS = {"save_post": _after_save, "load_post": _after_load, "undo_post": _after_undo, "redo_post": _after_undo}
@@ -233,4 +233,4 @@ def unregister() -> None:
     _unregister()
     offers.clear()
     _steps.clear()
-    journal.close()
+    journal().close()

@@ -1,13 +1,13 @@
 """Behaviours, conversations and XAML in the viewport. The rest of the interface meets them only in `companions`."""
 
-from .. import companions
+from ...app.state import companions
 from . import operators, overlay, panel
 
 _MODULES = operators, panel, overlay
 
 
 def _driver() -> companions.Companion:
-    from .driver import Driver
+    from ...app.reacting.driver import Driver
 
     return Driver()
 
@@ -20,9 +20,9 @@ def register() -> None:
 
 def unregister() -> None:
     if companions.present().keeps_rolling:
-        from ..transport import transport
+        from ...app.take.playback import playback
 
-        transport.stop()  # while it still knows that there is something to cut
+        playback().stop()  # while it still knows that there is something to cut
     companions.join(companions.Companion)
     for module in reversed(_MODULES):
         module.unregister()

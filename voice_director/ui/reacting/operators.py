@@ -7,19 +7,19 @@ import bpy
 from bpy.props import EnumProperty, StringProperty
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
+from ...app.state import companions
 from ...base import files
 from ...base.errors import DirectorError
-from .. import companions
-from ..operators import Directing
+from ..widgets.sidebar import Directing
 
 if TYPE_CHECKING:
-    from .driver import Driver
+    from ...app.reacting.driver import Driver
 
 _MENU_TEXT = "XAML (.xaml)"
 
 
 def _driver() -> "Driver":
-    from .driver import Driver
+    from ...app.reacting.driver import Driver
 
     driver = companions.get()
     assert isinstance(driver, Driver)
@@ -55,8 +55,8 @@ class VOICE_DIRECTOR_OT_choose_visitor(Directing, bpy.types.Operator):
     )
 
     def run(self, context: bpy.types.Context) -> None:
+        from ...app.reacting.visitor import played_by
         from ...reactions.troupe import Visitor
-        from .visitor import played_by
 
         if self.kind != "OBJECT":
             return _driver().choose_visitor(Visitor(self.kind.lower()))
@@ -74,7 +74,7 @@ class VOICE_DIRECTOR_OT_import_xaml(Directing, ImportHelper, bpy.types.Operator)
     filter_glob: StringProperty(default="*.xaml;*.xml", options={"HIDDEN"})
 
     def run(self, context: bpy.types.Context) -> None:
-        from .xaml_files import import_xaml
+        from ...app.reacting.xaml_files import import_xaml
 
         import_xaml(context.scene, Path(bpy.path.abspath(self.filepath)), _driver())
 
@@ -86,7 +86,7 @@ class VOICE_DIRECTOR_OT_play_receptionist(Directing, bpy.types.Operator):
     bl_label = "Try the Receptionist"
 
     def run(self, context: bpy.types.Context) -> None:
-        from .xaml_files import import_xaml
+        from ...app.reacting.xaml_files import import_xaml
 
         import_xaml(context.scene, files.EXAMPLES / "receptionist" / "receptionist.xaml", _driver())
 
@@ -101,7 +101,7 @@ class VOICE_DIRECTOR_OT_export_xaml(Directing, ExportHelper, bpy.types.Operator)
     filter_glob: StringProperty(default="*.xaml", options={"HIDDEN"})
 
     def run(self, context: bpy.types.Context) -> None:
-        from .xaml_files import export_xaml
+        from ...app.reacting.xaml_files import export_xaml
 
         export_xaml(context.scene, Path(bpy.path.abspath(self.filepath)))
 

@@ -5,9 +5,9 @@ from typing import Any
 import bpy
 import gpu
 
-from .. import canvas
-from ..canvas import INK, Colour, faded
-from .shown import shown
+from ...app.reacting.shown import shown
+from ..widgets import canvas
+from ..widgets.canvas import INK, Colour, faded
 
 _COLOUR: Colour = (1, 0.78, 0.25, 1)
 _LIFT = 0.03  # metres, to clear a board on the floor
@@ -17,9 +17,9 @@ _handlers: list[Any] = []
 
 
 def _draw_square() -> None:
-    if shown.square is None or not bpy.context.space_data.overlay.show_overlays:
+    if shown().square is None or not bpy.context.space_data.overlay.show_overlays:
         return
-    outline = [(shown.square[0] + x, shown.square[1] + y, _LIFT) for x, y in _CORNERS]
+    outline = [(shown().square[0] + x, shown().square[1] + y, _LIFT) for x, y in _CORNERS]
     gpu.state.depth_test_set("LESS_EQUAL")
     gpu.state.depth_mask_set(False)
     canvas.fill(outline, faded(_COLOUR, 0.25))

@@ -2,11 +2,11 @@
 
 import bpy
 
-from ..buttons import phrase_button
-from ..fitting import ICON_WIDTH, panel_width, paragraph, sentence
-from ..panel import Sidebar
-from ..status import status
-from .shown import shown
+from ...app.reacting.shown import shown
+from ...app.state.status import status
+from ..widgets.buttons import phrase_button
+from ..widgets.sidebar import Sidebar
+from ..widgets.text_fitting import ICON_WIDTH, panel_width, paragraph, sentence
 
 _BOX_PADDING = 10
 
@@ -16,28 +16,28 @@ class VOICE_DIRECTOR_PT_behaviours(Sidebar, bpy.types.Panel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw_header_preset(self, context: bpy.types.Context) -> None:
-        if shown.faults:
+        if shown().faults:
             self.layout.label(text="", icon="ERROR")
-        if shown.going:
-            self.layout.label(text=f"{len(shown.going)} ", icon="PLAY")
+        if shown().going:
+            self.layout.label(text=f"{len(shown().going)} ", icon="PLAY")
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, room = self.layout, panel_width(context)
-        status.names_wanted = True  # The behaviours are read along with the grammar.
+        status().names_wanted = True  # The behaviours are read along with the grammar.
         grid = layout.grid_flow(row_major=True, columns=2, even_columns=True)
-        for name, phrase in shown.offered:
+        for name, phrase in shown().offered:
             about = "Click on the floor to show where" if "here" in phrase.split() else ""
             phrase_button(grid, phrase, sentence(name), about)
         row = layout.split(factor=0.25)
         row.label(text="Visitor")
-        row.operator_menu_enum("voice_director.choose_visitor", "kind", text=sentence(shown.visitor), translate=False)
+        row.operator_menu_enum("voice_director.choose_visitor", "kind", text=sentence(shown().visitor), translate=False)
         layout.operator("voice_director.play_receptionist", icon="COMMUNITY")
-        for actor, name, state in shown.going:
+        for actor, name, state in shown().going:
             row = layout.box().row()
             words = f"{actor}: {name}" + (f" ({state})" if state else "")
             paragraph(row, words, room - _BOX_PADDING - 2 * ICON_WIDTH)
             row.operator("voice_director.stop_behaviour", text="", icon="SNAP_FACE").actor = actor
-        for fault in shown.faults:
+        for fault in shown().faults:
             paragraph(layout, fault, room, "ERROR", alert=True)
 
 
@@ -49,11 +49,11 @@ class VOICE_DIRECTOR_PT_answers(Sidebar, bpy.types.Panel):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return bool(shown.answers)
+        return bool(shown().answers)
 
     def draw(self, context: bpy.types.Context) -> None:
         grid = self.layout.grid_flow(row_major=True, columns=2, even_columns=True)
-        for answer in shown.answers:
+        for answer in shown().answers:
             phrase_button(grid, answer, sentence(answer))
 
 

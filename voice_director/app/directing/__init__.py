@@ -1,0 +1,1 @@
+"""What changes a take: directions, commands, edits, casting and taught clips."""

@@ -1,0 +1,1 @@
+"""From speech, typing and the pointer to whole directions."""

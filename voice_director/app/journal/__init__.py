@@ -1,0 +1,1 @@
+"""Unsaved takes, kept on disk against a crash."""

@@ -1,0 +1,1 @@
+"""What is made of a take: exports, boards, animatics and bakes."""

@@ -1,0 +1,86 @@
+"""What the panel and the overlay show. Plain data, so that drawing never touches the planner or stale Blender data."""
+
+import time
+from collections import deque
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+import bpy
+
+from .session import Part, part
+
+if TYPE_CHECKING:
+    from ...direction.acts import Mark
+    from ...language.grammar.grammar import Grammar
+    from ...plan.plan import Plan
+
+Tone = Literal["quiet", "done", "note", "error"]
+
+
+@dataclass(frozen=True)
+class Message:
+    tone: Tone
+    text: str
+    moment: float = field(default_factory=time.monotonic)
+
+
+@dataclass(frozen=True)
+class Rendering:
+    step: str
+    fraction: float
+
+
+@dataclass
+class Status(Part):
+    # held: until the key is down; asleep: until "start listening"
+    microphone: Literal["off", "starting", "listening", "held", "asleep", "line", "deaf"] = "off"
+    level: float = 0  # 0 to 1
+    heard: Message | None = None
+    messages: deque[Message] = field(default_factory=lambda: deque(maxlen=4))  # about the last phrase
+    guess: str = ""  # what a doubtful phrase may have been, while it is on offer
+    guess_began: float = 0
+    waiting: str = ""  # what the pointer is wanted for
+    clicks: list["Mark"] = field(default_factory=list)  # recent, and not yet taken by a phrase
+    drag: tuple["Mark", "Mark"] | None = None  # the box being drawn
+    plan: "Plan | None" = None
+    first_frame: int = 1  # the scene's frame for the plan's frame 0
+    grammar: "Grammar | None" = None  # the take's: standard wording alone
+    spoken: "Grammar | None" = None  # with the user's language, phrases and aliases
+    grammar_fault: str = ""
+    wordless: tuple[str, ...] = ()  # names that no engine could say
+    unsayable: frozenset[str] = frozenset()  # names that the listening engine cannot say
+    listed: "Grammar | None" = None  # the last spoken grammar whose phrasebook has been made
+    names_wanted: bool = False  # Drawing asks for these two, and the next poll starts making them.
+    list_wanted: bool = False
+    selected: tuple[str, ...] = ()
+    casting: dict[str, str] = field(default_factory=dict)  # role -> who plays it
+    wordings: list[str] = field(default_factory=list)  # the take, a direction each
+    rendering: Rendering | None = None
+    rendered: str = ""  # the last board or animatic written
+
+    def begin(self, phrase: str) -> None:
+        self.heard, self.guess = Message("done", phrase), ""
+        self.messages.clear()
+        redraw()
+
+    def tell(self, tone: Tone, text: object) -> None:
+        self.messages.append(Message(tone, str(text)))
+        redraw()
+
+    def forget(self, text: str) -> None:
+        for message in [message for message in self.messages if message.text == text]:
+            self.messages.remove(message)
+
+    def leave_file(self) -> None:
+        self.heard, self.grammar, self.names_wanted, self.rendered = None, None, False, ""
+        self.messages.clear()
+
+
+status = part(Status)
+
+
+def redraw(*editors: str) -> None:
+    for window in bpy.context.window_manager.windows:
+        for area in window.screen.areas:
+            if area.type in (editors or ("VIEW_3D",)):
+                area.tag_redraw()

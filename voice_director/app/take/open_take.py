@@ -1,0 +1,269 @@
+"""The scene's take, with its plan and its animation kept in step.
+
+The take's text is the only truth. The production is a cache of it, made again whenever the text or the set is not what
+it was made from, so undo, file loads and edits by hand need no special care.
+"""
+
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+import bpy
+
+from ...base.errors import DirectorError
+from ...direction.acts import Control, Direction, Say
+from ...direction.take import Take, standing, with_casting, with_clips
+from ...direction.written_clip import WrittenClip
+from ...language.grammar.grammar import Grammar
+from ...language.renaming import THING_FIELDS, names_used
+from ...language.script import edited_script, parse_script, with_recordings, write_direction, write_lines
+from ...language.source_comments import write_source
+from ...plan.plan import Plan
+from ...stage.data import take_texts
+from ...stage.data.recordings import located, tidy_sounds
+from ...stage.edits.handles import fingerprint, layout, stage_marks
+from ...stage.set.survey import survey
+from ..journal.keeping import journal
+from ..production import Production, grammar_for, portable
+from ..scratch_voices import is_saved
+from ..state import preferences
+from ..state.scene_flags import STAGED, is_recording, set_recording
+from ..state.session import Part, part
+from ..state.status import redraw, status
+from ..voicing import dubbing_for
+
+_Sources = tuple[str, str, object]  # the scene's name, its fingerprint and the library
+
+
+class OpenTake(Part):
+    def __init__(self) -> None:
+        self.cached: Production | None = None
+        self._made_from: _Sources = ("", "", None)
+        self._layout: list[object] = []
+        self._vouched = False
+        self._added_to = False  # whether `cached` has been given a direction since it was made from the text
+        self._foretold: list[str] = []  # notes on the blocked queue, which comes up with them at every direction
+
+    def drop_stale(self) -> None:
+        self.cached = None
+        status().plan, status().selected, status().wordings = None, (), []
+        status().casting = {}
+
+    def is_open(self, scene: bpy.types.Scene) -> bool:
+        return self.cached is not None and (self._vouched or self._made_from == _sources(scene))
+
+    @contextmanager
+    def held(self, scene: bpy.types.Scene) -> Iterator[Production]:
+        """For a while in which only the book changes the take or the set, so that they are looked over just once."""
+        production, self._vouched = self.production(scene), True
+        try:
+            yield production
+        finally:
+            self._vouched = False
+
+    def production(self, scene: bpy.types.Scene) -> Production:
+        """Writes nothing to the scene."""
+        if self.cached is None or not self.is_open(scene):
+            text = take_texts.current(scene)
+            production, take = _begun(scene, text.as_string() if text else "", text)
+            plan = self._played(scene, production, take, text)
+            self._open(scene, production, plan if text else None, [], _sources(scene))
+            return production
+        return self.cached
+
+    def grammar(self, scene: bpy.types.Scene) -> Grammar:
+        """Even while the take's text has a mistake in it."""
+        if self.cached and self.is_open(scene):
+            return self.cached.grammar
+        return grammar_for(survey(scene), preferences.library(capture=True))
+
+    def add(
+        self,
+        scene: bpy.types.Scene,
+        directions: Sequence[Direction],
+        action_at: Callable[[Production], float | None],
+        clips: Sequence[WrittenClip] = (),
+    ) -> list[str]:
+        """Returns the notes. `clips` join the header. If anything fails, the take and the scene stay as they were."""
+        # A visitor that is being dragged would otherwise have the whole take played again at each reaction.
+        reacts = all(each.source and not names_used(each, THING_FIELDS) for each in directions)
+        if not reacts and self._layout != layout(scene):
+            self.cached = None
+        before = self.production(scene)
+        production = before.fork()
+        production.learn(clips)
+        dubbing = dubbing_for(before)
+        directions = dubbing.voiced([located(each, preferences.lines_folder()) for each in directions], lambda _: True)
+        notes = [note for _, note in dubbing.notes] + [note for each in directions for note in production.direct(each)]
+        preview = production.preview(action_at(production))
+        plan, earlier = preview.plan(), before.take.directions
+        added = write_lines(map(portable, directions), production.grammar, earlier[-1]) if earlier else ""
+        marked = any(each.marks and not each.source for each in directions)
+        self._stage(scene, production, plan, marks=marked or not self._added_to)
+        text = take_texts.current(scene) or take_texts.new()
+        if earlier:
+            script = with_clips(text.as_string(), production.take.written[len(before.take.written) :])
+            if not self._added_to:
+                script = with_casting(script, production.take.casting)  # so that a newcomer takes nobody's role
+            text.from_string(f"{script.rstrip()}\n{added}")
+        else:
+            comments = [
+                line for line in text.as_string().splitlines(keepends=True) if line.strip()[:2] not in ("#!", "")
+            ]
+            text.from_string("".join(line for line in comments if line.lstrip().startswith("#")) + production.script())
+        worded = status().wordings + [
+            line.removeprefix("@- ").removesuffix(write_source(each.source))
+            for line, each in zip(added.split("\n")[:-1], directions, strict=False)
+        ]
+        self._finish(scene, text, production, plan, worded, since=len(earlier) if self._added_to else 0)
+        self._added_to = True
+        told, self._foretold = self._foretold if before.planner.awaits_action else [], list(preview.notes)
+        return [note for note in dict.fromkeys([*notes, *preview.notes]) if note not in told]
+
+    def edit(self, scene: bpy.types.Scene, changes: Mapping[int, Sequence[Direction]]) -> None:
+        """Puts other directions, or none, in the place of those at some indices."""
+        if (text := take_texts.current(scene)) is None:
+            raise DirectorError("there is no take yet")
+        portably = {index: [portable(each) for each in others] for index, others in changes.items()}
+        first = min(changes, default=0)
+        retyped = range(first, first + len(changes[first])) if len(changes) == 1 else ()
+        self.rewrite(scene, edited_script(text.as_string(), portably, self.grammar(scene)), text, retyped=retyped)
+
+    def rewrite(
+        self,
+        scene: bpy.types.Scene,
+        script: str,
+        text: bpy.types.Text | None,
+        number: int | None = None,
+        retyped: Container[int] = (),
+    ) -> None:
+        """Makes `script` the scene's take, in `text` or else in a new one. Nothing changes if it fails."""
+        production, take = _begun(scene, script, text)
+        voiced, notes = _voiced(production, take, script, text, retyped)
+        if voiced != script:
+            production, take = _begun(scene, script := voiced, text)
+        plan = self._played(scene, production, take, text)
+        self._stage(scene, production, plan)
+        text = text or take_texts.new(number)
+        if text.as_string() != script:
+            line, column = text.current_line_index, text.current_character
+            text.from_string(script)
+            text.cursor_set(line, character=column)  # It may be being typed in.
+        for note in notes:
+            status().tell("note", note)
+        self._finish(scene, text, production, plan, [])
+        self._foretold = []
+
+    def run_until(self, scene: bpy.types.Scene, seconds: float) -> None:
+        if self.cached and self.cached.planner.run_until(seconds):
+            status().plan = self.cached.stage(scene)
+            _tell_of_staging(self.cached)
+
+    def _stage(self, scene: bpy.types.Scene, production: Production, plan: Plan, marks: bool = True) -> None:
+        tidy_sounds()
+        production.check(scene, plan)
+        try:
+            production.stage(scene, plan)
+        except Exception:
+            with suppress(DirectorError, KeyError):  # The earlier plan may need what has since been deleted.
+                self._stage_again(scene, production, plan)
+            raise
+        _tell_of_staging(production)
+        if marks:
+            stage_marks(scene, production.take.directions)
+
+    def _stage_again(self, scene: bpy.types.Scene, failed: Production, plan: Plan) -> None:
+        """Puts back what was there before staging failed half way."""
+        if self.cached and status().plan and self._made_from[0] == scene.name:
+            self.cached.stage(scene, status().plan, afresh=True)
+        elif take_texts.current(scene) is None:
+            failed.stage(scene, replace(plan, actors={}, obstacles=(), props=(), lines=(), shots=()), afresh=True)
+
+    def _finish(
+        self,
+        scene: bpy.types.Scene,
+        text: bpy.types.Text,
+        production: Production,
+        plan: Plan,
+        worded: list[str],
+        since: int = 0,
+    ) -> None:
+        """`since` is the index of the first direction that is new to the scene."""
+        if take_texts.current(scene) != text:
+            take_texts.make_current(scene, text)
+        new = production.take.directions[since:]
+        if not since or any(isinstance(each.act, Say) for each in new):
+            take_texts.note_captions(text, new)
+            tidy_sounds()
+        sources = (scene.name, fingerprint(scene), self._made_from[2]) if self._vouched else _sources(scene)
+        self._open(scene, production, plan, worded, sources)
+        set_recording(scene, _is_left_recording(new, bool(since) and is_recording(scene)))
+        scene[STAGED] = sources[1]
+        journal().keep(scene, text)
+
+    def _open(
+        self, scene: bpy.types.Scene, production: Production, plan: Plan | None, worded: list[str], sources: _Sources
+    ) -> None:
+        take, grammar = production.take, production.grammar
+        status().wordings = worded + [
+            write_direction(portable(each), grammar) for each in take.directions[len(worded) :]
+        ]
+        status().plan, status().selected, status().grammar = plan, production.planner.selected, grammar
+        status().first_frame = scene.frame_start if take.first_frame is None else take.first_frame
+        status().casting = production.planner.casting.players
+        self.cached, self._made_from = production, sources
+        redraw()
+
+    def _played(self, scene: bpy.types.Scene, production: Production, take: Take, text: bpy.types.Text | None) -> Plan:
+        self._layout, self._added_to = layout(scene), False
+        try:
+            for direction in standing(take.directions):
+                production.direct(located(direction, preferences.lines_folder()))
+            return production.preview().plan()
+        except DirectorError as error:
+            raise DirectorError(error.cause, error.file or (text.name if text else None), error.line) from None
+
+
+def _begun(scene: bpy.types.Scene, script: str, text: bpy.types.Text | None) -> tuple[Production, Take]:
+    """A production that has been given none of the take's directions yet."""
+    scenery, library = survey(scene), preferences.library(capture=True)
+    take = parse_script(script, grammar_for(scenery, library), text.name if text else None)
+    if take.clips == "built-in" and take.directions:
+        library = preferences.library(capture=False)
+    return Production(scenery, library, take), take
+
+
+def _voiced(
+    production: Production, take: Take, script: str, text: bpy.types.Text | None, retyped: Container[int]
+) -> tuple[str, list[str]]:
+    """The script with sound for the lines that are new or changed, and the notes."""
+    old = [located(each, preferences.lines_folder()) for each in standing(take.directions)]
+    said = {index: each.act.text for index, each in enumerate(old) if isinstance(each.act, Say)}
+    if (captions := take_texts.captions(text) if text else None) is None:
+        captions = set(said.values() if is_saved(take) else ())
+    dubbing = dubbing_for(production)
+    new = dubbing.voiced(old, lambda index: index in retyped or said[index] not in captions)
+    changed = {
+        index: each.act.recording and Path(each.act.recording).name
+        for index, each in enumerate(new)
+        if each is not old[index] and isinstance(each.act, Say)
+    }
+    return with_recordings(script, take.directions, changed), [note for _, note in dubbing.notes]
+
+
+def _tell_of_staging(production: Production) -> None:
+    for note in production.staging_notes:
+        status().tell("note", note)
+
+
+def _sources(scene: bpy.types.Scene) -> _Sources:
+    return scene.name, fingerprint(scene), preferences.library(capture=True)
+
+
+def _is_left_recording(directions: Sequence[Direction], was_recording: bool) -> bool:
+    start, end = Control("start recording"), Control("end recording")
+    return next((each.act == start for each in reversed(directions) if each.act in (start, end)), was_recording)
+
+
+open_take = part(OpenTake)

@@ -1,0 +1,1 @@
+"""The panels and operators that direct and edit a take."""

@@ -1,0 +1,1 @@
+"""What the panels and the overlays are made of."""
