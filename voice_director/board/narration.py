@@ -9,7 +9,7 @@ import shapely
 from ..direction.acts import FLOOR, HIM, Attend, Curve, Direction, Follow, Mood, Move, Perform, Stop, Turn, Wait, Wander
 from ..plan.drawings import Drawing
 from ..plan.plan import Beat, PropMotion
-from ..planning.orders import PAIRED
+from ..verbs.records import verb_named
 from .footage import Footage
 from .panels import Panel
 
@@ -159,7 +159,11 @@ class _Telling:
         partner = self._partner(act.whom, self.moment)
         if not self.panel.beats and self.moment - self.panel.frame > self.footage.plan.fps / 2:
             left = self.footage.travelled(self.beat.actor, self.panel.frame, self.moment)
-            goal = partner if act.verb in PAIRED else thing or self._spot(self.route[self.moment], self.moment)
+            goal = (
+                partner
+                if verb_named(act.verb).partner_clip
+                else thing or self._spot(self.route[self.moment], self.moment)
+            )
             if goal and self.footage.travelled(self.beat.actor, self.start, self.moment) > 0.3:
                 return f"{'cross|es' if left > 1 else 'step|s up'} to {goal}"
             if left > 0.5:

@@ -40,6 +40,9 @@ class Verb:
     contact: Contact | None = None
     effect: Effect | None = None
 
+    # A taught clip of its name plays by this record. Otherwise such a clip is a verb of its own, and hides this one,
+    # so that a new record never changes what a user has taught.
+    teachable: bool = False
     own_pace: bool = False  # It cannot be told how long to take.
     absorbing: bool = False  # The head goes with the clip, whoever is speaking.
     interrupts: tuple[str, ...] = ()  # gestures that end when it begins

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from ...base import files
 from ...base.errors import DirectorError
+from ...verbs.records import verb_named
+from ...verbs.verb import Verb
 from ..cleaning.conditioning import authored_clip, captured_clip
 from ..cleaning.events import found_events
 from ..clip import Clip
@@ -69,6 +71,11 @@ class Library:
 
     def has(self, verb: str) -> bool:
         return verb in self.verbs
+
+    def verb(self, name: str) -> Verb:
+        """The record that applies. A taught clip is a plain gesture, unless it stands in for a teachable verb's."""
+        record = verb_named(name)
+        return Verb(name) if name in self._taught and not record.teachable else record
 
     def clip(self, verb: str, body: Body, manner: str | None = None) -> Clip:
         """Gaits, hops and the idle take a manner. Any other verb gives its plain clip."""

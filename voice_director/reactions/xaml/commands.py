@@ -32,7 +32,7 @@ from ...language.grammar.grammar import Grammar
 from ...language.script import parse_script
 from ...motion.library.library import Library
 from ...motion.skeleton import JOINTS, MANNEQUIN
-from ...planning.orders import PAIRED, UNENDED_SECONDS
+from ...planning.orders import UNENDED_SECONDS
 from ..elements import Element
 from .items import ENDLESS, Told
 
@@ -171,7 +171,8 @@ def _goes_on(direction: Direction, library: Library) -> bool:
     if not isinstance(act, Timed) or act.seconds or act.until or getattr(act, "frame", None) is not None:
         return False
     if isinstance(act, Perform):
-        return act.verb not in PAIRED and library.has(act.verb) and library.clip(act.verb, MANNEQUIN).loops
+        alone = not library.verb(act.verb).partner_clip
+        return alone and library.has(act.verb) and library.clip(act.verb, MANNEQUIN).loops
     return isinstance(act, Move | Wait | Wander | Curve | Follow) and not _has_a_goal(direction)
 
 
@@ -181,7 +182,7 @@ def _layer(direction: Direction, library: Library) -> str | None:
             return LINE
         case Attend("look"):
             return "look"
-        case Perform(verb) if verb not in PAIRED:
+        case Perform(verb) if not library.verb(verb).partner_clip:
             if not library.has(verb):
                 return verb  # one of the script's own clips
             clip = library.clip(verb, MANNEQUIN)
