@@ -167,7 +167,7 @@ def _block(scene: bpy.types.Scene) -> None:
     if mode(scene) == "Live":
         playback().cut(scene)
         set_mode(scene, "Block")
-        paths = [actor.root.samples for actor in status().plan.actors.values()] if status().plan else []
+        paths = [actor.root.samples for actor in plan.actors.values()] if (plan := status().plan) else []
         viewports.show_from_above(scene, [(x, y) for path in paths for x, y, _ in path[::12].tolist()])
 
 

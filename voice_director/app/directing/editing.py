@@ -50,9 +50,9 @@ def edit_direction(scene: bpy.types.Scene, index: int, text: str) -> None:
 
 def seconds_of(index: int) -> float | None:
     """How long a direction was told to take, or else how long it does take."""
-    if not (plan := status().plan) or not open_take().cached or index >= len(open_take().cached.take.directions):
+    if not (plan := status().plan) or not (cached := open_take().cached) or index >= len(cached.take.directions):
         return None
-    direction = open_take().cached.take.directions[index]
+    direction = cached.take.directions[index]
     frames = next((beat.end - beat.start for beat in plan.beats if beat.direction is direction), 0)
     return getattr(direction.act, "seconds", None) or round(frames / plan.fps, 1)
 
@@ -77,7 +77,8 @@ def go_to_direction(scene: bpy.types.Scene, index: int) -> None:
     playback().cut(scene)
     direction = _direction(scene, index)
     later = open_take().production(scene).take.directions[index:]
-    starts = {id(beat.direction): beat.start for beat in reversed(status().plan.beats if status().plan else ())}
+    beats = plan.beats if (plan := status().plan) else ()
+    starts = {id(beat.direction): beat.start for beat in reversed(beats)}
     start = next((starts[id(each)] for each in later if id(each) in starts), 0)
     timed = direction.at is not None and id(direction) not in starts
     scene.frame_set(playback().frame(scene, direction.at or 0) if timed else status().first_frame + start)

@@ -101,8 +101,8 @@ def _taught(scene: bpy.types.Scene, clip: Clip) -> str:
 
 
 def _is_played(word: str) -> bool:
-    performances = status().plan.actors.values() if status().plan else ()
-    directions = open_take().cached.take.directions if open_take().cached else ()
+    performances = plan.actors.values() if (plan := status().plan) else ()
+    directions = cached.take.directions if (cached := open_take().cached) else ()
     return any(strip.clip.verb == word for each in performances for strip in (*each.strips, *each.layers)) or any(
         isinstance(each.act, Perform) and each.act.verb == word for each in directions
     )

@@ -150,7 +150,7 @@ class Hearing:
 
 
 def _line_is_playing(scene: bpy.types.Scene) -> bool:
-    if not status().plan or not viewports.is_playing(scene):
+    if not (plan := status().plan) or not viewports.is_playing(scene):
         return False
     frame = scene.frame_current - status().first_frame
-    return any(line.recording and line.start - 3 <= frame <= line.end for line in status().plan.lines)
+    return any(line.recording and line.start - 3 <= frame <= line.end for line in plan.lines)

@@ -50,19 +50,19 @@ listening = part(Listening)
 def record_line(replacing: int | None = None) -> None:
     if listening().hearing is None:
         bpy.ops.voice_director.listen("INVOKE_DEFAULT")
-    if listening().hearing:
-        listening().hearing.record_line(replacing)
+    if hearing := listening().hearing:
+        hearing.record_line(replacing)
 
 
 def answer(scene: bpy.types.Scene, yes: bool) -> None:
-    if listening().hearing:
-        listening().hearing.answer(scene, yes)
+    if hearing := listening().hearing:
+        hearing.answer(scene, yes)
 
 
 def set_asleep(asleep: bool) -> None:
     """Waking turns the microphone on, if it is off."""
-    if listening().hearing:
-        listening().hearing.set_asleep(asleep)
+    if hearing := listening().hearing:
+        hearing.set_asleep(asleep)
     elif not asleep and not bpy.app.background:
         bpy.ops.voice_director.listen("INVOKE_DEFAULT")
 

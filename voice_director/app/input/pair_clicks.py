@@ -44,7 +44,7 @@ class ClickPairing(Part):
         if gesture := self._pointer.see(context, event, self.pointing.drawing):
             actor = gesture.actor if not self.pointing.requests and len(gesture.marks) == 1 else None
             direction = self.pointing.box_drawn(gesture.marks)
-            if actor and status().grammar and actor in status().grammar.actors and status().selected != (actor,):
+            if actor and (grammar := status().grammar) and actor in grammar.actors and status().selected != (actor,):
                 direction = Direction(Select(actor))
             if direction:
                 status().begin(open_take().grammar(context.scene).wording(direction.act, bool(direction.marks)))

@@ -60,16 +60,17 @@ class SpokenGrammar(Part):
         self.refresh(scene, whole=True)
         if self._building:
             self._show(*self._building.result())
-        if status().spoken is None:
+        if (spoken := status().spoken) is None:
             raise DirectorError(status().grammar_fault)
-        return status().spoken
+        return spoken
 
     def for_listener(self) -> Grammar | None:
         """Only the answers while a question is asked. None until that grammar is ready."""
-        if (answers := companions.present().answers) is None or status().spoken is None:
-            return status().spoken
-        if not self._narrowed or self._narrowed[0] != (status().spoken.language, answers):
-            self._narrowed = (status().spoken.language, answers), self._pool().submit(status().spoken.only, answers)
+        answers, spoken = companions.present().answers, status().spoken
+        if answers is None or spoken is None:
+            return spoken
+        if not self._narrowed or self._narrowed[0] != (spoken.language, answers):
+            self._narrowed = (spoken.language, answers), self._pool().submit(spoken.only, answers)
         return self._narrowed[1].result() if self._narrowed[1].done() else None
 
     def leave_file(self) -> None:
@@ -111,8 +112,8 @@ class SpokenGrammar(Part):
         if self._listing and self._listing.done():
             status().listed, self._listing = self._listing.result(), None
             redraw()
-        if status().list_wanted and status().spoken and status().spoken is not status().listed and not self._listing:
-            self._listing = self._pool().submit(_listed, status().spoken)
+        if status().list_wanted and (spoken := status().spoken) and spoken is not status().listed and not self._listing:
+            self._listing = self._pool().submit(_listed, spoken)
         status().list_wanted = False
 
 

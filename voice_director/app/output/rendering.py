@@ -118,17 +118,17 @@ def _job(scene: bpy.types.Scene, kind: str) -> tuple[Iterator[Progress], Path]:
     from ...stage.rendering.storyboard import board
 
     production, text, chosen = open_take().production(scene), take_texts.current(scene), scene.voice_director_boards
-    if text is None or status().plan is None or not production.take.directions:
+    if text is None or (plan := status().plan) is None or not production.take.directions:
         raise DirectorError("there is nothing to render yet; give some directions first")
     title = f"{Path(bpy.data.filepath).stem} {text.name}".strip()
     stem = _unused(_folder(chosen), title, (".pdf", ".csv", "-panels") if kind == "board" else (".mp4", ".otio"))
     own, draft = chosen.renderer == "SCENE", chosen.quality == "DRAFT"
     if kind == "animatic":
         video, edit = Path(f"{stem}.mp4"), Path(f"{stem}.otio") if chosen.edit_list else None
-        return animatic(scene, status().plan, video=video, edit=edit, own_renderer=own, draft=draft), video
+        return animatic(scene, plan, video=video, edit=edit, own_renderer=own, draft=draft), video
     steps = board(
         scene,
-        status().plan,
+        plan,
         status().first_frame,
         title,
         lambda direction: production.grammar.wording(direction.act, bool(direction.marks)),

@@ -37,7 +37,9 @@ from .waiting import Waiting
 
 class Driver(Companion):
     def __init__(self) -> None:
-        self._troupe = Troupe({}, status().spoken.standard if status().spoken else status().grammar or load_grammar())
+        self._troupe = Troupe(
+            {}, spoken.standard if (spoken := status().spoken) else status().grammar or load_grammar()
+        )
         self._calls: dict[Call, None] = {}
         self._blocked: list[Waiting] = []
         self._queued: list[Waiting] = []  # behind what their actors are doing
@@ -55,7 +57,7 @@ class Driver(Companion):
 
     @property
     def watches_pointer(self) -> bool:
-        kind, alone = self._troupe.visitor.kind, not status().plan or len(status().plan.actors) < 2
+        kind, alone = self._troupe.visitor.kind, not (plan := status().plan) or len(plan.actors) < 2
         return self.keeps_rolling and (kind == "pointer" or (kind == "nearest" and alone))
 
     @property
@@ -287,6 +289,6 @@ class Driver(Companion):
 
 def _look() -> tuple[Planner, Plan]:
     """As last staged. The set is not looked over, since a piece of it may be on the move."""
-    if open_take().cached is None or status().plan is None:
+    if (cached := open_take().cached) is None or (plan := status().plan) is None:
         raise DirectorError("the take has gone")
-    return open_take().cached.planner, status().plan
+    return cached.planner, plan

@@ -59,12 +59,12 @@ class Playback(Part):
         self.abandon()
         if not playing:
             viewports.set_playing(scene, False)
-        if not open_take().cached or not status().plan:
+        if not (cached := open_take().cached) or not status().plan:
             return
         if rolling:
             scene.frame_end = self._last_frame()
-        if open_take().cached.planner.goes_on or held:
-            latest = max((direction.at or 0 for direction in open_take().cached.take.directions), default=0)
+        if cached.planner.goes_on or held:
+            latest = max((direction.at or 0 for direction in cached.take.directions), default=0)
             seconds = self.seconds(scene, seen) if rolling else max(self.seconds(scene), latest)
             with background_undo().step(scene, "Cut"):
                 open_take().add(scene, [Direction(Control("cut"), at=seconds)], lambda _: None)
@@ -93,22 +93,18 @@ class Playback(Part):
             bpy.app.handlers.frame_change_pre.remove(_before_frame)
 
     def advance(self, scene: bpy.types.Scene) -> None:
-        if self._scene == scene.name and scene.frame_current >= self._seen and open_take().cached:
-            self._seen = min(scene.frame_current, status().first_frame + open_take().cached.planner.latest_frame)
+        if self._scene == scene.name and scene.frame_current >= self._seen and (cached := open_take().cached):
+            self._seen = min(scene.frame_current, status().first_frame + cached.planner.latest_frame)
             if self._goes_on():
                 open_take().run_until(scene, self.seconds(scene, self._seen))
                 self.keep_range(scene)
 
     def tick(self) -> bool:
-        if (scene := bpy.data.scenes.get(self._scene or "")) is None or open_take().cached is None:
+        if (scene := bpy.data.scenes.get(self._scene or "")) is None or (cached := open_take().cached) is None:
             self.abandon()
             return False
         self.settle(scene)
-        if (
-            self._scene
-            and self._goes_on()
-            and self._seen >= status().first_frame + open_take().cached.planner.latest_frame
-        ):
+        if self._scene and self._goes_on() and self._seen >= status().first_frame + cached.planner.latest_frame:
             self.cut(scene)
             status().tell("note", "Cut: the take has reached the limit of its length. Go on in a new one.")
         if self._scene:
@@ -120,10 +116,10 @@ class Playback(Part):
         return self._scene is not None
 
     def _goes_on(self) -> bool:
-        return bool(open_take().cached and open_take().cached.planner.goes_on) or companions.present().keeps_rolling
+        return bool((cached := open_take().cached) and cached.planner.goes_on) or companions.present().keeps_rolling
 
     def _last_frame(self) -> int:
-        return status().first_frame + (status().plan.last_frame if status().plan else 0)
+        return status().first_frame + (plan.last_frame if (plan := status().plan) else 0)
 
     def drop_stale(self) -> None:
         self.abandon()

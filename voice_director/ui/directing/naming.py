@@ -29,8 +29,12 @@ def draw_names(layout: Any, context: bpy.types.Context, room: float) -> None:
     column = layout.column(align=True)
     column.label(text=owner.name, icon="OBJECT_DATA", translate=False)
     column.prop(owner, "voice_director_called", text="", icon="OUTLINER_OB_SPEAKER", placeholder="Spoken alias")
-    if status().spoken and (words := status().spoken.spoken_names.get(name_of(owner))) and name_of(owner) not in names:
-        is_refused = _alias(owner) and said(status().spoken.spoken_book, _alias(owner)) != words
+    if (
+        (spoken := status().spoken)
+        and (words := spoken.spoken_names.get(name_of(owner)))
+        and name_of(owner) not in names
+    ):
+        is_refused = _alias(owner) and said(spoken.spoken_book, _alias(owner)) != words
         refusal = "That alias is taken, or has no words. " if is_refused else ""
         paragraph(layout, f"{refusal}Say “{' '.join(words)}”.", room, dim=not is_refused)
     elif owner.type not in ("MESH", "EMPTY", "ARMATURE"):

@@ -145,7 +145,7 @@ class VOICE_DIRECTOR_MT_actors(bpy.types.Menu):
 
         grammar = current_grammar()
         built_in = grammar.book.built_in_actors
-        cast = status().plan.actors if status().plan else built_in[:1]
+        cast = plan.actors if (plan := status().plan) else built_in[:1]
         newcomers = [name for name in built_in if name not in cast][:1]
         for name in grammar.actors:
             if name in cast or name not in built_in or name in newcomers:

@@ -51,9 +51,9 @@ class VOICE_DIRECTOR_PT_boards(Sidebar, bpy.types.Panel):
         row.scale_y = 1.3
         phrase_button(row, "render the board", "Board", "Render the storyboard as a PDF", icon="RENDER_STILL")
         phrase_button(row, "render the animatic", "Animatic", "Render the take as an MP4", icon="RENDER_ANIMATION")
-        if status().rendering:
+        if rendering := status().rendering:
             row = layout.row(align=True)
-            row.progress(factor=status().rendering.fraction, text=status().rendering.step)
+            row.progress(factor=rendering.fraction, text=rendering.step)
             phrase_button(row, "cancel render", "", "Cancel the render (Esc)", icon="X")
         elif status().rendered:
             row, path = layout.row(align=True), Path(status().rendered)

@@ -135,7 +135,11 @@ class VoiceDirectorPreferences(bpy.types.AddonPreferences):
         status().names_wanted |= bool(self.language or self.phrases_file)
         if status().grammar_fault:
             paragraph(layout, status().grammar_fault, room, "ERROR", alert=True)
-        elif status().spoken and status().spoken.language != "en" and (self.engine == "BUILT_IN" or not model_folder()):
+        elif (
+            (spoken := status().spoken)
+            and spoken.language != "en"
+            and (self.engine == "BUILT_IN" or not model_folder())
+        ):
             paragraph(layout, "This language needs Vosk, and the Model Folder of a model for it.", room, "ERROR")
 
 

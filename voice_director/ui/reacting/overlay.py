@@ -17,9 +17,9 @@ _handlers: list[Any] = []
 
 
 def _draw_square() -> None:
-    if shown().square is None or not bpy.context.space_data.overlay.show_overlays:
+    if (square := shown().square) is None or not bpy.context.space_data.overlay.show_overlays:
         return
-    outline = [(shown().square[0] + x, shown().square[1] + y, _LIFT) for x, y in _CORNERS]
+    outline = [(square[0] + x, square[1] + y, _LIFT) for x, y in _CORNERS]
     gpu.state.depth_test_set("LESS_EQUAL")
     gpu.state.depth_mask_set(False)
     canvas.fill(outline, faded(_COLOUR, 0.25))

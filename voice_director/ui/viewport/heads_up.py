@@ -7,6 +7,7 @@ import bpy
 
 from ...app.state import preferences
 from ...app.state.scene_flags import is_recording, mode
+from ...app.state.session import Part, part
 from ...app.state.status import Message, status
 from ..widgets import canvas
 from ..widgets.canvas import INK, WHITE, Colour, faded
@@ -31,7 +32,15 @@ _LONGEST_PHRASE = 120  # A whole script can be given at once.
 _MOST_LINES = 4  # The panel has the rest.
 _ANSWER_WIDTH, _CHIP_HEIGHT = 64, 24
 
-_answers: dict[int, list[tuple[str, float, float]]] = {}  # by region, where each button of a guess was last drawn
+
+class _Buttons(Part):
+    """Where each answer to a guess was last drawn."""
+
+    def __init__(self) -> None:
+        self.by_region: dict[int, list[tuple[str, float, float]]] = {}
+
+
+_buttons = part(_Buttons)
 
 
 class Room(NamedTuple):
@@ -53,7 +62,7 @@ def microphone_state() -> str:
 
 
 def last_phrase() -> str:
-    text = status().heard.text if status().heard else ""
+    text = heard.text if (heard := status().heard) else ""
     return f"“{text[:_LONGEST_PHRASE]}{'…' if text[_LONGEST_PHRASE:] else ''}”"
 
 
@@ -65,7 +74,7 @@ def answer_under(context: bpy.types.Context, event: bpy.types.Event) -> str | No
     """The button of the guess that the mouse is over, if any."""
     scale = ui_scale()
     for region in (region for area in context.window.screen.areas for region in area.regions) if status().guess else ():
-        for label, left, bottom in _answers.get(region.as_pointer(), ()):
+        for label, left, bottom in _buttons().by_region.get(region.as_pointer(), ()):
             x, y = (event.mouse_x - region.x - left) / scale, (event.mouse_y - region.y - bottom) / scale
             if 0 <= x <= _ANSWER_WIDTH and 0 <= y <= _CHIP_HEIGHT:
                 return label
@@ -83,7 +92,7 @@ def next_change(now: float) -> float | None:
 
 
 def captions(frame: int) -> list[str]:
-    lines = status().plan.lines if status().plan else ()
+    lines = plan.lines if (plan := status().plan) else ()
     return [f"{line.actor}: {line.text}" for line in lines if line.start <= frame - status().first_frame < line.end]
 
 
@@ -91,20 +100,21 @@ def draw(context: bpy.types.Context) -> None:
     """Stacks upwards from the bottom, so that the mode never moves."""
     room, now = _room(context), time.monotonic()
     y = room.bottom
-    if status().plan or status().wordings or status().microphone != "off" or status().heard or status().waiting:
+    heard = status().heard
+    if status().plan or status().wordings or status().microphone != "off" or heard or status().waiting:
         y = _draw_state(context.scene, room, y)
     if status().guess:
         y = _draw_words(question(), room, _draw_answers(context.region, room, y), 15, _TONES["note"])
     else:
-        _answers.clear()
-    if status().rendering:
-        y = _draw_words(f"{status().rendering.step}. Esc cancels the render.", room, y, 13, _POINTING)
+        _buttons().by_region.clear()
+    if rendering := status().rendering:
+        y = _draw_words(f"{rendering.step}. Esc cancels the render.", room, y, 13, _POINTING)
     if status().waiting:
         y = _draw_words(sentence(status().waiting), room, y, 13, _POINTING)
     for message in reversed(status().messages):
         y = _draw_words(sentence(message.text), room, y, 12, faded(_TONES[message.tone], opacity(message, now)))
-    if status().heard:
-        alpha = max(opacity(message, now) for message in (status().heard, *status().messages))
+    if heard:
+        alpha = max(opacity(message, now) for message in (heard, *status().messages))
         y = _draw_words(last_phrase(), room, y, 15, faded(WHITE, alpha))
     for caption in captions(context.scene.frame_current):
         y = _draw_words(caption, room, y + _GAP * ui_scale(), 18, (1, 0.96, 0.75, 1))
@@ -151,7 +161,10 @@ def _draw_state(scene: bpy.types.Scene, room: Room, y: float) -> float:
 def _draw_answers(region: bpy.types.Region, room: Room, y: float) -> float:
     scale, middle = ui_scale(), (room.left + room.right) / 2
     width, height, gap = _ANSWER_WIDTH * scale, _CHIP_HEIGHT * scale, _GAP * scale
-    _answers[region.as_pointer()] = buttons = [("Yes", middle - gap / 2 - width, y), ("No", middle + gap / 2, y)]
+    _buttons().by_region[region.as_pointer()] = buttons = [
+        ("Yes", middle - gap / 2 - width, y),
+        ("No", middle + gap / 2, y),
+    ]
     for label, x, _ in buttons:
         canvas.plate(x, y, width, height, _MODES["Block"] if label == "Yes" else _PLATE)
         canvas.write(label, x + (width - canvas.text_width(label, 13)) / 2, y + height / 2, 13, WHITE)

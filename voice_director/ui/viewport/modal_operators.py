@@ -78,17 +78,17 @@ class VOICE_DIRECTOR_OT_point(bpy.types.Operator):
         from ...app.input.pair_clicks import click_pairing
 
         if (
-            listening().hearing is None
+            (hearing := listening().hearing) is None
             and not click_pairing().wants_pointer
             and not companions.present().watches_pointer
         ):
             self.cancel(context)
             return {"FINISHED", "PASS_THROUGH"}
-        if listening().hearing and event.type == preferences.get().talk_key and event.value in ("PRESS", "RELEASE"):
-            listening().hearing.key_down = event.value == "PRESS"
+        if hearing and event.type == preferences.get().talk_key and event.value in ("PRESS", "RELEASE"):
+            hearing.key_down = event.value == "PRESS"
             return {"RUNNING_MODAL"}
-        if listening().hearing and event.type == "WINDOW_DEACTIVATE":
-            listening().hearing.key_down = False
+        if hearing and event.type == "WINDOW_DEACTIVATE":
+            hearing.key_down = False
         if (event.type, event.value) == ("LEFTMOUSE", "PRESS") and (chosen := heads_up.answer_under(context, event)):
             answer(context.scene, chosen == "Yes")
             return {"RUNNING_MODAL"}
@@ -115,8 +115,8 @@ class VOICE_DIRECTOR_OT_end_line(bpy.types.Operator):
         return status().microphone == "line"
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        if listening().hearing:
-            listening().hearing.end_line()
+        if hearing := listening().hearing:
+            hearing.end_line()
         return {"FINISHED"}
 
 

@@ -57,7 +57,7 @@ routes = part(Routes)
 def _colour_of(actor: str) -> Colour:
     from ...plan.colours import COLOURS
 
-    cast = list(status().plan.actors) if status().plan else []
+    cast = list(plan.actors) if (plan := status().plan) else []
     return *COLOURS[cast.index(actor) % len(COLOURS) if actor in cast else 0], 1
 
 
@@ -85,8 +85,8 @@ def _draw_floor() -> None:
             canvas.stroke(batch, faded(INK, 0.3), 5)
             canvas.stroke(batch, _colour_of(actor), 3)
     gpu.state.depth_test_set("NONE")
-    if status().drag:
-        (x0, y0), (x1, y1) = status().drag
+    if drag := status().drag:
+        (x0, y0), (x1, y1) = drag
         corners = [(x0, y0, _LIFT), (x1, y0, _LIFT), (x1, y1, _LIFT), (x0, y1, _LIFT), (x0, y0, _LIFT)]
         canvas.fill(corners, faded(_POINTER, 0.25))
         canvas.stroke(canvas.line_batch(corners), _POINTER, 2)
