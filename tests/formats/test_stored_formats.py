@@ -17,7 +17,7 @@ from voice_director.base import files
 from voice_director.base.errors import DirectorError
 from voice_director.direction import acts
 from voice_director.language.grammar.grammar import load_grammar
-from voice_director.language.script import parse_script, read_script, write_lines
+from voice_director.language.script import parse_script, read_script, write_lines, write_script
 from voice_director.motion.entry import Entry
 from voice_director.motion.library.catalogue import read_catalogue
 from voice_director.motion.library.clip_settings import Settings, read_settings, write_settings
@@ -29,6 +29,7 @@ from voice_director.stage.data.compat import strips_of
 
 HERE = Path(__file__).parent
 NEWER = "format 2, newer than format 1"
+NEWER_TAKE = "format 3, newer than format 2"
 
 
 def opened(folder):
@@ -66,6 +67,14 @@ def test_a_stored_take_reads_as_it_did():
     assert take.directions[-1] == acts.Direction(acts.Say('A "caption", with no sound.'), at=2.5)
 
 
+def test_stored_marks_keep_their_z():
+    take = parse_script(script := read_script(HERE / "take-2.txt"), grammar := load_grammar())
+    marks = [((1.2, 1.2, 0.4),), ((3, 2),), ((4, 1, 0.4), (5, 2, 0.4)), ((8.5, -3.8, -2),), ()]
+    assert [each.marks for each in take.directions] == marks
+    assert write_script(take, grammar) == script
+    assert read_clicks(HERE / "clicks-2.clicks") == [Click(1.5, (3, -2.5, 0.4)), Click(4, (-1, 0.25))]
+
+
 def test_a_stored_take_is_imported_and_directed_further(scene, add_on):
     bpy.ops.voice_director.import_take(filepath=str(HERE / "take-1.txt"))
     assert_can_be_directed_further(scene)
@@ -77,11 +86,11 @@ def test_a_stored_scene_opens_and_is_directed_further(add_on, tmp_path):
 
 def test_a_scene_whose_take_is_in_a_newer_format_is_left_untouched(add_on, tmp_path):
     text = take_texts.current(scene := opened(tmp_path))
-    text.from_string(newer := text.as_string().replace("take: 1", "take: 2") + "levitate\n")
+    text.from_string(newer := text.as_string().replace("take: 1", "take: 3") + "levitate\n")
     catch_up(scene)
-    assert NEWER in str(status().messages)
+    assert NEWER_TAKE in str(status().messages)
     for said in ("walk", "scratch that", "reset", "take one", "take two", "make that two seconds", "action"):
-        with pytest.raises(RuntimeError, match=f"Take 1, line 1: .*{NEWER}"):
+        with pytest.raises(RuntimeError, match=f"Take 1, line 1: .*{NEWER_TAKE}"):
             bpy.ops.voice_director.direct(text=said)
         assert text.as_string() == newer, said
     assert_whole(scene)

@@ -118,7 +118,7 @@ def test_scripts_as_people_type_them(text, lines):
         ("say hello", "double quotes"),
         ("walk [a.flac]", "after a line"),
         ("walk and", "needs a direction after it"),
-        ("#! voice-director take: 2\n#! lens: 50", "format 2, newer than format 1"),
+        ("#! voice-director take: 3\n#! lens: 50", "format 3, newer than format 2"),
         ("#! sed: 1", "unknown setting"),
         ("#! seed: many", "whole number"),
         ("#! clips: best", "built-in or capture"),

@@ -66,5 +66,5 @@ def test_format_1_is_still_read_and_written(tmp_path):
     assert replace(take, directions=(), written=()) == Take((), 7, "built-in", (("Character One",) * 2,), 10)
     assert [each.at for each in take.directions] == [None] * 4 + [0.5, 2.5, 1]
     assert write_xaml(take, load_grammar()).splitlines()[7:] == SAMPLE.read_text(encoding="utf-8").splitlines()[7:]
-    with pytest.raises(DirectorError, match="format 2, newer than format 1"):
-        load(tmp_path, '<AnimItem take="2"><Unheard/></AnimItem>')
+    with pytest.raises(DirectorError, match="format 3, newer than format 2"):
+        load(tmp_path, '<AnimItem take="3"><Unheard/></AnimItem>')

@@ -91,7 +91,7 @@ def test_clicks_as_people_save_them(tmp_path):
     assert read_clicks(path) == [Click(1.5, (0, 3)), Click(4, (1, -2))]
 
 
-@pytest.mark.parametrize("line", ["1 2", "1 2 3 4", "1,5 2 3", "1 nan 2", "-1 0 0"])
+@pytest.mark.parametrize("line", ["1 2", "1 2 3 4 5", "1 2 3 inf", "1,5 2 3", "1 nan 2", "-1 0 0"])
 def test_a_bad_click_names_its_line(tmp_path, line):
     (tmp_path / "a.clicks").write_text(f"0 0 0\n{line}")
     with pytest.raises(DirectorError, match="line 2: a click is"):

@@ -92,7 +92,7 @@ def test_equal_rigs_share_a_body_and_actions_wherever_they_stand(scene, heading)
         moved.matrix_world = Matrix.Translation((3, -2, 0)) @ Matrix.Rotation(heading, 4, "Z") @ moved.matrix_world
         second, clip = Rig.of(moved), flailing(first.body)
         assert second.body is first.body
-        assert second.place() == pytest.approx((3, -2, heading), abs=1e-4)
+        assert second.place() == pytest.approx((3, -2, heading, 0), abs=1e-4)
         assert clip_action(clip, first, 24) == clip_action(clip, second, 24)
     assert len(bpy.data.actions) == 2
 

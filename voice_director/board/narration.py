@@ -115,9 +115,9 @@ class _Telling:
             case Attend(how, thing, whom):
                 target = self._partner(whom, self.start) if whom else thing and f"the {plain_name(thing)}"
                 verb = {"face": "turn|s", "look": "look|s", "point": "point|s"}[how]
-                if target := target or (self._spot(np.array(marks[0]), self.start) if marks else None):
+                if target := target or (self._spot(np.array(marks[0][:2]), self.start) if marks else None):
                     return f"{verb} {'to' if how == 'face' else 'at'} {target}"
-                way = self._screen_way(np.array(marks[0]) - self.route[self.moment]) if marks else "ahead"
+                way = self._screen_way(np.array(marks[0][:2]) - self.route[self.moment]) if marks else "ahead"
                 return f"{verb} {way}"
             case Perform():
                 return self._deed(act, beside)
@@ -126,7 +126,7 @@ class _Telling:
     def _travel(self, act: Move) -> str:
         goal = self._partner(act.whom, self.start) if act.whom else act.thing and f"the {plain_name(act.thing)}"
         if not goal and self.beat.direction.marks:
-            goal = self._spot(np.array(self.beat.direction.marks[-1]), self.end)
+            goal = self._spot(np.array(self.beat.direction.marks[-1][:2]), self.end)
         verb, manner = _GAITS.get(act.gait, f"move|s ({act.gait})"), act.manner
         if act.gait == "walk" and manner in _MANNERED:
             verb, manner = _MANNERED[manner], None

@@ -3,9 +3,10 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from operator import attrgetter
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from ..plan.plan import Performance, Shot
 from ..plan.shot_setup import Cue, Setup, setups_for
 from ..plan.track import Track, keyed
 from ..world.scenery import Obstacle
+from . import rooms
 from .camera_work import CameraWork
 from .framing import AIM, EYE, SPREAD, Cast, bearings
 from .lenses import spread_of
@@ -32,6 +34,7 @@ class _Worked:
     shot: Shot
     azimuth: float
     rows: Reel
+    fitting: Mapping[str, Any]  # what was changed in its setup, to shoot it in a room
 
 
 class CameraCrew:
@@ -83,17 +86,39 @@ class CameraCrew:
         elif self._new_cues:
             self._setups, self._new_cues = setups_for(self._cues), []
         kept = self._worked[: bisect_left(self.shots, changed_from, key=attrgetter("start"))]
-        for index in range(max(len(kept) - 1, 0), len(self._setups)):
+        running = bisect_right(self._setups, kept[-1].shot.start, key=attrgetter("start")) - 1 if kept else 0
+        for index in range(running, len(self._setups)):
             setup = self._setups[index]
             if index + 1 < len(self._setups):
                 last = self._setups[index + 1].start - 1
             else:
                 last = max(last_frame, setup.start, *self._move_ends(setup))
-            if index < len(kept):
-                kept[index] = self._carry_on(kept[index], setup, changed_from, last, actors, obstacles)
+            if kept and index == running:
+                rest = rooms.resumed(setup, kept[-1].shot.start)
+                kept[-1] = self._carry_on(kept[-1], rest, changed_from, last, actors, obstacles)
             else:
                 kept.append(self._open(kept, setup, last, actors, obstacles, blocked))
+            while cut := self._forced_cut(kept[-1].shot, changed_from, last, actors, obstacles):
+                kept[-1] = self._carry_on(kept[-1], kept[-1].shot.setup, cut, cut - 1, actors, obstacles)
+                kept.append(self._open(kept, rooms.resumed(setup, cut), last, actors, obstacles, blocked))
         self._worked, self.shots = kept, tuple(map(attrgetter("shot"), kept))
+
+    def _forced_cut(
+        self, shot: Shot, since: int, last: int, actors: Mapping[str, Performance], obstacles: Sequence[Obstacle]
+    ) -> int | None:
+        """The first frame from `since` at which a room's walls spoil a shot that is free to move elsewhere."""
+        shortest = round(rooms.TUNING.shortest * self._fps)
+        first, earliest = max(shot.start, since - 1), max(shot.start + shortest, since)
+        if not obstacles or earliest >= last or shot.setup.angle in ("placed", "view", "top"):
+            return None
+        frames = np.arange(first, last + 1)
+        cast = Cast.on(frames, actors)
+        heads = cast.heads[:, cast.indices(rooms.resumed(shot.setup, last).subjects)]
+        for index in rooms.first_lost(heads, shot.location.at(frames), obstacles, self._fps):
+            around = heads.take([0, index, index + shortest], axis=0, mode="clip")
+            if rooms.is_indoors(around.reshape(-1, 3), obstacles):
+                return max(first + index, earliest)
+        return None
 
     def _move_ends(self, setup: Setup) -> list[int]:
         begun = [(zoom.frame, zoom.pace) for zoom in setup.zooms] + [(m.frame, m.move.pace) for m in setup.moves]
@@ -108,13 +133,19 @@ class CameraCrew:
         obstacles: Sequence[Obstacle],
         blocked: bool,
     ) -> _Worked:
-        cast = Cast.on(np.linspace(setup.start, last, 24).astype(int), actors)
-        azimuth = opening_azimuth(setup, cast, obstacles, self._aspect, _establishing(before))
-        work = CameraWork(setup, azimuth, setup.start, last, actors, obstacles, self._fps, self._aspect, self.grids)
+        start = setup.start
+        cast = Cast.on(np.array([start, min(start + round(self._fps), last)]), actors)
+        indoors = rooms.is_indoors(cast.heads[:, cast.indices(setup.subjects)].reshape(-1, 3), obstacles)
+        foreseen = min(last, start + rooms.TUNING.foresight * self._fps) if indoors else last
+        cast = Cast.on(np.linspace(start, foreseen, 24).astype(int), actors)
+        azimuth = opening_azimuth(setup, cast, obstacles, self._aspect, _establishing(before), indoors)
+        fitting: Mapping[str, Any] = rooms.fitted(setup, azimuth, cast, obstacles, self._aspect) if indoors else {}
+        shot_as = replace(setup, **fitting)
+        work = CameraWork(shot_as, azimuth, start, last, actors, obstacles, self._fps, self._aspect, self.grids)
         rows = work.rows(None, lock_off=blocked)
         location, rotation, lens = self._keyed(work.poses(rows), setup.start, None)
         shot = Shot(f"Shot {len(before) + 1}", setup.start, location, rotation, lens, setup)
-        return _Worked(shot, azimuth, Reel(setup.start, rows))
+        return _Worked(shot, azimuth, Reel(setup.start, rows), fitting)
 
     def _carry_on(
         self,
@@ -134,13 +165,21 @@ class CameraCrew:
         tracks = [track.until(first) for track in (shot.location, shot.rotation, shot.lens)]
         if first < last:
             work = CameraWork(
-                setup, worked.azimuth, first, last, actors, obstacles, self._fps, self._aspect, self.grids
+                replace(setup, **worked.fitting),
+                worked.azimuth,
+                first,
+                last,
+                actors,
+                obstacles,
+                self._fps,
+                self._aspect,
+                self.grids,
             )
             added = work.rows(rows.at([first - 1, first]), lock_off=False)
             rows, tracks = rows.continued(first, added[1:]), self._keyed(work.poses(added), first, tracks)
         location, rotation, lens = tracks
         shot = Shot(shot.name, shot.start, location, rotation, lens, setup)
-        return _Worked(shot, worked.azimuth, rows)
+        return _Worked(shot, worked.azimuth, rows, worked.fitting)
 
     def _keyed(self, poses: np.ndarray, first: int, tracks: list[Track] | None) -> list[Track]:
         """Location, rotation and lens. Any `tracks` end at `first`, the frame of the first pose, and are extended."""

@@ -14,7 +14,7 @@ from ..plan.drawings import Drawing
 from ..plan.plan import Performance
 from ..plan.shot_setup import LONG, Setup, ZoomTo
 from ..world.scenery import Obstacle
-from . import damping, framing, moves
+from . import damping, framing, moves, rooms
 from .dodging import Dodger, dodged
 from .framing import AIM, EYE, SPREAD, Cast, Composition
 from .ideal_position import Stand
@@ -48,7 +48,10 @@ class CameraWork:
         self.run = slice(margin, margin + last - first + 1)
         self.frames, self.cast = frames[self.run], Cast.on(frames, actors, grids)
         self.stand = Stand(setup, azimuth, frames, self.cast, obstacles, fps, aspect)
-        self.subjects = self.stand.subjects
+        if setup.angle == "placed" and obstacles:
+            self.cast = rooms.in_sight(self.cast, self.stand.subjects, self.stand.tripod, obstacles, fps)
+            self.stand = replace(self.stand, cast=self.cast)
+        self.subjects, self.ground = self.stand.subjects, self.stand.ground[self.run]
 
     def rows(self, past: np.ndarray | None, *, lock_off: bool) -> np.ndarray:
         """A row for each frame. `past` ends with the row at `first`, unless the shot opens there.
@@ -67,19 +70,22 @@ class CameraWork:
         poses = self._aimed(rows[:, EYE], rows[:, LOOK])
         if self.setup.moves:
             kept = self._faces(cast, watched, poses) if self.stand.has_subject else None
-            moved = moves.moved(poses, self.setup, self.frames, kept, self.fps, self.aspect)
+            moved = moves.moved(poses, self.setup, self.frames, kept, self.ground, self.fps, self.aspect)
             rows[:, MOVE] = joined(moved - poses, MOVE, 0.4)
             poses = poses + rows[:, MOVE]
         if self.setup.angle not in ("top", "view", "placed") or (self.setup.angle == "placed" and self._leaves_mark):
-            dodger = Dodger(self.setup, cast, watched & self.stand.has_subject, self.obstacles, self.fps, self.aspect)
+            shown = watched & self.stand.has_subject
+            dodger = Dodger(self.setup, cast, shown, self.ground, self.obstacles, self.fps, self.aspect)
             rows[:, DODGE] = joined(dodger.dodges(poses, None if past is None else past[-1, DODGE]), DODGE, 0.8)
-            poses = dodged(poses, rows[:, DODGE], self.aspect)
+            poses = dodged(poses, rows[:, DODGE], self.ground, self.aspect)
         if self.stand.has_subject:
             rows[:, NUDGE] = joined(self._nudge(poses, cast, watched, arrived), NUDGE, 0.15)
         return rows
 
     def poses(self, rows: np.ndarray) -> np.ndarray:
-        poses = dodged(self._aimed(rows[:, EYE], rows[:, LOOK]) + rows[:, MOVE], rows[:, DODGE], self.aspect)
+        poses = dodged(
+            self._aimed(rows[:, EYE], rows[:, LOOK]) + rows[:, MOVE], rows[:, DODGE], self.ground, self.aspect
+        )
         nudge = rows[:, NUDGE]
         poses[:, AIM] += nudge[:, :3]
         poses[:, SPREAD] *= np.exp(nudge[:, 3])

@@ -28,14 +28,14 @@ _INSIDE, _WALLED_OFF, _UPSTAGED, _CROPPED, _OVER_THE_LINE, _FROM_BEHIND = 150, 7
 _STEEP, _NEAR = np.array([0, 1, 6, 25, 60]), np.array([0, 2, 4, 8])  # in steps of swing
 
 
-def dodged(poses: np.ndarray, dodges: np.ndarray, aspect: float) -> np.ndarray:
-    return _moved(poses, tuple(dodges.T), aspect) if dodges.any() else poses
+def dodged(poses: np.ndarray, dodges: np.ndarray, ground: np.ndarray, aspect: float) -> np.ndarray:
+    return _moved(poses, tuple(dodges.T), ground, aspect) if dodges.any() else poses
 
 
-def _moved(poses: np.ndarray, dodges: tuple[np.ndarray, ...], aspect: float) -> np.ndarray:
+def _moved(poses: np.ndarray, dodges: tuple[np.ndarray, ...], ground: np.ndarray, aspect: float) -> np.ndarray:
     """Coming nearer widens the lens to match, so the size holds."""
     swing, rise, near = dodges
-    moved, spread = framing.orbited(poses, swing, rise, np.exp(near)), poses[..., SPREAD]
+    moved, spread = framing.orbited(poses, swing, rise, np.exp(near), ground), poses[..., SPREAD]
     moved[..., SPREAD] = np.minimum(spread / np.exp(near), np.maximum(spread_of(WIDEST_LENS, aspect), spread))
     return moved
 
@@ -45,6 +45,7 @@ class Dodger:
     setup: Setup
     cast: Cast  # on the frames of the poses
     watched: np.ndarray  # (frames, actors): whose face must be seen
+    ground: np.ndarray  # its z on each frame
     obstacles: Sequence[Obstacle]
     fps: float
     aspect: float
@@ -60,7 +61,8 @@ class Dodger:
             return np.zeros((len(poses), 3))
         near = filters.greatest(trouble, _NOTICE_STEPS)
         grid, prices = _GRID.reshape(-1, 3), np.zeros((len(frames), _GRID[..., 0].size))
-        tried = _moved(poses[frames[near], None, None, None], np.ix_(*_AXES), self.aspect)
+        each = frames[near], None, None, None
+        tried = _moved(poses[each], np.ix_(*_AXES), self.ground[each], self.aspect)
         prices[near] = self._prices(frames[near], tried.reshape(-1, len(grid), 7), poses[frames[near]])
         # Smoothing cuts corners, so it pays to be clear a little early and to stay clear a little late.
         prices += 0.5 * filters.greatest(prices, 1) + 0.1 * filters.greatest(prices, 2)

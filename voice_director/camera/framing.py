@@ -34,7 +34,7 @@ class Cast:
     """Everyone on a run of frames. Arrays are (frames, actors, ...) or (actors,)."""
 
     names: tuple[str, ...]
-    feet: np.ndarray  # on the floor
+    feet: np.ndarray  # on the ground
     headings: np.ndarray
     heads: np.ndarray  # the base of the skull
     gazes: np.ndarray  # x, y, z of what each looks at, and how much
@@ -49,16 +49,18 @@ class Cast:
         bodies = [actor.body for actor in actors.values()] or [MANNEQUIN]
         roots, heads = np.zeros((2, len(frames), len(bodies), 3))
         heads[:] = MANNEQUIN.rest[INDEX["Head"]]
-        gazes = np.zeros((len(frames), len(bodies), 4))
+        gazes, grounds = np.zeros((len(frames), len(bodies), 4)), np.zeros((len(frames), len(bodies), 1))
         for index, actor in enumerate(actors.values()):
             gazes[:, index] = actor.gaze.at(frames) if actor.gaze else 0
             roots[:, index], heads[:, index] = actor.root.at(frames), actor.head.at(frames)
+            grounds[:, index] = actor.elevation.at(frames)
         heights = np.array([body.height for body in bodies])
         skulls = np.maximum(heights - [body.rest[INDEX["Head"], 2] for body in bodies], 0.1 * heights)
         # A head that leans out over the feet tips the same way.
         heads[..., :2] += 0.15 * (heads - roots)[..., :2]
         drawn = np.array([grid.size.at(frames)[:, 0] for grid in grids]).reshape(len(grids), len(frames)).T
-        return cls(tuple(actors), roots * (1, 1, 0), roots[..., 2], heads, gazes, heights, skulls, tuple(grids), drawn)
+        feet = roots * (1, 1, 0) + grounds * UP
+        return cls(tuple(actors), feet, roots[..., 2], heads, gazes, heights, skulls, tuple(grids), drawn)
 
     def at(self, frames: np.ndarray | slice) -> "Cast":
         """On some of its frames, by index."""
@@ -72,6 +74,10 @@ class Cast:
     @cached_property
     def crowns(self) -> np.ndarray:
         return self.heads + self.skulls[:, None] * UP
+
+    def ground(self, subjects: list[int]) -> np.ndarray:
+        """On each frame, the z at which the lowest of them stands."""
+        return self.feet[:, subjects, 2].min(axis=1)
 
     def indices(self, names: tuple[str, ...]) -> list[int]:
         return [self.names.index(name) for name in names if name in self.names] or list(range(len(self.heights)))
@@ -122,12 +128,13 @@ def compose(
 ) -> Composition:
     """`covered` is the picture's height on each frame, where the lens and the distance are not free to fit the size."""
     angle, right, span = setup.angle, axes[:, 0], span_of(cast, subjects, setup, size, aspect)
-    waist = 0.5 * cast.heights[subjects].max()
+    waist, ground = 0.5 * cast.heights[subjects].max(), cast.ground(subjects)
     if size >= LONG:
         points = _figures(cast, subjects, right, company=angle not in ("shoulder", "over") and covered is None)
         if angle == "master" and not setup.subjects:
             points = np.hstack([points, *_grids(cast)])
-        aim = middle(cast.feet[:, subjects] if angle == "panning" else points * (1, 1, 0), right) + waist * UP
+        aim = middle(cast.feet[:, subjects] if angle == "panning" else points, right)
+        aim[:, 2] = cast.feet[:, subjects, 2].mean(axis=1) + waist
     else:
         points = faces(cast, subjects, right, size)
         aim = middle(cast.faces[:, subjects] if angle == "top" else points, right)  # From above there is no face.
@@ -139,7 +146,8 @@ def compose(
         if size >= LONG:
             aim[:, 2] = np.maximum(aim[:, 2], headed)
         else:
-            aim[:, 2] = np.minimum(aim[:, 2], np.maximum(headed, np.minimum(waist, 0.6 * aim[:, 2])))
+            lowest = ground + np.minimum(waist, 0.6 * (aim[:, 2] - ground))
+            aim[:, 2] = np.minimum(aim[:, 2], np.maximum(headed, lowest))
     looseness = LOOSENESS[setup.pace] if angle == "tracking" else 1
     aim = smoothed(aim, (0.9 if size >= LONG else 0.6) * looseness * fps)
     # What is left of the frame's width beside a head is all that can be given away.
@@ -170,8 +178,10 @@ def faces(cast: Cast, subjects: list[int], right: np.ndarray, size: int) -> np.n
     return np.concatenate([heads + top * skulls * UP, heads + bottom * skulls * UP, ears - aside, ears + aside], axis=1)
 
 
-def orbited(poses: np.ndarray, swing: np.ndarray, rise: np.ndarray, share: np.ndarray) -> np.ndarray:
-    """Each eye taken round and over its aim, to that share of its distance, but not into the floor. All broadcast."""
+def orbited(
+    poses: np.ndarray, swing: np.ndarray, rise: np.ndarray, share: np.ndarray, ground: np.ndarray
+) -> np.ndarray:
+    """Each eye taken round and over its aim, to that share of its distance, but not into the ground. All broadcast."""
     sight = poses[..., AIM] - poses[..., EYE]
     azimuth, elevation = bearings(sight)
     # Just short of straight down, a swing still turns the picture.
@@ -182,7 +192,7 @@ def orbited(poses: np.ndarray, swing: np.ndarray, rise: np.ndarray, share: np.nd
     moved = np.moveaxis(np.empty((7, *run.shape)), 0, -1)  # Each number's values lie together, which is quicker.
     moved[..., 3:] = poses[..., 3:]
     moved[..., 0], moved[..., 1] = poses[..., 3] + run * np.sin(azimuth), poses[..., 4] - run * np.cos(azimuth)
-    moved[..., 2] = np.maximum(poses[..., 5] + distance * np.sin(elevation), np.minimum(LOWEST, poses[..., 2]))
+    moved[..., 2] = np.maximum(poses[..., 5] + distance * np.sin(elevation), np.minimum(ground + LOWEST, poses[..., 2]))
     return moved
 
 
@@ -241,7 +251,7 @@ def _axes(sin: np.ndarray, cos: np.ndarray, rise: np.ndarray, run: np.ndarray) -
 def _figures(cast: Cast, subjects: list[int], right: np.ndarray, *, company: bool) -> np.ndarray:
     """The corners of each subject's figure. Others nearby count too, and slide into the subject as they leave."""
     feet = cast.feet.copy()
-    tops = np.maximum(cast.crowns[..., 2], cast.heights)
+    tops = np.maximum(cast.crowns[..., 2] - feet[..., 2], cast.heights)
     centre = feet[:, subjects].mean(axis=1, keepdims=True)
     for other in set(range(len(cast.heights))) - set(subjects):
         apart = lengths(feet[:, [other]] - feet[:, subjects]).min(axis=1)

@@ -11,6 +11,7 @@ from ..maths import filters
 from ..maths.curves import clamp, lengths, on_floor
 from ..plan.shot_setup import LONG, Setup
 from ..world.scenery import Obstacle
+from ..world.things import OVERHEAD
 from . import framing, sightlines
 from .framing import AIM, LOWEST, NEAREST, UP, Cast, Composition
 from .lenses import WIDEST_LENS, lens_for, spread_of
@@ -19,7 +20,6 @@ ORBITS = {"slow": np.radians(6), "normal": np.radians(12), "fast": np.radians(24
 # Degrees above the aim, in a tighter shot and in a long one. The higher ones show the floor and see past furniture.
 _ELEVATIONS = {"top": (90, 90), "shoulder": (3, 12), "master": (3, 14), "panning": (3, 17)}
 _ASKED_ELEVATIONS = {"low": (-18, -18), "high": (22, 35)}
-_TRIPOD = {"low": 0.4, "high": 3.2}  # metres
 _BEHIND = np.radians(200)  # Off to the right, or the subject would hide whoever they face.
 
 
@@ -37,6 +37,10 @@ class Stand:
     def subjects(self) -> list[int]:
         return self.cast.indices(self.setup.subjects)[: 1 if self.setup.angle in ("shoulder", "view") else None]
 
+    @cached_property
+    def ground(self) -> np.ndarray:
+        return self.cast.ground(self.subjects)
+
     @property
     def has_subject(self) -> bool:
         """Whether the picture is of somebody, rather than of whatever lies in a given direction."""
@@ -51,7 +55,7 @@ class Stand:
     def axes(self) -> np.ndarray:
         setup, cast, subject = self.setup, self.cast, self.subjects[0]
         if setup.angle == "placed":
-            return framing.axes_looking(cast.faces[:, self.subjects].mean(axis=1) - self._tripod)
+            return framing.axes_looking(cast.faces[:, self.subjects].mean(axis=1) - self.tripod)
         azimuth = np.full(len(self.frames), self.opening)
         if setup.angle == "panning":
             azimuth += ORBITS[setup.pace] * (self.frames - setup.start) / self.fps
@@ -83,10 +87,16 @@ class Stand:
         axes = self.axes[: len(aim)]
         eyes = aim - distance[:, None] * axes[:, 2]
         if self.setup.angle == "top":
-            eyes[:, 2] = np.maximum(eyes[:, 2], max((o.height for o in self.obstacles), default=0) + 0.5)
+            standing = (o.height for o in self.obstacles if o.base < self.ground.max() + OVERHEAD)
+            eyes[:, 2] = np.maximum(eyes[:, 2], max(standing, default=self.ground.max()) + 0.5)
+            ceilings = sightlines.ceilings(eyes[:, :2], self.ground.max(), self.obstacles)
+            if (drop := filters.envelope((eyes[:, 2] - ceilings + 0.1).clip(0), self.fps)).any():
+                eyes[:, 2] -= drop
+                wider = spread * distance / np.maximum(eyes[:, 2] - aim[:, 2], 0.1)
+                spread = np.where(drop > 0, np.minimum(wider, spread_of(WIDEST_LENS, self.aspect)), spread)
         elif self.setup.height == "eye":
             eyes[:, 2] = filters.smoothed(self.cast.faces[:, self.subjects, 2].mean(axis=1), self.fps)[: len(aim)]
-        eyes[:, 2] = np.maximum(eyes[:, 2], LOWEST)
+        eyes[:, 2] = np.maximum(eyes[:, 2], self.ground[: len(aim)] + LOWEST)
         return np.column_stack([eyes, aim, np.broadcast_to(spread, len(aim))])
 
     @cached_property
@@ -120,28 +130,35 @@ class Stand:
         poses[:, AIM] += shift[:, None] * right
         if not self.setup.height:
             level = filters.smoothed(self.cast.faces[:, other, 2], self.fps)
-            poses[:, 2] = np.maximum(level + clamp(line[:, 2] / apart, -0.2, 0.2) * (distance - apart), LOWEST)
+            level += clamp(line[:, 2] / apart, -0.2, 0.2) * (distance - apart)
+            poses[:, 2] = np.maximum(level, self.ground + LOWEST)
         return poses
 
     @cached_property
-    def _tripod(self) -> np.ndarray:
+    def tripod(self) -> np.ndarray:
         """Over the mark, or just outside whatever stands there."""
-        height = _TRIPOD.get(self.setup.height or "", 0.92 * self.cast.heights[self.subjects].max())
-        solids = (o.outline for o in self.obstacles if o.height + 0.1 > height)
-        solid, place = shapely.union_all([sightlines.grown(s, 0.15) for s in solids]), self.setup.marks[0]
+        *place, ground = self._mark(0)
+        stature = self.cast.heights[self.subjects].max()
+        height = sightlines.tripod_heights(np.array([place]), ground, self.setup.height, stature, self.obstacles)[0]
+        solids = (o.outline for o in self.obstacles if o.base < height < o.height + 0.1)
+        solid = shapely.union_all([sightlines.grown(s, 0.15) for s in solids])
         if shapely.contains_xy(solid, *place):
             place = shapely.shortest_line(solid.buffer(0.1).boundary, shapely.Point(place)).coords[0]
         return np.array([*place, height])
 
+    def _mark(self, index: int) -> np.ndarray:
+        """One with no z is on the subject's ground."""
+        return np.array([*self.setup.marks[index], self.ground[0]][:3])
+
     def _placed(self, picture: Composition) -> np.ndarray:
-        eyes = np.tile(self._tripod, (len(self.frames), 1))
+        eyes = np.tile(self.tripod, (len(self.frames), 1))
         # It rises to let an actor pass under it.
-        near = abs(on_floor(self.cast.heads - self._tripod)) < 0.45
-        lift = ((self.cast.crowns[..., 2] + 0.3 - self._tripod[2]).clip(0) * near).max(axis=1)
+        near = abs(on_floor(self.cast.heads - self.tripod)) < 0.45
+        lift = ((self.cast.crowns[..., 2] + 0.3 - self.tripod[2]).clip(0) * near).max(axis=1)
         eyes[:, 2] += filters.envelope(lift, 0.8 * self.fps)
         spread = np.full(len(eyes), self.spread)
         if not self.has_subject:
-            aim = np.array([*self.setup.marks[1], 0.5 * self.cast.heights.max()])
+            aim = self._mark(1) + 0.5 * self.cast.heights.max() * UP
             return np.column_stack([eyes, np.broadcast_to(aim, eyes.shape), spread])
         if not self.setup.lens:
             spread = np.minimum(picture.spread(eyes), spread_of(WIDEST_LENS, self.aspect))

@@ -31,7 +31,13 @@ def progress(setup: Setup, kind: str, frames: np.ndarray, fps: float) -> np.ndar
 
 
 def moved(
-    poses: np.ndarray, setup: Setup, frames: np.ndarray, kept: np.ndarray | None, fps: float, aspect: float
+    poses: np.ndarray,
+    setup: Setup,
+    frames: np.ndarray,
+    kept: np.ndarray | None,
+    ground: np.ndarray,
+    fps: float,
+    aspect: float,
 ) -> np.ndarray:
     """After every move but a pan. The points `kept`, (frames, points, 3), stay in the picture."""
     kinds = ("tilt", "pedestal", "dolly", "truck", "arc", "crane")
@@ -46,14 +52,14 @@ def moved(
         return poses
     before = lengths(poses[:, AIM] - poses[:, EYE])
     share = np.maximum(_DOLLY**dolly, np.minimum(framing.NEAREST / before, 1))
-    poses = framing.orbited(poses, _ARC * arc, _CRANE * crane, share)
+    poses = framing.orbited(poses, _ARC * arc, _CRANE * crane, share, ground)
     distance, axes = before * share, framing.axes_looking(poses[:, AIM] - poses[:, EYE])
     half = distance * poses[:, SPREAD]
     if setup.size < LONG and setup.angle != "top":  # A dolly keeps its headroom.
         lift = ((1 - 2 * framing.HEADROOM) * (before - distance) * poses[:, SPREAD])[:, None] * UP
         poses[:, :6] += np.hstack([lift, lift])
     across, rise = _TRUCK * truck * distance, _PEDESTAL * pedestal * np.maximum(distance, 2.5)
-    rise = np.maximum(rise, framing.LOWEST - poses[:, 2])
+    rise = np.maximum(rise, ground + framing.LOWEST - poses[:, 2])
     turn = [across / half / aspect, rise / half + 2 * _TILT * tilt]
     if kept is not None:
         under_way = np.maximum.accumulate(abs(made).max(axis=0)).clip(max=1)

@@ -28,7 +28,7 @@ class Earlier(NamedTuple):
 
 
 def opening_azimuth(
-    setup: Setup, cast: Cast, obstacles: Sequence[Obstacle], aspect: float, earlier: Earlier | None
+    setup: Setup, cast: Cast, obstacles: Sequence[Obstacle], aspect: float, earlier: Earlier | None, indoors: bool
 ) -> float:
     """`cast` is sampled over the shot. Over a shoulder, it counts from the line, and only its sign matters."""
     subjects, turn = cast.indices(setup.subjects), np.pi * setup.opposite
@@ -45,7 +45,8 @@ def opening_azimuth(
     toward = -framing.axes_from(choices + from_line, 0 * choices)[:, 2]
     off_face = np.arccos(np.cos(cast.headings[:, subjects, None] - choices - from_line + turn))
     score = np.cos(off_face - _BEST_TURN.get(setup.angle, _THREE_QUARTERS)).mean(axis=(0, 1))
-    score += (0.1 if setup.subjects else 0.5) * np.cos(choices - turn)  # A set is built to be seen from the front.
+    # An open set is built to be seen from the front.
+    score += (0.1 if setup.subjects or indoors else 0.5) * np.cos(choices - turn)
     score -= 3 * _hidden(setup, cast, subjects, toward, obstacles, aspect)
     if setup.angle != "over":
         score -= _crowding(setup, cast, subjects, toward, aspect)

@@ -10,9 +10,12 @@ import numpy as np
 import shapely
 
 from ..world.scenery import Obstacle
+from ..world.things import OVERHEAD
 from .framing import Cast
 
 ELBOW_ROOM = 0.35  # metres kept between the lens and anything solid
+_HEAD_ROOM = 0.15  # and between it and what is overhead
+_TRIPODS = {"low": 0.4, "high": 3.2}  # metres
 
 
 def walled_off(heads: np.ndarray, eyes: np.ndarray, obstacles: Sequence[Obstacle]) -> np.ndarray:
@@ -22,21 +25,51 @@ def walled_off(heads: np.ndarray, eyes: np.ndarray, obstacles: Sequence[Obstacle
         return found
     (x0, y0, z0), (x1, y1, z1) = heads.T.repeat(eyes.shape[1], axis=1), eyes.transpose(2, 0, 1).reshape(3, -1)
     left, right, front, back = np.minimum(x0, x1), np.maximum(x0, x1), np.minimum(y0, y1), np.maximum(y0, y1)
-    low, sights = np.minimum(z0, z1), np.array([x0, y0, z0, x1 - x0, y1 - y0, z1 - z0])
+    low, high, sights = np.minimum(z0, z1), np.maximum(z0, z1), np.array([x0, y0, z0, x1 - x0, y1 - y0, z1 - z0])
     for obstacle in about:
         for margin, weight in ((0.25, 0.06), (0.04, 1.0)):
             (west, south, east, north), top = _bounds(obstacle.outline, margin), obstacle.height + margin
-            near = ((low < top) & (left < east) & (front < north) & (right > west) & (back > south)).nonzero()[0]
+            level = (low < top) & (high > obstacle.base)
+            near = (level & (left < east) & (front < north) & (right > west) & (back > south)).nonzero()[0]
             if not near.size:
                 break
             x, y, z, dx, dy, dz = sights.take(near, axis=1)
+            through = _through_underside(obstacle, x, y, z, dx, dy, dz)
             corner_x, corner_y, side_x, side_y = _sides(obstacle.outline, margin)
             x, y, skew = corner_x - x, corner_y - y, dx * side_y - dy * side_x
             skew[abs(skew) < 1e-9] = 1e-9
             out, along = (x * side_y - y * side_x) / skew, (x * dy - y * dx) / skew
-            met = near[((along >= 0) & (along <= 1) & (out > 0) & (out < 1) & (z + out * dz < top)).any(axis=0)]
+            crossed, there = (along >= 0) & (along <= 1) & (out > 0) & (out < 1), z + out * dz
+            met = near[through | (crossed & (there < top) & (there > obstacle.base)).any(axis=0)]
             found.flat[met] = np.maximum(found.flat[met], weight)
     return found
+
+
+def _through_underside(obstacle: Obstacle, *sights: np.ndarray) -> np.ndarray:
+    x, y, z, dx, dy, dz = sights
+    through = (z < obstacle.base) != (z + dz < obstacle.base)
+    if through.any():
+        out = (obstacle.base - z[through]) / dz[through]
+        x, y = x[through] + out * dx[through], y[through] + out * dy[through]
+        through[through.nonzero()] = shapely.contains_xy(grown(obstacle.outline, 0.04), x, y)
+    return through
+
+
+def ceilings(places: np.ndarray, ground: float, obstacles: Sequence[Obstacle]) -> np.ndarray:
+    """For each (x, y), the z of the lowest thing overhead, or infinity."""
+    found = np.full(len(places), np.inf)
+    for obstacle in (each for each in obstacles if each.base >= ground + OVERHEAD):
+        under = shapely.contains_xy(grown(obstacle.outline, ELBOW_ROOM), *places.T)
+        found[under] = np.minimum(found[under], obstacle.base)
+    return found
+
+
+def tripod_heights(
+    places: np.ndarray, ground: float, asked: str | None, stature: float, obstacles: Sequence[Obstacle]
+) -> np.ndarray:
+    """For each (x, y), the z of a lens there: as asked, or at the eyes of someone so tall, and under any ceiling."""
+    wanted = ground + _TRIPODS.get(asked or "", 0.92 * stature)
+    return np.minimum(wanted, ceilings(places, ground, obstacles) - 1.5 * _HEAD_ROOM)
 
 
 def upstaged(cast: Cast, subject: int, eyes: np.ndarray) -> np.ndarray:
@@ -61,6 +94,7 @@ def in_obstacle(eyes: np.ndarray, obstacles: Sequence[Obstacle]) -> np.ndarray:
     for obstacle in _about(obstacles, ELBOW_ROOM, eyes):
         west, south, east, north = _bounds(obstacle.outline, ELBOW_ROOM)
         near = (z < obstacle.height + ELBOW_ROOM) & (x >= west) & (x <= east) & (y >= south) & (y <= north)
+        near &= z > obstacle.base - _HEAD_ROOM
         if near.any():
             found[near] |= shapely.contains_xy(grown(obstacle.outline, ELBOW_ROOM), x[near], y[near])
     return found
@@ -91,8 +125,9 @@ def _about(obstacles: Sequence[Obstacle], margin: float, *points: np.ndarray) ->
     if not obstacles:
         return []
     left, front, low = (float(min(each[..., axis].min() for each in points)) for axis in range(3))
-    right, back = (float(max(each[..., axis].max() for each in points)) for axis in range(2))
-    boxes = ((each, *_bounds(each.outline, margin)) for each in obstacles if low < each.height + margin)
+    right, back, high = (float(max(each[..., axis].max() for each in points)) for axis in range(3))
+    level = (each for each in obstacles if low < each.height + margin and high > each.base - margin)
+    boxes = ((each, *_bounds(each.outline, margin)) for each in level)
     return [each for each, w, s, e, n in boxes if left <= e and right >= w and front <= n and back >= s]
 
 

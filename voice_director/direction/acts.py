@@ -10,7 +10,7 @@ from typing import Literal
 
 HIM, FLOOR = "him", "floor"
 
-Mark = tuple[float, float]
+Mark = tuple[float, ...]  # x, y, and perhaps z
 Pace = Literal["slow", "normal", "fast"]
 Size = Literal["extreme close", "close", "medium close", "medium", "medium long", "long", "very long", "extreme long"]
 

@@ -12,7 +12,7 @@ from .clip_lines import CLIP, CLIP_SETTINGS, Setting, read_clips, read_heading, 
 from .tokens import quote, tokens, unquote
 from .written_clip import WrittenClip
 
-FORMAT = 1
+FORMAT = 2  # the newest that can be read
 _FORMAT_KEY = "voice-director take"
 _CLIP_SETS = ("built-in", "capture")
 _OWN_PACE = ("pick up", "put down", "throw", "pass", "push", "shake hands", "talk", "sit down", "stand up", "jump")
@@ -140,9 +140,26 @@ def set_of(directions: Iterable[Direction]) -> list[Direction]:
     return [each for each in directions if isinstance(each.act, SetAct) and each.at is None]
 
 
+def format_for(directions: Iterable[Direction]) -> int:
+    """The oldest that holds them, so that an older release opens all that it can. Format 2 gave marks a z."""
+    return 2 if any(len(mark) > 2 for direction in directions for mark in direction.marks) else 1
+
+
+def with_format_for(script: str, added: Iterable[Direction]) -> str:
+    """The script, with the format that it states raised if directions that were written into it need that."""
+    if (needed := format_for(added)) == 1:
+        return script
+    lines = lines_of(script)
+    for key, text, number in _settings(lines):
+        if key == _FORMAT_KEY and _whole_number("format", key_of(text.partition("#")[0])) < needed:
+            lines[number - 1] = f"#! {_FORMAT_KEY}: {needed}"
+            return "\n".join(lines)
+    return script
+
+
 def write_header(take: Take) -> list[str]:
     settings = [
-        (_FORMAT_KEY, FORMAT),
+        (_FORMAT_KEY, format_for(take.directions)),
         ("seed", take.seed),
         ("clips", take.clips),
         ("first frame", take.first_frame),

@@ -124,17 +124,23 @@ def read_file(text: str) -> str:
 
 
 def write_mark(mark: Mark) -> str:
-    return f"({write_number(mark[0])}, {write_number(mark[1])})"
+    return f"({', '.join(map(write_number, mark))})"
 
 
 def read_mark(text: str) -> Mark:
     try:
-        x, y = (float(part) for part in plain(text[1:-1]).split(","))
+        mark = tuple(float(part) for part in plain(text[1:-1]).split(","))
     except ValueError:
-        raise DirectorError(f"{text} is not a mark; write x and y in metres, as in (3, -2.5)") from None
-    if not (abs(x) <= limits.METRES and abs(y) <= limits.METRES):
-        raise DirectorError(f"the mark {text} must be two finite numbers within {limits.METRES // 1000} km")
-    return x, y
+        mark = ()
+    # (3,5, 2) is more likely to have a decimal comma than a z.
+    commas = {bool(gap) for gap in re.findall(r"\d,(\s*)", plain(text))}
+    if len(mark) not in (2, 3) or len(commas) > 1:
+        raise DirectorError(
+            f"{text} is not a mark; write x, y and perhaps z in metres, as in (3, -2.5) or (3, -2.5, 1)"
+        )
+    if not all(abs(part) <= limits.METRES for part in mark):
+        raise DirectorError(f"the mark {text} must be finite numbers within {limits.METRES // 1000} km")
+    return mark
 
 
 def read_time(text: str) -> float | None:

@@ -10,7 +10,16 @@ from ..base import limits
 from ..base.errors import DirectorError
 from ..base.typed_text import lines_of, read_limited, too_large
 from ..direction.acts import TO_THE_LISTENER, Direction, Mark, Perform, Say
-from ..direction.take import Take, check_count, check_speech, line_of_clip, read_header, standing, write_header
+from ..direction.take import (
+    Take,
+    check_count,
+    check_speech,
+    line_of_clip,
+    read_header,
+    standing,
+    with_format_for,
+    write_header,
+)
 from ..direction.tokens import (
     QUOTED,
     Token,
@@ -149,7 +158,7 @@ def edited_script(text: str, changes: Mapping[int, Sequence[Direction]], grammar
         if written != on_line or (on_line[0].link and on_line[0].at != (after and after.at)):
             lines[number - 1] = write_lines(written, grammar, after)
         after = written[-1] if written else after
-    return "".join(lines)
+    return with_format_for("".join(lines), (new for others in changes.values() for new in others))
 
 
 def with_recordings(text: str, directions: Sequence[Direction], recordings: Mapping[int, str | None]) -> str:

@@ -21,7 +21,7 @@ def directions_for(cues: Sequence[Cue], seconds: float, source: str, planner: Pl
             selected = (player,)
         if not isinstance(direction.act, Select):
             at = direction.at if direction.at is not None else at if direction.link else seconds
-            marks = tuple((round(float(x), _PLACES), round(float(y), _PLACES)) for x, y in direction.marks)
+            marks = tuple(tuple(round(float(part), _PLACES) for part in mark) for mark in direction.marks)
             directions.append(replace(direction, marks=marks, at=round(at, _PLACES), source=source))
     if selected != planner.selected:
         directions.append(selecting(planner.selected, planner, source))

@@ -120,7 +120,10 @@ class Lookout:
         if other:
             presence: Presence | None = sight.actors[other]
         else:
-            place = place or (place_of(visitor.name, sight.things) if visitor.kind == "thing" else None)
+            if place:
+                place = place[:2]  # Reactions reckon as seen from above.
+            elif visitor.kind == "thing":
+                place = place_of(visitor.name, sight.things)
             presence = Presence(place, sight.square("", place), self._heading(place)) if place else None
         return World(sight.seconds, sight.actors, presence, other, tuple(said), hearing, sight.things)
 

@@ -20,23 +20,23 @@ class Click:
 
 
 def read_clicks(path: Path) -> list[Click]:
-    """One `seconds x y` a line; `#` starts a comment."""
+    """One `seconds x y` a line, which may end in a z; `#` starts a comment."""
     clicks: list[Click] = []
     for number, line in enumerate(lines_of(plain(read_limited(path, limits.SCRIPT_BYTES))), 1):
         if not (fields := line.partition("#")[0].split()):
             continue
         try:
-            seconds, x, y = map(float, fields)
-            if seconds < 0 or not all(map(math.isfinite, (seconds, x, y))):
+            seconds, *mark = map(float, fields)
+            if seconds < 0 or len(mark) not in (2, 3) or not all(map(math.isfinite, (seconds, *mark))):
                 raise ValueError
         except ValueError:
-            cause = f'a click is its seconds, x and y, such as "2.5 3 -1.5", not "{line.strip()[:80]}"'
+            cause = f'a click is its seconds, x, y and perhaps z, such as "2.5 3 -1.5", not "{line.strip()[:80]}"'
             raise DirectorError(cause, path, number) from None
-        if max(abs(x), abs(y)) > limits.METRES:
+        if max(map(abs, mark)) > limits.METRES:
             raise DirectorError(f"a click must be within {limits.METRES // 1000} km of the origin", path, number)
         if len(clicks) == limits.DIRECTIONS:
             raise DirectorError(f"there are more than the limit of {limits.DIRECTIONS} clicks", path, number)
-        clicks.append(Click(seconds, (x, y)))
+        clicks.append(Click(seconds, tuple(mark)))
     return sorted(clicks, key=lambda click: click.seconds)
 
 

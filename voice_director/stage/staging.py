@@ -8,6 +8,7 @@ import bpy
 
 from ..base.errors import DirectorError
 from ..plan.plan import Plan
+from ..world.scenery import Obstacle
 from . import MARK
 from .actors.contacts import remove_object
 from .actors.expression import stage_expression
@@ -25,7 +26,7 @@ from .keying import displaced_edits
 from .rigs.mannequin import make_mannequin
 from .rigs.rig import Rig
 from .rigs.rig_cache import drop_unplayed, rig_of
-from .set.furnishing import ensure_floor_and_light, make_obstacle, make_prop
+from .set.furnishing import ensure_floor_and_light, make_obstacle, make_prop, uses_the_plane
 from .set.survey import HOME
 
 _RECIPE = "voice_director_recipe"
@@ -36,9 +37,9 @@ def stage_plan(scene: bpy.types.Scene, plan: Plan, first_frame: int, staged: Pla
     unbaked = unbake(scene)
     if staged is None or unbaked:
         memory.forget()
-    if staged is None:
-        ensure_floor_and_light(scene)
-    boxes = {o.name: (o.outline.wkt, partial(make_obstacle, scene, o)) for o in plan.obstacles if o.drawn}
+    if staged is None or uses_the_plane(staged) != uses_the_plane(plan):
+        ensure_floor_and_light(scene, uses_the_plane(plan))
+    boxes = {o.name: (_recipe_of(o), partial(make_obstacle, scene, o)) for o in plan.obstacles if o.drawn}
     _keep_made(scene, "obstacle", boxes)
     made = {m.prop.name: (str(m.prop), partial(make_prop, scene, m.prop)) for m in plan.props if m.prop.made}
     props = _keep_made(scene, "prop", made)
@@ -87,6 +88,10 @@ def adopt_set(scene: bpy.types.Scene) -> None:
     for thing in scene.objects:
         thing.pop(STANDS_FOR, None)
         thing.pop(KNOWN_AS, None)
+
+
+def _recipe_of(obstacle: Obstacle) -> str:
+    return obstacle.outline.wkt + (f" at {obstacle.base:.4f}" if obstacle.base else "")
 
 
 def _dismiss_all_but(scene: bpy.types.Scene, cast: Container[str]) -> None:

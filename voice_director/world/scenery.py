@@ -19,6 +19,7 @@ class Obstacle:
     height: float  # the z of its top
     drawn: bool = False  # by a direction, so the stage has to make it
     blocks: tuple[Block, ...] = ()  # what it is built of, if it is placed furniture
+    base: float = 0  # the z of its bottom
 
 
 @dataclass(frozen=True, eq=False)

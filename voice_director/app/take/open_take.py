@@ -13,7 +13,7 @@ import bpy
 
 from ...base.errors import DirectorError
 from ...direction.acts import Control, Direction, Say
-from ...direction.take import Take, standing, with_casting, with_clips
+from ...direction.take import Take, standing, with_casting, with_clips, with_format_for
 from ...direction.written_clip import WrittenClip
 from ...language.grammar.grammar import Grammar
 from ...language.renaming import THING_FIELDS, names_used
@@ -106,7 +106,7 @@ class OpenTake(Part):
             script = with_clips(text.as_string(), production.take.written[len(before.take.written) :])
             if not self._added_to:
                 script = with_casting(script, production.take.casting)  # so that a newcomer takes nobody's role
-            text.from_string(f"{script.rstrip()}\n{added}")
+            text.from_string(f"{with_format_for(script, directions).rstrip()}\n{added}")
         else:
             comments = [
                 line for line in text.as_string().splitlines(keepends=True) if line.strip()[:2] not in ("#!", "")
@@ -171,7 +171,7 @@ class OpenTake(Part):
             raise
         _tell_of_staging(production)
         if marks:
-            stage_marks(scene, production.take.directions)
+            stage_marks(scene, production.take.directions, plan)
 
     def _stage_again(self, scene: bpy.types.Scene, failed: Production, plan: Plan) -> None:
         """Puts back what was there before staging failed half way."""

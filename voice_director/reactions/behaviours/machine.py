@@ -30,7 +30,7 @@ class Machine:
         fixed = (each for order in chart.orders if not order.gaps for each in order.directions((), grammar))
         self.lines = tuple(dict.fromkeys(Cue(actor, Direction(d.act)) for d in fixed if isinstance(d.act, Say)))
         self._names: dict[str, Value] = dict.fromkeys(chart.marks)
-        self._names |= {name: complex(*mark) for name, mark in zip(chart.marks, direction.marks, strict=False)}
+        self._names |= {name: complex(*mark[:2]) for name, mark in zip(chart.marks, direction.marks, strict=False)}
         self._senses = Senses()
         self._reckoner = Reckoner(self._names, self._senses)
         self._state: State | None = None

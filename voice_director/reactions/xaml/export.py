@@ -10,13 +10,12 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 import numpy as np
 
 from ...direction.acts import Direction, Say, Select
-from ...direction.take import Take, casting_of, standing
+from ...direction.take import Take, casting_of, format_for, standing
 from ...direction.written_clip import Key, WrittenClip
 from ...language.grammar.grammar import Grammar
 from ...language.script import write_direction
 from ...maths import rotation
 from . import hanim
-from .takes import FORMAT
 
 _NOT_IN_XML = re.compile("[\ufffe\uffff]")
 
@@ -24,7 +23,8 @@ _NOT_IN_XML = re.compile("[\ufffe\uffff]")
 def write_xaml(take: Take, grammar: Grammar) -> str:
     """Recordings are named without their folders: they belong beside the file."""
     grammar = grammar.standard.extended(verbs=[clip.verb for clip in take.written])
-    settings = {"take": FORMAT, "seed": take.seed, "clips": take.clips, "firstFrame": take.first_frame}
+    version = format_for(standing(take.directions))
+    settings = {"take": version, "seed": take.seed, "clips": take.clips, "firstFrame": take.first_frame}
     root = Element("AnimItem", {name: str(value) for name, value in settings.items() if value is not None})
     for role, actor in casting_of(take):
         SubElement(root, "Cast", role=role, actor=actor)

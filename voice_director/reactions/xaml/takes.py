@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...base.typed_text import key_of
 from ...direction.acts import Direction, Select
-from ...direction.take import Take, check_count, read_header
+from ...direction.take import FORMAT, Take, check_count, read_header
 from ...direction.written_clip import WrittenClip, check_clip
 from ...language.grammar.grammar import Grammar
 from ...language.script import parse_script
@@ -15,7 +15,6 @@ from .flattening import keys_of
 from .reading import HEADER, actor_of, check_element, with_recording
 from .sources import Sources
 
-FORMAT = 1
 _SETTINGS = {"seed": "seed", "clips": "clips", "firstframe": "first frame"}
 
 

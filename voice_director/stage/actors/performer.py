@@ -14,6 +14,7 @@ from ...plan.plan import Performance, Strip
 from ...plan.track import Track
 from .. import MARK
 from ..data.making import is_the_takes
+from ..keying.key_edits import ROOT_PATH
 from ..keying.nla import Channel, Placing, clear_tracks, keyed_strip, lay_tracks
 from ..rigs.prepare_user_rig import REST, borrow, give_back, rest_channels
 from ..rigs.rig import Rig
@@ -28,15 +29,15 @@ _UNDERNEATH = ("carry", "talk")  # Any other gesture takes the arm from these.
 def stage_performance(scene: bpy.types.Scene, rig: Rig, performance: Performance, fps: float, first_frame: int) -> None:
     actor, repertoire = rig.object, repertoire_of(rig)
     if is_the_takes(actor):
-        actor[HOME] = performance.root.at(0).tolist()
+        _set_home(actor, *performance.root.at(0), *performance.elevation.at(0))
     elif HOME not in actor:
-        actor[HOME] = rig.place()
+        _set_home(actor, *rig.place())
     borrowed = actor.get(MARK) != "actor"
     if borrowed:
         borrow(rig)
     if actor.rotation_mode != "XYZ":
         actor.rotation_mode = "XYZ"
-    tracks = {"Root path": [stage_root(rig, performance.root, first_frame)]}
+    tracks = {ROOT_PATH: [stage_root(rig, performance, first_frame)]}
     if performance.steering:
         turn = [Channel("rotation_euler", 2, performance.steering, 0)]
         tracks[STEERING] = [replace(keyed_strip(actor, STEERING, turn, first_frame), blend_type="ADD")]
@@ -57,11 +58,21 @@ def stage_performance(scene: bpy.types.Scene, rig: Rig, performance: Performance
     lay_tracks(actor, tracks)
 
 
-def stage_root(rig: Rig, root: Track, first_frame: int) -> Placing:
-    standing = rig.standing
+def _set_home(actor: bpy.types.Object, x: float, y: float, heading: float, z: float) -> None:
+    actor.pop(HOME, None)  # Blender 4.5 crashes if an array takes the place of one of another length.
+    actor[HOME] = [float(part) for part in (x, y, heading, *([z] if z else []))]
+
+
+def stage_root(rig: Rig, performance: Performance, first_frame: int) -> Placing:
+    """An actor who never leaves z = 0 gets no curve for it."""
+    standing, root = rig.standing, performance.root
     path = [Channel("location", axis, root, axis, offset=standing.translation[axis]) for axis in (0, 1)]
     path.append(Channel("rotation_euler", 2, root, 2, offset=standing.to_euler().z))
-    return keyed_strip(rig.object, "Root path", path, first_frame)
+    if performance.elevation.key_values.any():
+        path.append(Channel("location", 2, performance.elevation, 0, offset=standing.translation.z))
+    elif abs(rig.object.location.z - standing.translation.z) > 1e-6:
+        rig.object.location.z = standing.translation.z  # or it would stay where an earlier curve left it
+    return keyed_strip(rig.object, ROOT_PATH, path, first_frame)
 
 
 def dismiss(rig: Rig) -> None:
@@ -70,9 +81,10 @@ def dismiss(rig: Rig) -> None:
     clear_tracks(actor)
     clear_contacts(rig)
     give_back(actor)
-    x, y, heading = actor.pop(HOME)
+    home = [*actor[HOME]]
+    del actor[HOME]
     actor.delta_location.z = 0
-    actor.matrix_world = rig.world_at(x, y, heading)
+    actor.matrix_world = rig.world_at(*home)
     for name in rig.bones.values():
         actor.pose.bones[name].matrix_basis.identity()
     for control in filter(None, map(rig.foot_control, SIDES)):

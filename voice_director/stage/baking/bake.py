@@ -23,7 +23,7 @@ from .sampling import Sampler, Slot, is_helper, our_constraints, sample
 TOLERANCE = 0.01  # metres
 _MARGIN = 0.95  # of the tolerance, leaving the rest for an exporter's rounding
 _PLANTED = 0.15  # of the tolerance, for a point that bears on the floor
-_LOW, _RESTING = 0.15, 0.06  # Such a point is under this height in metres, and this speed in metres a second.
+_LOW, _RESTING = 0.15, 0.06  # Such a point is within these metres of the lowest, and under these metres a second.
 _SHARE = 0.27  # of a joint's tolerance that one channel may use at first
 _LEAST_LEVER = 0.1  # metres a unit, for a channel that moves no joint
 _FACE_LEVER = 0.5
@@ -255,4 +255,5 @@ def _limits(points: np.ndarray, fps: float) -> np.ndarray:
     """(frames, points): the share of the tolerance by which each may be out."""
     resting = np.linalg.norm(np.diff(points, axis=0), axis=2) * fps < _RESTING
     resting = np.pad(resting, ((1, 0), (0, 0))) | np.pad(resting, ((0, 1), (0, 0)))
-    return np.where(resting & (points[..., 2] < _LOW), _PLANTED, _MARGIN)
+    heights = points[..., 2] - points[..., 2].min(axis=1, keepdims=True, initial=np.inf)
+    return np.where(resting & (heights < _LOW), _PLANTED, _MARGIN)

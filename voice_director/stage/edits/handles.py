@@ -8,6 +8,8 @@ import bpy
 import numpy as np
 
 from ...direction.acts import Direction, DrawBox, Mark
+from ...plan.heights import ground_near
+from ...plan.plan import Plan
 from ...world.things import words_of
 from .. import MARK
 from ..actors.contacts import remove_object
@@ -19,17 +21,23 @@ from ..set.survey import HOME, set_pieces
 from .identity import KNOWN_AS
 
 NUMBER = "voice_director_mark"
+_SHOWN_AT = "voice_director_shown_at"  # the z that we gave a mark's empty
+_MOVED = 0.011  # metres
 
 
-def stage_marks(scene: bpy.types.Scene, directions: Sequence[Direction]) -> None:
-    empties = _mark_empties(scene)
-    for number, index in enumerate(_marked(directions), 1):
+def stage_marks(scene: bpy.types.Scene, directions: Sequence[Direction], plan: Plan) -> None:
+    """A mark with no z is shown on the ground that the actors have there."""
+    empties, marks = _mark_empties(scene), [directions[index].marks[0] for index in _marked(directions)]
+    grounds = ground_near(plan, [mark[:2] for mark in marks]).tolist()
+    for number, (mark, ground) in enumerate(zip(marks, grounds, strict=True), 1):
         if (empty := empties.pop(number, None)) is None:
             empty = new_object(scene, f"Mark {number}", None, "Marks", "mark")
             empty[NUMBER], empty.empty_display_type, empty.empty_display_size = number, "SPHERE", 0.1
             empty.lock_location[2], empty.lock_rotation, empty.lock_scale = True, (True,) * 3, (True,) * 3
-        if _rounded(empty.location) != _rounded(directions[index].marks[0]):
-            empty.location = (*directions[index].marks[0], 0)
+        if _rounded(empty.location) != _rounded(place := (*mark, ground)[:3]):
+            empty.location = place
+        if empty.get(_SHOWN_AT, 0) != empty.location.z:
+            empty[_SHOWN_AT] = empty.location.z
     for empty in empties.values():
         remove_object(empty)
 
@@ -39,19 +47,28 @@ def dragged(scene: bpy.types.Scene, directions: Sequence[Direction]) -> dict[int
     now: dict[int, tuple[Mark, ...]] = {}
     empties = _mark_empties(scene)
     for number, index in enumerate(_marked(directions), 1):
-        if number in empties:
-            now[index] = (_rounded(empties[number].location),)
+        if empty := empties.get(number):
+            place, was = _rounded(empty.location), directions[index].marks[0]
+            lifted = abs(empty.location.z - empty.get(_SHOWN_AT, 0)) > _MOVED
+            now[index] = (place if lifted else place[:2] + was[2:],)
     boxes = {box[STANDS_FOR]: box for box in reversed(objects_in(scene, "Obstacles")) if is_the_takes(box)}
     drawn = (index for index, direction in enumerate(directions) if isinstance(direction.act, DrawBox))
     for number, index in enumerate(drawn, 1):
         if box := boxes.get(f"Box {number}"):
             corners = np.array([box.matrix_basis @ vertex.co for vertex in box.data.vertices])
-            now[index] = _rounded(corners.min(axis=0)), _rounded(corners.max(axis=0))
+            ends = zip((corners.min(axis=0), corners.max(axis=0)), directions[index].marks, strict=True)
+            now[index] = tuple(_rounded(corner[:2]) + was[2:] for corner, was in ends)
     return {
         index: [replace(directions[index], marks=marks)]
         for index, marks in now.items()
-        if abs(np.sort(marks, axis=0) - np.sort(directions[index].marks, axis=0)).max() > 0.011
+        if _differ(marks, directions[index].marks)
     }
+
+
+def _differ(marks: Sequence[Mark], others: Sequence[Mark]) -> bool:
+    """Either pair of opposite corners is the same box."""
+    now, before = (np.sort([mark[:2] for mark in each], axis=0) for each in (marks, others))
+    return bool(abs(now - before).max() > _MOVED) or [mark[2:] for mark in marks] != [mark[2:] for mark in others]
 
 
 def fingerprint(scene: bpy.types.Scene) -> str:
@@ -112,4 +129,4 @@ def _mark_empties(scene: bpy.types.Scene) -> dict[int, bpy.types.Object]:
 
 
 def _rounded(point: Sequence[float] | np.ndarray) -> Mark:
-    return round(float(point[0]), 2) + 0.0, round(float(point[1]), 2) + 0.0
+    return tuple(round(float(part), 2) + 0.0 for part in point)

@@ -31,7 +31,7 @@ def replanted(plan: Plan, rigs: Mapping[str, Rig], first_frame: int) -> Plan:
     for name, rig in rigs.items():
         actor, performance = rig.object, plan.actors[name]
         if REPLANTED in actor:
-            stage_root(rig, performance.root, first_frame)
+            stage_root(rig, performance, first_frame)
             shift = _shift(actor, first_frame, first_frame + plan.last_frame)
             actors[name] = on_path(performance, shift, plan.fps)
             heads[performance.head] = actors[name].head

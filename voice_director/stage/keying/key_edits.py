@@ -35,7 +35,8 @@ def write_curves(action: bpy.types.Action, wanted: Mapping[Address, np.ndarray])
             if not _alike(theirs, new, 0.01):
                 merged[address] = new
         elif not _alike(base, new):
-            together = [*wanted] if action.get(MARK) == ROOT_PATH else [address]
+            path = [each for each in wanted if each == address or len(before[each])]  # Its z may be new.
+            together = path if action.get(MARK) == ROOT_PATH else [address]
             pairs = [(before[each], wanted.get(each, _NO_KEYS)) for each in together]
             if len(theirs) and all(len(rows) for pair in pairs for rows in pair):
                 merged[address], frames = _merged(base, theirs, new, pairs, curves[address].evaluate)

@@ -72,14 +72,14 @@ class Rig:
         hips_to_bone = np.array((shift @ matrices["Hips"]).inverted(), dtype=float)[:3]
         return cls(armature, bones, is_rigify, body, shift @ upright, rest, straighten, hips_to_bone)
 
-    def place(self) -> tuple[float, float, float]:
-        """The x, y and heading at which the object now puts the figure at rest."""
+    def place(self) -> tuple[float, float, float, float]:
+        """The x, y, heading and z at which the object now puts the figure at rest."""
         moved = self.object.matrix_world @ self.standing.inverted() @ Matrix.Translation(self._off_centre())
-        return moved[0][3], moved[1][3], math.atan2(moved[1][0], moved[0][0])
+        return moved[0][3], moved[1][3], math.atan2(moved[1][0], moved[0][0]), round(moved[2][3], 5)
 
-    def world_at(self, x: float, y: float, heading: float) -> Matrix:
+    def world_at(self, x: float, y: float, heading: float, z: float = 0) -> Matrix:
         """The object's world matrix for which `place` gives these."""
-        there = Matrix.Translation((x, y, 0)) @ Matrix.Rotation(heading, 4, "Z")
+        there = Matrix.Translation((x, y, z)) @ Matrix.Rotation(heading, 4, "Z")
         return there @ Matrix.Translation(-self._off_centre()) @ self.standing
 
     def _off_centre(self) -> Vector:

@@ -10,8 +10,10 @@ from mathutils.geometry import tessellate_polygon
 
 from ...maths.rotation import X
 from ...plan.drawings import Drawing
+from ...plan.plan import Plan
 from ...world.scenery import Obstacle, Prop
 from .. import MARK
+from ..actors.contacts import remove_object
 from ..data import compat
 from ..data.making import STANDS_FOR, Colour, linear, material, mesh_of, new_object, objects_in
 from ..data.shapes import Shape, ball, loft, turned
@@ -22,16 +24,27 @@ _TILES = 40  # Metres of tiles each way from the origin. Beyond them the floor i
 _HORIZON = 2000
 _FLOOR = {"Floor Light": (0.86, 0.85, 0.83), "Floor Dark": (0.79, 0.78, 0.765), "Floor Far": (0.825, 0.815, 0.80)}
 _SKY = (0.78, 0.83, 0.89)
-_LEAST_FLOOR = 6  # Square metres at z = 0 that make a mesh a floor.
+_LEAST_FLOOR = 6  # Square metres at or below z = 0 that make a mesh a floor.
+_NEAR_ZERO = 0.05
 
 _CUP = ((0, -1), (0.62, -1), (0.85, 1), (0.76, 1), (0.56, -0.85), (0, -0.85))
 _HANDLE = [(0, 0.72 + 0.55 * np.sin(a), 0.55 * np.cos(a), 0.12, 0.09) for a in np.radians(range(0, 211, 35))]
 _BOTTLE = ((0, -1), (0.3, -1), (0.32, -0.95), (0.32, 0.2), (0.28, 0.35), (0.15, 0.52), (0.11, 0.65), (0.11, 1), (0, 1))
 
 
-def ensure_floor_and_light(scene: bpy.types.Scene) -> None:
-    """Adds only what the set lacks."""
-    if not _has_floor(scene):
+def uses_the_plane(plan: Plan) -> bool:
+    """Whether anyone is ever at z = 0, rather than everyone being on ground of the set's own."""
+    heights = (actor.elevation.key_values for actor in plan.actors.values())
+    return not plan.actors or any(each.min() < _NEAR_ZERO and each.max() > -_NEAR_ZERO for each in heights)
+
+
+def ensure_floor_and_light(scene: bpy.types.Scene, plane_in_use: bool = True) -> None:
+    """Adds only what the set lacks, and takes our floor out of a set that has come to have its own."""
+    ours = [thing for thing in scene.objects if thing.get(MARK) == "floor"]
+    if not plane_in_use or _has_floor(scene):
+        for floor in ours:
+            remove_object(floor)
+    elif not ours:
         _make_floor(scene)
     if not any(thing.type == "LIGHT" for thing in scene.objects):
         _make_light(scene)
@@ -53,13 +66,13 @@ def make_obstacle(scene: bpy.types.Scene, obstacle: Obstacle) -> bpy.types.Objec
     x, y = obstacle.outline.centroid.coords[0]
     mesh = _furniture(obstacle, x, y) if obstacle.blocks else _prism(obstacle, x, y)
     thing = new_object(scene, obstacle.name, mesh, "Obstacles", "obstacle")
-    thing.location, thing[STANDS_FOR] = (x, y, 0), obstacle.name
+    thing.location, thing[STANDS_FOR] = (x, y, obstacle.base), obstacle.name
     return thing
 
 
 def _furniture(obstacle: Obstacle, x: float, y: float) -> bpy.types.Mesh:
     wood = material("Furniture", (0.62, 0.44, 0.28), 0.6)
-    blocks = [(_block((px - x, py - y, pz), halves), wood) for (px, py, pz), halves in obstacle.blocks]
+    blocks = [(_block((px - x, py - y, pz - obstacle.base), halves), wood) for (px, py, pz), halves in obstacle.blocks]
     return mesh_of(obstacle.name, blocks, crease=30)
 
 
@@ -72,7 +85,8 @@ def _prism(obstacle: Obstacle, x: float, y: float) -> bpy.types.Mesh:
             prism.faces.new([corners[index] for index in triangle])
     bmesh.ops.join_triangles(prism, faces=prism.faces, angle_face_threshold=np.pi, angle_shape_threshold=np.pi)
     top = bmesh.ops.extrude_face_region(prism, geom=[*prism.faces, *prism.edges])["geom"]
-    bmesh.ops.translate(prism, verts=[v for v in top if isinstance(v, bmesh.types.BMVert)], vec=(0, 0, obstacle.height))
+    rise = (0, 0, obstacle.height - obstacle.base)
+    bmesh.ops.translate(prism, verts=[v for v in top if isinstance(v, bmesh.types.BMVert)], vec=rise)
     bmesh.ops.recalc_face_normals(prism, faces=prism.faces)
     mesh = bpy.data.meshes.new(obstacle.name)
     prism.to_mesh(mesh)
@@ -115,17 +129,17 @@ def _block(centre: tuple[float, float, float], halves: tuple[float, float, float
 
 
 def _has_floor(scene: bpy.types.Scene) -> bool:
-    if any(thing.get(MARK) == "floor" for thing in scene.objects):
-        return True
     graph, obstacles = evaluated(scene), objects_in(scene, "Obstacles")
-    meshes = (thing for thing in scene.objects if thing.type == "MESH" and MARK not in thing)
+    meshes = (thing for thing in scene.objects if thing.type == "MESH" and not (MARK in thing or thing.hide_render))
     return any(_floor_area(triangles_of(thing, graph), thing in obstacles) > _LEAST_FLOOR for thing in meshes)
 
 
 def _floor_area(triangles: np.ndarray, is_obstacle: bool) -> float:
-    level = triangles[(abs(triangles[..., 2]) < 0.05).all(axis=1)]
-    upward = np.cross(level[:, 1] - level[:, 0], level[:, 2] - level[:, 0])[:, 2] / 2
-    if len(level) == len(triangles):  # A sheet may face either way. Among the obstacles, it is a place to keep off.
+    """Of the ground that ours would hide, or flicker through."""
+    normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    level = abs(normals[:, 2]) >= 0.7 * np.linalg.norm(normals, axis=1)
+    upward = normals[level & (triangles[..., 2].min(axis=1) < _NEAR_ZERO), 2] / 2
+    if level.all():  # A sheet may face either way. Among the obstacles, it is a place to keep off.
         return 0 if is_obstacle else float(abs(upward).sum())
     return float(upward[upward > 0].sum())  # The underside of something that stands on the floor is no floor.
 

@@ -12,7 +12,8 @@ from ..rigs.find_actors import auditioned
 from ..rigs.rig import Rig
 from .footprint import footprint
 
-HOME = "voice_director_home"  # Where an actor (x, y, heading) or a prop (x, y, z) was before it was animated.
+# Where an actor (x, y, heading, and z unless that is 0) or a prop (x, y, z) was before it was animated.
+HOME = "voice_director_home"
 
 
 def survey(scene: bpy.types.Scene) -> Scenery:
@@ -85,8 +86,8 @@ def _things(scene: bpy.types.Scene, graph: bpy.types.Depsgraph) -> Iterator[Thin
 
 
 def _role(rig: Rig) -> Role:
-    x, y, heading = rig.object.get(HOME) or rig.place()
-    return Role(rig.body, x, y, heading, ours=rig.object.get(MARK) == "actor")
+    x, y, heading, z = [*(rig.object.get(HOME) or rig.place()), 0][:4]
+    return Role(rig.body, x, y, heading, ours=rig.object.get(MARK) == "actor", z=z)
 
 
 def _props(scene: bpy.types.Scene, graph: bpy.types.Depsgraph) -> Iterator[Prop]:

@@ -1,0 +1,173 @@
+"""Filming indoors, where walls leave no room to stand back, and a ceiling none to go up.
+
+A wide shot takes a tripod in its subject's room, and pans. Any shot cuts once a wall has come between them.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+import shapely
+
+from ..maths import filters
+from ..maths.curves import lengths, runs
+from ..plan.shot_setup import LONG, Setup
+from ..world.scenery import Obstacle, Thing
+from . import framing, sightlines
+from .framing import UP, Cast
+from .lenses import lens_for, spread_of
+from .opening_side import partner_of
+
+
+@dataclass(frozen=True)
+class Tuning:
+    overhead: tuple[float, float] = (1.9, 8.0)  # metres above the ground within which a surface may stop a camera
+    room_reach: float = 8.0  # metres within which walls make a room
+    walled_share: float = 0.7  # of the ways out from somebody's head that end in a wall, if they are in a room
+    tripod_step: float = 0.4  # metres between the places that are tried
+    tripod_reach: float = 7.0  # metres from the subject
+    nearest: float = 1.3  # metres from a tripod to an actor
+    lenses: tuple[float, float] = (18.0, 24.0)  # millimetres: the widest on a tripod, and a moving long shot's
+    foresight: float = 20.0  # seconds for which a tripod is chosen
+    lost: float = 0.4  # seconds out of sight that call for a cut
+    lead: float = 0.25  # seconds by which the cut comes before that
+    shortest: float = 1.0  # seconds in a shot that ends so
+
+
+TUNING = Tuning()
+_MOST_FACES = 400  # More than this, at one height of one thing, count as their hull.
+_WAYS = np.array([[np.cos(turn), np.sin(turn), 0] for turn in np.radians(np.arange(7, 360, 15))])
+
+
+@lru_cache(maxsize=4096)
+def overhead(thing: Thing, ground: float) -> tuple[Obstacle, ...]:
+    """Its ceilings, lintels and lamps, which actors walk under and cameras must keep under."""
+    least, most = ground + np.array(TUNING.overhead)
+    if thing.bounds[1, 2] < least:
+        return ()
+    triangles = thing.triangles
+    lows, sides = triangles[..., 2].min(axis=1), triangles[:, 1:] - triangles[:, :1]
+    wide = abs(sightlines.cross(sides[:, 0], sides[:, 1])) > 1e-6
+    bands = np.where(wide & (lows > least) & (lows < most), (lows - least) // 0.5, -1)
+    found = []
+    for band in np.unique(bands[bands >= 0]):
+        flat = triangles[bands == band, :, :2]
+        if len(flat) > _MOST_FACES:
+            outline = shapely.multipoints(flat.reshape(-1, 2)).convex_hull
+        else:
+            outline = shapely.union_all(shapely.buffer(shapely.polygons(flat), 0.005, join_style="bevel"))
+        found.append(Obstacle(thing.name, outline, float(thing.bounds[1, 2]), base=float(lows[bands == band].min())))
+    return tuple(found)
+
+
+def is_indoors(heads: np.ndarray, obstacles: Sequence[Obstacle]) -> bool:
+    """Whether any of these heads, (heads, 3), has walls round it."""
+    walled = sightlines.walled_off(heads, heads[:, None] + TUNING.room_reach * _WAYS, obstacles) == 1
+    return bool(walled.mean(axis=1).max() >= TUNING.walled_share)
+
+
+def fitted(setup: Setup, azimuth: float, cast: Cast, obstacles: Sequence[Obstacle], aspect: float) -> dict[str, object]:
+    """What has to change in a setup for it to be shot in a room. `cast` is sampled evenly over what is to come."""
+    if setup.size < LONG - setup.moving or setup.angle in ("top", "view", "placed", "over"):
+        return {}
+    if setup.moving:
+        return {"lens": setup.lens or min(TUNING.lenses[1], lens_for(setup))}
+    subjects = cast.indices(setup.subjects)
+    eyes = _places(setup, cast, subjects, obstacles)
+    if not len(eyes):
+        return {}
+    apart = lengths(cast.heads[:, subjects, None] - eyes)  # (frames, subjects, eyes), as are the next
+    seen = _clear(cast.heads[:, subjects], eyes, obstacles) * (apart > TUNING.nearest)
+    lasts = np.logical_and.accumulate(seen.any(axis=1))
+    if not lasts.any():
+        return {}
+    counted = seen * lasts[:, None]
+    shares = counted / np.maximum(counted.sum(axis=(0, 1)), 1)
+    spreads = _spreads(setup, cast, subjects, eyes, apart, counted, aspect)
+    wanted = spread_of(lens_for(setup), aspect)
+    score = 6 * counted.mean(axis=(0, 1)) - 100 * ~lasts[0] - 1.5 * abs(np.log(spreads / wanted)).clip(0.3)
+    score += (shares * _merits(cast, subjects, eyes, obstacles)).sum(axis=(0, 1))
+    # A side that was asked for, or that keeps to the line between two actors, matters more than a good view.
+    asked = 6 if setup.opposite or setup.angle != "master" else 0.2 if partner_of(setup, cast) is None else 2
+    sights = cast.heads[:, subjects, None] - eyes
+    score += asked * (shares * np.cos(framing.bearings(sights)[0] - azimuth)).sum(axis=(0, 1))
+    best = int(score.round(3).argmax())
+    lens = setup.lens or round(float(np.clip(spread_of(spreads[best], aspect), TUNING.lenses[0], lens_for(setup))))
+    ground = float(cast.ground(subjects)[0])
+    return {"angle": "placed", "marks": ((*eyes[best, :2].tolist(), ground),), "lens": lens}
+
+
+def in_sight(cast: Cast, subjects: list[int], eye: np.ndarray, obstacles: Sequence[Obstacle], fps: float) -> Cast:
+    """For framing: a subject who is behind a wall slides into one who is not, so that the camera lets them go."""
+    seen = _clear(cast.heads[:, subjects], eye[None], obstacles)[..., 0]
+    if seen.all() or len(subjects) == 1:
+        return cast
+    weights = filters.smoothed((seen | ~seen.any(axis=1, keepdims=True)).astype(float), fps)[..., None]
+    feet, heads = cast.feet.copy(), cast.heads.copy()
+    for places in (feet, heads):
+        middle = (weights * places[:, subjects]).sum(axis=1, keepdims=True) / weights.sum(axis=1, keepdims=True)
+        places[:, subjects] = middle + weights * (places[:, subjects] - middle)
+    return replace(cast, feet=feet, heads=heads)
+
+
+def first_lost(heads: np.ndarray, eyes: np.ndarray, obstacles: Sequence[Obstacle], fps: float) -> list[int]:
+    """The frames on which to cut, as a wall hides all the `heads`, (frames, subjects, 3), or the lens enters one."""
+    each = [sightlines.walled_off(head, eyes[:, None], obstacles)[:, 0] == 1 for head in heads.swapaxes(0, 1)]
+    hidden = [start for start, end in runs(np.all(each, axis=0)) if end - start >= TUNING.lost * fps and start]
+    entered = [start for start, _ in runs(sightlines.walled_off(eyes[:-1], eyes[1:, None], obstacles)[:, 0] == 1)]
+    return sorted(int(start) - round(TUNING.lead * fps) for start in (*hidden, *entered))
+
+
+def resumed(setup: Setup, frame: int) -> Setup:
+    """What is left of a setup for a shot that opens part of the way through it."""
+    if frame == setup.start:
+        return setup
+    done = [zoom for zoom in setup.zooms if zoom.frame < frame]
+    size, subjects = (done[-1].size, done[-1].subjects) if done else (setup.size, setup.subjects)
+    moves = tuple(move for move in setup.moves if move.frame >= frame)
+    return replace(setup, start=frame, size=size, subjects=subjects, zooms=setup.zooms[len(done) :], moves=moves)
+
+
+def _places(setup: Setup, cast: Cast, subjects: list[int], obstacles: Sequence[Obstacle]) -> np.ndarray:
+    """(places, 3): where a lens could be, and see a subject at the start."""
+    steps = np.arange(-TUNING.tripod_reach, TUNING.tripod_reach, TUNING.tripod_step)
+    around = np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2) + cast.feet[0, subjects[0], :2]
+    ground = float(cast.ground(subjects)[0])
+    heights = sightlines.tripod_heights(around, ground, setup.height, cast.heights[subjects].max(), obstacles)
+    eyes = np.column_stack([around, heights])
+    eyes = eyes[~sightlines.in_obstacle(eyes[None], obstacles)[0]]
+    return eyes[_clear(cast.heads[:1, subjects], eyes, obstacles).any(axis=(0, 1))] if len(eyes) else eyes
+
+
+def _clear(points: np.ndarray, eyes: np.ndarray, obstacles: Sequence[Obstacle]) -> np.ndarray:
+    """Whether each of (frames, subjects, 3) can be seen from each of (eyes, 3)."""
+    flat = points.reshape(-1, 3)
+    walled = sightlines.walled_off(flat, np.broadcast_to(eyes, (len(flat), *eyes.shape)), obstacles)
+    return walled.reshape(*points.shape[:2], -1) < 1
+
+
+def _spreads(
+    setup: Setup, cast: Cast, subjects: list[int], eyes: np.ndarray, apart: np.ndarray, seen: np.ndarray, aspect: float
+) -> np.ndarray:
+    """For each eye, how wide a lens must be for whole figures at their nearest, and for all of them at once."""
+    span = framing.span_of(cast, subjects, setup, setup.size, aspect)
+    tall = 0.85 * span / 2 / np.where(seen, apart, 1e3).min(axis=(0, 1))
+    bearings = framing.bearings(cast.heads[:, subjects, None] - eyes)[0]
+    aside = (bearings - bearings[:, :1] + np.pi) % (2 * np.pi) - np.pi
+    between = (np.where(seen, aside, -9).max(axis=1) - np.where(seen, aside, 9).min(axis=1)).max(axis=0)
+    return np.maximum(tall, np.tan(np.clip(between / 2 + 0.15, 0, 1.4)) / aspect)
+
+
+def _merits(cast: Cast, subjects: list[int], eyes: np.ndarray, obstacles: Sequence[Obstacle]) -> np.ndarray:
+    """(frames, subjects, eyes): a face, legs clear of the furniture, and no door frame or wall close beside them."""
+    heads, feet = cast.heads[:, subjects], cast.feet[:, subjects]
+    sights = heads[:, :, None] - eyes
+    merits = 0.6 * np.cos(framing.bearings(sights)[0] - cast.headings[:, subjects, None])
+    merits += _clear(feet + 0.6 * UP, eyes, obstacles)
+    near = 1.5 * sights / lengths(sights)[..., None]
+    for side in (-0.5, 0.5):
+        edges = eyes + near + side * np.cross(near, UP)
+        walled = sightlines.walled_off(eyes, edges.reshape(-1, len(eyes), 3).swapaxes(0, 1), obstacles)
+        merits -= walled.T.reshape(merits.shape)
+    return merits
