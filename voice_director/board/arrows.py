@@ -31,9 +31,9 @@ def arrows_of(footage: Footage, panel: Panel, aspect: float) -> Iterator[tuple[s
         sight, onward = (route[panel.frame] - view.place[:2]) @ (1, 1j), (floor - view.place[:2]) @ (1, 1j)
         behind_body = (abs(onward) > abs(sight)) & (abs(np.angle(onward * sight.conjugate()) * sight) < 0.2)
         # On the floor if the floor can be seen, else as low on the body as can be.
-        drawn = []
-        for height in footage.heads[actor][panel.frame, 2] * np.array([0, 0.3, 0.55, 0.75, 0.88]):
-            path = np.column_stack([floor, np.full(len(floor), height)])
+        drawn, ground = [], footage.ground(actor, panel.frame + np.arange(len(way)))
+        for height in (footage.heads[actor][panel.frame, 2] - ground[0]) * np.array([0, 0.3, 0.55, 0.75, 0.88]):
+            path = np.column_stack([floor, np.interp(steps, gone, ground) + height])
             points = view.project(path)[:, :2]
             shown = free & (abs(points - 0.5) < 0.5 - _EDGE).all(axis=1) & ~footage.behind_set(path, panel.frame)
             shown &= (height == 0) | ~behind_body

@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 
 from ..plan.drawings import GRID, Drawing, drawings_among
+from ..plan.heights import ground_near
 from .cards import Ink, Slate, ink_of
 from .footage import Footage, Viewpoint
 from .narration import billed
@@ -135,7 +136,8 @@ class _Drawing:
         corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / view.projection.diagonal()[:2] @ view.pose[:3, :2].T
         rays = view.forward + corners
         if view.lens and (rays[:, 2] < -0.5).all():
-            shape = self.at(view.place - rays * view.place[2] / rays[:, 2:])
+            ground = ground_near(self.footage.plan, view.place[:2])
+            shape = self.at(view.place - rays * (view.place[2] - ground) / rays[:, 2:])
         else:
             start = self.at(view.place)
             ahead = [(self.at(way[frame]) - start) @ _heading(view) for way in self.footage.routes.values()]

@@ -1,10 +1,11 @@
 """The take as the scene now shows it, which is not always as it was planned: cuts, cameras and whereabouts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import shapely
+from numpy.typing import ArrayLike
 from shapely.geometry.base import BaseGeometry
 
 from ..plan.plan import Plan
@@ -71,7 +72,7 @@ class Cut:
 class Landmark:
     name: str
     outline: BaseGeometry  # seen from above
-    height: float
+    height: float  # the z of its top
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,13 +91,22 @@ class Footage:
     def cut_at(self, frame: int) -> Cut:
         return next((cut for cut in self.cuts if frame <= cut.end), self.cuts[-1])
 
+    def ground(self, actor: str, frames: ArrayLike) -> np.ndarray:
+        """The z at which they stand."""
+        return self.plan.actors[actor].elevation.at(frames)[..., 0]
+
+    def up_the_body(self, actor: str, frame: int, shares: Sequence[float]) -> np.ndarray:
+        """(shares, 3): points from the ground, at 0, to their head, at 1."""
+        x, y, head = self.heads[actor][frame]
+        ground = self.ground(actor, frame)
+        return np.array([(x, y, ground + share * (head - ground)) for share in shares])
+
     def views_of(self, start: int, end: int) -> dict[int, Viewpoint]:
         return {frame: self.view(frame) for frame in (start, *(g for g in self.glances if start < g < end), end)}
 
     def in_frame(self, actor: str, frame: int) -> bool:
         """Any of their head or trunk."""
-        head = self.heads[actor][frame]
-        spots = self.view(frame).project(head * np.array([[1, 1, 1.06], [1, 1, 1], [1, 1, 0.8], [1, 1, 0.55]]))
+        spots = self.view(frame).project(self.up_the_body(actor, frame, (1.06, 1, 0.8, 0.55)))
         return bool((abs(spots[:, :2] - 0.5) < 0.52).all(axis=1).any())
 
     def behind_set(self, points: np.ndarray, frame: int) -> np.ndarray:
@@ -122,7 +132,7 @@ class Footage:
             width = _SHOULDERS * self.plan.actors[other].body.height
             if other != actor and 0 < along < 1 and np.linalg.norm(to_other - along * sight) < width:
                 return 1
-        knees = head[None] * (1, 1, 0.3)
+        knees = self.up_the_body(actor, frame, [0.3])
         return 1 if self.behind_set(knees if view.project(knees)[0, 1] < 1 else head[None], frame)[0] else 2
 
     def travelled(self, actor: str, start: int, end: int) -> float:

@@ -11,7 +11,6 @@ from ..maths import filters
 from ..maths.curves import clamp, lengths, on_floor
 from ..plan.shot_setup import LONG, Setup
 from ..world.scenery import Obstacle
-from ..world.things import OVERHEAD
 from . import framing, sightlines
 from .framing import AIM, LOWEST, NEAREST, UP, Cast, Composition
 from .lenses import WIDEST_LENS, lens_for, spread_of
@@ -87,7 +86,7 @@ class Stand:
         axes = self.axes[: len(aim)]
         eyes = aim - distance[:, None] * axes[:, 2]
         if self.setup.angle == "top":
-            standing = (o.height for o in self.obstacles if o.base < self.ground.max() + OVERHEAD)
+            standing = (o.height for o in self.obstacles if o.base < self.ground.max() + sightlines.OVERHEAD)
             eyes[:, 2] = np.maximum(eyes[:, 2], max(standing, default=self.ground.max()) + 0.5)
             ceilings = sightlines.ceilings(eyes[:, :2], self.ground.max(), self.obstacles)
             if (drop := filters.envelope((eyes[:, 2] - ceilings + 0.1).clip(0), self.fps)).any():

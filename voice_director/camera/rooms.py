@@ -22,7 +22,7 @@ from .opening_side import partner_of
 
 @dataclass(frozen=True)
 class Tuning:
-    overhead: tuple[float, float] = (1.9, 8.0)  # metres above the ground within which a surface may stop a camera
+    overhead: tuple[float, float] = (2.0, 8.0)  # metres above the ground within which a surface may stop a camera
     room_reach: float = 8.0  # metres within which walls make a room
     walled_share: float = 0.7  # of the ways out from somebody's head that end in a wall, if they are in a room
     tripod_step: float = 0.4  # metres between the places that are tried
@@ -40,9 +40,13 @@ _MOST_FACES = 400  # More than this, at one height of one thing, count as their 
 _WAYS = np.array([[np.cos(turn), np.sin(turn), 0] for turn in np.radians(np.arange(7, 360, 15))])
 
 
-@lru_cache(maxsize=4096)
-def overhead(thing: Thing, ground: float) -> tuple[Obstacle, ...]:
-    """Its ceilings, lintels and lamps, which actors walk under and cameras must keep under."""
+@lru_cache(maxsize=4)
+def overhead(things: tuple[Thing, ...], ground: float) -> tuple[Obstacle, ...]:
+    """The ceilings, lintels and lamps that actors on that ground walk under, and cameras must keep under."""
+    return tuple(part for thing in things for part in _parts_overhead(thing, ground))
+
+
+def _parts_overhead(thing: Thing, ground: float) -> tuple[Obstacle, ...]:
     least, most = ground + np.array(TUNING.overhead)
     if thing.bounds[1, 2] < least:
         return ()

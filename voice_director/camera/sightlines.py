@@ -10,10 +10,10 @@ import numpy as np
 import shapely
 
 from ..world.scenery import Obstacle
-from ..world.things import OVERHEAD
 from .framing import Cast
 
 ELBOW_ROOM = 0.35  # metres kept between the lens and anything solid
+OVERHEAD = 1.9  # metres above the ground from which a thing is not walked round, but under
 _HEAD_ROOM = 0.15  # and between it and what is overhead
 _TRIPODS = {"low": 0.4, "high": 3.2}  # metres
 

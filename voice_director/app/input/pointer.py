@@ -10,10 +10,11 @@ from mathutils import Vector
 
 from ...direction.acts import Mark
 from ...stage.data.making import STANDS_FOR, is_the_takes, objects_in
+from ...stage.set.picking import FARTHEST, Picker, Ray, armature_of
 from ..state.status import redraw, status
 
 DRAG_PIXELS = 12
-FARTHEST = 300  # metres: nearer the horizon than this, a pixel is too wide to mean a place
+_KNEE = 0.5  # metres
 GIZMO_PIXELS = (95, 330)  # the navigation gizmo and its buttons, from the top right
 
 
@@ -24,13 +25,6 @@ class Gesture:
     moment: float
     marks: tuple[Mark, ...]
     actor: str | None = None
-
-
-@dataclass(frozen=True)
-class Ray:
-    origin: Vector
-    direction: Vector
-    parallel: bool  # An orthographic view's rays run both ways from their origin.
 
 
 @dataclass
@@ -55,12 +49,12 @@ class Pointer:
             return None  # Timers count, because the view can move under a mouse that keeps still.
         pixel = Vector((event.mouse_x, event.mouse_y))
         ray = _ray_under(context.window, pixel)
-        floor = _on_floor(context.scene, ray) if ray else None
+        floor = mark_under(context, ray) if ray else None
         if not self._trail or self._trail[-1][1] != floor:
             self._trail.append((time.monotonic(), floor))
         if event.type == "LEFTMOUSE" and event.value == "PRESS":
             plain = not (event.shift or event.ctrl or event.alt)
-            gesture = _pressed_on(context, ray, floor) if ray and plain else None
+            gesture = pressed_on(context, ray) if ray and plain else None
             self._pressed = Press(pixel, gesture, len(context.window.modal_operators)) if gesture else None
             return None
         if (press := self._pressed) is None:
@@ -121,31 +115,32 @@ def _on_gizmo(area: bpy.types.Area, region: bpy.types.Region, at: Vector) -> boo
     return bool(space.show_gizmo and space.show_gizmo_navigate and on_it)
 
 
-def _on_floor(scene: bpy.types.Scene, ray: Ray) -> Mark | None:
-    if ray.parallel and abs(ray.direction.z) < 0.02:
-        # Seen edge on, the floor has no depth to point at, so the selected actor's is used.
-        actor = scene.objects.get(status().selected[0]) if status().selected else None
-        along = ((actor.location if actor else Vector()) - ray.origin).dot(ray.direction)
-    elif ray.parallel or ray.direction.z * ray.origin.z < 0:
-        along = -ray.origin.z / ray.direction.z
-    else:
-        return None
-    return _mark(ray.origin + along * ray.direction) if ray.parallel or along < FARTHEST else None
+def _picker(context: bpy.types.Context) -> Picker:
+    """For the level that the selected actor has got to."""
+    actors = plan.actors if (plan := status().plan) else {}
+    actor = next((actors[name] for name in (*status().selected, *actors) if name in actors), None)
+    return Picker(context.scene, context.evaluated_depsgraph_get(), float(actor.elevation.final[0]) if actor else 0)
 
 
-def _pressed_on(context: bpy.types.Context, ray: Ray, floor: Mark | None) -> Gesture | None:
-    """A prop means where the prop is, and any other thing the spot on it, not the floor or the sky behind them."""
-    hit, where, _, _, thing, _ = context.scene.ray_cast(context.evaluated_depsgraph_get(), ray.origin, ray.direction)
-    if hit and (armature := thing.find_armature() or (thing.parent if thing.parent_bone else None)):
+def mark_under(context: bpy.types.Context, ray: Ray) -> Mark | None:
+    picker = _picker(context)
+    if (mark := picker.mark(ray)) or not ray.parallel:
+        return mark
+    # Seen edge on, the floor has no depth to point at, so the selected actor's is used.
+    actor = context.scene.objects.get(status().selected[0]) if status().selected else None
+    along = ((actor.location if actor else Vector()) - ray.origin).dot(ray.direction)
+    return picker.beneath(Vector((*(ray.origin + along * ray.direction).xy, picker.ground + _KNEE)))
+
+
+def pressed_on(context: bpy.types.Context, ray: Ray) -> Gesture | None:
+    """An actor or a prop means where it is, not the floor or the sky behind it."""
+    picker = _picker(context)
+    hit = picker.hit(ray, set_only=False)
+    if hit and (armature := armature_of(hit.thing)):
         name = armature[STANDS_FOR] if is_the_takes(armature) else armature.name
-        return Gesture(time.monotonic(), (_mark(armature.matrix_world.translation),), name)
-    if hit and thing in objects_in(context.scene, "Props"):
-        corners = [thing.matrix_world @ Vector(corner) for corner in thing.bound_box]
-        floor = _mark(sum(corners, Vector()) / len(corners))
-    elif hit and (thing in objects_in(context.scene, "Obstacles") or 0.08 < where.z < 1.9):
-        floor = _mark(where)
-    return Gesture(time.monotonic(), (floor,)) if floor else None
-
-
-def _mark(point: Vector) -> Mark:
-    return round(point.x, 2) + 0.0, round(point.y, 2) + 0.0
+        place = Vector((*armature.matrix_world.translation.xy, hit.where.z))
+        return Gesture(time.monotonic(), (picker.beneath(place),), name)
+    if hit and hit.thing in objects_in(context.scene, "Props"):
+        corners = [hit.thing.matrix_world @ Vector(corner) for corner in hit.thing.bound_box]
+        return Gesture(time.monotonic(), (picker.beneath(sum(corners, Vector()) / len(corners)),))
+    return Gesture(time.monotonic(), (mark,)) if (mark := mark_under(context, ray)) else None

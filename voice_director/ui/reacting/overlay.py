@@ -6,6 +6,7 @@ import bpy
 import gpu
 
 from ...app.reacting.shown import shown
+from ...app.state.status import status
 from ..widgets import canvas
 from ..widgets.canvas import INK, Colour, faded
 
@@ -19,7 +20,10 @@ _handlers: list[Any] = []
 def _draw_square() -> None:
     if (square := shown().square) is None or not bpy.context.space_data.overlay.show_overlays:
         return
-    outline = [(square[0] + x, square[1] + y, _LIFT) for x, y in _CORNERS]
+    from ...plan.heights import ground_near
+
+    ground = float(ground_near(plan, square)[0]) if (plan := status().plan) else 0
+    outline = [(square[0] + x, square[1] + y, ground + _LIFT) for x, y in _CORNERS]
     gpu.state.depth_test_set("LESS_EQUAL")
     gpu.state.depth_mask_set(False)
     canvas.fill(outline, faded(_COLOUR, 0.25))

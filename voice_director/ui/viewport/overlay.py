@@ -16,7 +16,7 @@ from . import heads_up
 if TYPE_CHECKING:
     import numpy as np
 
-    from ...plan.plan import Plan
+    from ...plan.plan import Performance, Plan
 
 _LIFT = 0.02  # metres, so that the floor does not hide what lies on it
 _RING_RADIUS = 0.6
@@ -38,17 +38,19 @@ class Routes(Part):
         """By actor: points a short step apart, and the plan's frame at each."""
         if plan is not self._plan:
             self._plan = plan
-            self._routes = {name: _route(actor.root) for name, actor in plan.actors.items()} if plan else {}
+            self._routes = {name: _route(actor) for name, actor in plan.actors.items()} if plan else {}
         return self._routes
 
 
-def _route(root: Any) -> tuple["np.ndarray", "np.ndarray"]:
+def _route(actor: "Performance") -> tuple["np.ndarray", "np.ndarray"]:
     import numpy as np
 
+    root = actor.root
     places = root.samples[:, :2]
     covered = np.append(0, np.linalg.norm(np.diff(places, axis=0), axis=1).cumsum())
     kept = np.union1d(np.unique(covered // _ROUTE_STEP, return_index=True)[1], covered.argmax())
-    return np.column_stack([places[kept], np.full(len(kept), _LIFT)]).astype(np.float32), kept + root.first
+    frames = kept + root.first
+    return np.column_stack([places[kept], actor.elevation.at(frames) + _LIFT]).astype(np.float32), frames
 
 
 routes = part(Routes)
@@ -79,15 +81,16 @@ def _draw_floor() -> None:
     for actor in status().selected:
         if thing := context.scene.objects.get(actor):
             x, y, _ = thing.matrix_world.translation
-            ring = canvas.circle(x, y, _RING_RADIUS, _LIFT)
+            performance = plan.actors.get(actor) if (plan := status().plan) else None
+            ring = canvas.circle(x, y, _RING_RADIUS, _LIFT + (performance.elevation.at(frame)[0] if performance else 0))
             canvas.fill(ring, faded(_colour_of(actor), 0.22))
             batch = canvas.line_batch(ring)
             canvas.stroke(batch, faded(INK, 0.3), 5)
             canvas.stroke(batch, _colour_of(actor), 3)
     gpu.state.depth_test_set("NONE")
     if drag := status().drag:
-        (x0, y0), (x1, y1) = drag
-        corners = [(x0, y0, _LIFT), (x1, y0, _LIFT), (x1, y1, _LIFT), (x0, y1, _LIFT), (x0, y0, _LIFT)]
+        (x0, y0, z), (x1, y1, _) = ((*mark, 0)[:3] for mark in drag)
+        corners = [(x, y, z + _LIFT) for x, y in ((x0, y0), (x1, y0), (x1, y1), (x0, y1), (x0, y0))]
         canvas.fill(corners, faded(_POINTER, 0.25))
         canvas.stroke(canvas.line_batch(corners), _POINTER, 2)
     gpu.state.blend_set("NONE")
@@ -98,7 +101,7 @@ def _draw_labels() -> None:
     if not context.space_data.overlay.show_overlays:
         return
     for place in tuple(status().clicks):
-        if centre := location_3d_to_region_2d(context.region, context.region_data, (*place, 0)):
+        if centre := location_3d_to_region_2d(context.region, context.region_data, (*place, 0)[:3]):
             canvas.disc(centre, 8, faded(INK, 0.35), _POINTER)
             canvas.disc(centre, 2, _POINTER, _POINTER)
     for number, mark in _marks(context.scene) if status().plan else ():
