@@ -7,7 +7,7 @@ from voice_director.base.errors import DirectorError
 from voice_director.cli import main
 from voice_director.direction.take import Take
 from voice_director.language.script import parse_script
-from voice_director.maths import thinning
+from voice_director.maths import key_fitting
 from voice_director.motion.library.library import Library
 from voice_director.stage.baking.bake import bake
 from voice_director.stage.baking.release import release
@@ -43,11 +43,11 @@ def apart(one, other):
 
 def test_thinned_curves_keep_within_their_tolerance():
     frames = np.arange(200)
-    values = np.column_stack([np.sin(frames / 9), frames.clip(50, 60) / 10, frames * 0.1])
-    slopes = thinning.slopes_of(values)
-    keyed = thinning.fewest_keys(values, slopes, np.full(values.shape, 0.01))
-    assert abs(thinning.played(values, slopes, keyed) - values).max() <= 0.01
-    assert keyed.sum(axis=0).max() < 20
+    values = np.array([np.sin(frames / 9), frames.clip(50, 60) / 10, frames * 0.1])
+    slopes = key_fitting.slopes_of(values)
+    keyed = key_fitting.fit_keys(values, slopes, np.full(values.shape, 0.01), np.zeros(values.shape, dtype=bool))
+    assert abs(key_fitting.played(values, slopes, keyed)[0] - values).max() <= 0.01
+    assert keyed.sum(axis=1).max() < 25 and keyed[2].sum() == 2
 
 
 def test_a_bake_plays_as_the_scene_did_and_directing_goes_back_to_the_strips(scene):
@@ -73,6 +73,13 @@ def test_a_bake_plays_as_the_scene_did_and_directing_goes_back_to_the_strips(sce
     assert action.use_fake_user
     assert actor.animation_data.action.name == own
     assert apart(playing(frames[:20]), live[:20]) < 1e-4
+
+
+def test_a_frame_that_no_key_can_mend_does_not_leave_its_neighbours_out_of_tolerance(scene, shared, tmp_path):
+    script, library, blend = shared / "scenes/handover.txt", shared / "mocap/cmu", tmp_path / "out.blend"
+    assert main(["run", str(script), "--library", str(library), "--blend", str(blend)]) == 0
+    bpy.ops.wm.open_mainfile(filepath=str(blend))
+    assert max(outcome.error for outcome in bake(bpy.context.scene)) <= 0.01
 
 
 def test_baking_again_starts_from_the_strips_unless_the_bake_was_edited(scene):

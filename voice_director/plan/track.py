@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..maths.key_fitting import STILL, between_keys, fit_keys, played, slopes_of
 from .frame_buffer import Reel
-
-_STILL = 1e-7
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,14 +63,17 @@ class Track:
             unkeyed[-1] = 0
             return Track(reel, self.key_frames, self.key_values, self.key_slopes, unkeyed, self.needed)
         if frame > last:
-            at_rest = max(abs(self.key_values[-1] - self.final).max(), abs(self.key_slopes[-1]).max()) < _STILL
+            at_rest = max(abs(self.key_values[-1] - self.final).max(), abs(self.key_slopes[-1]).max()) < STILL
             frames = [frame] if at_rest else sorted({last + 1, frame})
             values = self.final[None].repeat(len(frames), axis=0)
             return self._with_keys(reel, len(self.key_frames), frames, values, np.zeros_like(values))
         kept = int(self.key_frames.searchsorted(frame))
         if self.key_frames[kept] == frame:
             return self._with_keys(reel, kept, [frame], self.key_values[kept, None], self.key_slopes[kept, None])
-        value, slope = self._between_keys(kept - 1, frame)
+        pair = slice(kept - 1, kept + 1)
+        start, end = self.key_frames[pair].tolist()
+        (before, after), (leaving, arriving) = self.key_values[pair], self.key_slopes[pair]
+        value, slope = between_keys(before, after, leaving, arriving, end - start, frame - start)
         return self._with_keys(reel, kept, [frame], value[None], slope[None])
 
     def sketched(self, samples: np.ndarray, tolerance: ArrayLike) -> "Track":
@@ -93,16 +94,6 @@ class Track:
     def continued(self, frame: int, samples: np.ndarray) -> "Track":
         """For a track that is never keyed: `samples` take the place of whatever followed `frame`."""
         return replace(self, reel=self.reel.continued(frame, samples))
-
-    def _between_keys(self, key: int, frame: int) -> np.ndarray:
-        """The value and the slope on a frame between that key and the next."""
-        start, end = self.key_frames[key : key + 2].tolist()
-        span = end - start
-        u = (frame - start) / span
-        rise, leaving, arriving = _weights(u, span)
-        steep = 6 * u * (1 - u) / span
-        weights = [[1 - rise, rise, leaving, arriving], [-steep, steep, (1 - u) * (1 - 3 * u), u * (3 * u - 2)]]
-        return np.dot(weights, np.concatenate([self.key_values[key : key + 2], self.key_slopes[key : key + 2]]))
 
     def _with_keys(
         self, reel: Reel, kept: int, frames: ArrayLike, values: np.ndarray, slopes: np.ndarray, needed: ArrayLike = True
@@ -130,7 +121,6 @@ def _fitted(tracks: Sequence[Track], apart: bool) -> list[Track]:
     ]
     if not sketches:
         return list(tracks)
-    # Channels come first here, because numpy is slow along a short last axis.
     shape = max(unkeyed.shape[1] for *_, unkeyed in sketches), sum(len(unkeyed) + 1 for *_, unkeyed in sketches)
     values, tolerance, spans, end = np.zeros(shape), np.ones(shape), [], 0
     for _, track, unkeyed in sketches:
@@ -140,72 +130,20 @@ def _fitted(tracks: Sequence[Track], apart: bool) -> list[Track]:
         tolerance[:channels, start + 1 : end] = unkeyed.T
         spans.append((start, end, channels))
     steps = values[:, 1:] - values[:, :-1]
-    slopes = _slopes(steps)
+    slopes = slopes_of(values)
     for (_, track, _), (start, end, channels) in zip(sketches, spans, strict=True):
-        slopes[:, start], slopes[:, end - 1] = 0, steps[:, end - 2] * (abs(steps[:, end - 2]) >= _STILL)
+        slopes[:, start], slopes[:, end - 1] = 0, steps[:, end - 2] * (abs(steps[:, end - 2]) >= STILL)
         slopes[:channels, start] = track.key_slopes[-1]
-    still = (abs(steps) if apart else abs(steps).max(axis=0, keepdims=True)) < _STILL
+    still = (abs(steps) if apart else abs(steps).max(axis=0, keepdims=True)) < STILL
     needed = (tolerance[:1] == 0).repeat(len(still), axis=0)
     needed[:, 1:-1] |= still[:, 1:] != still[:, :-1]
-    # Channels that are fitted apart are laid end to end in their turn.
-    rows = (each.reshape(-1, needed.size) for each in (values, slopes, 1 / np.maximum(tolerance, 1e-12)))
-    _add_keys(needed.ravel(), *rows)
+    needed = fit_keys(values, slopes, tolerance, needed)
     is_key = needed.any(axis=0)
     if apart:
-        _put_on_curve((is_key > needed).ravel().nonzero()[0], needed.ravel(), values.ravel(), slopes.ravel())
+        values, slopes = played(values, slopes, needed, where=is_key)
     result = list(tracks)
     for (index, track, _), (start, end, channels) in zip(sketches, spans, strict=True):
         keys = is_key[start + 1 : end].nonzero()[0] + (start + 1)
         frames, new = keys + (track.last - end + 1), (values[:channels, keys].T, slopes[:channels, keys].T)
         result[index] = track._with_keys(track.reel, len(track.key_frames), frames, *new, needed[:channels, keys].T)
     return result
-
-
-def _slopes(steps: np.ndarray) -> np.ndarray:
-    """Central differences, but flat wherever a hold begins or ends, so that a hold takes two keys."""
-    slopes, moves = np.zeros((len(steps), steps.shape[1] + 1)), abs(steps) >= _STILL
-    slopes[:, 1:-1] = (steps[:, :-1] + steps[:, 1:]) / 2 * (moves[:, :-1] & moves[:, 1:])
-    return slopes
-
-
-def _add_keys(is_key: np.ndarray, values: np.ndarray, slopes: np.ndarray, strictness: np.ndarray) -> None:
-    """Each pass makes a key of the worst frame of every span that is still out of tolerance."""
-    frames = (~is_key).nonzero()[0]
-    while frames.size:
-        keys = is_key.nonzero()[0]
-        following = keys.searchsorted(frames)
-        left, right = keys[following - 1], keys[following]
-        span = right - left
-        rise, leaving, arriving = _weights((frames - left) / span, span)
-        start = values.take(left, 1)
-        error = start - values.take(frames, 1)
-        error += rise * (values.take(right, 1) - start)
-        error += leaving * slopes.take(left, 1)
-        error += arriving * slopes.take(right, 1)
-        error *= strictness.take(frames, 1)
-        error = np.maximum.reduce(abs(error))
-        worst = np.zeros(len(keys))
-        np.maximum.at(worst, following, error)
-        worst = worst[following]
-        astray, is_worst = worst > 1, error == worst
-        is_key[frames[astray & is_worst]] = True
-        frames = frames[astray > is_worst]
-
-
-def _put_on_curve(frames: np.ndarray, is_key: np.ndarray, values: np.ndarray, slopes: np.ndarray) -> None:
-    """Gives frames the value and the slope that the keys round them do, so that a key there would change nothing."""
-    keys = is_key.nonzero()[0]
-    following = keys.searchsorted(frames)
-    left, right = keys[following - 1], keys[following]
-    span, climb = right - left, values[right] - values[left]
-    u, out, into = (frames - left) / span, slopes[left], slopes[right]
-    rise, leaving, arriving = _weights(u, span)
-    values[frames] = values[left] + rise * climb + leaving * out + arriving * into
-    slopes[frames] = (1 - u) * (6 * u * climb / span + (1 - 3 * u) * out) + u * (3 * u - 2) * into
-
-
-def _weights(u: Any, span: Any) -> tuple[Any, Any, Any]:
-    """What the rise to the next key, the slope leaving and the slope arriving count for, a share `u` along a span."""
-    rest = 1 - u
-    bow = u * rest
-    return u * (u + 2 * bow), bow * span * rest, bow * span * -u

@@ -12,7 +12,7 @@ import bpy
 import numpy as np
 
 from ...base.errors import DirectorError
-from ...maths import thinning
+from ...maths import key_fitting
 from ..data import compat
 from ..data.keys import write_keys
 from ..keying.nla import PREFIX
@@ -24,7 +24,7 @@ TOLERANCE = 0.01  # metres
 _MARGIN = 0.95  # of the tolerance, leaving the rest for an exporter's rounding
 _PLANTED = 0.15  # of the tolerance, for a point that bears on the floor
 _LOW, _RESTING = 0.15, 0.06  # Such a point is within these metres of the lowest, and under these metres a second.
-_SHARE = 0.27  # of a joint's tolerance that one channel may use at first
+_SHARE = 0.45  # of a joint's tolerance that one channel may use at first
 _LEAST_LEVER = 0.1  # metres a unit, for a channel that moves no joint
 _FACE_LEVER = 0.5
 _BLAMELESS = 0.02  # of the tolerance: if the curves are nearer than this, more keys would not help
@@ -149,13 +149,13 @@ class _Fit:
         longest[longest < 1e-4] = least
         moving = np.ptp(samples, axis=0) * longest > self._tolerance / 200
         smooth = np.flatnonzero(moving & ~sampler.stepped)
-        self._values, self._levers = samples[:, smooth], levers[smooth]
-        self._slopes = thinning.slopes_of(self._values)
+        self._values, self._levers = samples.T[smooth], levers[smooth]
+        self._slopes = key_fitting.slopes_of(self._values)
         allowed = np.empty_like(self._values)
         for column, lever in enumerate(self._levers):
             tightest = (lever / self._limits).max(axis=1, initial=longest[smooth[column]] / self._tolerance)
-            allowed[:, column] = _SHARE / tightest
-        self._keyed = thinning.fewest_keys(self._values, self._slopes, allowed)
+            allowed[column] = _SHARE / tightest
+        self._keyed = key_fitting.fit_keys(self._values, self._slopes, allowed, np.zeros(allowed.shape, dtype=bool))
         self._curves = []
         for column, slot in sorted(enumerate(sampler.slots), key=lambda pair: self._place(pair[1])):
             values = samples[:, column]
@@ -184,21 +184,26 @@ class _Fit:
         if not self._limits.size:
             return
         excess = self._errors / self._limits
-        worst = np.where(self._keyed.all(axis=1), 0, excess.max(axis=1))
-        around = np.pad(worst, 1)
-        before, keyed = thinning.played(self._values, self._slopes, self._keyed), self._keyed.copy()
-        for frame in np.flatnonzero((worst > 1) & (worst >= np.maximum(around[:-2], around[2:]))):
+        before, keyed = self._played(), self._keyed.copy()
+        blame = np.zeros_like(before)
+        for frame in np.flatnonzero(excess.max(axis=1) > 1):
             weights = (self._levers * (excess[frame] > 1) / self._limits[frame]).max(axis=1)
-            blame = abs(before[frame] - self._values[frame]) * weights
-            if blame.sum() > _BLAMELESS:
-                self._keyed[frame] |= blame >= share * blame.max()
-        self._write((self._keyed != keyed).any(axis=0))
-        self.unseen = (thinning.played(self._values, self._slopes, self._keyed) != before).any(axis=1)
+            blame[:, frame] = abs(before[:, frame] - self._values[:, frame]) * weights
+        # A frame that no key would help must not stand in for its neighbours.
+        worst = np.where(blame.sum(axis=0) > _BLAMELESS, excess.max(axis=1), 0)
+        around = np.pad(worst, 1)
+        for frame in np.flatnonzero((worst > 1) & (worst >= np.maximum(around[:-2], around[2:]))):
+            self._keyed[:, frame] |= blame[:, frame] >= share * blame[:, frame].max()
+        self._write((self._keyed != keyed).any(axis=1))
+        self.unseen = (self._played() != before).any(axis=0)
 
     def outcome(self) -> Outcome:
         counts = [len(curve.keyframe_points) for curve in compat.curves_of(self._action)]
         full = sum(count > 1 for count in counts) * len(self._samples)
         return Outcome(self.owner.name, sum(counts), full, float(self._errors.max(initial=0)), self._tolerance)
+
+    def _played(self) -> np.ndarray:
+        return key_fitting.played(self._values, self._slopes, self._keyed)[0]
 
     def _nudged(self) -> np.ndarray:
         """(slots, points): the most that a point moves for a unit of a channel, over a few of the poses."""
@@ -226,9 +231,9 @@ class _Fit:
     def _write(self, changed: np.ndarray) -> None:
         for column, curve in self._curves:
             if changed[column]:
-                keys = np.flatnonzero(self._keyed[:, column])
+                keys = np.flatnonzero(self._keyed[column])
                 write_keys(
-                    curve, keys + self._scene.frame_start, self._values[keys, column], self._slopes[keys, column]
+                    curve, keys + self._scene.frame_start, self._values[column, keys], self._slopes[column, keys]
                 )
         self._action.update_tag()
 
