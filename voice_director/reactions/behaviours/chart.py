@@ -12,8 +12,9 @@ from ...base.errors import DirectorError
 from ...base.typed_text import key_of, lines_of, read_limited, straight
 from ...direction.calls import Call
 from ...language.grammar.yaml_entries import Entry, Source, read_entries
+from ..expression_parser import NAME, Term, Vocabulary, unknown
 from .formula_eval import FUNCTIONS
-from .formulas import KEYWORDS, NAME, Term, Vocabulary, read_formula, unknown
+from .formulas import KEYWORDS, read_formula
 from .orders import Order, blaming, read_order
 from .senses import PARTS
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...base import limits
 from ...base.errors import DirectorError
-from .formulas import Term
+from ..expression_parser import Term
 from .lines_game import best_move, has_line
 from .senses import Senses
 from .values import Value, Who, depth_of, kind_of, listed, number, size_of
@@ -88,8 +88,10 @@ class Reckoner:
                 return items
             case "part", _:
                 return self._senses.part(self.value(terms[0]), word)
-            case "operator", "not":
+            case "prefix", "not":
                 return not self.holds(terms[0])
+            case "prefix", _:
+                return self._operated("*", -1.0, self.value(terms[0]))
             case "operator", "and" | "or":
                 return (all if word == "and" else any)(map(self.holds, terms))
             case "operator", _:

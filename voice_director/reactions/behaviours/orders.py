@@ -15,7 +15,8 @@ from ...language.grammar.grammar import Grammar
 from ...language.grammar.own_phrases import words_and_pauses
 from ...language.grammar.yaml_entries import Entry
 from ...language.script import parse_script
-from .formulas import Term, Vocabulary, read_formula
+from ..expression_parser import Term, Vocabulary
+from .formulas import read_formula
 from .values import Value, Who, in_words, kind_of
 
 _GAP = re.compile(r"\{([^{}]*)\}")

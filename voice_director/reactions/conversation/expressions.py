@@ -8,24 +8,30 @@ from dataclasses import dataclass
 
 from ...base import limits
 from ...base.errors import DirectorError
-from ...base.typed_text import key_of, plain, straight
+from ...base.typed_text import key_of, plain
 from ..elements import Element
+from ..expression_parser import NAME, Constant, Syntax, Term, parse
 
-Value = str | float | bool | None
+Value = Constant
 Values = Mapping[str, Value]
-_Worked = Callable[[Values], Value]
 
-_NAME = r"[^\W\d]\w*"
 _SCOPE = r"(?:(?:application|document|dialog)\.)?"
-_TOKEN = re.compile(
-    rf"""\s*(?: (?P<text>'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*") | (?P<number>\d+(?:\.\d+)?)
-        | {_SCOPE}(?P<name>{_NAME})(?:\$\.(?:utterance|interpretation))? | (?P<sign>[=!]==?|[<>]=?|&&|\|\||\S))""",
-    re.VERBOSE | re.IGNORECASE,
-)
-_SYNONYMS = {"and": "&&", "or": "||", "not": "!", "===": "==", "=": "==", "!==": "!="}
-_CONSTANTS: dict[str, Value] = {"true": True, "false": False, "undefined": None, "null": None}
 _ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-_BINDS = {"||": 1, "&&": 2, "==": 3, "!=": 3, **dict.fromkeys(_ORDER, 4), "+": 5, "-": 5}
+_SYNTAX = Syntax(
+    token=re.compile(
+        rf"""'(?:\\.|[^'\\])*' | "(?:\\.|[^"\\])*" | \d+(?:\.\d+)? | [=!]==? | [<>]=? | && | \|\|
+        | {_SCOPE}({NAME})(?:\$\.(?:utterance|interpretation))? | \S""",
+        re.VERBOSE | re.IGNORECASE,
+    ),
+    synonyms={"and": "&&", "or": "||", "not": "!", "===": "==", "=": "==", "!==": "!="},
+    constants={"true": True, "false": False, "undefined": None, "null": None},
+    prefix={"!": 2, "-": 6},
+    infix={"||": 1, "&&": 2, "==": 3, "!=": 3, **dict.fromkeys(_ORDER, 4), "+": 5, "-": 5},
+    most_characters=limits.SPEECH_CHARACTERS,
+    most_pieces=limits.EXPRESSION_PIECES,
+    most_depth=2 * limits.EXPRESSION_PIECES,  # No more than the pieces can reach.
+    escapes=True,
+)
 _ALLOWED = (
     "it may have names, 'text', numbers, true, false, ==, !=, <, >, +, -, and, or, not and brackets; no code is run"
 )
@@ -33,7 +39,7 @@ _ALLOWED = (
 
 @dataclass(frozen=True)
 class Expression:
-    worked: _Worked
+    worked: Callable[[Values], Value]
     names: frozenset[str] = frozenset()
 
 
@@ -43,7 +49,7 @@ def constant(value: Value) -> Expression:
 
 def name_in(text: str, element: Element) -> str:
     """A variable's name as it is looked up."""
-    if not (found := re.fullmatch(rf"{_SCOPE}({_NAME})", key_of(text))):
+    if not (found := re.fullmatch(rf"{_SCOPE}({NAME})", key_of(text))):
         raise element.error(f'{element.named} needs a name of letters, figures and _, and has "{text[:80]}"')
     return found[1]
 
@@ -55,71 +61,25 @@ def spoken(value: Value) -> str:
 
 
 def read_expression(text: str, element: Element) -> Expression:
+    # An apostrophe within a word does not close a quote.
+    cleaned = re.sub(r"(?<=\w)’(?=\w)", r"\\'", unicodedata.normalize("NFC", plain(text))).rstrip("; \t\n")
     try:
-        reader = _Reader(text, element)
-        worked = reader.expression(0)
-        if reader.tokens:
-            raise DirectorError(f'"{reader.tokens[-1][1]}" is out of place')
+        term = parse(cleaned, _SYNTAX)
     except DirectorError as error:
         raise element.error(f'in "{text[:80]}", {error.cause}; {_ALLOWED}') from None
-    return Expression(worked, frozenset(reader.names))
+    return Expression(lambda values: _worked(term, values, element), term.names)
 
 
-class _Reader:
-    def __init__(self, text: str, element: Element) -> None:
-        self.names: set[str] = set()
-        self.tokens: list[tuple[str, str]] = []  # the next one last
-        self._element = element
-        if len(text) > limits.SPEECH_CHARACTERS:
-            raise DirectorError(f"there are more than the limit of {limits.SPEECH_CHARACTERS} characters")
-        text = re.sub(r"(?<=\w)’(?=\w)", r"\\'", unicodedata.normalize("NFC", plain(text)))
-        for found in _TOKEN.finditer(straight(text).rstrip("; \t\n")):
-            kind = found.lastgroup or ""
-            sign = _SYNONYMS.get(found[kind].lower())
-            self.tokens.insert(0, ("sign", sign) if sign else (kind, found[kind]))
-        if len(self.tokens) > limits.EXPRESSION_PIECES:
-            raise DirectorError(f"there are more than the limit of {limits.EXPRESSION_PIECES} pieces")
-
-    def expression(self, tighter_than: int) -> _Worked:
-        left = self._operand()
-        while self.tokens and _BINDS.get(self.tokens[-1][1], 0) > tighter_than:
-            sign = self.tokens.pop()[1]
-            left = self._joined(left, sign, self.expression(_BINDS[sign]))
-        return left
-
-    def _operand(self) -> _Worked:
-        if not self.tokens:
-            raise DirectorError("a value is missing at the end")
-        kind, text = self.tokens.pop()
-        if kind == "text":
-            return constant(re.sub(r"\\(.)", r"\1", text[1:-1])).worked
-        if kind == "number":
-            return constant(float(text)).worked
-        if kind == "name":
-            if (name := key_of(text)) in _CONSTANTS:
-                return constant(_CONSTANTS[name]).worked
-            self.names.add(name)
-            return lambda values: values.get(name)
-        if text == "!":
-            denied = self.expression(_BINDS["&&"])
-            return lambda values: not denied(values)
-        if text == "-":
-            return self._joined(constant(0.0).worked, "-", self._operand())
-        if text != "(":
-            raise DirectorError("a quote is not closed" if text in "'\"" else f'"{text}" is out of place')
-        inner = self.expression(0)
-        if not self.tokens or self.tokens.pop()[1] != ")":
-            raise DirectorError("a bracket is not closed")
-        return inner
-
-    def _joined(self, left: _Worked, sign: str, right: _Worked) -> _Worked:
-        def worked(values: Values) -> Value:
-            value = _apply(left(values), sign, right(values))
-            if isinstance(value, str) and len(value) > limits.SPEECH_CHARACTERS:
-                raise self._element.error(f"a value has grown past the limit of {limits.SPEECH_CHARACTERS} characters")
-            return value
-
-        return worked
+def _worked(term: Term, values: Values, element: Element) -> Value:
+    if not term.terms:
+        return values.get(term.word) if term.kind == "name" else term.value
+    first, *others = (_worked(each, values, element) for each in term.terms)
+    if term.kind == "prefix":
+        return not first if term.word == "!" else _apply(0.0, "-", first)
+    value = _apply(first, term.word, others[0])
+    if isinstance(value, str) and len(value) > limits.SPEECH_CHARACTERS:
+        raise element.error(f"a value has grown past the limit of {limits.SPEECH_CHARACTERS} characters")
+    return value
 
 
 def _apply(left: Value, sign: str, right: Value) -> Value:
