@@ -86,8 +86,8 @@ class CameraCrew:
             self._setups, self._new_cues = setups, []
         elif self._new_cues:
             self._setups, self._new_cues = setups_for(self._cues), []
-        ground = max((float(actor.elevation.final[0]) for actor in actors.values()), default=0)
-        obstacles = (*obstacles, *rooms.overhead(self._things, round(ground, 1)))
+        ground = round(max((float(actor.elevation.final[0]) for actor in actors.values()), default=0), 1)
+        obstacles = (*obstacles, *rooms.overhead(self._things, ground), *rooms.doorways(tuple(obstacles), ground))
         kept = self._worked[: bisect_left(self.shots, changed_from, key=attrgetter("start"))]
         running = bisect_right(self._setups, kept[-1].shot.start, key=attrgetter("start")) - 1 if kept else 0
         for index in range(running, len(self._setups)):
@@ -101,25 +101,26 @@ class CameraCrew:
                 kept[-1] = self._carry_on(kept[-1], rest, changed_from, last, actors, obstacles)
             else:
                 kept.append(self._open(kept, setup, last, actors, obstacles, blocked))
-            while cut := self._forced_cut(kept[-1].shot, changed_from, last, actors, obstacles):
+            while cut := self._forced_cut(kept[-1], changed_from, last, actors, obstacles):
                 kept[-1] = self._carry_on(kept[-1], kept[-1].shot.setup, cut, cut - 1, actors, obstacles)
                 kept.append(self._open(kept, rooms.resumed(setup, cut), last, actors, obstacles, blocked))
         self._worked, self.shots = kept, tuple(map(attrgetter("shot"), kept))
 
     def _forced_cut(
-        self, shot: Shot, since: int, last: int, actors: Mapping[str, Performance], obstacles: Sequence[Obstacle]
+        self, worked: _Worked, since: int, last: int, actors: Mapping[str, Performance], obstacles: Sequence[Obstacle]
     ) -> int | None:
         """The first frame from `since` at which a room's walls spoil a shot that is free to move elsewhere."""
-        shortest = round(rooms.TUNING.shortest * self._fps)
-        first, earliest = max(shot.start, since - 1), max(shot.start + shortest, since)
-        if not obstacles or earliest >= last or shot.setup.angle in ("placed", "view", "top"):
+        shot, shortest = worked.shot, round(rooms.TUNING.shortest * self._fps)
+        first, earliest = max(shot.start, since - 2 * shortest), max(shot.start + shortest, since)
+        if not obstacles or earliest >= last or shot.setup.angle in ("placed", "view"):
             return None
         frames = np.arange(first, last + 1)
         cast = Cast.on(frames, actors)
         heads = cast.heads[:, cast.indices(rooms.resumed(shot.setup, last).subjects)]
-        for index in rooms.first_lost(heads, shot.location.at(frames), obstacles, self._fps):
+        shot_as = replace(shot.setup, **worked.fitting)
+        for index in rooms.spoiled(shot_as, heads, shot.location.at(frames), obstacles, self._fps):
             around = heads.take([0, index, index + shortest], axis=0, mode="clip")
-            if rooms.is_indoors(around.reshape(-1, 3), obstacles):
+            if first + index < last and rooms.is_indoors(around.reshape(-1, 3), obstacles):
                 return max(first + index, earliest)
         return None
 

@@ -88,15 +88,20 @@ class Stand:
         if self.setup.angle == "top":
             standing = (o.height for o in self.obstacles if o.base < self.ground.max() + sightlines.OVERHEAD)
             eyes[:, 2] = np.maximum(eyes[:, 2], max(standing, default=self.ground.max()) + 0.5)
-            ceilings = sightlines.ceilings(eyes[:, :2], self.ground.max(), self.obstacles)
-            if (drop := filters.envelope((eyes[:, 2] - ceilings + 0.1).clip(0), self.fps)).any():
-                eyes[:, 2] -= drop
+            if self.setup.height == "low" and (ceiling := self._ceiling) < eyes[:, 2].max() + 0.1:
+                eyes[:, 2] = np.minimum(eyes[:, 2], ceiling - 0.1)
                 wider = spread * distance / np.maximum(eyes[:, 2] - aim[:, 2], 0.1)
-                spread = np.where(drop > 0, np.minimum(wider, spread_of(WIDEST_LENS, self.aspect)), spread)
+                spread = np.minimum(wider, spread_of(WIDEST_LENS, self.aspect))
         elif self.setup.height == "eye":
             eyes[:, 2] = filters.smoothed(self.cast.faces[:, self.subjects, 2].mean(axis=1), self.fps)[: len(aim)]
         eyes[:, 2] = np.maximum(eyes[:, 2], self.ground[: len(aim)] + LOWEST)
         return np.column_stack([eyes, aim, np.broadcast_to(spread, len(aim))])
+
+    @cached_property
+    def _ceiling(self) -> float:
+        """The z of the highest that is over the subject: any lower is a lamp or a lintel."""
+        found = sightlines.ceilings(self.cast.feet[:, self.subjects[0], :2], self.ground.max(), self.obstacles)
+        return float(max(found[np.isfinite(found)], default=np.inf))
 
     @cached_property
     def _other(self) -> int | None:
@@ -139,7 +144,7 @@ class Stand:
         *place, ground = self._mark(0)
         stature = self.cast.heights[self.subjects].max()
         height = sightlines.tripod_heights(np.array([place]), ground, self.setup.height, stature, self.obstacles)[0]
-        solids = (o.outline for o in self.obstacles if o.base < height < o.height + 0.1)
+        solids = (o.outline for o in sightlines.solids(self.obstacles) if o.base < height < o.height + 0.1)
         solid = shapely.union_all([sightlines.grown(s, 0.15) for s in solids])
         if shapely.contains_xy(solid, *place):
             place = shapely.shortest_line(solid.buffer(0.1).boundary, shapely.Point(place)).coords[0]

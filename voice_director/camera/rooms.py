@@ -11,7 +11,7 @@ import numpy as np
 import shapely
 
 from ..maths import filters
-from ..maths.curves import lengths, runs
+from ..maths.curves import lengths, on_floor, runs
 from ..plan.shot_setup import LONG, Setup
 from ..world.scenery import Obstacle, Thing
 from . import framing, sightlines
@@ -25,12 +25,15 @@ class Tuning:
     overhead: tuple[float, float] = (2.0, 8.0)  # metres above the ground within which a surface may stop a camera
     room_reach: float = 8.0  # metres within which walls make a room
     walled_share: float = 0.7  # of the ways out from somebody's head that end in a wall, if they are in a room
+    doorway: float = 1.4  # metres: the widest
     tripod_step: float = 0.4  # metres between the places that are tried
     tripod_reach: float = 7.0  # metres from the subject
     nearest: float = 1.3  # metres from a tripod to an actor
+    too_near: float = 0.9  # and those at which it cuts away
     lenses: tuple[float, float] = (18.0, 24.0)  # millimetres: the widest on a tripod, and a moving long shot's
     foresight: float = 20.0  # seconds for which a tripod is chosen
     lost: float = 0.4  # seconds out of sight that call for a cut
+    next_door: float = 1.5  # and seconds seen only through a doorway
     lead: float = 0.25  # seconds by which the cut comes before that
     shortest: float = 1.0  # seconds in a shot that ends so
 
@@ -65,24 +68,43 @@ def _parts_overhead(thing: Thing, ground: float) -> tuple[Obstacle, ...]:
     return tuple(found)
 
 
+@lru_cache(maxsize=4)
+def doorways(obstacles: tuple[Obstacle, ...], ground: float) -> tuple[Obstacle, ...]:
+    """The narrow gaps between walls."""
+    top, reach = ground + sightlines.OVERHEAD, TUNING.doorway / 2
+    walls = shapely.union_all([each.outline for each in obstacles if each.height > top])
+    closed = walls.buffer(reach, join_style="mitre").buffer(-reach, join_style="mitre")
+    gaps = shapely.get_parts(closed.difference(walls.buffer(0.01, join_style="mitre")))
+    return tuple(sightlines.Doorway("Doorway", gap, top + 0.2, base=ground) for gap in gaps if gap.area > 0.004)
+
+
 def is_indoors(heads: np.ndarray, obstacles: Sequence[Obstacle]) -> bool:
     """Whether any of these heads, (heads, 3), has walls round it."""
-    walled = sightlines.walled_off(heads, heads[:, None] + TUNING.room_reach * _WAYS, obstacles) == 1
+    walled = sightlines.walled_off(heads, heads[:, None] + TUNING.room_reach * _WAYS, obstacles)
+    walled = walled >= sightlines.THROUGH_A_DOORWAY
     return bool(walled.mean(axis=1).max() >= TUNING.walled_share)
 
 
 def fitted(setup: Setup, azimuth: float, cast: Cast, obstacles: Sequence[Obstacle], aspect: float) -> dict[str, object]:
     """What has to change in a setup for it to be shot in a room. `cast` is sampled evenly over what is to come."""
-    if setup.size < LONG - setup.moving or setup.angle in ("top", "view", "placed", "over"):
+    subjects = cast.indices(setup.subjects)
+    if setup.angle == "top":
+        soon = cast.feet[1, subjects]
+        return (
+            {"height": "low"}
+            if np.isfinite(sightlines.ceilings(soon[:, :2], soon[:, 2].max(), obstacles)).all()
+            else {}
+        )
+    if setup.size < LONG - setup.moving or setup.angle in ("view", "placed", "over"):
         return {}
     if setup.moving:
-        return {"lens": setup.lens or min(TUNING.lenses[1], lens_for(setup))}
-    subjects = cast.indices(setup.subjects)
+        return {"lens": setup.lens or min(TUNING.lenses[1], lens_for(setup)), "height": setup.height or "eye"}
     eyes = _places(setup, cast, subjects, obstacles)
     if not len(eyes):
         return {}
     apart = lengths(cast.heads[:, subjects, None] - eyes)  # (frames, subjects, eyes), as are the next
-    seen = _clear(cast.heads[:, subjects], eyes, obstacles) * (apart > TUNING.nearest)
+    walled = _walled(cast.heads[:, subjects], eyes, obstacles)
+    seen = (walled < 1) & (apart > TUNING.nearest)
     lasts = np.logical_and.accumulate(seen.any(axis=1))
     if not lasts.any():
         return {}
@@ -90,7 +112,11 @@ def fitted(setup: Setup, azimuth: float, cast: Cast, obstacles: Sequence[Obstacl
     shares = counted / np.maximum(counted.sum(axis=(0, 1)), 1)
     spreads = _spreads(setup, cast, subjects, eyes, apart, counted, aspect)
     wanted = spread_of(lens_for(setup), aspect)
-    score = 6 * counted.mean(axis=(0, 1)) - 100 * ~lasts[0] - 1.5 * abs(np.log(spreads / wanted)).clip(0.3)
+    score = (
+        6 * (counted * (1 - 2 * (walled >= sightlines.THROUGH_A_DOORWAY))).mean(axis=(0, 1))
+        - 100 * ~lasts[0]
+        - 1.5 * abs(np.log(spreads / wanted)).clip(0.3)
+    )
     score += (shares * _merits(cast, subjects, eyes, obstacles)).sum(axis=(0, 1))
     # A side that was asked for, or that keeps to the line between two actors, matters more than a good view.
     asked = 6 if setup.opposite or setup.angle != "master" else 0.2 if partner_of(setup, cast) is None else 2
@@ -115,12 +141,25 @@ def in_sight(cast: Cast, subjects: list[int], eye: np.ndarray, obstacles: Sequen
     return replace(cast, feet=feet, heads=heads)
 
 
-def first_lost(heads: np.ndarray, eyes: np.ndarray, obstacles: Sequence[Obstacle], fps: float) -> list[int]:
-    """The frames on which to cut, as a wall hides all the `heads`, (frames, subjects, 3), or the lens enters one."""
-    each = [sightlines.walled_off(head, eyes[:, None], obstacles)[:, 0] == 1 for head in heads.swapaxes(0, 1)]
-    hidden = [start for start, end in runs(np.all(each, axis=0)) if end - start >= TUNING.lost * fps and start]
-    entered = [start for start, _ in runs(sightlines.walled_off(eyes[:-1], eyes[1:, None], obstacles)[:, 0] == 1)]
-    return sorted(int(start) - round(TUNING.lead * fps) for start in (*hidden, *entered))
+def spoiled(setup: Setup, heads: np.ndarray, eyes: np.ndarray, obstacles: Sequence[Obstacle], fps: float) -> list[int]:
+    """The frames on which to cut, given the subjects' (frames, subjects, 3) and a lens's (frames, 3).
+
+    All of them are behind a wall or in the next room, the lens enters a wall, or one walks into a tripod.
+    """
+    walled = np.min([sightlines.walled_off(head, eyes[:, None], obstacles)[:, 0] for head in heads.swapaxes(0, 1)], 0)
+    lead = round(TUNING.lead * fps)
+
+    def starts(flags: np.ndarray, seconds: float = 0) -> list[int]:
+        """A shot that opens so has nowhere better to go."""
+        return [start for start, end in runs(flags) if start and end - start >= seconds * fps]
+
+    # From above, the next shot has to wait for them to be well through the door.
+    found = [start + (lead if setup.angle == "top" else -lead) for start in starts(walled == 1, TUNING.lost)]
+    found += [start + lead for start in starts(walled >= sightlines.THROUGH_A_DOORWAY, TUNING.next_door)]
+    found += [start - lead for start in starts(sightlines.walled_off(eyes[:-1], eyes[1:, None], obstacles)[:, 0] == 1)]
+    if setup.angle == "placed":
+        found += starts(abs(on_floor(heads - eyes[:, None])).min(axis=1) < TUNING.too_near)
+    return sorted(found)
 
 
 def resumed(setup: Setup, frame: int) -> Setup:
@@ -145,10 +184,14 @@ def _places(setup: Setup, cast: Cast, subjects: list[int], obstacles: Sequence[O
 
 
 def _clear(points: np.ndarray, eyes: np.ndarray, obstacles: Sequence[Obstacle]) -> np.ndarray:
-    """Whether each of (frames, subjects, 3) can be seen from each of (eyes, 3)."""
+    return _walled(points, eyes, obstacles) < 1
+
+
+def _walled(points: np.ndarray, eyes: np.ndarray, obstacles: Sequence[Obstacle]) -> np.ndarray:
+    """For each of (frames, subjects, 3), as seen from each of (eyes, 3)."""
     flat = points.reshape(-1, 3)
     walled = sightlines.walled_off(flat, np.broadcast_to(eyes, (len(flat), *eyes.shape)), obstacles)
-    return walled.reshape(*points.shape[:2], -1) < 1
+    return walled.reshape(*points.shape[:2], -1)
 
 
 def _spreads(
@@ -164,11 +207,14 @@ def _spreads(
 
 
 def _merits(cast: Cast, subjects: list[int], eyes: np.ndarray, obstacles: Sequence[Obstacle]) -> np.ndarray:
-    """(frames, subjects, eyes): a face, legs clear of the furniture, and no door frame or wall close beside them."""
+    """(frames, subjects, eyes): a face, clear of others, legs clear of the furniture, and no wall in the foreground."""
     heads, feet = cast.heads[:, subjects], cast.feet[:, subjects]
     sights = heads[:, :, None] - eyes
     merits = 0.6 * np.cos(framing.bearings(sights)[0] - cast.headings[:, subjects, None])
     merits += _clear(feet + 0.6 * UP, eyes, obstacles)
+    everywhere = np.broadcast_to(eyes, (len(heads), *eyes.shape))
+    merits -= 3 * np.stack([sightlines.upstaged(cast, subject, everywhere) for subject in subjects], axis=1)
+    merits -= 2 * np.log(lengths(sights) / lengths(cast.heads[:, :, None] - eyes).min(axis=1, keepdims=True))  # looming
     near = 1.5 * sights / lengths(sights)[..., None]
     for side in (-0.5, 0.5):
         edges = eyes + near + side * np.cross(near, UP)

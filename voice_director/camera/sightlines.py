@@ -4,6 +4,7 @@ Eyes are (frames, choices, 3), and each answer is (frames, choices), from 0 for 
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -13,13 +14,19 @@ from ..world.scenery import Obstacle
 from .framing import Cast
 
 ELBOW_ROOM = 0.35  # metres kept between the lens and anything solid
+THROUGH_A_DOORWAY = 0.2
 OVERHEAD = 1.9  # metres above the ground from which a thing is not walked round, but under
 _HEAD_ROOM = 0.15  # and between it and what is overhead
 _TRIPODS = {"low": 0.4, "high": 3.2}  # metres
 
 
+@dataclass(frozen=True)
+class Doorway(Obstacle):
+    """Open, so a camera may pass. But a picture that is taken through it is mostly wall."""
+
+
 def walled_off(heads: np.ndarray, eyes: np.ndarray, obstacles: Sequence[Obstacle]) -> np.ndarray:
-    """`heads` is (frames, 3). A sight that only grazes an obstacle counts a little."""
+    """`heads` is (frames, 3). A sight that only grazes an obstacle, or goes through a doorway, counts a little."""
     found = np.zeros(eyes.shape[:2])
     if not (about := _about(obstacles, 0.25, eyes, heads)):
         return found
@@ -27,7 +34,9 @@ def walled_off(heads: np.ndarray, eyes: np.ndarray, obstacles: Sequence[Obstacle
     left, right, front, back = np.minimum(x0, x1), np.maximum(x0, x1), np.minimum(y0, y1), np.maximum(y0, y1)
     low, high, sights = np.minimum(z0, z1), np.maximum(z0, z1), np.array([x0, y0, z0, x1 - x0, y1 - y0, z1 - z0])
     for obstacle in about:
-        for margin, weight in ((0.25, 0.06), (0.04, 1.0)):
+        for margin, weight in (
+            ((0.04, THROUGH_A_DOORWAY),) if isinstance(obstacle, Doorway) else ((0.25, 0.06), (0.04, 1))
+        ):
             (west, south, east, north), top = _bounds(obstacle.outline, margin), obstacle.height + margin
             level = (low < top) & (high > obstacle.base)
             near = (level & (left < east) & (front < north) & (right > west) & (back > south)).nonzero()[0]
@@ -89,9 +98,13 @@ def upstaged(cast: Cast, subject: int, eyes: np.ndarray) -> np.ndarray:
     return found
 
 
+def solids(obstacles: Sequence[Obstacle]) -> list[Obstacle]:
+    return [each for each in obstacles if not isinstance(each, Doorway)]
+
+
 def in_obstacle(eyes: np.ndarray, obstacles: Sequence[Obstacle]) -> np.ndarray:
     found, (x, y, z) = np.zeros(eyes.shape[:2], dtype=bool), eyes.transpose(2, 0, 1)
-    for obstacle in _about(obstacles, ELBOW_ROOM, eyes):
+    for obstacle in _about(solids(obstacles), ELBOW_ROOM, eyes):
         west, south, east, north = _bounds(obstacle.outline, ELBOW_ROOM)
         near = (z < obstacle.height + ELBOW_ROOM) & (x >= west) & (x <= east) & (y >= south) & (y <= north)
         near &= z > obstacle.base - _HEAD_ROOM
