@@ -33,9 +33,10 @@ spelling:
 cast: {say: "character {number}", name: "Character {number}", spoken: 20, typed: 100}
 
 # The lists `actor` and `verb` are filled from the scene, and `thing` is added to.
+# A list with `words` is filled from motion_library/verbs.toml, with the verbs that it is `for`.
 lists:
-  gait: [walk, run, jump]
-  underway: [{in: walking, out: walk}, {in: running, out: run}, {in: jumping, out: jump}]
+  gait: {words: gait}
+  underway: {words: underway}
   pace:
     - {in: "(slowly|slow)", out: slow}
     - {in: "(fast|quickly)", out: fast}
@@ -53,8 +54,10 @@ lists:
     - {in: happy, out: happily}
     - {in: angry, out: angrily}
     - {in: tired, out: tiredly}
-  gesture: [{in: "(nod|nod your head)", out: nod}, {in: shake your head, out: shake head}, {in: "(bow|take a bow)", out: bow}, {in: "(shrug|shrug your shoulders)", out: shrug}, laugh, cry]
-  outburst: [{in: laughing, out: laugh}, {in: crying, out: cry}]
+  gesture: {words: say, for: {kind: gesture, own_pace: false}}
+  posture: {words: say, for: {kind: posture, own_pace: false}}
+  untimed: {words: say, for: {kind: [gesture, posture], own_pace: true}}
+  outburst: {words: doing}
   attend:
     - {in: "(face|turn to [face])", out: face}
     - {in: look, out: look}
@@ -166,6 +169,7 @@ labels:
 
 # Where two rules match the same words, or can word the same act, the earlier one wins.
 # A `group` of the panel's buttons holds until the next. A rule with no `wording` has no button.
+# A rule with `for` is a frame: it is made for each such verb, with the verb's words in place of $say, $stem and so on.
 rules:
   - group: Travel
     act: Move
@@ -242,8 +246,11 @@ rules:
     wording: "wait [{manner}] [{seconds} seconds|until frame {frame}|for ({him:until}|{actor:until})]"
     examples: [wait two seconds, wait for character two]
   - act: Stop
-    say: ["stop [walking|running|jumping|wandering|sneaking|limping|waiting|moving]", stand still]
+    say: ["stop [wandering|sneaking|limping|waiting|moving]", stand still]
     wording: stop
+  - act: Stop
+    for: {}
+    say: stop $underway
   - act: Stop
     slots: {verb: follow}
     say: "(stop following|(don't|do not) follow) [him|her|them]"
@@ -252,46 +259,35 @@ rules:
 
   - group: Gestures
     act: Perform
-    slots: {verb: wave}
-    say: "(wave [your hand|hello|goodbye]|start waving) [<timed>]"
-    wording: "wave <timed_words>"
-  - act: Stop
-    slots: {verb: wave}
-    say: ["stop waving [your hand]", "put (down your hand|your hand down)"]
-    wording: stop waving
-  - act: Perform
-    slots: {verb: jump}
-    say: jump once
-    wording: jump once
-  - act: Perform
-    slots: {verb: applaud}
-    say: "(applaud|clap your hands) [<timed>]"
-    wording: "applaud <timed_words>"
-  - act: Perform
-    slots: {verb: sit down}
-    say: [sit down, "(have|take) a seat"]
-    wording: sit down
-  - act: Perform
-    slots: {verb: sit down, thing: floor}
-    say: "sit [down] on <floor>"
-    wording: sit on the floor
-  - act: Perform
-    label: Sit On
-    slots: {verb: sit down}
-    say: "sit [down] (on|in) the {thing}"
-    wording: "sit on the {thing}"
-    examples: [sit on the chair]
-  - act: Perform
-    slots: {verb: stand up}
-    say: "stand [back] up"
-    wording: stand up
-  - act: Perform
     label: Gesture
     say: "{gesture:verb} [<timed>]"
     wording: "{gesture:verb} <timed_words>"
   - act: Stop
     say: "stop {outburst:verb}"
     wording: "stop {outburst:verb}"
+  - act: Stop
+    for: {kind: gesture}
+    slots: {verb: $name}
+    say: $stop
+  - act: Perform
+    say: "{untimed:verb}"
+    wording: "{untimed:verb}"
+  - act: Perform
+    for: {kind: posture, takes_a_seat: true}
+    slots: {verb: $name, thing: floor}
+    say: "$stem on <floor>"
+    wording: $stem on the floor
+  - act: Perform
+    for: {kind: posture, takes_a_seat: true}
+    label: $stem on
+    slots: {verb: $name}
+    say: "$stem (on|in) the {thing}"
+    wording: "$stem on the {thing}"
+    examples: [$stem on the chair]
+  - act: Perform
+    label: Posture
+    say: "{posture:verb} [<timed>]"
+    wording: "{posture:verb} <timed_words>"
 
   - group: Mood and Attention
     act: Mood
@@ -323,77 +319,86 @@ rules:
 
   - group: Props
     act: Perform
-    slots: {verb: pick up}
-    say: "pick [it] up"
-    wording: pick up
+    for: {effect: takes}
+    slots: {verb: $name}
+    say: [$say, $stem it $particle]
+    wording: $say
   - act: Perform
-    label: Pick Up Object
-    slots: {verb: pick up}
-    say: ["pick (up the {thing}|the {thing} up)", "grab the {thing}"]
-    wording: "pick up the {thing}"
-    examples: [pick up the cup]
+    for: {effect: takes}
+    label: $say object
+    slots: {verb: $name}
+    say: ["$say the {thing}", "$stem the {thing} $particle", "$direct the {thing}"]
+    wording: "$say the {thing}"
+    examples: [$say the cup]
   - act: Perform
-    slots: {verb: put down}
-    say: put down
-    wording: put down
+    for: {effect: leaves}
+    slots: {verb: $name}
+    say: $say
+    wording: $say
   - act: Perform
-    slots: {verb: put down, prop: true}
-    say: "put (<it> down|down the {thing:item})"
-    wording: "put <it> down"
+    for: {effect: leaves}
+    slots: {verb: $name, prop: true}
+    say: ["$stem <it> $particle", "$say the {thing:item}"]
+    wording: "$stem <it> $particle"
   - act: Perform
-    slots: {verb: put down, prop: true, thing: floor}
-    say: "put (<it> [down]|down the {thing:item}) on <floor>"
-    wording: "put <it> on the floor"
+    for: {effect: leaves}
+    slots: {verb: $name, prop: true, thing: floor}
+    say: "($stem <it> [$particle]|$say the {thing:item}) on <floor>"
+    wording: "$stem <it> on the floor"
   - act: Perform
-    slots: {verb: put down, prop: true}
-    say: "put (<it> [down]|down the {thing:item}) <here>"
+    for: {effect: leaves}
+    slots: {verb: $name, prop: true}
+    say: "($stem <it> [$particle]|$say the {thing:item}) <here>"
     marks: 1
-    wording: "put <it> down here"
+    wording: "$stem <it> $particle here"
   - act: Perform
-    label: Put It On
-    slots: {verb: put down, prop: true}
-    say: "put (<it> [down]|down the {thing:item}) on the {thing}"
-    wording: "put <it> on the {thing}"
-    examples: [put it on the table]
+    for: {effect: leaves}
+    label: $stem it on
+    slots: {verb: $name, prop: true}
+    say: "($stem <it> [$particle]|$say the {thing:item}) on the {thing}"
+    wording: "$stem <it> on the {thing}"
+    examples: [$stem it on the table]
   - act: Perform
-    slots: {verb: throw}
-    say: "throw [<it>]"
-    wording: "throw [the {thing:item}]"
+    for: {kind: throw}
+    slots: {verb: $name}
+    say: "$say [<it>]"
+    wording: "$say [the {thing:item}]"
   - act: Perform
-    slots: {verb: throw}
-    say: "throw [<it>] [to] <here>"
+    for: {kind: throw}
+    slots: {verb: $name}
+    say: "$say [<it>] [to] <here>"
     marks: 1
-    wording: "throw <it> here"
+    wording: "$say <it> here"
   - act: Perform
-    label: Throw To
-    slots: {verb: throw}
-    say: "throw [<it>] to <whom>"
-    wording: "throw <it> to <whom>"
-    examples: [throw it to him]
+    for: {kind: throw}
+    label: $say to
+    slots: {verb: $name}
+    say: "$say [<it>] to <whom>"
+    wording: "$say <it> to <whom>"
+    examples: [$say it to him]
   - act: Perform
-    label: Throw At
-    slots: {verb: throw}
-    say: "throw [<it>] (at|to) the {thing}"
-    wording: "throw <it> at the {thing}"
-    examples: [throw it at the door]
+    for: {kind: throw}
+    label: $say at
+    slots: {verb: $name}
+    say: "$say [<it>] (at|to) the {thing}"
+    wording: "$say <it> at the {thing}"
+    examples: [$say it at the door]
 
   - group: Partner
     act: Perform
-    slots: {verb: pass}
-    say: ["pass [<it>] [to <them>]", "(give|hand) <it> to <them>", "(give|pass) <them> the {thing:item}"]
-    wording: "pass [the {thing:item}] [to {actor:whom}]"
+    for: {effect: gives}
+    slots: {verb: $name}
+    say:
+      - "$say [<it>] [to <them>]"
+      - "$direct <it> to <them>"
+      - "$direct <them> the {thing:item}"
+      - "$say <them> the {thing:item}"
+    wording: "$say [the {thing:item}] [to {actor:whom}]"
   - act: Perform
-    slots: {verb: push}
-    say: "push [<them>]"
-    wording: "push [{actor:whom}]"
-  - act: Perform
-    slots: {verb: shake hands}
-    say: "shake hands [with <them>]"
-    wording: "shake hands [with {actor:whom}]"
-  - act: Perform
-    slots: {verb: talk}
-    say: "talk to <them>"
-    wording: [talk to him, "talk to {actor:whom}"]
+    for: {kind: pair, effect: [null, shoves]}
+    slots: {verb: $name}
+    say: [$say, "$stem $preposition <them>"]
+    wording: ["$say [$preposition {actor:whom}]", $stem $preposition him, "$stem $preposition {actor:whom}"]
   - act: Say
     label: Say a Line
     say: "(say|talk) {line:text}"

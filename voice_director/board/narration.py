@@ -9,23 +9,15 @@ import shapely
 from ..direction.acts import FLOOR, HIM, Attend, Curve, Direction, Follow, Mood, Move, Perform, Stop, Turn, Wait, Wander
 from ..plan.drawings import Drawing
 from ..plan.plan import Beat, PropMotion
-from ..verbs.records import verb_named
+from ..verbs.records import takes_a_seat
+from ..verbs.verb import WALK
 from .footage import Footage
 from .panels import Panel
 
 _NEAR = 1.2  # metres: who stops this near something has gone to it
 # A verb is marked where it takes an ending for one actor: "walk|s".
-_GAITS = {"walk": "walk|s", "run": "run|s", "jump": "jump|s", "backwards": "walk|s backwards"}
 _MANNERED = {"sneakily": "sneak|s", "with a limp": "limp|s"}
 _PACES = {"slow": "slowly", "fast": "quickly", "normal": ""}
-_GESTURES = {
-    "shake head": "shake|s their head",
-    "cry": "weep|s",
-    **{verb: f"{verb}|s" for verb in ("wave", "applaud", "jump", "bow", "nod", "shrug", "laugh", "point")},
-    "stand up": "stand|s up",
-}
-_STOPS = {"follow": "following", "wave": "waving", "applaud": "applauding", "laugh": "laughing", "cry": "crying"}
-_TOGETHER = {"shake hands": "shake|s hands", "talk": "talk|s"}
 
 
 def billed(actor: str) -> str:
@@ -89,6 +81,7 @@ def _nearest_actor(footage: Footage, actor: str, frame: int, within: float = np.
 class _Telling:
     def __init__(self, footage: Footage, beat: Beat, panel: Panel, wording: Callable[[Direction], str]) -> None:
         self.footage, self.beat, self.panel, self.wording = footage, beat, panel, wording
+        self.record = footage.plan.actors[beat.actor].verb
         self.route, last = footage.routes[beat.actor], footage.plan.last_frame
         self.start, self.end, self.moment = (min(frame, last) for frame in (beat.start, beat.end, beat.moment))
 
@@ -106,7 +99,8 @@ class _Telling:
             case Follow(whom):
                 return f"follow|s {self._partner(whom, self.start)}"
             case Stop(verb):
-                return f"stop|s {_STOPS.get(verb or '', '')}".strip()
+                doing = ("following",) if verb == "follow" else self.record(verb or "").words.doing
+                return " ".join(("stop|s", *doing[:1]))
             case Wait():
                 awaited = f"for {self._partner(act.until, self.start)}" if act.until else ""
                 return " ".join(filter(None, ("wait|s", act.manner, awaited)))
@@ -127,10 +121,10 @@ class _Telling:
         goal = self._partner(act.whom, self.start) if act.whom else act.thing and f"the {plain_name(act.thing)}"
         if not goal and self.beat.direction.marks:
             goal = self._spot(np.array(self.beat.direction.marks[-1][:2]), self.end)
-        verb, manner = _GAITS.get(act.gait, f"move|s ({act.gait})"), act.manner
-        if act.gait == "walk" and manner in _MANNERED:
+        verb, manner = self.record(act.gait).caption or f"move|s ({act.gait})", act.manner
+        if act.gait == WALK and manner in _MANNERED:
             verb, manner = _MANNERED[manner], None
-        elif act.gait == "walk" and goal:
+        elif act.gait == WALK and goal:
             verb = "cross|es"
         if not self.panel.beats and self.panel.frame - self.start < self.footage.plan.fps / 2:
             verb = "set|s off"
@@ -151,7 +145,7 @@ class _Telling:
         return next((f", past the {plain_name(mark.name)}" for mark in passed), "")
 
     def _deed(self, act: Perform, beside: list[Beat]) -> str:
-        motion = self._handled()
+        verb, motion = self.record(act.verb), self._handled()
         name = motion.prop.name if motion else act.item
         item, thing = f"the {plain_name(name)}" if name else "it", act.thing and f"the {plain_name(act.thing)}"
         seen_from = max(self.start, self.panel.cut.start)
@@ -159,44 +153,33 @@ class _Telling:
         partner = self._partner(act.whom, self.moment)
         if not self.panel.beats and self.moment - self.panel.frame > self.footage.plan.fps / 2:
             left = self.footage.travelled(self.beat.actor, self.panel.frame, self.moment)
-            goal = (
-                partner
-                if verb_named(act.verb).partner_clip
-                else thing or self._spot(self.route[self.moment], self.moment)
-            )
+            goal = partner if verb.partner_clip else thing or self._spot(self.route[self.moment], self.moment)
             if goal and self.footage.travelled(self.beat.actor, self.start, self.moment) > 0.3:
                 return f"{'cross|es' if left > 1 else 'step|s up'} to {goal}"
             if left > 0.5:
                 return f"walk|s {self._screen_way(self.route[self.moment] - self.route[self.panel.frame])}".strip()
-        match act.verb:
-            case "pick up" if arrives:
-                on = motion and self._landmark(motion.place.at(self.start)[:2], 0.05)
-                return f"cross|es to {on} and pick|s up {item}" if on else f"cross|es to {item} and pick|s it up"
-            case "pick up":
-                return f"pick|s up {item if name else thing or 'a prop'}"
-            case "put down" if not name:
-                return "lower|s their hand"
-            case "put down":
-                on = thing or (motion and self._landmark(motion.place.at(self.end)[:2], 0.05))
-                return f"put|s {item} down{f' on {on}' if on else ''}"
-            case "throw":
-                return f"throw|s {item}{f' to {partner}' if act.whom else ''}"
-            case "pass":
-                return f"hand|s {item} to {partner}"
-            case "push":
-                return f"push|es {partner}"
-            case "sit down":
-                seat = thing if act.thing != FLOOR else None
-                if seat := seat or self._landmark(self.route[self.end], 0.05):
-                    return f"cross|es to {seat} and sit|s" if arrives else f"sit|s down on {seat}"
-                return "sit|s down on the floor"
-            case verb if verb in _TOGETHER:
-                both = sum(getattr(other.direction.act, "verb", None) == verb for other in beside) == 2
-                return _TOGETHER[verb] + ("" if both else f" with {partner}")
-            case verb if verb in _GESTURES:
-                return _GESTURES[verb] + (f" to {partner}" if act.whom else "")
-        numbered = re.fullmatch(r"keyed (.+) \d{5}", act.verb)  # A made-up name, whose figures only keep it unique.
-        return f"perform|s “{numbered[1] if numbered else act.verb}”"
+        if not verb.caption:
+            numbered = re.fullmatch(r"keyed (.+) \d{5}", act.verb)  # Made up: its figures only keep it unique.
+            return f"perform|s “{numbered[1] if numbered else act.verb}”"
+        if verb.effect == "takes" and not name and not arrives:
+            item = thing or "a prop"
+        caption, particle = verb.caption.format(item=item, partner=partner), verb.words.particle
+        if verb.effect == "takes" and arrives:
+            if on := motion and self._landmark(motion.place.at(self.start)[:2], 0.05):
+                return f"cross|es to {on} and {caption}"
+            return f"cross|es to {item} and {caption.replace(f'{particle} {item}'.strip(), f'it {particle}'.strip())}"
+        if verb.effect == "leaves":
+            on = thing or (motion and self._landmark(motion.place.at(self.end)[:2], 0.05))
+            return f"{caption}{f' on {on}' if on else ''}" if name else "lower|s their hand"
+        if takes_a_seat(verb):
+            seat = (thing if act.thing != FLOOR else None) or self._landmark(self.route[self.end], 0.05)
+            if seat and arrives:
+                return f"cross|es to {seat} and {caption.removesuffix(f' {particle}')}"
+            return f"{caption} on {seat or 'the floor'}"
+        if "{partner}" not in verb.caption:
+            return f"{caption} to {partner}" if act.whom else caption
+        both = sum(getattr(other.direction.act, "verb", None) == act.verb for other in beside) == 2
+        return caption.removesuffix(f" with {partner}") if both else caption
 
     def _handled(self) -> PropMotion | None:
         """The prop that the actor takes or lets go of nearest to this beat's moment."""

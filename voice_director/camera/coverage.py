@@ -14,7 +14,6 @@ from ..maths.curves import clamp, on_floor, runs
 from ..maths.filters import smoothed
 from ..plan.plan import Beat, Line, Performance
 from ..plan.shot_setup import SIZES, Angle, Setup
-from ..verbs.records import verb_named
 
 OPENING_SECONDS = 2.0
 SHORTEST_SECONDS = 1.4
@@ -126,7 +125,7 @@ def _deeds(floor: _Floor, deeds: Sequence[Beat], since: int) -> Iterator[_Span]:
     recent = (beat for beat in deeds if max(beat.end, beat.moment + 1) > since)
     for beat in sorted(recent, key=lambda beat: beat.start - beat.end):
         act = beat.direction.act
-        paired = isinstance(act, Perform) and verb_named(act.verb).partner_clip
+        paired = isinstance(act, Perform) and floor.actors[beat.actor].verb(act.verb).partner_clip
         # A beat includes the walk up to it, and a wave may go on through a walk.
         start, end = max(beat.start, beat.moment - round(floor.fps)), max(beat.end, beat.moment + 1)
         if paired and (other := floor.beside(beat.actor, beat.moment, beat.moment)):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from ..base import limits
 from ..base.errors import DirectorError
 from ..base.typed_text import DASHES, INVISIBLE, key_of, lines_of
+from ..verbs.records import verb_named
 from .acts import TO_THE_LISTENER, Act, Cast, Control, Direction, Move, Retime, Say, SetAct, TakeNumber, Timed, Wait
 from .clip_lines import CLIP, CLIP_SETTINGS, Setting, read_clips, read_heading, write_clips
 from .tokens import quote, tokens, unquote
@@ -15,7 +16,6 @@ from .written_clip import WrittenClip
 FORMAT = 2  # the newest that can be read
 _FORMAT_KEY = "voice-director take"
 _CLIP_SETS = ("built-in", "capture")
-_OWN_PACE = ("pick up", "put down", "throw", "pass", "push", "shake hands", "talk", "sit down", "stand up", "jump")
 _HEADER_LINE = re.compile(rf"[\s{INVISIBLE}]*#!([\w\s{INVISIBLE}{DASHES}-]+):(.*)")
 
 
@@ -107,7 +107,7 @@ def retimed(direction: Direction, seconds: float) -> Direction | None:
         return replace(direction, act=replace(act, seconds=seconds, until=None, frame=None, steps=None, metres=None))
     if isinstance(act, Wait):
         return replace(direction, act=Wait(act.manner, seconds=seconds))
-    if isinstance(act, Timed) and getattr(act, "verb", None) not in _OWN_PACE:
+    if isinstance(act, Timed) and not verb_named(getattr(act, "verb", "")).own_pace:
         return replace(direction, act=replace(act, seconds=seconds, until=None))
     return None
 

@@ -9,7 +9,7 @@ from hassil import expression as hassil
 
 from ..base.errors import DirectorError
 from .grammar.grammar import Grammar
-from .grammar.rules import ACTORS, VERBS, Rule, Rulebook
+from .grammar.rules import ACTORS, Rule, Rulebook
 from .grammar.wording import candidate_wordings
 
 _MOST_BUTTONS = 6  # A longer list is chosen from in a dialog.
@@ -84,7 +84,7 @@ def _with_buttons(form: Form) -> Form:
     match [parameter for parameter in form.parameters if parameter.required]:
         case []:
             return replace(form, buttons=(Button(form.label, form.phrase({})),))
-        case [only] if only.kind == "choice" and (len(only.options) <= _MOST_BUTTONS or only.source == VERBS):
+        case [only] if only.kind == "choice" and (len(only.options) <= _MOST_BUTTONS or only.slot == "verb"):
             phrases = [form.phrase({only.slot: value}) for value, _ in only.options]
             return replace(form, shown=only, buttons=tuple(Button(_title(phrase), phrase) for phrase in phrases))
     return form

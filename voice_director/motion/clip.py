@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from ..verbs.records import gives_way
 from .skeleton import JOINTS, Body
 
 # gait: one travelling stride, from the left foot's mid-stance to the next. loop: a cycle on the spot.
@@ -35,6 +36,12 @@ class Clip:
     events: Mapping[str, float]  # seconds at which something happens, such as "grasp"
     joints: tuple[str, ...] = JOINTS  # those that it moves
     manner: str | None = None  # "sadly", "happily", "angrily", "tiredly", "sneakily" or "with a limp"
+    taught: bool = False
+
+    @property
+    def hides_record(self) -> bool:
+        """Whether it is the user's own, and only happens to have a built-in verb's name."""
+        return (self.taught or self.source == WRITTEN) and gives_way(self.verb)
 
     @property
     def name(self) -> str:

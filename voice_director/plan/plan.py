@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from ..direction.acts import Direction
 from ..motion.clip import Clip
 from ..motion.skeleton import Body
+from ..verbs.records import verb_named
+from ..verbs.verb import Verb
 from ..world.scenery import Obstacle, Point, Prop
 from .shot_setup import Setup
 from .track import Track
@@ -40,6 +42,11 @@ class Performance:
     lean: Track | None = None  # radians that the body rolls to its left about the hips
     steering: Track | None = None  # radians added to the heading, to face along a path that was reshaped by hand
     elevation: Track = _AT_ZERO  # the root's z: the height of the ground that the actor stands on
+
+    def verb(self, name: str) -> Verb:
+        """The record by which that verb was played."""
+        hidden = any(each.clip.verb == name and each.clip.hides_record for each in (*self.strips, *self.layers))
+        return Verb(name) if hidden else verb_named(name)
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,10 @@ class PostureGraph:
         """The posture that a clip leaves the body in."""
         return self._after.get(clip) or self.postures[STANDING]
 
+    @property
+    def clips(self) -> Collection[str]:
+        return self._after.keys()
+
     def way(self, start: Posture, ends: Collection[str]) -> tuple[Change, ...]:
         """The fewest changes to any of `ends`. Every posture leads to and from standing, so there is always a way."""
         ways = deque[tuple[Posture, tuple[Change, ...]]]([(start, ())])

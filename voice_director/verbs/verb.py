@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from .postures import STANDING
+from .words import Words
 
 # Each is planned by one file of `planning/kinds`.
 Kind = Literal["travel", "posture", "gesture", "reach", "throw", "pair"]
@@ -30,6 +31,10 @@ class Verb:
 
     name: str
     kind: Kind = "gesture"
+    words: Words = Words()  # noqa: RUF009 (it is frozen)
+    # For the board, marked where it takes an ending for one actor: "hand|s {item} to {partner}".
+    caption: str = ""
+    face: str | None = None  # the mannequin's expression while its clip plays
 
     starts_in: tuple[str, ...] = (STANDING,)  # Postures. A gesture that moves only some joints plays in any.
     ends_in: tuple[str, ...] = ()  # For a change of posture. One on a seat is chosen where there is a seat.
@@ -40,10 +45,11 @@ class Verb:
     contact: Contact | None = None
     effect: Effect | None = None
 
-    # A taught clip of its name plays by this record. Otherwise such a clip is a verb of its own, and hides this one,
-    # so that a new record never changes what a user has taught.
+    # A taught clip of its name plays by this record. New records leave this false: a user may already have a clip, a
+    # phrase or an actor of that name, which then hides the record and keeps its meaning.
     teachable: bool = False
     own_pace: bool = False  # It cannot be told how long to take.
+    hops: bool = False  # Its clips take a manner, as a gait's do.
     absorbing: bool = False  # The head goes with the clip, whoever is speaking.
     interrupts: tuple[str, ...] = ()  # gestures that end when it begins
     mood: str | None = None  # Any other mood ends it.

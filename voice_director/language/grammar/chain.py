@@ -111,7 +111,7 @@ class Chain:
                     spans_pause = any(inner in (self._pauses or ()) for inner in range(first + 1, end))
                     for closed in self._past(self._book.closers, end):
                         if self._may_end(phrases[-1].act, closed):
-                            rank = (spans_pause, -end, self._book.rules.index(rule), -closed)
+                            rank = (spans_pause, -end, rule.gives_way(slots), self._book.rules.index(rule), -closed)
                             ranked.append((rank, Reading(phrases, closed)))
         return [reading for _, reading in sorted(ranked, key=lambda pair: pair[0])]
 

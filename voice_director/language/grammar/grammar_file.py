@@ -15,13 +15,14 @@ from ...direction.acts import Act, Called, Link
 from ...direction.tokens import QUOTED
 from .rules import ACTORS, THINGS, VERBS, Choice, Rule, Rulebook, SlotList, sentences
 from .templates import check_number, check_references, samples, template, wordings
+from .verb_frames import check_words, filled_frames, verb_list
 from .yaml_entries import Entry, Source, read_entries
 
 ENGLISH = GRAMMARS / "en.yaml"
 
 _ACTS = {act.__name__.lower(): act for act in get_args(Act) if act is not Called}
 _SECTIONS = ("rules", "phrases", "links", "fillers", "cast", "lists", "parts", "number_forms", "spelling", "labels")
-_RULE_KEYS = ("slots", "typed", "wording", "marks", "marks_optional", "examples", "group", "label")
+_RULE_KEYS = ("slots", "typed", "wording", "marks", "marks_optional", "examples", "group", "label", "for")
 _MOST_REPEATS = 3  # of *, + and {} in a regular expression, whose time goes by that power of the text's length
 
 
@@ -42,6 +43,7 @@ def read_rulebook(source: Source) -> Rulebook:
     if alone and not ("cast" in data and book.links.keys() == {"then", "and"}):
         raise top.error("a grammar with wordings of its own needs a cast and both links")
 
+    check_words()
     cast = tuple(_cast(data.get("cast"), book, english))
     lists = {THINGS: SlotList(free="name"), "line": SlotList(free="line")}
     for name, entry in pairs["lists"]:
@@ -109,7 +111,10 @@ def _rules(entries: list[Entry], book: Rulebook) -> Iterator[Rule]:
     for entry in entries:
         data = entry.keyed(["act", "say"], _RULE_KEYS)
         group = data["group"].text() if "group" in data else group
-        yield _rule(entry, data, group, book)
+        for each in filled_frames(entry, data["for"]) if "for" in data else [entry]:
+            rule = _rule(each, each.keyed(["act", "say"], _RULE_KEYS), group, book)
+            listed = (book.lists[found.list_name] for found in book.references(*rule.spoken))
+            yield replace(rule, from_records="for" in data or any(values.from_records for values in listed))
 
 
 def _rule(entry: Entry, data: dict[str, Entry], group: str, book: Rulebook) -> Rule:
@@ -163,6 +168,8 @@ def _slot_list(entry: Entry, book: Rulebook) -> SlotList:
     if not entry.is_mapping:
         return SlotList(tuple(map(_choice, entry.items())))
     keys = {key.text().lower() for key, _ in entry.pairs()}
+    if "words" in keys:
+        return verb_list(entry)
     if "free" in keys:
         data = entry.keyed(["free"], ["known", "stops"])
         if (free := data["free"].text()) not in ("name", "line"):

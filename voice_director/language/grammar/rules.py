@@ -12,6 +12,7 @@ from hassil.sample import sample_expression
 
 from ...direction.acts import Act, Link
 from ...direction.tokens import fold, name_words, number_in
+from ...verbs.records import gives_way
 from .yaml_entries import Entry
 
 Words = tuple[str, ...]
@@ -53,6 +54,7 @@ class SlotList:
     sum: Expression | None = None
     usual: int | None = None
     stops: frozenset[str] = frozenset()  # words that end a free name
+    from_records: bool = False
 
     @cached_property
     def names(self) -> set[Words]:
@@ -85,6 +87,7 @@ class Rule:
     entry: Entry
     examples: tuple[str, ...] = ()
     means: str = ""
+    from_records: bool = False  # It has the words of Verb records.
 
     def values(self, slots: Slots) -> dict[str, Any]:
         """Of two values for one slot the later holds, but numbers add up."""
@@ -93,6 +96,10 @@ class Rule:
             adds = type(value) in (int, float) and type(values.get(slot)) in (int, float)
             values[slot] = values[slot] + value if adds else value
         return {**self.slots, **values}
+
+    def gives_way(self, slots: Slots) -> bool:
+        """Whether any other rule that matches the same words comes before it."""
+        return self.from_records and any(gives_way(self.values(slots).get(slot, "")) for slot in ("verb", "gait"))
 
     def filled(self, slots: Slots) -> Act:
         act: Act = self.act(**self.values(slots))
@@ -120,6 +127,7 @@ class Rulebook:
     synonyms: tuple[Synonym, ...] = ()
 
     def built_in_verbs(self) -> set[str]:
+        """Those whose names no clip of the user's can take as a verb of its own."""
         listed = {
             found.list_name
             for rule in self.rules
@@ -127,7 +135,8 @@ class Rulebook:
             if found.slot_name == "verb"
         }
         fixed = {rule.slots["verb"] for rule in self.rules if "verb" in rule.slots}
-        return fixed | {choice.value for name in listed - {VERBS} for choice in self.lists[name].choices}
+        named = fixed | {choice.value for name in listed - {VERBS} for choice in self.lists[name].choices}
+        return {name for name in named if not gives_way(name)}
 
     def references(self, *templates: Expression) -> Iterator[ListReference]:
         for part in templates:

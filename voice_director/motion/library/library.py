@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...base import files
 from ...base.errors import DirectorError
-from ...verbs.records import verb_named
+from ...verbs.records import RECORDS, gives_way, posture_graph, read_records, verb_named
 from ...verbs.verb import Verb
 from ..cleaning.conditioning import authored_clip, captured_clip
 from ..cleaning.events import found_events
@@ -17,8 +17,10 @@ from ..importing.bvh import Bvh, read_bvh
 from ..skeleton import JOINTS, MANNEQUIN, Body
 from .catalogue import BUILT_IN, CAPTURE, read_catalogue
 from .clip_settings import Settings, read_settings, settings_file
+from .derived_clips import derivation
 from .manner_styles import MANNERS, read_styles
 from .manners import in_manner, takes_a_manner
+from .record_checks import check_records
 
 _PACES = ("fast", "slowly")
 CMU_NAME = re.compile(r"\d+ \d+")  # Such a file is one of the database's, and names no verb.
@@ -53,6 +55,7 @@ class Library:
     def __init__(self, folders: Path | Sequence[Path] | None = None, capture: bool = True) -> None:
         own = _own_files([folders] if isinstance(folders, Path) else folders or ())
         self._built_in = read_catalogue(BUILT_IN)
+        check_records(read_records(RECORDS), self._built_in)
         self._taught = {verb: path for verb, path in own.items() if not CMU_NAME.fullmatch(verb)}
         self._captured: dict[str, tuple[Path, Entry]] = {}
         if capture:
@@ -74,8 +77,7 @@ class Library:
 
     def verb(self, name: str) -> Verb:
         """The record that applies. A taught clip is a plain gesture, unless it stands in for a teachable verb's."""
-        record = verb_named(name)
-        return Verb(name) if name in self._taught and not record.teachable else record
+        return Verb(name) if name in self._taught and gives_way(name) else verb_named(name)
 
     def clip(self, verb: str, body: Body, manner: str | None = None) -> Clip:
         """Gaits, hops and the idle take a manner. Any other verb gives its plain clip."""
@@ -91,6 +93,8 @@ class Library:
 
     def _load(self, verb: str, body: Body) -> Clip:
         if not self.has(verb):
+            if (made := derivation(verb)) and verb in posture_graph().clips:
+                return made[1](self.clip(made[0], body))
             raise DirectorError(f"no clip plays “{verb}”; put {verb.replace(' ', '_')}.bvh in the library folder")
         if verb in self._taught:
             path = self._taught[verb]
@@ -107,12 +111,12 @@ class Library:
     def own_clip(self, verb: str, bvh: Bvh, settings: Settings, body: Body) -> Clip:
         """How a file would play that verb, whether or not it is in the library."""
         settings.check(bvh.path)
-        known = self._built_in.get(verb)
+        known = None if gives_way(verb) else self._built_in.get(verb)
         if known and settings.kind not in (None, known.kind):
             raise DirectorError(f"“{verb}” is always of the kind “{known.kind}”, not “{settings.kind}”", bvh.path)
         kind, joints = (known.kind, known.joints) if known else (settings.kind, JOINTS)
         entry = Entry(verb, bvh.path.name, kind, joints=joints, frames=settings.frames(bvh))
-        clip = captured_clip(settings.timed(bvh), entry, body)
+        clip = replace(captured_clip(settings.timed(bvh), entry, body), taught=True)
         if known and known.events:
             return replace(clip, events=found_events(clip, like=self._built_in_clip(verb, MANNEQUIN)))
         return clip

@@ -7,6 +7,8 @@ import numpy as np
 
 from ...maths import curves, rotation
 from ...maths.rotation import IDENTITY, X, Y, Z
+from ...verbs.postures import STANDING
+from ...verbs.records import all_verbs, posture_graph
 from .. import feet, legs
 from ..cleaning import upper_body
 from ..clip import Clip
@@ -16,7 +18,6 @@ from ..world_motion import FEET, SHINS, THIGHS, Performance
 from .manner_styles import Arm, Style
 
 _RATE = 60  # samples a second
-_HOPS = ("jump", "jump forward")
 _LEFT_RIGHT = np.array([1, -1])
 _SPINE = {"Spine": 0.25, "Spine1": 0.35, "Spine2": 0.4}  # each joint's share of a bend
 _HIPS_BACK = 0.0022  # metres for each degree that the trunk leans, to stay over the feet
@@ -24,7 +25,12 @@ _STANDING_REACH = 0.022  # how far the idle's hips may be from the origin
 
 
 def takes_a_manner(clip: Clip) -> bool:
-    return clip.kind == "gait" or clip.verb in ("idle", *_HOPS)
+    hops = (name for verb in all_verbs().values() if verb.hops for name in (verb.clip, verb.travelling_clip))
+    return clip.kind == "gait" or is_idle(clip) or clip.verb in hops
+
+
+def is_idle(clip: Clip) -> bool:
+    return clip.verb == posture_graph().postures[STANDING].clip
 
 
 def in_manner(plain: Clip, manner: str, styles: Mapping[str, Style]) -> Clip:
@@ -60,7 +66,7 @@ def _style_for(clip: Clip, styles: Mapping[str, Style]) -> Style:
     if clip.kind == "gait":
         return styles["walking" if clip.contacts.any(axis=1).mean() > 0.9 else "running"]
     # The idle and hops keep their footprints and their timing, so that a change of manner needs no step.
-    style = styles["standing" if clip.verb == "idle" else "hopping"]
+    style = styles["standing" if is_idle(clip) else "hopping"]
     limp = replace(style.limp, hurry=0, stiff=0, drag=0)
     return replace(style, tempo=1, stride=1, bounce=1, lift=1, foot_roll=1, step=0, width=0, limp=limp)
 
@@ -142,7 +148,7 @@ def _hips(clip: Clip, style: Style, rhythm: _Rhythm) -> np.ndarray:
     z -= (style.crouch + style.bob * (1 + rhythm.landing) + style.limp.dip * rhythm.hurt) * size
     x += (style.sway * rhythm.side + 0.003 * style.limp.list * rhythm.hurt) * size
     y += _HIPS_BACK * (style.lean + style.spine / 2) * size
-    if clip.verb == "idle":
+    if is_idle(clip):
         middle = np.array([x.mean(), y.mean()])
         about = np.stack([x, y], axis=1) - middle
         about *= min(1, 0.5 * _STANDING_REACH / max(np.linalg.norm(about, axis=1).max(), 1e-9))

@@ -43,7 +43,7 @@ LINE = "say"
 _QUOTED = re.compile(r'("(?:\\.|[^"\\])*"|“[^”]*”|\[[^\]]*\])')
 _USER = re.compile(r"\b(?:the )?(?:user|visitor)(?:\.(?:location|position))?\b", re.IGNORECASE)
 _BEFORE_A_THING = re.compile(r"\b(?:to|towards?|at|on|in|up|face|grab)\s+(?!the\b|here\b)", re.IGNORECASE)
-_AS_WE_SAY = {"jump": "jump once", "idle": "wait", "stand": "wait", "shake head": "shake your head", "clap": "applaud"}
+_AS_WE_SAY = {"idle": "wait", "stand": "wait", "clap": "applaud"}
 _MOST_GUESSES = 6  # places at which a missing "the" is tried
 
 
@@ -72,10 +72,8 @@ def directions_in(element: Element, grammar: Grammar) -> tuple[Direction, ...]:
 def library_directions(name: str, grammar: Grammar, library: Library) -> tuple[Direction, ...]:
     """What plays a clip of that name, or nothing."""
     verb = " ".join(name_words(re.sub(r"(?i)\.bvh$", "", name[:200])))
-    if verb in library.taught or verb not in _AS_WE_SAY:
-        acts = [phrase.act for phrase in grammar.parse_typed(verb) if not phrase.marks or phrase.marks_optional]
-    else:
-        acts = [phrase.act for phrase in grammar.parse_typed(_AS_WE_SAY[verb])]
+    said = verb if verb in library.taught else next(iter(library.verb(verb).words.say), _AS_WE_SAY.get(verb, verb))
+    acts = [phrase.act for phrase in grammar.parse_typed(said) if not phrase.marks or phrase.marks_optional]
     if not acts and library.has(verb) and _can_say(Perform(verb), grammar):
         acts = [Perform(verb)]
     return (Direction(acts[0]),) if len(acts) == 1 and isinstance(acts[0], ActorAct) else ()

@@ -11,6 +11,7 @@ from ...direction.take import retimed
 from ...direction.written_clip import WrittenClip
 from ...planning.layers import LAYER_BLEND_SECONDS
 from ...planning.orders import UNENDED_SECONDS
+from ...verbs.records import all_verbs
 from ..cutting_off import SHORTEST_SECONDS, stops_for
 from ..world import TICK_SECONDS, Cue, Presence, Reactor, World
 from .commands import LINE, VISITOR, sayable
@@ -277,7 +278,8 @@ def _fitted_seconds(told: Told) -> float:
 
 def _is_in_stride(told: Told) -> bool:
     """Whether a gait goes on after it."""
-    return all(isinstance(each.act, Turn | Mood) or each.act == Perform("jump") for each in told.directions)
+    on_the_move = [Perform(verb.name) for verb in all_verbs().values() if verb.travelling_clip]
+    return all(isinstance(each.act, Turn | Mood) or each.act in on_the_move for each in told.directions)
 
 
 def _advance(process: _Process) -> tuple[float | None, bool]:

@@ -14,6 +14,7 @@ from ...direction.written_clip import HIPS
 from ...language.grammar.grammar import Grammar
 from ...maths import rotation
 from ...motion.library.library import Library
+from ...verbs.records import takes_a_seat, verb_named
 from ..elements import Element
 from ..world import Cue
 from . import attributes, commands, hanim, interpolators
@@ -254,7 +255,8 @@ def _approach(first: Item, second: Item) -> Item | None:
     if not (isinstance(going, Told) and isinstance(doing, Told) and first.timing == second.timing == Timing()):
         return None
     next_up, *rest = doing.directions
-    handles = isinstance(next_up.act, Perform) and next_up.act.verb in ("pick up", "put down", "sit down")
+    verb = verb_named(next_up.act.verb if isinstance(next_up.act, Perform) else "")
+    handles = verb.kind == "reach" or takes_a_seat(verb)
     if handles and going.actor == doing.actor and going.seconds is None and isinstance(going.directions[-1].act, Move):
         return replace(first, body=Told(going.actor, (*going.directions, replace(next_up, link="then"), *rest), None))
     return None

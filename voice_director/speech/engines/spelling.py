@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from ...verbs.records import all_verbs
+
 _SMALL = [
     *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"),
     *("thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"),
@@ -56,7 +58,8 @@ def _pairs(vocabulary: set[str]) -> Iterator[tuple[str, Reading]]:
     # Punctuation parts words, so these are the ends of "1,001" and "2.5".
     yield from ((f"{rest:03}", reading[1:]) for rest in range(1000) for reading in _spoken(1000 + rest))
     yield "5", ("and", "a", "half")
-    for words in ("pick up", "sit down", "stand up", "in to", "front cam", "side cam", "top cam", "draw box"):
+    phrasal = [verb.words.say[0] for verb in all_verbs().values() if verb.words.particle and verb.words.say]
+    for words in (*phrasal, "in to", "front cam", "side cam", "top cam", "draw box"):
         yield words.replace(" ", ""), tuple(words.split())
 
 

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 import bpy
 import numpy as np
 
+from ...motion.library.manners import is_idle
 from ...plan.plan import Line, Performance
+from ...verbs.records import verb_named
 from .. import MARK
 from ..data import compat
 from ..data.keys import hermite_rows
@@ -25,7 +27,6 @@ _MOODS = {
     "sneakily": "Wary",
     "with a limp": "Pained",
 }
-_OUTBURSTS = {"laugh": "Laughing", "cry": "Crying"}
 _TRACK, _RECIPE = "Face", "voice_director_recipe"
 
 _Key = tuple[float, float, float]  # frame, value, slope
@@ -85,12 +86,12 @@ def _faces(performance: Performance) -> list[tuple[int, str | None]]:
     moods = {
         strip.start: _MOODS.get(strip.clip.manner or "")
         for strip in performance.strips
-        if strip.clip.manner or strip.clip.kind == "gait" or strip.clip.verb == "idle"
+        if strip.clip.manner or strip.clip.kind == "gait" or is_idle(strip.clip)
     }
     outbursts = sorted(
-        (strip.start, strip.end - strip.blend, _OUTBURSTS[strip.clip.verb])
+        (strip.start, strip.end - strip.blend, face)
         for strip in (*performance.strips, *performance.layers)
-        if strip.clip.verb in _OUTBURSTS
+        if not strip.clip.hides_record and (face := verb_named(strip.clip.verb).face)
     )
     faces, mood = [], None
     for frame in sorted({*moods, *(edge for start, end, _ in outbursts for edge in (start, end))}):

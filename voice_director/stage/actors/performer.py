@@ -12,6 +12,7 @@ from ...motion.clip import WRITTEN
 from ...motion.skeleton import INDEX, JOINTS, SIDES
 from ...plan.plan import Performance, Strip
 from ...plan.track import Track
+from ...verbs.verb import CARRY, TALK
 from .. import MARK
 from ..data.making import is_the_takes
 from ..keying.key_edits import ROOT_PATH
@@ -23,7 +24,7 @@ from ..set.survey import HOME
 from .contacts import clear_contacts, stage_contacts
 
 STEERING = "Steering"
-_UNDERNEATH = ("carry", "talk")  # Any other gesture takes the arm from these.
+_UNDERNEATH = (CARRY, TALK)  # Any other gesture takes the arm from these.
 
 
 def stage_performance(scene: bpy.types.Scene, rig: Rig, performance: Performance, fps: float, first_frame: int) -> None:
