@@ -8,6 +8,7 @@ from voice_director.language.grammar.grammar import load_grammar
 from voice_director.language.script import parse_script
 from voice_director.motion.library.library import Library
 from voice_director.planning.planner import Planner
+from voice_director.planning.rehearsal import Rehearsal
 from voice_director.world.scenery import Scenery
 
 SET = "Place character two here (3, 0). Place a ball here (1, -2). Draw box (-3, -4) (-1.5, -3).\n"
@@ -59,3 +60,7 @@ def random_script(seed, length=8):
         clock = dice.uniform(0, clock) if dice.random() < 0.12 else clock + dice.choice([0, 0.2, 0.7, 1.5, 2.5, 4])
         lines.append(f"@{clock:.2f} {phrase}" if live else phrase)
     return SET + "\n".join([*lines, "action"])
+
+
+def rehearsal():
+    return Rehearsal(Scenery(), built_in())

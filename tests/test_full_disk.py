@@ -9,7 +9,7 @@ import pytest
 import soundfile
 from PIL import Image
 
-from voice_director.app.directing.editing import export_take
+from voice_director.app.output.export import export_take
 from voice_director.base import files
 from voice_director.base.errors import DirectorError
 from voice_director.stage.data import blend_file, compat

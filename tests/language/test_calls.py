@@ -1,9 +1,10 @@
 import pytest
 
+from tests.takes import rehearsal
 from voice_director.base.errors import DirectorError
-from voice_director.direction.acts import Called, Control, Perform
+from voice_director.direction.acts import Called, Control, Direction, Perform
 from voice_director.direction.calls import Call
-from voice_director.direction.live_and_block import SpokenTake
+from voice_director.direction.spoken_take import SpokenTake
 from voice_director.language.grammar.grammar import load_grammar
 from voice_director.language.phrasebook import phrasebook
 from voice_director.language.script import parse_script
@@ -63,7 +64,7 @@ def test_a_bad_template_is_named(template, cause):
 
 
 def test_in_a_recording_a_lasting_call_keeps_the_clock_running_until_cut():
-    spoken = SpokenTake(lasting={"guard"})
-    spoken.add(Called("guard"), 10)
-    spoken.add(Control("cut"), 40)
+    spoken = SpokenTake(rehearsal(), lasting={"guard"})
+    spoken.hear(Direction(Called("guard")), 10)
+    spoken.hear(Direction(Control("cut")), 40)
     assert [each.at for each in spoken.directions] == [0, 30]

@@ -1,8 +1,9 @@
 import pytest
 
+from tests.takes import rehearsal
 from voice_director.base.errors import DirectorError
 from voice_director.direction import acts as a
-from voice_director.direction.live_and_block import SpokenTake
+from voice_director.direction.spoken_take import SpokenTake
 from voice_director.language.grammar.grammar import load_grammar
 from voice_director.language.script import parse_script, write_lines
 
@@ -85,8 +86,8 @@ def test_only_a_direction_that_could_change_can_go_on():
 def test_words_to_the_listener_never_reach_a_take(act):
     assert spoken(GRAMMAR.wording(act)) == [(act, "", 0)]
     assert stored(f"wave. {act.command}. nod") == ["wave", "nod"]
-    (take := SpokenTake()).add(act, 1.0)
-    assert take.directions == []
+    (take := SpokenTake(rehearsal())).hear(a.Direction(act), 1.0)
+    assert take.directions == ()
 
 
 def test_the_scenes_names_are_spoken_as_words():

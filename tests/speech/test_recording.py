@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import soundfile
 
+from tests.takes import rehearsal
 from voice_director.base import files
 from voice_director.base.errors import DirectorError
 from voice_director.direction.acts import Say
@@ -16,7 +17,9 @@ from voice_director.speech.recording import take_from_recording
 
 @pytest.fixture(scope="module")
 def skit(engine, grammar, tmp_path_factory):
-    return take_from_recording(files.EXAMPLES / "skit.ogg", engine, grammar, tmp_path_factory.mktemp("lines"))
+    return take_from_recording(
+        files.EXAMPLES / "skit.ogg", engine, grammar, tmp_path_factory.mktemp("lines"), rehearsal()
+    )
 
 
 def words(text):
@@ -27,11 +30,12 @@ def test_the_shipped_recording_is_the_skit(skit, grammar, shared):
     def plain(take):
         return [replace(d, act=Say(words(d.act.text))) if isinstance(d.act, Say) else d for d in take.directions]
 
-    assert plain(skit) == plain(parse_script(files.read_text(shared / "scenes/skit.txt"), grammar))
+    script = files.read_text(shared / "scenes/skit.txt").replace("Box finished.", "")  # which is for the pointer alone
+    assert plain(skit) == plain(parse_script(script, grammar))
 
 
 def test_the_shipped_recording_is_blocked_and_has_its_lines(skit, grammar):
-    assert [direction.at for direction in skit.directions] == [None] * 23
+    assert [direction.at for direction in skit.directions] == [None] * 22
     assert parse_script(write_script(skit, grammar), grammar) == skit
     lines = [direction.act for direction in skit.directions if isinstance(direction.act, Say)]
     assert [words(line.text) for line in lines] == [
@@ -50,7 +54,7 @@ def test_the_shipped_recording_is_blocked_and_has_its_lines(skit, grammar):
 def test_live_directions_are_timed_from_the_first(engine, grammar, speak, tmp_path):
     sound = speak(2, "walk", 2, "turn left")
     soundfile.write(tmp_path / "live.wav", sound, 16000)
-    walk, turn = take_from_recording(tmp_path / "live.wav", engine, grammar, tmp_path).directions
+    walk, turn = take_from_recording(tmp_path / "live.wav", engine, grammar, tmp_path, rehearsal()).directions
     assert (walk.at, turn.at) == pytest.approx((0, (len(sound) - len(speak(2, "walk"))) / 16000), abs=0.15)
 
 
@@ -60,7 +64,7 @@ def test_a_missing_mark_names_its_time_and_writes_nothing(engine, grammar, speak
     if clicks is not None:
         (tmp_path / "a.clicks").write_text(clicks)
     with pytest.raises(DirectorError, match=r'"walk to here" at 3\.\d s needs a mark, but a\.clicks'):
-        take_from_recording(tmp_path / "a.wav", engine, grammar, tmp_path / "lines")
+        take_from_recording(tmp_path / "a.wav", engine, grammar, tmp_path / "lines", rehearsal())
     assert not (tmp_path / "lines").exists()
 
 
@@ -69,7 +73,7 @@ def test_what_is_not_understood_or_slept_through_stays_out_of_the_take(engine, g
     soundfile.write(tmp_path / "a.wav", speak(*said), 16000)
     guesses = []
     (direction,) = take_from_recording(
-        tmp_path / "a.wav", engine, grammar, tmp_path, on_guess=guesses.append
+        tmp_path / "a.wav", engine, grammar, tmp_path, rehearsal(), on_guess=guesses.append
     ).directions
     assert (grammar.wording(direction.act), len(guesses)) == ("sit down", 1)
 
@@ -77,7 +81,7 @@ def test_what_is_not_understood_or_slept_through_stays_out_of_the_take(engine, g
 def test_silence_is_reported(engine, grammar, tmp_path):
     soundfile.write(tmp_path / "a.wav", np.zeros(100), 8000)
     with pytest.raises(DirectorError, match="no direction was heard"):
-        take_from_recording(tmp_path / "a.wav", engine, grammar, tmp_path)
+        take_from_recording(tmp_path / "a.wav", engine, grammar, tmp_path, rehearsal())
 
 
 def test_clicks_go_in_order_to_the_nearest_phrases():

@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 import soundfile
 
+from tests.takes import rehearsal
 from voice_director.base.errors import DirectorError
 from voice_director.language.grammar.grammar import languages, load_grammar
 from voice_director.language.script import write_script
@@ -63,7 +64,7 @@ def test_korean_speech_makes_a_take_in_english(model, korean, say, tmp_path, mon
     soundfile.write(
         tmp_path / "a.wav", np.concatenate([say("정면 카메라", "ko+f3"), say("앉아"), say("일어나", "ko+f4")]), 16000
     )
-    script = write_script(take_from_recording(tmp_path / "a.wav", engine, korean, tmp_path), korean)
+    script = write_script(take_from_recording(tmp_path / "a.wav", engine, korean, tmp_path, rehearsal()), korean)
     assert [line.partition(" ")[2] for line in script.splitlines() if line[0] == "@"] == [
         "front cam",
         "sit down",

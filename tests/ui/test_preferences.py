@@ -44,7 +44,7 @@ def clip_folder(path, **sources):
 def test_the_stand_in_has_the_real_defaults(settings):
     assert isinstance(settings, bpy.types.AddonPreferences)
     real = {name: getattr(settings, name) for name in type(settings).__annotations__}
-    assert real | {"clip_folders": tuple(settings.clip_folders)} == vars(preferences._DEFAULTS)
+    assert real | {"clip_folders": tuple(settings.clip_folders)} == vars(preferences.DEFAULTS)
 
 
 def test_every_talk_key_is_an_event(settings):

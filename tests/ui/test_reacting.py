@@ -2,7 +2,6 @@
 
 import sys
 import time
-from types import SimpleNamespace
 
 import bpy
 import pytest
@@ -12,8 +11,6 @@ from tests.speech.test_listener import Devices, wait_for
 from tests.ui.test_directing import direct, ends_at, take
 from tests.ui.test_panel import drawn, labels
 from tests.ui.test_preferences import settings  # noqa: F401
-from voice_director.app import viewports
-from voice_director.app.input import microphone
 from voice_director.app.input.hearing import Hearing
 from voice_director.app.input.pair_clicks import click_pairing
 from voice_director.app.input.spoken_grammar import spoken_grammar
@@ -40,21 +37,8 @@ ops = bpy.ops.voice_director
 
 
 @pytest.fixture
-def window(scene, settings, monkeypatch):  # noqa: F811
-    def play(seconds):
-        for _ in range(round(seconds * 4)):
-            if screen.playing:
-                scene.frame_set(scene.frame_current + 6)
-                playback().tick()
-
+def window(settings, screen):  # noqa: F811
     settings.scratch_voices = False
-    screen = SimpleNamespace(playing=False, steps=[], play=play, wakes=[])
-    monkeypatch.setattr(viewports, "window_of", lambda scene: True)
-    monkeypatch.setattr(viewports, "_main_viewport", lambda scene: None)
-    monkeypatch.setattr(viewports, "is_playing", lambda scene: screen.playing)
-    monkeypatch.setattr(viewports, "set_playing", lambda scene, playing: setattr(screen, "playing", playing))
-    monkeypatch.setattr(viewports, "push_undo", lambda scene, message: screen.steps.append(message))
-    monkeypatch.setattr(microphone, "wake", screen.wakes.append)
     return screen
 
 

@@ -17,6 +17,7 @@ from ..language.script import check_verb, write_script
 from ..motion.library.library import Library
 from ..plan.plan import Plan
 from ..planning.planner import FIRST_ACTOR, SECOND_ACTOR, Planner
+from ..planning.rehearsal import previewed
 from ..stage.data import take_texts
 from ..stage.edits.identity import stamp
 from ..stage.staging import check_plan, stage_plan
@@ -95,11 +96,7 @@ class Production:
 
     def preview(self, action_at: float | None = None) -> Planner:
         """With whatever is still blocked played, as "action" would play it."""
-        if not self.planner.awaits_action:
-            return self.planner
-        planner = copy(self.planner)
-        planner.direct(replace(_ACTION, at=action_at))
-        return planner
+        return previewed(self.planner, action_at)
 
     def check(self, scene: bpy.types.Scene, plan: Plan) -> None:
         """Raises what `stage` is known to, but before anything has changed."""

@@ -11,9 +11,9 @@ from ..base.errors import DirectorError
 from ..stage.data import take_texts
 from ..stage.data.blend_file import save_as_new
 from ..stage.rendering.stills import cause_of
-from ..stage.set.furnishing import hide_startup_cube
 from . import viewports
-from .directing import commands
+from .directing.scene_recorder import ready_for_takes
+from .directing.switching_takes import begin
 from .journal.journal_files import COPY, Entry, Orphan
 from .journal.keeping import journal
 from .output.rendering import renderer
@@ -78,13 +78,13 @@ def _put_back(
         except DirectorError as error:
             fault = f"{error}. The script is in the Text Editor, as “{text.name}”"
         else:
-            _as_when_directed(scene)
+            ready_for_takes(scene)  # as the first direction did, after the file was copied or saved
     window.scene = shown
     journal().keep_all(shown)
     if fault or shown not in playing:
         viewports.push_undo(shown, "Recover takes")
     else:
-        commands.begin(shown, "Recover takes")
+        begin(shown, "Recover takes")
         viewports.show_camera(shown)
         if (planner := open_take().production(shown).planner).goes_on:  # The next cut falls at the playhead.
             shown.frame_set(playback().frame(shown, planner.seconds))
@@ -127,10 +127,3 @@ def _save_beside(original: Path) -> None:
     except DirectorError as error:
         raise DirectorError(f"{error.cause}. Use Save As before you discard the recovery", path) from None
     status().tell("note", f"This is {path.name}. {original.name} is as you last saved it.")
-
-
-def _as_when_directed(scene: bpy.types.Scene) -> None:
-    """What the first direction did to a file that was copied or saved before it."""
-    if scene.sync_mode == "NONE":
-        scene.sync_mode = "AUDIO_SYNC"
-    hide_startup_cube(scene)

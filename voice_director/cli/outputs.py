@@ -1,16 +1,14 @@
 """What the command line writes for a staged take."""
 
-import filecmp
-import shutil
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..base.errors import DirectorError
-from ..base.files import writing, written_whole
-from ..direction.acts import Direction, Say
+from ..base.files import writing
+from ..direction.acts import Direction
 from ..direction.take import Take
 from ..language.grammar.grammar import Grammar
 
@@ -80,19 +78,10 @@ def _save(path: Path | None) -> None:
 
 
 def _export(path: Path, take: Take, grammar: Grammar) -> None:
-    """With its recordings beside it. It takes its place last, and nothing does unless all could be written."""
+    from ..app.output.export import write_with_recordings
     from ..reactions.xaml.export import write_xaml
 
-    lines = {Path(each.act.recording) for each in take.directions if isinstance(each.act, Say) and each.act.recording}
-    with ExitStack() as drafts:
-        drafts.enter_context(written_whole(path)).write_text(write_xaml(take, grammar), encoding="utf-8")
-        for recording in sorted(lines):
-            if not (beside := path.with_name(recording.name)).exists():
-                shutil.copyfile(recording, drafts.enter_context(written_whole(beside)))
-            elif not filecmp.cmp(recording, beside, shallow=False):
-                raise DirectorError(
-                    "the XAML needs this name for a recording; move this file, or export elsewhere", beside
-                )
+    write_with_recordings(path, write_xaml(take, grammar), take.directions)
     _report(path)
 
 

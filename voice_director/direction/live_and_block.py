@@ -1,187 +1,211 @@
-"""Live and Block: gives each spoken direction its time in the take."""
+"""The rules of Live and Block: when a direction takes effect, and what it does to the playhead.
 
-from collections.abc import Callable, Container, Sequence
-from typing import Literal
+They work on a `Recorder`, which is a scene in the viewport and a clock for a recording, so both give the same take.
+"""
 
-from .acts import (
-    TO_THE_LISTENER,
-    Act,
-    ActorAct,
-    Called,
-    CameraAct,
-    Control,
-    Direction,
-    Follow,
-    Link,
-    Mark,
-    Move,
-    Perform,
-    Retime,
-    Select,
-    SetAct,
-    Stop,
-    TakeNumber,
-    Wait,
-    Wander,
-)
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from math import ceil
+from typing import Literal, NamedTuple, Protocol
 
-LengthOf = Callable[[Sequence[Direction]], float]
-_USUAL_LENGTH = 3.0
-_OVER_THE_BODY = ("nod", "shake head", "shrug", "laugh", "cry")
+from ..base.errors import DirectorError
+from .acts import ActorAct, CameraAct, CameraMove, Control, Direction, MovingShot, Retime, Select, SetAct, Zoom
+from .take import last_given, last_retimed
+
+Mode = Literal["Live", "Block"]
+_START, _END = Control("start recording"), Control("end recording")
+_AT_THE_END = 0.1  # seconds before the end within which the playhead has not been taken back
 
 
-def rough_length(directions: Sequence[Direction]) -> float:
-    """For use without a planner: each performance lasts a few seconds, and only "and" overlaps them."""
-    end = 0.0
-    for direction in directions:
-        if isinstance(direction.act, ActorAct) and direction.link != "and":
-            waits = direction.at is None or direction.link == "then"
-            end = max(end, (end if waits else direction.at or 0.0) + _USUAL_LENGTH)
-    return end
+class NothingToDo(DirectorError):
+    """A command had nothing to work on, and has changed nothing."""
 
 
-class SpokenTake:
-    """Collects directions as they are heard.
+class Planned(Protocol):
+    """What the rules ask of the planner."""
 
-    A `moment` is seconds on any steady clock, such as a recording's. The take's own clock starts with the first
-    performance and stands still while blocking. `length_of(directions)` is the take's time at which they are over.
-    `lasting` names the calls that set an actor going until a cut, or another direction for that actor.
-    """
-
-    def __init__(self, length_of: LengthOf | None = None, lasting: Container[str] = ()) -> None:
-        self._lasting = lasting
-        self._said: list[tuple[Act, float, tuple[Mark, ...], Link]] = []
-        self.directions: list[Direction] = []
-        self.mode: Literal["Live", "Block"] = "Live"
-        self._length_of = length_of or rough_length
-        self._clock = 0.0  # The take's time at the moment `_since`, which is None while the clock stands.
-        self._since: float | None = None
-        self._queued = False
-        self._action_needs_time = False
-        self._chain: Direction | None = None
-        self._selected: str | None = "Character One"
-        self._unending: set[tuple[str | None, str]] = set()  # (actor, verb) that go on until interrupted
-        self._last_begun: tuple[str | None, str] | None = None
-
-    def time(self, moment: float) -> float:
-        return self._clock if self._since is None else round(self._clock + max(0.0, moment - self._since), 2)
-
-    def add(self, act: Act, moment: float, marks: tuple[Mark, ...] = (), link: Link = "") -> None:
-        if act in TO_THE_LISTENER:
-            return
-        if act in (Control("undo"), Control("reset")) or isinstance(act, TakeNumber):
-            return self._take_back(act)
-        self._said.append((act, moment, marks, link))
-        if act == Control("cut"):
-            if self._unending:
-                self.directions.append(Direction(act, at=self.time(moment)))
-            self._unending, self._chain = set(), None
-        elif act == Control("go live"):
-            self.mode, self._chain = "Live", None
-        elif act == Control("block it out"):
-            self._block(moment)
-        elif act == Control("action"):
-            self._action(moment)
-        elif isinstance(act, Retime):
-            self.directions.append(Direction(act))
-            self._unending -= {self._last_begun}
-        else:
-            if isinstance(act, Select):
-                self._selected = act.actor
-            if marks and self.mode == "Live" and not self._playing(moment):
-                self._block(moment)
-            direction = self._queue(act, marks, link) if self.mode == "Block" else self._live(act, moment, marks, link)
-            self.directions.append(direction)
-            if isinstance(act, Called) and act.name in self._lasting:
-                self._unending.add((self._selected, "reacting"))
-            self._chain = direction if isinstance(act, ActorAct | CameraAct | SetAct) else None
-
-    def _take_back(self, act: Act) -> None:
-        """Starts again from what still stands."""
-        said = self._said[:-1] if act == Control("undo") else []
-        said += [each for each in self._said if isinstance(act, TakeNumber) and isinstance(each[0], SetAct)]
-        vars(self).update(vars(SpokenTake(self._length_of, self._lasting)))
-        for each in said:
-            self.add(*each)
-
-    def _playing(self, moment: float) -> bool:
-        return self._since is not None and (bool(self._unending) or self.time(moment) < self._length())
-
-    def _length(self) -> float:
-        return round(self._length_of(self.directions), 2) if self._since is not None else self._clock
-
-    def _block(self, moment: float) -> None:
-        """Stops the clock where the queue will start: when what was directed is over, or now if that has no end."""
-        if self.mode == "Block":
-            return
-        length = self._length()
-        latest = max((direction.at or 0.0 for direction in self.directions), default=0.0)
-        self._clock = max(self.time(moment) if self._unending else length, latest)
-        self._action_needs_time |= self._clock != length
-        self.mode, self._since, self._chain = "Block", None, None
-
-    def _action(self, moment: float) -> None:
-        # With no time of its own, an Action starts where the last one ended. Live directions move that on.
-        timed = self._queued and (self._action_needs_time or self._since is not None)
-        self.directions.append(Direction(Control("action"), at=self.time(moment) if timed else None))
-        if self._queued:
-            self._clock, self._since = self.time(moment), moment
-            self._queued = self._action_needs_time = False
-        self.mode, self._chain = "Live", None
-
-    def _queue(self, act: Act, marks: tuple[Mark, ...], link: Link) -> Direction:
-        if isinstance(act, ActorAct | Called):
-            self._queued = True
-            self._note(act, marks, live=False)
-        return Direction(act, marks, None, link if self._chain else "")
-
-    def _live(self, act: Act, moment: float, marks: tuple[Mark, ...], link: Link) -> Direction:
-        if isinstance(act, Select | Control):
-            return Direction(act)
-        at = self.time(moment)
-        # A link reaches back only while something plays; later it would rewrite what has been seen.
-        if link and self._playing(moment):
-            if self._chain:
-                at = self._chain.at or 0.0
-            elif link == "then":
-                at = max(at, self._length())
-            link = link if self._chain else ""
-        else:
-            link = ""
-        if isinstance(act, ActorAct) or (isinstance(act, Called) and act.name in self._lasting):
-            self._action_needs_time = True
-            self._note(act, marks, live=True)
-            if self._since is None:
-                self._since = moment
-        return Direction(act, marks, at, link)
-
-    def _note(self, act: ActorAct | Called, marks: tuple[Mark, ...], live: bool) -> None:
-        """Keeps track of what has no end. A planner gives it a few seconds, but the director still sees it going."""
-        if isinstance(act, Called):
-            return
-        self._unending -= {(self._selected, "reacting")}
-        verb = None
-        if isinstance(act, Stop):
-            verb = "travel" if act.verb == "follow" else act.verb
-        elif isinstance(act, Move | Wander | Follow | Wait):
-            verb = "travel"
-        elif isinstance(act, Perform) and act.verb in _OVER_THE_BODY:
-            verb = act.verb
-        elif isinstance(act, Perform) and act.verb not in ("jump", "talk"):
-            verb = "wave" if act.verb in ("wave", "put down") else "travel"
-        else:
-            return
-        self._unending = {
-            (actor, doing)
-            for actor, doing in self._unending
-            if not (verb in (None, doing) and (actor == self._selected or None in (actor, self._selected)))
-        }
-        self._last_begun = (self._selected, verb) if verb else None
-        if live and verb and has_no_end(act, marks):
-            self._unending.add((self._selected, verb))
+    @property
+    def seconds(self) -> float: ...
+    @property
+    def goes_on(self) -> bool: ...
+    @property
+    def awaits_action(self) -> bool: ...
+    @property
+    def selected(self) -> tuple[str, ...]: ...
+    def queue_is_free_from(self, seconds: float) -> bool: ...
 
 
-def has_no_end(act: ActorAct, marks: tuple[Mark, ...]) -> bool:
-    if isinstance(act, Move):
-        return not marks and act == Move(act.gait, act.pace, act.straight, act.manner)
-    return act == Wander(act.manner) if isinstance(act, Wander) else act == Perform("wave")
+class Recorder(Protocol):
+    """A take with a playhead. Times are seconds from the take's start."""
+
+    @property
+    def directions(self) -> Sequence[Direction]: ...
+    @property
+    def planner(self) -> Planned: ...
+    @property
+    def mode(self) -> Mode: ...
+    @property
+    def playhead(self) -> float: ...
+    @property
+    def is_playing(self) -> bool: ...
+    @property
+    def is_at_end(self) -> bool: ...
+    @property
+    def is_held(self) -> bool:
+        """Whether something besides the take, such as a behaviour, keeps playback going."""
+
+    @property
+    def has_more_blocked(self) -> bool:
+        """Whether something besides the take waits for "action"."""
+
+    def set_mode(self, mode: Mode) -> None: ...
+    def go_to(self, seconds: float) -> None: ...
+    def add(self, direction: Direction) -> None: ...
+    def edit(self, changes: Mapping[int, Sequence[Direction]]) -> None:
+        """Puts other directions, or none, in the place of those at some indices."""
+
+    def cut(self) -> None:
+        """Stops playback, and adds the `closing_cut`."""
+
+
+class Play(NamedTuple):
+    """Playback that is to follow. By default, from the playhead until nothing is happening."""
+
+    start: float | None = None
+    stop: float | None = None
+
+
+def seconds_at(frames: int, fps: float) -> float:
+    """With the fewest decimals that still name that frame."""
+    places = 100 if fps <= 90 else 1000
+    return int(max(frames, 0) / fps * places + 1e-6) / places
+
+
+def frames_to(seconds: float, fps: float) -> int:
+    return ceil(seconds * fps - 1e-6)
+
+
+def closing_cut(
+    planner: Planned, directions: Sequence[Direction], playhead: float, *, was_playing: bool, was_held: bool
+) -> Direction | None:
+    """Ends what was still going on, where it was last seen, so that a replay shows just what was seen."""
+    if not (planner.goes_on or was_held):
+        return None
+    return Direction(Control("cut"), at=playhead if was_playing else max(playhead, _latest(directions)))
+
+
+def action_time(planner: Planned, directions: Sequence[Direction], playhead: float) -> float | None:
+    """After all that there is; or at the playhead, if it has been taken back to where those in the queue are free."""
+    if playhead < planner.seconds - _AT_THE_END and planner.queue_is_free_from(playhead):
+        return playhead
+    return latest if (latest := _latest(directions)) > planner.seconds else None
+
+
+def is_left_recording(directions: Sequence[Direction], was_recording: bool = False) -> bool:
+    return next((each.act == _START for each in reversed(directions) if each.act in (_START, _END)), was_recording)
+
+
+def perform(recorder: Recorder, direction: Direction) -> Play | None:
+    """For an actor, the camera or the set. A mark that is given while nothing plays begins a Block."""
+    act, playing = direction.act, recorder.is_playing
+    blocks = recorder.mode == "Block" or (bool(direction.marks) and not playing)
+    timed = not blocks and isinstance(act, ActorAct | CameraAct | SetAct)
+    recorder.add(replace(direction, at=recorder.playhead if timed else None))
+    if blocks:
+        _block_before_the_queue(recorder)
+    moves = isinstance(act, ActorAct | Zoom | CameraMove) or (isinstance(act, MovingShot) and act.kind == "panning")
+    return Play() if timed and (moves or playing) else None
+
+
+def block(recorder: Recorder) -> None:
+    if recorder.mode == "Live":
+        recorder.cut()
+        recorder.set_mode("Block")
+
+
+def action(recorder: Recorder) -> Play | None:
+    """Plays the queue from its start; or with none, what is left of the take."""
+    if not recorder.planner.awaits_action and not recorder.has_more_blocked:
+        recorder.set_mode("Live")
+        return Play() if recorder.planner.seconds and not recorder.is_at_end else None
+    if recorder.planner.goes_on or recorder.is_held:
+        recorder.cut()
+    start = _queue_starts(recorder)
+    recorder.add(Direction(Control("action"), at=action_time(recorder.planner, recorder.directions, recorder.playhead)))
+    recorder.set_mode("Live")
+    return Play(start)
+
+
+def undo(recorder: Recorder) -> tuple[int, Direction]:
+    """Returns the index from which directions were dropped, and the one that stands for them."""
+    recorder.cut()
+    if not (directions := recorder.directions):
+        raise NothingToDo("there is nothing to take back")
+    undone = directions[first := last_given(directions)]
+    if isinstance(undone.act, Select):  # It may stand for the phrase that set a behaviour going.
+        undone = next((each for each in directions[first:] if each.source and each.at is not None), undone)
+    recorder.edit(dict.fromkeys(range(first, len(directions)), ()))
+    if undone.at is not None:
+        recorder.go_to(undone.at)
+    if recorder.planner.awaits_action:
+        _block_before_the_queue(recorder)
+    return first, undone
+
+
+def retime(recorder: Recorder, to: Retime) -> int:
+    """Returns the index of the direction that was changed."""
+    recorder.cut()
+    index, changed = last_retimed(recorder.directions, to)
+    recorder.edit({index: [changed]})
+    return index
+
+
+def replay(recorder: Recorder) -> Play:
+    """The last recorded stretch, or else the whole take."""
+    recorder.cut()
+    if not recorder.directions:
+        raise NothingToDo("there is nothing to replay yet")
+    play = Play(0)
+    for direction in recorder.directions:
+        if direction.act == _START:
+            play = Play(direction.at or 0)
+        elif direction.act == _END:
+            play = Play(play.start, direction.at)
+    return play
+
+
+def start_recording(recorder: Recorder) -> None:
+    recorder.add(Direction(_START, at=recorder.playhead))
+
+
+def end_recording(recorder: Recorder) -> None:
+    if not is_left_recording(recorder.directions):
+        raise NothingToDo('nothing is being recorded; say "start recording" first')
+    recorder.cut()
+    recorder.add(Direction(_END, at=recorder.playhead))
+
+
+def begin(recorder: Recorder) -> None:
+    """Goes to the start of a take that has just been opened or emptied."""
+    recorder.set_mode("Live")
+    if recorder.planner.awaits_action:
+        block(recorder)
+    recorder.go_to(0)
+
+
+def _block_before_the_queue(recorder: Recorder) -> None:
+    block(recorder)
+    if recorder.playhead > (start := _queue_starts(recorder)):
+        if recorder.is_playing:  # a replay
+            recorder.cut()
+        recorder.go_to(start)
+
+
+def _queue_starts(recorder: Recorder) -> float:
+    planner = recorder.planner
+    at = action_time(planner, recorder.directions, recorder.playhead)
+    return planner.seconds if at is None else at
+
+
+def _latest(directions: Sequence[Direction]) -> float:
+    return max((direction.at or 0 for direction in directions), default=0)

@@ -1,27 +1,41 @@
-"""How long a recording's directions take, for deciding whether anything is still playing when the next is heard."""
+"""Plans a take without staging it, to learn what would be playing when the next direction of a recording is heard."""
 
-from collections.abc import Sequence
+from copy import copy
 
-from ..direction.acts import Direction
-from ..direction.take import standing
+from ..direction.acts import Control, Direction
+from ..direction.take import Take, casting_of, standing
 from ..motion.library.library import Library
 from ..world.scenery import Scenery
 from .planner import Planner
 
 
+def previewed(planner: Planner, action_at: float | None) -> Planner:
+    """With whatever is still blocked played, as "action" would play it. The planner is left as it is."""
+    if planner.awaits_action:
+        planner = copy(planner)
+        planner.direct(Direction(Control("action"), at=action_at))
+    return planner
+
+
 class Rehearsal:
-    """Plans each direction only once, so long as the list only grows."""
+    """Plans each direction only once, so long as the take only grows."""
 
     def __init__(self, scenery: Scenery, library: Library) -> None:
-        self._scenery, self._library = scenery, library
-        self._planner = Planner(scenery, library)
-        self._planned: list[Direction] = []
+        self._scenery, self._library, self.fps = scenery, library, scenery.fps
+        self._begin(())
 
-    def __call__(self, directions: Sequence[Direction]) -> float:
-        directions = standing(directions)
-        if list(directions[: len(self._planned)]) != self._planned:
-            self._planner, self._planned = Planner(self._scenery, self._library), []
+    def planned(self, take: Take) -> Planner:
+        directions, casting = standing(take.directions), casting_of(take)
+        if casting != self._casting or directions[: len(self._planned)] != self._planned:
+            self._begin(casting)
         for direction in directions[len(self._planned) :]:
             self._planner.direct(direction)
             self._planned.append(direction)
-        return self._planner.seconds
+        return self._planner
+
+    def last_frame(self, take: Take, action_at: float | None) -> int:
+        return previewed(self.planned(take), action_at).plan().last_frame
+
+    def _begin(self, casting: tuple[tuple[str, str], ...]) -> None:
+        self._casting, self._planner = casting, Planner(self._scenery, self._library, casting=casting)
+        self._planned: list[Direction] = []

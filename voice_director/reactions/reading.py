@@ -5,8 +5,20 @@ from dataclasses import replace
 
 from ..base import limits
 from ..base.errors import DirectorError
-from ..direction.acts import ActorAct, Called, Control, Direction, Follow, Move, Select, SetAct, Wait
-from ..direction.live_and_block import has_no_end
+from ..direction.acts import (
+    ActorAct,
+    Called,
+    Control,
+    Direction,
+    Follow,
+    Mark,
+    Move,
+    Perform,
+    Select,
+    SetAct,
+    Wait,
+    Wander,
+)
 from .lookout import Sight, place_of, role_of
 from .playhead import Playhead
 
@@ -185,7 +197,13 @@ def _is_endless(direction: Direction) -> bool:
     act = direction.act
     if isinstance(act, Follow):
         return act == Follow(act.whom)
-    return direction.at is not None and isinstance(act, ActorAct) and has_no_end(act, direction.marks)
+    return direction.at is not None and isinstance(act, ActorAct) and _has_no_end(act, direction.marks)
+
+
+def _has_no_end(act: ActorAct, marks: tuple[Mark, ...]) -> bool:
+    if isinstance(act, Move):
+        return not marks and act == Move(act.gait, act.pace, act.straight, act.manner)
+    return act == Wander(act.manner) if isinstance(act, Wander) else act == Perform("wave")
 
 
 def _in_time_order(directions: Sequence[Direction], first: str) -> Iterator[Direction]:

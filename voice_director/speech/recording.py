@@ -4,8 +4,8 @@ from collections.abc import Callable, Container
 from pathlib import Path
 
 from ..base.errors import DirectorError
-from ..direction.acts import Control, Mark, Say
-from ..direction.live_and_block import LengthOf, SpokenTake
+from ..direction.acts import Control, Direction, Mark, Say
+from ..direction.spoken_take import Rehearsing, SpokenTake
 from ..direction.take import Take
 from ..language.grammar.grammar import Grammar
 from .clicks import REACH, match_clicks, read_clicks
@@ -21,12 +21,12 @@ def take_from_recording(
     engine: Engine,
     grammar: Grammar,
     lines_folder: Path,
-    length_of: LengthOf | None = None,
+    rehearsal: Rehearsing,
     *,
     lasting: Container[str] = (),
     on_guess: Callable[[Guess], None] = lambda _: None,
 ) -> Take:
-    """Writes each spoken line into `lines_folder`. `length_of` and `lasting` are as for `SpokenTake`.
+    """Writes each spoken line into `lines_folder`. `lasting` is as for `SpokenTake`.
 
     A doubtful phrase goes to `on_guess` and not into the take, unless the recording goes on to accept it.
     """
@@ -38,7 +38,7 @@ def take_from_recording(
             heard.append(result)
     if not heard:
         raise DirectorError("no direction was heard in this recording", path)
-    spoken, lines = SpokenTake(length_of, lasting), 0
+    spoken, lines = SpokenTake(rehearsal, lasting), 0
     for phrase, marks in zip(heard, _marks(heard, path), strict=True):
         act, moment = phrase.act, phrase.end
         if isinstance(act, Say) and phrase.samples is not None and phrase.rate:
@@ -46,8 +46,8 @@ def take_from_recording(
             sound = lines_folder.absolute() / f"{path.stem}-line-{lines:02}.flac"
             write_flac(sound, phrase.samples, phrase.rate)
             act, moment = Say(act.text, str(sound)), phrase.end - len(phrase.samples) / phrase.rate
-        spoken.add(act, moment, marks, phrase.link)
-    return Take(directions=tuple(spoken.directions))
+        spoken.hear(Direction(act, marks, link=phrase.link), moment)
+    return spoken.take
 
 
 def _marks(heard: list[Heard], recording: Path) -> list[tuple[Mark, ...]]:

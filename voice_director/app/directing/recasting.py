@@ -11,9 +11,11 @@ from ...language.script import parse_script, write_script
 from ...planning.casting import Casting
 from ...stage.data import take_texts
 from ...stage.set.survey import survey
+from .. import viewports
 from ..state.status import status
 from ..take.open_take import open_take
 from ..take.playback import playback
+from .scene_recorder import ready_for_takes
 
 
 def recast(scene: bpy.types.Scene, cast: Cast) -> None:
@@ -30,6 +32,9 @@ def recast(scene: bpy.types.Scene, cast: Cast) -> None:
         script = write_script(replace(take, directions=tuple(standing(take.directions))), grammar)
     open_take().rewrite(scene, with_casting(script, Casting.of(scenery, casting).players.items()), text)
     status().tell("done", f"{cast.actor if cast.actor in scenery.roles else 'A mannequin'} plays {cast.role}.")
+    if text is None:
+        ready_for_takes(scene)
+    viewports.push_undo(scene, f"Cast {cast.actor}"[:60])
 
 
 def replay_remapped(scene: bpy.types.Scene) -> None:

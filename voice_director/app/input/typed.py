@@ -17,7 +17,7 @@ from ...language.script import parse_script, unfinished
 from ...stage import ALIAS
 from ...stage.data.recordings import located, taken_in
 from .. import viewports, voicing
-from ..directing import commands as desk
+from ..directing.performing import give_script
 from ..state import companions, preferences
 from ..state.status import status
 from ..take.open_take import open_take
@@ -72,10 +72,10 @@ def _read(scene: bpy.types.Scene, text: str) -> None:
 
 def _give(scene: bpy.types.Scene, directions: Sequence[Direction]) -> None:
     chains = [each for each in directions if not each.link and not isinstance(each.act, Select)]
-    commands = all(isinstance(each.act, Cast | Control | TakeNumber) for each in directions)
-    if any(each.at is not None for each in directions) or (len(chains) > 1 and not commands):
+    only_commands = all(isinstance(each.act, Cast | Control | TakeNumber) for each in directions)
+    if any(each.at is not None for each in directions) or (len(chains) > 1 and not only_commands):
         click_pairing().pointing.cancel()
-        return desk.give_script(scene, directions)
+        return give_script(scene, directions)
     for direction in directions:
         if click_pairing().pointing.ask(Request(direction, 0, time.monotonic())):
             click_pairing().pointing.drawing = False

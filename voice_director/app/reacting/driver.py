@@ -17,7 +17,7 @@ from ...reactions.lookout import role_of, square_of
 from ...reactions.troupe import Troupe, Visitor
 from ...reactions.world import TICK_SECONDS, Cue, Reactor, Remark
 from .. import viewports, voicing
-from ..directing import commands
+from ..directing.scene_recorder import add
 from ..input import microphone
 from ..input.microphone import listening
 from ..input.pair_clicks import reported
@@ -212,7 +212,7 @@ class Driver(Companion):
         """The take holds no behaviour's phrase, so it gets a direction that changes nothing, for undo to go back to."""
         background_undo().pay(scene)
         planner = open_take().production(scene).planner
-        commands.add(scene, [selecting(planner.selected, planner)])
+        add(scene, [selecting(planner.selected, planner)])
 
     def _step_now(self, scene: bpy.types.Scene) -> None:
         self._tick = None
@@ -247,7 +247,7 @@ class Driver(Companion):
 
     def _give(self, scene: bpy.types.Scene, directions: Sequence[Direction]) -> None:
         background_undo().owe(scene)
-        commands.add(scene, with_sounds_kept(directions), clips=self._troupe.clips)
+        add(scene, with_sounds_kept(directions), clips=self._troupe.clips)
         playback().keep_range(scene)
 
     def _standing(self, scene: bpy.types.Scene) -> list[Waiting]:

@@ -15,13 +15,14 @@ from ...stage.data import take_texts
 from ...stage.data.recordings import taken_in
 from ...stage.set.survey import survey
 from .. import viewports
-from ..directing import commands
-from ..directing.editing import announced, write_with_recordings
+from ..directing.scene_recorder import ready_for_takes
+from ..directing.switching_takes import begin
+from ..output.export import write_with_recordings
 from ..output.rendering import renderer
 from ..production import Production, portable
 from ..state import preferences
 from ..state.scene_flags import mode
-from ..state.status import status
+from ..state.status import announced, status
 from ..take.open_take import open_take
 from ..take.playback import playback
 from .at_once import performed
@@ -51,8 +52,8 @@ def import_xaml(scene: bpy.types.Scene, path: Path, driver: Driver) -> None:
         take = replace(production.take, directions=tuple(map(portable, given)), written=reactor.clips)
         open_take().rewrite(scene, write_script(take, production.grammar.extended(verbs=take.verbs)), None)
         if first:
-            commands.ready_for_takes(scene)
-    commands.begin(scene, "Import XAML")
+            ready_for_takes(scene)
+    begin(scene, "Import XAML")
     if live:
         driver.start(scene, reactor)
     elif mode(scene) == "Live":
@@ -68,3 +69,4 @@ def export_xaml(scene: bpy.types.Scene, path: Path) -> None:
     directions = production.take.directions
     take = replace(production.take, directions=tuple(map(portable, directions)), first_frame=status().first_frame)
     write_with_recordings(path, write_xaml(take, production.grammar), directions)
+    status().begin(f"Exported {path.name}")

@@ -1,19 +1,21 @@
 """What is kept on the scene, so that undo and saving keep it too: the mode, the recording, and what was staged."""
 
-from typing import Literal
+from typing import TYPE_CHECKING
 
 import bpy
 
-Mode = Literal["Live", "Block"]
+if TYPE_CHECKING:
+    from ...direction.live_and_block import Mode
+
 _MODE, _RECORDING = "voice_director_mode", "voice_director_recording"
 STAGED = "voice_director_staged"  # the fingerprint of what the scene's animation was made from
 
 
-def mode(scene: bpy.types.Scene) -> Mode:
+def mode(scene: bpy.types.Scene) -> "Mode":
     return "Block" if scene.get(_MODE) == "Block" else "Live"
 
 
-def set_mode(scene: bpy.types.Scene, new: Mode) -> None:
+def set_mode(scene: bpy.types.Scene, new: "Mode") -> None:
     scene[_MODE] = new
 
 

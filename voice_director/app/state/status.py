@@ -2,6 +2,8 @@
 
 import time
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
@@ -84,3 +86,13 @@ def redraw(*editors: str) -> None:
         for area in window.screen.areas:
             if area.type in (editors or ("VIEW_3D",)):
                 area.tag_redraw()
+
+
+@contextmanager
+def announced(phrase: str) -> Iterator[None]:
+    """Once it has succeeded, with the notes that it gave."""
+    status().messages.clear()
+    yield
+    notes = list(status().messages)
+    status().begin(phrase)
+    status().messages.extend(notes)

@@ -7,18 +7,17 @@ it was made from, so undo, file loads and edits by hand need no special care.
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from pathlib import Path
 
 import bpy
 
 from ...base.errors import DirectorError
-from ...direction.acts import Control, Direction, Say
-from ...direction.take import Take, standing, with_casting, with_clips, with_format_for
+from ...direction.acts import Direction, Say
+from ...direction.live_and_block import is_left_recording
+from ...direction.take import Take
 from ...direction.written_clip import WrittenClip
 from ...language.grammar.grammar import Grammar
 from ...language.renaming import THING_FIELDS, names_used
-from ...language.script import edited_script, parse_script, with_recordings, write_direction, write_lines
-from ...language.source_comments import write_source
+from ...language.script import edited_script, write_direction, write_lines
 from ...plan.plan import Plan
 from ...stage.data import take_texts
 from ...stage.data.recordings import located, tidy_sounds
@@ -26,12 +25,13 @@ from ...stage.edits.handles import fingerprint, layout, stage_marks
 from ...stage.set.survey import survey
 from ..journal.keeping import journal
 from ..production import Production, grammar_for, portable
-from ..scratch_voices import is_saved
 from ..state import preferences
 from ..state.scene_flags import STAGED, is_recording, set_recording
 from ..state.session import Part, part
 from ..state.status import redraw, status
 from ..voicing import dubbing_for
+from .from_text import begun, played, with_voices
+from .to_text import extended, rewrite_in_place, wordings_in
 
 _Sources = tuple[str, str, object]  # the scene's name, its fingerprint and the library
 
@@ -55,7 +55,7 @@ class OpenTake(Part):
 
     @contextmanager
     def held(self, scene: bpy.types.Scene) -> Iterator[Production]:
-        """For a while in which only the book changes the take or the set, so that they are looked over just once."""
+        """For a while in which only this object changes the take or the set, so that they are looked over just once."""
         production, self._vouched = self.production(scene), True
         try:
             yield production
@@ -66,7 +66,7 @@ class OpenTake(Part):
         """Writes nothing to the scene."""
         if self.cached is None or not self.is_open(scene):
             text = take_texts.current(scene)
-            production, take = _begun(scene, text.as_string() if text else "", text)
+            production, take = begun(scene, text.as_string() if text else "", text)
             plan = self._played(scene, production, take, text)
             self._open(scene, production, plan if text else None, [], _sources(scene))
             return production
@@ -102,20 +102,8 @@ class OpenTake(Part):
         marked = any(each.marks and not each.source for each in directions)
         self._stage(scene, production, plan, marks=marked or not self._added_to)
         text = take_texts.current(scene) or take_texts.new()
-        if earlier:
-            script = with_clips(text.as_string(), production.take.written[len(before.take.written) :])
-            if not self._added_to:
-                script = with_casting(script, production.take.casting)  # so that a newcomer takes nobody's role
-            text.from_string(f"{with_format_for(script, directions).rstrip()}\n{added}")
-        else:
-            comments = [
-                line for line in text.as_string().splitlines(keepends=True) if line.strip()[:2] not in ("#!", "")
-            ]
-            text.from_string("".join(line for line in comments if line.lstrip().startswith("#")) + production.script())
-        worded = status().wordings + [
-            line.removeprefix("@- ").removesuffix(write_source(each.source))
-            for line, each in zip(added.split("\n")[:-1], directions, strict=False)
-        ]
+        text.from_string(extended(text.as_string(), before, production, added, with_cast=not self._added_to))
+        worded = status().wordings + wordings_in(added, directions)
         self._finish(scene, text, production, plan, worded, since=len(earlier) if self._added_to else 0)
         self._added_to = True
         told, self._foretold = self._foretold if before.planner.awaits_action else [], list(preview.notes)
@@ -139,17 +127,14 @@ class OpenTake(Part):
         retyped: Container[int] = (),
     ) -> None:
         """Makes `script` the scene's take, in `text` or else in a new one. Nothing changes if it fails."""
-        production, take = _begun(scene, script, text)
-        voiced, notes = _voiced(production, take, script, text, retyped)
+        production, take = begun(scene, script, text)
+        voiced, notes = with_voices(production, take, script, text, retyped)
         if voiced != script:
-            production, take = _begun(scene, script := voiced, text)
+            production, take = begun(scene, script := voiced, text)
         plan = self._played(scene, production, take, text)
         self._stage(scene, production, plan)
         text = text or take_texts.new(number)
-        if text.as_string() != script:
-            line, column = text.current_line_index, text.current_character
-            text.from_string(script)
-            text.cursor_set(line, character=column)  # It may be being typed in.
+        rewrite_in_place(text, script)
         for note in notes:
             status().tell("note", note)
         self._finish(scene, text, production, plan, [])
@@ -159,6 +144,10 @@ class OpenTake(Part):
         if self.cached and self.cached.planner.run_until(seconds):
             status().plan = self.cached.stage(scene)
             _tell_of_staging(self.cached)
+
+    def _played(self, scene: bpy.types.Scene, production: Production, take: Take, text: bpy.types.Text | None) -> Plan:
+        self._layout, self._added_to = layout(scene), False
+        return played(production, take, text)
 
     def _stage(self, scene: bpy.types.Scene, production: Production, plan: Plan, marks: bool = True) -> None:
         tidy_sounds()
@@ -198,7 +187,7 @@ class OpenTake(Part):
             tidy_sounds()
         sources = (scene.name, fingerprint(scene), self._made_from[2]) if self._vouched else _sources(scene)
         self._open(scene, production, plan, worded, sources)
-        set_recording(scene, _is_left_recording(new, bool(since) and is_recording(scene)))
+        set_recording(scene, is_left_recording(new, bool(since) and is_recording(scene)))
         scene[STAGED] = sources[1]
         journal().keep(scene, text)
 
@@ -215,42 +204,6 @@ class OpenTake(Part):
         self.cached, self._made_from = production, sources
         redraw()
 
-    def _played(self, scene: bpy.types.Scene, production: Production, take: Take, text: bpy.types.Text | None) -> Plan:
-        self._layout, self._added_to = layout(scene), False
-        try:
-            for direction in standing(take.directions):
-                production.direct(located(direction, preferences.lines_folder()))
-            return production.preview().plan()
-        except DirectorError as error:
-            raise DirectorError(error.cause, error.file or (text.name if text else None), error.line) from None
-
-
-def _begun(scene: bpy.types.Scene, script: str, text: bpy.types.Text | None) -> tuple[Production, Take]:
-    """A production that has been given none of the take's directions yet."""
-    scenery, library = survey(scene), preferences.library(capture=True)
-    take = parse_script(script, grammar_for(scenery, library), text.name if text else None)
-    if take.clips == "built-in" and take.directions:
-        library = preferences.library(capture=False)
-    return Production(scenery, library, take), take
-
-
-def _voiced(
-    production: Production, take: Take, script: str, text: bpy.types.Text | None, retyped: Container[int]
-) -> tuple[str, list[str]]:
-    """The script with sound for the lines that are new or changed, and the notes."""
-    old = [located(each, preferences.lines_folder()) for each in standing(take.directions)]
-    said = {index: each.act.text for index, each in enumerate(old) if isinstance(each.act, Say)}
-    if (captions := take_texts.captions(text) if text else None) is None:
-        captions = set(said.values() if is_saved(take) else ())
-    dubbing = dubbing_for(production)
-    new = dubbing.voiced(old, lambda index: index in retyped or said[index] not in captions)
-    changed = {
-        index: each.act.recording and Path(each.act.recording).name
-        for index, each in enumerate(new)
-        if each is not old[index] and isinstance(each.act, Say)
-    }
-    return with_recordings(script, take.directions, changed), [note for _, note in dubbing.notes]
-
 
 def _tell_of_staging(production: Production) -> None:
     for note in production.staging_notes:
@@ -259,11 +212,6 @@ def _tell_of_staging(production: Production) -> None:
 
 def _sources(scene: bpy.types.Scene) -> _Sources:
     return scene.name, fingerprint(scene), preferences.library(capture=True)
-
-
-def _is_left_recording(directions: Sequence[Direction], was_recording: bool) -> bool:
-    start, end = Control("start recording"), Control("end recording")
-    return next((each.act == start for each in reversed(directions) if each.act in (start, end)), was_recording)
 
 
 open_take = part(OpenTake)

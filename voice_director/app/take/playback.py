@@ -3,7 +3,7 @@
 import bpy
 
 from ...base.errors import DirectorError
-from ...direction.acts import Control, Direction
+from ...direction.live_and_block import closing_cut, frames_to, seconds_at
 from .. import viewports
 from ..state import companions
 from ..state.session import Part, part
@@ -22,14 +22,11 @@ class Playback(Part):
         self._stop_at: int | None = None
 
     def seconds(self, scene: bpy.types.Scene, frame: int | None = None) -> float:
-        """The take's time at a frame, by default the playhead's: the fewest decimals that still name that frame."""
-        frames = max((scene.frame_current if frame is None else frame) - status().first_frame, 0)
-        fps = scene.render.fps / scene.render.fps_base
-        places = 100 if fps <= 90 else 1000
-        return int(frames / fps * places + 1e-6) / places
+        """The take's time at a frame, by default the playhead's."""
+        return seconds_at((scene.frame_current if frame is None else frame) - status().first_frame, _fps(scene))
 
     def frame(self, scene: bpy.types.Scene, seconds: float) -> int:
-        return status().first_frame + int(-(-(seconds * scene.render.fps / scene.render.fps_base - 1e-6) // 1))
+        return status().first_frame + frames_to(seconds, _fps(scene))
 
     def roll(self, scene: bpy.types.Scene, start: int | None = None, stop_at: int | None = None) -> None:
         if viewports.window_of(scene) is None:
@@ -53,7 +50,7 @@ class Playback(Part):
         return self._scene == scene.name
 
     def cut(self, scene: bpy.types.Scene, playing: bool = False) -> None:
-        """Ends what was still going on, at the last frame seen, so that a replay shows just what was seen."""
+        """`playing` leaves Blender's own playback as it is."""
         rolling, seen = self._scene == scene.name, self._seen
         held = companions.present().keeps_rolling
         self.abandon()
@@ -63,11 +60,10 @@ class Playback(Part):
             return
         if rolling:
             scene.frame_end = self._last_frame()
-        if cached.planner.goes_on or held:
-            latest = max((direction.at or 0 for direction in cached.take.directions), default=0)
-            seconds = self.seconds(scene, seen) if rolling else max(self.seconds(scene), latest)
+        playhead = self.seconds(scene, seen if rolling else None)
+        if cut := closing_cut(cached.planner, cached.take.directions, playhead, was_playing=rolling, was_held=held):
             with background_undo().step(scene, "Cut"):
-                open_take().add(scene, [Direction(Control("cut"), at=seconds)], lambda _: None)
+                open_take().add(scene, [cut], lambda _: None)
         background_undo().pay(scene)
         redraw()
 
@@ -126,6 +122,10 @@ class Playback(Part):
 
 
 playback = part(Playback)
+
+
+def _fps(scene: bpy.types.Scene) -> float:
+    return scene.render.fps / scene.render.fps_base
 
 
 def _tick() -> float | None:

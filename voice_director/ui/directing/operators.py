@@ -142,7 +142,7 @@ class VOICE_DIRECTOR_OT_export_take(Directing, ExportHelper, bpy.types.Operator)
     filter_glob: StringProperty(default="*.txt", options={"HIDDEN"})
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...app.directing.editing import export_take
+        from ...app.output.export import export_take
 
         export_take(context.scene, Path(self.filepath))
 
@@ -156,7 +156,7 @@ class VOICE_DIRECTOR_OT_import_take(Directing, ImportHelper, bpy.types.Operator)
     filter_glob: StringProperty(default="*.txt", options={"HIDDEN"})
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...app.directing.editing import import_take
+        from ...app.directing.switching_takes import import_take
 
         import_take(context.scene, Path(self.filepath))
 

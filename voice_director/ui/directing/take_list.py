@@ -1,7 +1,6 @@
 """The take as a list that can be edited. Its rows are on the window manager, so the file holds only the take's text."""
 
 import re
-from itertools import count
 from typing import Any
 
 import bpy
@@ -79,24 +78,11 @@ class VOICE_DIRECTOR_OT_choose_take(bpy.types.Operator):
         return f"{what}.\nSay, for example, “take two”"
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        """Not by a phrase, as none reaches a take that was renamed."""
-        from ...app.directing import commands
+        from ...app.directing.switching_takes import choose_take
         from ...app.input.pair_clicks import reported
-        from ...app.take.open_take import open_take
-        from ...app.take.playback import playback
-        from ...direction.acts import Direction, TakeNumber
-        from ...stage.data import take_texts
 
-        scene, texts = context.scene, bpy.data.texts
-        free = next(number for number in count(1) if take_texts.name_of(number) not in texts)
-        status().begin(self.take or take_texts.name_of(free))
         with reported():
-            if text := texts.get(self.take):
-                playback().cut(scene)
-                open_take().rewrite(scene, text.as_string(), text)
-                commands.begin(scene, text.name)
-            else:
-                commands.give(scene, Direction(TakeNumber(free)))
+            choose_take(context.scene, self.take)
         return {"FINISHED"}
 
 

@@ -1,0 +1,56 @@
+"""From a take's text to a production. Nothing here writes to the scene."""
+
+from collections.abc import Container
+from pathlib import Path
+
+import bpy
+
+from ...base.errors import DirectorError
+from ...direction.acts import Say
+from ...direction.take import Take, standing
+from ...language.script import parse_script, with_recordings
+from ...plan.plan import Plan
+from ...stage.data import take_texts
+from ...stage.data.recordings import located
+from ...stage.set.survey import survey
+from ..production import Production, grammar_for
+from ..scratch_voices import is_saved
+from ..state import preferences
+from ..voicing import dubbing_for
+
+
+def begun(scene: bpy.types.Scene, script: str, text: bpy.types.Text | None) -> tuple[Production, Take]:
+    """A production that has been given none of the take's directions yet."""
+    scenery, library = survey(scene), preferences.library(capture=True)
+    take = parse_script(script, grammar_for(scenery, library), text.name if text else None)
+    if take.clips == "built-in" and take.directions:
+        library = preferences.library(capture=False)
+    return Production(scenery, library, take), take
+
+
+def played(production: Production, take: Take, text: bpy.types.Text | None) -> Plan:
+    """Gives the production the take's directions."""
+    try:
+        for direction in standing(take.directions):
+            production.direct(located(direction, preferences.lines_folder()))
+        return production.preview().plan()
+    except DirectorError as error:
+        raise DirectorError(error.cause, error.file or (text.name if text else None), error.line) from None
+
+
+def with_voices(
+    production: Production, take: Take, script: str, text: bpy.types.Text | None, retyped: Container[int]
+) -> tuple[str, list[str]]:
+    """The script with sound for the lines that are new or changed, and the notes."""
+    old = [located(each, preferences.lines_folder()) for each in standing(take.directions)]
+    said = {index: each.act.text for index, each in enumerate(old) if isinstance(each.act, Say)}
+    if (captions := take_texts.captions(text) if text else None) is None:
+        captions = set(said.values() if is_saved(take) else ())
+    dubbing = dubbing_for(production)
+    new = dubbing.voiced(old, lambda index: index in retyped or said[index] not in captions)
+    changed = {
+        index: each.act.recording and Path(each.act.recording).name
+        for index, each in enumerate(new)
+        if each is not old[index] and isinstance(each.act, Say)
+    }
+    return with_recordings(script, take.directions, changed), [note for _, note in dubbing.notes]
