@@ -3,6 +3,7 @@ import importlib.util
 import os
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -52,6 +53,51 @@ def add_on(scene):
     voice_director.register()
     yield
     voice_director.unregister()
+
+
+@pytest.fixture
+def screen(scene, monkeypatch):
+    """Stands in for a window: `play` lets time pass, a quarter of a second at a time."""
+    import bpy
+
+    from voice_director.app import viewports
+    from voice_director.app.input import microphone
+    from voice_director.app.take.playback import playback
+
+    def play(seconds):
+        for _ in range(round(seconds * 4)):
+            if screen.playing:
+                bpy.context.scene.frame_set(bpy.context.scene.frame_current + 6)
+                playback().tick()
+
+    screen = SimpleNamespace(playing=False, steps=[], play=play, wakes=[])
+    monkeypatch.setattr(viewports, "window_of", lambda scene: True)
+    monkeypatch.setattr(viewports, "show_camera", lambda scene: None)
+    monkeypatch.setattr(viewports, "show_from_above", lambda scene, points: None)
+    monkeypatch.setattr(viewports, "is_playing", lambda scene: screen.playing)
+    monkeypatch.setattr(viewports, "set_playing", lambda scene, playing: setattr(screen, "playing", playing))
+    monkeypatch.setattr(viewports, "push_undo", lambda scene, message: screen.steps.append(message))
+    monkeypatch.setattr(microphone, "wake", screen.wakes.append)
+    return screen
+
+
+@pytest.fixture
+def timers(monkeypatch):
+    """Blender runs no timers without a window. This runs each once, and returns whether any is left."""
+    import bpy
+
+    registered = []
+
+    def run():
+        for timer in list(registered):
+            if timer() is None and timer in registered:
+                registered.remove(timer)
+        return bool(registered)
+
+    monkeypatch.setattr(bpy.app.timers, "register", lambda timer, **_: registered.append(timer))
+    monkeypatch.setattr(bpy.app.timers, "unregister", registered.remove)
+    monkeypatch.setattr(bpy.app.timers, "is_registered", registered.__contains__)
+    return run
 
 
 def pytest_sessionfinish(session):

@@ -6,9 +6,7 @@ import pytest
 
 from tests.takes import planner_for
 from tests.test_limits import HOUR, refused
-from voice_director.app import viewports
 from voice_director.app.state.status import status
-from voice_director.app.take.playback import playback
 from voice_director.base import limits
 from voice_director.base.errors import DirectorError
 from voice_director.stage.data import take_texts
@@ -48,17 +46,8 @@ def test_a_take_cannot_be_directed_past_what_can_be_read_back(scene, add_on, mon
         bpy.ops.voice_director.direct(text="nod")
 
 
-def test_a_live_walk_left_running_is_cut_at_the_limit(scene, add_on, monkeypatch):
+def test_a_live_walk_left_running_is_cut_at_the_limit(scene, add_on, screen, monkeypatch):
     monkeypatch.setattr(limits, "TAKE_SECONDS", 5)
     bpy.ops.voice_director.direct(text="walk")
-    # The screen is the device here.
-    monkeypatch.setattr(viewports, "window_of", lambda scene: True)
-    monkeypatch.setattr(viewports, "is_playing", lambda scene: True)
-    monkeypatch.setattr(viewports, "push_undo", lambda scene, message: None)
-    monkeypatch.setattr(viewports, "set_playing", lambda scene, playing: None)
-    playback().roll(scene)
-    for frame in range(1, 500, 17):
-        scene.frame_set(frame)
-        if not playback().tick():
-            break
+    screen.play(10)
     assert take_texts.current(scene).as_string().endswith("@0 walk\n@5 cut\n") and "limit" in str(status().messages)

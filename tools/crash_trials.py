@@ -76,15 +76,15 @@ def _direct(seed: int) -> None:
 
     import voice_director
     from voice_director.app.journal.keeping import journal
+    from voice_director.app.recovery.offers import offers
     from voice_director.app.state import preferences
     from voice_director.speech.sound.audio import write_flac
-    from voice_director.ui import recovery
 
     bpy.ops.wm.read_factory_settings(use_empty=True)
     voice_director.register()
     journal().is_on = True
-    recovery.look_for_offers()
-    if recovery.offers:
+    offers().look()
+    if offers().orphans:
         bpy.ops.voice_director.recover()
     _report()
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
@@ -107,8 +107,8 @@ def _report() -> None:
 
     import bpy
 
+    from voice_director.app.recovery.offers import offers
     from voice_director.stage.data import compat, take_texts
-    from voice_director.ui import recovery
 
     scene = bpy.context.scene
     text, strips = take_texts.current(scene), compat.strips_of(scene.sequence_editor) if scene.sequence_editor else ()
@@ -118,7 +118,7 @@ def _report() -> None:
         "sounds": {Path(sound.filepath).name: zlib.crc32(sound.packed_file.data) for sound in sounds},
         "has_set": "Unsaved Set" in scene.objects,
         "plays": any(each.animation_data and each.animation_data.nla_tracks for each in scene.objects),
-        "offers": len(recovery.offers),
+        "offers": len(offers().orphans),
     }
     os.write(1, f"\n{_TAG}{json.dumps(state)}\n".encode())  # At once, so that a kill cannot cut it.
 

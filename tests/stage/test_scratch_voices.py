@@ -9,8 +9,9 @@ import pytest
 import soundfile
 
 import voice_director
+from tests.speech.test_listener import wait_for
 from voice_director import cli
-from voice_director.app import viewports, voicing
+from voice_director.app import voicing
 from voice_director.app.state.status import status
 from voice_director.app.take.follow_edits import catch_up
 from voice_director.base import files
@@ -125,14 +126,11 @@ def test_what_no_voice_can_say_is_a_caption(voices):
     assert ["caption" in message.text for message in status().messages] == [True] * 4
 
 
-def test_in_a_window_the_sound_is_made_aside_and_what_is_typed_stays_in_order(voices, monkeypatch):
-    with monkeypatch.context() as windowed:
-        windowed.setattr(viewports, "window_of", lambda scene: True)
-        direct('say "Hello."')
-        direct("wave")
+def test_in_a_window_the_sound_is_made_aside_and_what_is_typed_stays_in_order(voices, screen, timers):
+    direct('say "Hello."')
+    direct("wave")
     assert take_texts.current(bpy.context.scene) is None
-    voicing._waiting[0][0].join()
-    assert voicing._follow() is None
+    wait_for(lambda: (timers(), not voicing.is_busy())[1])
     assert status().plan.lines[0].recording and status().wordings[1].endswith("wave")
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import soundfile
 
+import voice_director
 from tests.playback import watch
 from voice_director.app.state.scene_flags import is_recording, mode
 from voice_director.app.state.status import status
@@ -241,3 +242,24 @@ def test_a_thing_added_or_moved_since_the_take_began_can_be_named(scene):
     spot.location.x = -1
     catch_up(scene)
     assert ends_at() == pytest.approx([-1, -2], abs=0.05)
+
+
+def test_export_keeps_another_file_that_has_a_recordings_name(tmp_path):
+    (out := tmp_path / "out").mkdir()
+    soundfile.write(tmp_path / "line.wav", np.full(8000, 0.1), 16000)
+    direct(f'say "Oh." [{tmp_path / "line.wav"}]')
+    for _ in range(2):  # Our own copy is no clash.
+        bpy.ops.voice_director.export_take(filepath=str(out / "a.txt"))
+    (beside,) = (path for path in out.iterdir() if path.name != "a.txt")
+    beside.write_bytes(b"theirs")
+    with pytest.raises(RuntimeError, match="needs this name for a recording"):
+        bpy.ops.voice_director.export_take(filepath=str(out / "b.txt"))
+    assert beside.read_bytes() == b"theirs" and not (out / "b.txt").exists()
+
+
+def test_each_registration_starts_with_nothing_held(scene):
+    direct("walk")
+    first = status()
+    voice_director.unregister()
+    voice_director.register()
+    assert status() is not first and status().plan is None

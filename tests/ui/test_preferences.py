@@ -10,6 +10,7 @@ import bpy
 import pytest
 
 import voice_director
+from voice_director.app.fetching import fetches
 from voice_director.app.state import preferences
 from voice_director.base import files
 from voice_director.base.errors import DirectorError
@@ -17,7 +18,6 @@ from voice_director.downloads import fetch
 from voice_director.motion.library.catalogue import CAPTURE, read_catalogue
 from voice_director.motion.library.library import capture_folder
 from voice_director.motion.skeleton import MANNEQUIN
-from voice_director.ui.preferences import downloads as fetching
 
 CLIPS = files.MOTION_LIBRARY / "built_in"
 ops = bpy.ops.voice_director
@@ -149,7 +149,7 @@ def server(settings, monkeypatch):
 def half_fetched(server):
     assert ops.fetch(kind="VOSK") == {"FINISHED"}
     assert server.begun.wait(30)
-    return fetching.latest("VOSK")
+    return fetches().latest("VOSK")
 
 
 def finish(server, job):
@@ -158,45 +158,45 @@ def finish(server, job):
     assert not job.is_alive()
 
 
-def test_a_fetch_goes_on_behind_blender_and_replaces_a_damaged_model(server, downloads):
+def test_a_fetch_goes_on_behind_blender_and_replaces_a_damaged_model(server, downloads, timers):
     weights = downloads / "vosk" / "am" / "final.mdl"
     weights.parent.mkdir(parents=True)
     weights.write_text("wei")
     job = half_fetched(server)
     assert job.busy and job.fraction == pytest.approx(0.5, abs=0.01)
     assert ops.fetch(kind="VOSK") == {"CANCELLED"}
-    assert fetching._follow()
+    assert timers()
     finish(server, job)
     assert (job.failure, weights.read_text(), server.asked) == ("", "weights", ["/model.zip"])
     assert [path.name for path in downloads.iterdir()] == ["vosk"]
-    assert fetching._follow() is None
+    assert not timers()
 
 
 @pytest.mark.parametrize("how", ["button", "offline"])
-def test_a_stopped_fetch_installs_nothing(server, how):
+def test_a_stopped_fetch_installs_nothing(server, how, timers):
     job = half_fetched(server)
     if how == "button":
         ops.cancel_fetch(kind="VOSK")
     else:
         bpy.context.preferences.system.use_online_access = False
-        fetching._follow()
+        timers()
     assert not job.busy
     finish(server, job)
     assert not job.failure and not fetch.has_vosk()
 
 
-def test_disabling_ends_a_fetch(server, monkeypatch):
+def test_disabling_ends_a_fetch(server, monkeypatch, timers):
     job = half_fetched(server)
     join = job.join
     monkeypatch.setattr(job, "join", lambda _: (server.go_on.set(), join(30)))
     voice_director.unregister()
     assert not job.is_alive() and not fetch.has_vosk()
-    assert not bpy.app.timers.is_registered(fetching._follow)
+    assert not timers()
 
 
 def test_a_failed_fetch_says_why(server):
     ops.fetch(kind="CAPTURE")
-    finish(server, job := fetching.latest("CAPTURE"))
+    finish(server, job := fetches().latest("CAPTURE"))
     assert "the server answered 404" in job.failure
     assert not fetch.has_capture()
 
@@ -205,4 +205,4 @@ def test_nothing_is_fetched_while_online_access_is_off(server):
     bpy.context.preferences.system.use_online_access = False
     with pytest.raises(RuntimeError, match="Online access is off"):
         ops.fetch(kind="VOSK")
-    assert fetching.latest("VOSK") is None and server.asked == []
+    assert fetches().latest("VOSK") is None and server.asked == []

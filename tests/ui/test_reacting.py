@@ -129,7 +129,7 @@ def test_a_question_takes_only_its_answers_however_they_come(scene, window, tmp_
         ["walk"]
     )
     window.play(2)
-    hearing._listener._results.append(Guess())
+    hearing.receive(scene, [Guess()])
     hearing.poll(scene)
     window.play(3)
     assert len(given("Eh?")) == 1

@@ -11,9 +11,9 @@ import pytest
 from tools.crash_trials import trials
 from voice_director.app.journal import journal_files
 from voice_director.app.journal.keeping import journal
+from voice_director.app.recovery.offers import offers
 from voice_director.app.state.status import status
 from voice_director.stage.data import take_texts
-from voice_director.ui import recovery
 
 
 @pytest.fixture
@@ -35,7 +35,7 @@ def crash(kept):
     shutil.copytree(kept, aside := kept.with_name("aside"))
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     shutil.copytree(aside, kept, dirs_exist_ok=True)
-    recovery.look_for_offers()
+    offers().look()
 
 
 def left(kept, name, take="@0 wave\n", days=0, **note):
@@ -77,7 +77,7 @@ def test_the_saved_take_stays_beside_the_recovered_one(kept, tmp_path):
     crash(kept)
     bpy.ops.voice_director.recover()
     assert (bpy.data.texts["Take 1"].as_string(), script()) == (saved, unsaved)
-    assert bpy.data.filepath == str(path) and path.read_bytes() == on_disk and not recovery.offers
+    assert bpy.data.filepath == str(path) and path.read_bytes() == on_disk and not offers().orphans
 
 
 def test_an_unsaved_set_and_two_scenes_come_back_beside_the_file(kept, tmp_path):

@@ -27,11 +27,10 @@ def add_on(scene, monkeypatch):
 
 
 @pytest.fixture
-def under_way(scene, tmp_path, monkeypatch):
+def under_way(scene, tmp_path):
     scene.voice_director_boards.folder = str(tmp_path / "out")
-    with monkeypatch.context() as patch:
-        patch.setattr(rendering.Renderer, "_run", lambda self, scene: self.step())
-        direct("render the animatic")
+    rendering.renderer().queue(scene, "animatic")
+    rendering.renderer().step()
     assert status().rendering.step == "Drawing"
     return tmp_path / "out"
 

@@ -48,7 +48,7 @@ def add(name):
 def offer(hearing, scene, ago=0):
     phrase = status().spoken.parse_spoken(["walk", "to", "here"])[0]
     began = time.monotonic() - ago
-    hearing._listener._results.append(Guess((Heard(phrase.act, "", 1, "walk to here", began, began + 1),)))
+    hearing.receive(scene, [Guess((Heard(phrase.act, "", 1, "walk to here", began, began + 1),))])
     hearing.poll(scene)
 
 
@@ -77,7 +77,7 @@ def test_a_guess_that_is_gone_cannot_be_accepted(hearing, scene, monkeypatch):
         hearing.poll(scene)
         ops.answer(yes=True)
         assert not (status().guess or click_pairing().pointing.requests or take_texts.current(scene))
-    hearing._listener._results.extend([Guess(), Guess()])
+    hearing.receive(scene, [Guess(), Guess()])
     hearing.poll(scene)
     assert [message.tone for message in status().messages] == ["quiet"] and not status().guess
 

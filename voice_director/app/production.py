@@ -98,13 +98,17 @@ class Production:
         """With whatever is still blocked played, as "action" would play it."""
         return previewed(self.planner, action_at)
 
+    def first_frame(self, scene: bpy.types.Scene) -> int:
+        """The scene's frame for the plan's frame 0."""
+        return scene.frame_start if self.take.first_frame is None else self.take.first_frame
+
     def check(self, scene: bpy.types.Scene, plan: Plan) -> None:
         """Raises what `stage` is known to, but before anything has changed."""
         check_plan(scene, plan, self._staged)
 
     def stage(self, scene: bpy.types.Scene, plan: Plan | None = None, afresh: bool = False) -> Plan:
         """`afresh` is for when the scene may not hold the plan that was staged last."""
-        first_frame = scene.frame_start if self.take.first_frame is None else self.take.first_frame
+        first_frame = self.first_frame(scene)
         self.take = replace(self.take, first_frame=first_frame)
         plan = plan or self.preview().plan()
         self.staging_notes = stage_plan(scene, plan, first_frame, None if afresh else self._staged)

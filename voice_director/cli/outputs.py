@@ -8,12 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from ..base.errors import DirectorError
 from ..base.files import writing
-from ..direction.acts import Direction
-from ..direction.take import Take
-from ..language.grammar.grammar import Grammar
 
 if TYPE_CHECKING:
-    from ..plan.plan import Plan
+    from ..app.batch.staging import Staged
 
 _SUFFIXES = {"blend": ".blend", "board": ".pdf", "shots": ".csv", "video": ".mp4", "edit": ".otio", "xaml": ".xaml"}
 
@@ -40,31 +37,28 @@ class Outputs:
         if self.panels and _is(Path.is_file, self.panels):
             raise DirectorError("this is a file; give a folder for the panels", self.panels)
 
-    def write(self, scene: Any, plan: "Plan", title: str, take: Take, grammar: Grammar) -> None:
+    def write(self, staged: "Staged", title: str) -> None:
         """The quickest first, so that giving up on a long render keeps what was finished."""
+        from ..app.output.renders import Renders
+        from ..app.reacting.xaml_files import write_as_xaml
         from ..stage.baking.release import release
-        from ..stage.rendering.animatic import animatic
-        from ..stage.rendering.storyboard import board
 
-        def wording(direction: Direction) -> str:
-            return grammar.wording(direction.act, bool(direction.marks))
-
-        own, draft = self.renderer == "scene", self.quality == "draft"
+        renders = Renders(staged.scene, staged.production, staged.plan, own_renderer=self.renderer == "scene")
         if not (self.blend or self.board or self.panels or self.shots or self.video or self.edit or self.xaml):
             print("Nothing was saved: add --blend, --board or --video.")
         if not self.release:
             _save(self.blend)
         if self.xaml:
-            _export(self.xaml, take, grammar)
+            write_as_xaml(self.xaml, staged.scene, staged.production)
+            _report(self.xaml)
         if self.board or self.panels or self.shots:
-            files = {"pdf": self.board, "panels": self.panels, "shot_list": self.shots}
-            _follow("Board", board(scene, plan, scene.frame_start, title, wording, **files, own_renderer=own))
-            _report(*files.values())
+            _follow("Board", renders.board(title, self.board, self.panels, self.shots))
+            _report(self.board, self.panels, self.shots)
         if self.video or self.edit:
-            _follow("Animatic", animatic(scene, plan, video=self.video, edit=self.edit, own_renderer=own, draft=draft))
+            _follow("Animatic", renders.animatic(self.video, self.edit, draft=self.quality == "draft"))
             _report(self.video, self.edit)
         if self.release:  # Last, as a board tells our shots by what this removes.
-            release(scene)
+            release(staged.scene)
             _save(self.blend)
 
 
@@ -75,14 +69,6 @@ def _save(path: Path | None) -> None:
         with quietly():
             save_scene(path)
         _report(path)
-
-
-def _export(path: Path, take: Take, grammar: Grammar) -> None:
-    from ..app.output.export import write_with_recordings
-    from ..reactions.xaml.export import write_xaml
-
-    write_with_recordings(path, write_xaml(take, grammar), take.directions)
-    _report(path)
 
 
 def _is(kind: Callable[[Path], bool], path: Path) -> bool:

@@ -3,11 +3,12 @@
 import json
 from pathlib import Path
 
+from ..app.batch.sources import blamed_on, engine_for, is_xaml, mention, troupe_for
 from ..language.dialect import Names
 from ..language.grammar.grammar import Grammar
 from ..language.script import parse_script, read_script, write_direction
 from ..motion.library.library import Library
-from .inputs import blamed_on, engine_for, is_xaml, mention, note, troupe_for
+from .notes import note
 
 
 def check(script: Path, scene: Path | None, library: Path | None, phrases: Path | None, language: str | None) -> None:
@@ -15,7 +16,7 @@ def check(script: Path, scene: Path | None, library: Path | None, phrases: Path 
     grammar = _names(scene, library).spoken_grammar(language, phrases)
     if is_xaml(script):
         return _check_xaml(script, grammar, library)
-    grammar = grammar.extended(troupe_for(grammar, library, script).calls)
+    grammar = grammar.extended(troupe_for(grammar, library, note, script).calls)
     take = parse_script(read_script(script), grammar, script)
     standard = grammar.standard.extended(verbs=take.verbs)
     for direction in take.directions:
@@ -44,13 +45,13 @@ def hear(
     from ..speech.hearing import Guess, hear_file
 
     grammar = _names(scene, library).spoken_grammar(language, phrases)
-    grammar = grammar.extended(troupe_for(grammar, library).calls)
-    engine = engine_for(grammar, model)
+    grammar = grammar.extended(troupe_for(grammar, library, note).calls)
+    engine = engine_for(grammar, model, note)
     for file in audio:
         heard = []
         for result in hear_file(Path(file), engine, grammar):
             if isinstance(result, Guess):
-                mention(file, result)
+                mention(file, result, note)
             else:
                 heard.append({"text": result.text, "start": round(result.start, 2), "end": round(result.end, 2)})
         print(json.dumps({"file": file, "directions": heard}), flush=True)

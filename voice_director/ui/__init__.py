@@ -2,6 +2,7 @@
 
 import atexit
 from contextlib import ExitStack
+from pathlib import Path
 
 import bpy
 
@@ -10,7 +11,9 @@ _registered = ExitStack()
 
 def register() -> None:
     """All or nothing: Blender does not unregister an add-on that failed to register."""
+    from ..app.state.preferences import ADD_ON
     from ..app.state.session import renew
+    from ..base import files
     from . import handlers, reacting, recovery
     from .directing import casting, clips, naming, operators, panel, your_edits
     from .output import bake, boards
@@ -19,6 +22,9 @@ def register() -> None:
     from .widgets import buttons
 
     with ExitStack() as done:
+        if ADD_ON.startswith("bl_ext."):
+            files.keep_downloads_in(Path(bpy.utils.extension_path_user(ADD_ON)))
+            done.callback(files.keep_downloads_in, None)
         done.callback(renew)
         settings = page, page_buttons, downloads
         for module in (

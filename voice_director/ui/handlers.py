@@ -24,8 +24,7 @@ def _poll() -> float:
         if status().plan:
             _forget()
         return POLL_SECONDS
-    # Counted, not looked at: those of an add-on that was just disabled linger as dead references.
-    busy = sum(len(window.modal_operators) for window in windows) > len(listening().timers)
+    busy = listening().is_another_operator_running
     if not busy and not windows[0].screen.is_animation_playing and not bpy.app.is_job_running("RENDER"):
         from ..app.take.follow_edits import catch_up_once_still
 

@@ -1,7 +1,6 @@
 """Keeps the journal in step with saves, loads and undo, and offers back the takes of a Blender that crashed."""
 
 import time
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +9,8 @@ from bpy.app.handlers import persistent
 from bpy.props import BoolProperty, StringProperty
 
 from ..app.journal.keeping import journal
+from ..app.recovery.autosave import autosave
+from ..app.recovery.offers import offers
 from ..app.state.status import status
 from ..base.errors import DirectorError
 from .widgets.text_fitting import paragraph, sentence
@@ -19,28 +20,10 @@ if TYPE_CHECKING:
 
 POLL_SECONDS = 0.25
 _POPOVER_UNITS, _UNIT = 15, 19  # pixels
-_GREETING = "Blender closed with unsaved takes. Press Recover Takes, in the top bar."
-
-offers: list["Orphan"] = []
-_steps: list[Iterator[None]] = []  # the recovery under way
-_copied_at: list[float] = []  # during this spell of listening
-
-
-def look_for_offers() -> None:
-    from ..app.journal.journal_files import orphans
-
-    before, offers[:] = list(offers), orphans()
-    if not offers:
-        status().forget(_GREETING)
-    if offers != before and not bpy.app.background:
-        # The top bar is in no screen's areas, and setting this to itself redraws every window.
-        view = bpy.context.preferences.view
-        was_dirty, view.show_splash = bpy.context.preferences.is_dirty, view.show_splash
-        bpy.context.preferences.is_dirty = was_dirty
 
 
 def draw_offers(layout: Any, room: float) -> None:
-    for orphan in offers:
+    for orphan in offers().orphans:
         column, note = layout.box().column(), orphan.note
         paragraph(column, "Blender closed with unsaved work.", room, "ERROR", alert=True)
         what = ", ".join(entry.name for entry in note.takes) or "The set"
@@ -60,8 +43,8 @@ class _OnAnOffer:
     journal: StringProperty(name="Journal", description="Empty for the newest", options={"HIDDEN", "SKIP_SAVE"})
 
     def offer(self) -> "Orphan | None":
-        look_for_offers()
-        return next((orphan for orphan in offers if self.journal in ("", orphan.folder.name)), None)
+        offers().look()
+        return next((orphan for orphan in offers().orphans if self.journal in ("", orphan.folder.name)), None)
 
 
 class VOICE_DIRECTOR_OT_recover(_OnAnOffer, bpy.types.Operator):
@@ -77,7 +60,7 @@ class VOICE_DIRECTOR_OT_recover(_OnAnOffer, bpy.types.Operator):
         return "Open the file as it was when Blender closed, with its takes. No saved file is changed"
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        from ..app.restoring import file_to_open
+        from ..app.recovery.restoring import file_to_open
 
         if self.here or not bpy.data.is_dirty or not (orphan := self.offer()) or not file_to_open(orphan):
             return self.execute(context)
@@ -91,34 +74,15 @@ class VOICE_DIRECTOR_OT_recover(_OnAnOffer, bpy.types.Operator):
         )
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        from ..app.restoring import recovering
-
         if (orphan := self.offer()) is None:
             self.report({"ERROR"}, "There is nothing to recover")
             return {"CANCELLED"}
-        _steps[:] = [recovering(orphan, self.here)]
-        if not bpy.app.background:
-            bpy.app.timers.register(_tick, persistent=True)
-            return {"FINISHED"}
         try:
-            list(_steps.pop())
+            offers().recover(orphan, self.here)
         except DirectorError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
-        finally:
-            look_for_offers()
         return {"FINISHED"}
-
-
-def _tick() -> float | None:
-    try:
-        for _ in _steps[0] if _steps else ():
-            return POLL_SECONDS
-    except DirectorError as error:
-        status().tell("error", error)
-    _steps.clear()
-    look_for_offers()
-    return None
 
 
 class VOICE_DIRECTOR_OT_discard_recovery(_OnAnOffer, bpy.types.Operator):
@@ -134,7 +98,7 @@ class VOICE_DIRECTOR_OT_discard_recovery(_OnAnOffer, bpy.types.Operator):
     def execute(self, context: bpy.types.Context) -> set[str]:
         if orphan := self.offer():
             orphan.discard()
-        look_for_offers()
+        offers().look()
         return {"FINISHED"}
 
 
@@ -152,7 +116,7 @@ class VOICE_DIRECTOR_PT_recovery(bpy.types.Panel):
 
 def _draw_notice(menus: Any, context: bpy.types.Context) -> None:
     """In the top bar, since the sidebar is shut in a Blender that has just started."""
-    if offers:
+    if offers().orphans:
         row = menus.layout.row()
         row.alert, row.emboss = True, "NORMAL"
         button = row.operator("wm.call_panel", text="Recover Takes", icon="ERROR")
@@ -160,25 +124,11 @@ def _draw_notice(menus: Any, context: bpy.types.Context) -> None:
 
 
 def _greet() -> None:
-    look_for_offers()
-    if offers:
-        status().tell("error", _GREETING)
+    offers().greet()
 
 
 def _stand_in_for_autosave() -> float:
-    """As listening starts, and then as often as Blender would, but never during playback or a drag."""
-    paths, windows = bpy.context.preferences.filepaths, bpy.context.window_manager.windows
-    if status().microphone == "off":
-        _copied_at.clear()
-    elif paths.use_auto_save_temporary_files and (bpy.data.is_dirty or not bpy.data.filepath):
-        from ..app.input.microphone import listening
-
-        due = not _copied_at or time.monotonic() - _copied_at[0] > 60 * paths.auto_save_time
-        busy = sum(len(window.modal_operators) for window in windows) > len(listening().timers)
-        busy |= any(window.screen.is_animation_playing for window in windows) or bpy.app.is_job_running("RENDER")
-        if due and not busy and status().microphone != "line":
-            _copied_at[:] = [time.monotonic()]
-            journal().copy_file(windows[0].scene)
+    autosave().poll()
     return POLL_SECONDS
 
 
@@ -198,7 +148,6 @@ def _after_save(path: str, *_: object) -> None:
 
 @persistent
 def _after_load(*_: object) -> None:
-    _copied_at.clear()
     journal().start_afresh()
 
 
@@ -225,12 +174,9 @@ def register() -> None:
 
 def unregister() -> None:
     """Blender calls this as it quits, too."""
-    for timer in filter(bpy.app.timers.is_registered, (_greet, _stand_in_for_autosave, _tick)):
+    for timer in filter(bpy.app.timers.is_registered, (_greet, _stand_in_for_autosave)):
         bpy.app.timers.unregister(timer)
     bpy.types.TOPBAR_MT_editor_menus.remove(_draw_notice)
     for name, handler in _HANDLERS.items():
         getattr(bpy.app.handlers, name).remove(handler)
     _unregister()
-    offers.clear()
-    _steps.clear()
-    journal().close()

@@ -57,7 +57,7 @@ class Hearing:
     def answer(self, scene: bpy.types.Scene, yes: bool) -> None:
         """Accepts or dismisses the guess that is on offer."""
         if (guessed := self._offer.close()) and yes:
-            self._take_all(scene, guessed)
+            self.receive(scene, guessed)
 
     def set_asleep(self, asleep: bool) -> None:
         self._offer.close()
@@ -82,7 +82,7 @@ class Hearing:
             self._grammar = grammar
             listener.set_grammar(self._grammar)
         state, results = listener.state, listener.poll()
-        self._take_all(scene, results)
+        self.receive(scene, results)
         self._offer.watch()
         self._show(self._gate(scene))
         if self._line_wanted and listener.state == "listening":
@@ -90,7 +90,8 @@ class Hearing:
             listener.record_line()
         return state != "stopped"
 
-    def _take_all(self, scene: bpy.types.Scene, results: Sequence[Heard | Guess | DirectorError]) -> None:
+    def receive(self, scene: bpy.types.Scene, results: Sequence[Heard | Guess | DirectorError]) -> None:
+        """Acts on what the listener has heard."""
         if heard := [result for result in results if isinstance(result, Heard)]:
             status().begin(" ".join(filter(None, (word for each in heard for word in (each.link, each.text)))))
         for result in results:

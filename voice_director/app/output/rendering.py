@@ -12,13 +12,13 @@ import bpy
 from ...base.errors import DirectorError
 from ...stage.data import take_texts
 from ...stage.edits.handles import fingerprint
-from ...stage.rendering.animatic import animatic
 from ...stage.rendering.stills import Progress
 from .. import viewports
 from ..state.session import Part, part
 from ..state.status import Rendering, redraw, status
 from ..take.open_take import open_take
 from ..take.playback import playback
+from .renders import Renders
 
 STEP_SECONDS = 0.02
 
@@ -31,6 +31,13 @@ class Renderer(Part):
 
     def render(self, scene: bpy.types.Scene, kind: str) -> None:
         """After any that is under way."""
+        was_idle = not self._jobs
+        self.queue(scene, kind)
+        if was_idle:
+            self._run(scene)
+
+    def queue(self, scene: bpy.types.Scene, kind: str) -> None:
+        """For `step` to work through."""
         if self._jobs and self._scene != scene.session_uid:
             raise DirectorError('another scene is being rendered; wait, or say "cancel render"')
         playback().cut(scene)
@@ -42,7 +49,6 @@ class Renderer(Part):
             return status().tell("note", f"The {kind} is next.")
         self._scene, self._fingerprint = scene.session_uid, fingerprint(scene)
         status().rendering = Rendering("Starting", 0)
-        return self._run(scene)
 
     def _run(self, scene: bpy.types.Scene) -> None:
         """With no window there are no timers, so it is done at once."""
@@ -115,29 +121,21 @@ def _is_in_use() -> bool:
 
 
 def _job(scene: bpy.types.Scene, kind: str) -> tuple[Iterator[Progress], Path]:
-    from ...stage.rendering.storyboard import board
-
     production, text, chosen = open_take().production(scene), take_texts.current(scene), scene.voice_director_boards
     if text is None or (plan := status().plan) is None or not production.take.directions:
         raise DirectorError("there is nothing to render yet; give some directions first")
     title = f"{Path(bpy.data.filepath).stem} {text.name}".strip()
     stem = _unused(_folder(chosen), title, (".pdf", ".csv", "-panels") if kind == "board" else (".mp4", ".otio"))
-    own, draft = chosen.renderer == "SCENE", chosen.quality == "DRAFT"
+    renders = Renders(scene, production, plan, own_renderer=chosen.renderer == "SCENE")
+
+    def path(ending: str, wanted: bool) -> Path | None:
+        return Path(f"{stem}{ending}") if wanted else None
+
     if kind == "animatic":
-        video, edit = Path(f"{stem}.mp4"), Path(f"{stem}.otio") if chosen.edit_list else None
-        return animatic(scene, plan, video=video, edit=edit, own_renderer=own, draft=draft), video
-    steps = board(
-        scene,
-        plan,
-        status().first_frame,
-        title,
-        lambda direction: production.grammar.wording(direction.act, bool(direction.marks)),
-        pdf=Path(f"{stem}.pdf"),
-        panels=Path(f"{stem}-panels") if chosen.panels else None,
-        shot_list=Path(f"{stem}.csv") if chosen.shot_list else None,
-        own_renderer=own,
-    )
-    return steps, Path(f"{stem}.pdf")
+        video = Path(f"{stem}.mp4")
+        return renders.animatic(video, path(".otio", chosen.edit_list), draft=chosen.quality == "DRAFT"), video
+    pdf = Path(f"{stem}.pdf")
+    return renders.board(title, pdf, path("-panels", chosen.panels), path(".csv", chosen.shot_list)), pdf
 
 
 def _folder(chosen: Any) -> Path:

@@ -66,7 +66,13 @@ def export_xaml(scene: bpy.types.Scene, path: Path) -> None:
     production = open_take().production(scene)
     if take_texts.current(scene) is None:
         raise DirectorError("there is no take yet")
-    directions = production.take.directions
-    take = replace(production.take, directions=tuple(map(portable, directions)), first_frame=status().first_frame)
-    write_with_recordings(path, write_xaml(take, production.grammar), directions)
+    write_as_xaml(path, scene, production)
     status().begin(f"Exported {path.name}")
+
+
+def write_as_xaml(path: Path, scene: bpy.types.Scene, production: Production) -> None:
+    directions = production.take.directions
+    take = replace(
+        production.take, directions=tuple(map(portable, directions)), first_frame=production.first_frame(scene)
+    )
+    write_with_recordings(path, write_xaml(take, production.grammar), directions)

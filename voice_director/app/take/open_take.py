@@ -199,7 +199,7 @@ class OpenTake(Part):
             write_direction(portable(each), grammar) for each in take.directions[len(worded) :]
         ]
         status().plan, status().selected, status().grammar = plan, production.planner.selected, grammar
-        status().first_frame = scene.frame_start if take.first_frame is None else take.first_frame
+        status().first_frame = production.first_frame(scene)
         status().casting = production.planner.casting.players
         self.cached, self._made_from = production, sources
         redraw()

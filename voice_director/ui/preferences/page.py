@@ -1,7 +1,6 @@
 """The add-on's page in Blender's preferences."""
 
 import os
-from pathlib import Path
 from typing import Any
 
 import bpy
@@ -9,7 +8,6 @@ from bpy.props import BoolProperty, CollectionProperty, EnumProperty, StringProp
 
 from ...app.state.preferences import ADD_ON, DEFAULTS, get, model_folder, typed_path, voices_folder
 from ...app.state.status import status
-from ...base import files
 from ..widgets.text_fitting import panel_width, paragraph
 from . import downloads
 from .downloads import labelled
@@ -165,21 +163,6 @@ def _is_missing(typed: str) -> bool:
     return folder is not None and not os.path.isdir(folder)  # noqa: PTH112 (Path's raises on a name that is too long)
 
 
-_CLASSES = (
-    VOICE_DIRECTOR_PG_clip_folder,
-    VoiceDirectorPreferences,
-    VOICE_DIRECTOR_MT_microphones,
+register, unregister = bpy.utils.register_classes_factory(
+    (VOICE_DIRECTOR_PG_clip_folder, VoiceDirectorPreferences, VOICE_DIRECTOR_MT_microphones)
 )
-
-
-def register() -> None:
-    for each in _CLASSES:
-        bpy.utils.register_class(each)
-    if ADD_ON.startswith("bl_ext."):
-        files.keep_downloads_in(Path(bpy.utils.extension_path_user(ADD_ON)))
-
-
-def unregister() -> None:
-    files.keep_downloads_in(None)
-    for each in reversed(_CLASSES):
-        bpy.utils.unregister_class(each)

@@ -7,19 +7,19 @@ from pathlib import Path
 
 import bpy
 
-from ..base.errors import DirectorError
-from ..stage.data import take_texts
-from ..stage.data.blend_file import save_as_new
-from ..stage.rendering.stills import cause_of
-from . import viewports
-from .directing.scene_recorder import ready_for_takes
-from .directing.switching_takes import begin
-from .journal.journal_files import COPY, Entry, Orphan
-from .journal.keeping import journal
-from .output.rendering import renderer
-from .state.status import status
-from .take.open_take import open_take
-from .take.playback import playback
+from ...base.errors import DirectorError
+from ...stage.data import take_texts
+from ...stage.data.blend_file import save_as_new
+from ...stage.rendering.stills import cause_of
+from .. import viewports
+from ..directing.scene_recorder import ready_for_takes
+from ..directing.switching_takes import begin
+from ..journal.journal_files import COPY, Entry, Orphan
+from ..journal.keeping import journal
+from ..output.rendering import renderer
+from ..state.status import status
+from ..take.open_take import open_take
+from ..take.playback import playback
 
 
 def file_to_open(orphan: Orphan) -> Path | None:

@@ -1,25 +1,28 @@
-"""What the commands share: the kinds of input, the behaviours, the engine, and how notes and failures are told."""
+"""The kinds of input, and what reading them needs: the behaviours and the engine. Blender is not imported."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
-from ..base.errors import DirectorError
-from ..direction.acts import Direction, Say
-from ..direction.take import Take
-from ..language.dialect import require_model
-from ..language.grammar.grammar import Grammar
-from ..language.script import parse_script, read_script
+from ...base.errors import DirectorError
+from ...direction.acts import Direction, Say
+from ...direction.take import Take
+from ...language.dialect import require_model
+from ...language.grammar.grammar import Grammar
+from ...language.script import parse_script, read_script
 
 if TYPE_CHECKING:
-    from ..reactions.troupe import Troupe
-    from ..speech.engines.engine import Engine
-    from ..speech.hearing import Guess
+    from ...reactions.troupe import Troupe
+    from ...speech.engines.engine import Engine
+    from ...speech.hearing import Guess
 
 _RECORDINGS = {".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff", ".m4a"}
+
+
+class Note(Protocol):
+    def __call__(self, text: str, /, line: int | None = None) -> None: ...
 
 
 def is_recording(path: Path) -> bool:
@@ -30,10 +33,10 @@ def is_xaml(path: Path) -> bool:
     return path.suffix.lower() in (".xaml", ".xml")
 
 
-def troupe_for(grammar: Grammar, library: Path | None, script: Path | None = None) -> "Troupe":
+def troupe_for(grammar: Grammar, library: Path | None, note: Note, script: Path | None = None) -> "Troupe":
     """With the shipped behaviours, and those in the library. A broken one is only a note, if `script` can be read."""
-    from ..reactions.behaviours.library import load_behaviours
-    from ..reactions.troupe import Troupe
+    from ...reactions.behaviours.library import load_behaviours
+    from ...reactions.troupe import Troupe
 
     faults: list[DirectorError] = []
     troupe = Troupe(load_behaviours([library] if library else [], faults.append), grammar)
@@ -52,13 +55,9 @@ def _left_out(fault: DirectorError) -> str:
     return f"{fault} (that behaviour is left out)"
 
 
-def note(text: str, line: int | None = None) -> None:
-    print(f"Note{f' (line {line})' if line else ''}: {text}", file=sys.stderr)
-
-
-def engine_for(grammar: Grammar, model: Path | None) -> "Engine":
-    from ..speech.engines.choosing import open_engine
-    from ..speech.engines.engine import unsayable
+def engine_for(grammar: Grammar, model: Path | None, note: Note) -> "Engine":
+    from ...speech.engines.choosing import open_engine
+    from ...speech.engines.engine import unsayable
 
     require_model(grammar, model, "unzip one, and give its folder with --model")
     engine = open_engine(grammar, model)
@@ -68,7 +67,7 @@ def engine_for(grammar: Grammar, model: Path | None) -> "Engine":
     return engine
 
 
-def mention(file: object, guess: "Guess") -> None:
+def mention(file: object, guess: "Guess", note: Note) -> None:
     if guess.directions:
         at = guess.directions[0].start
         note(f'{file}: "{guess.text}" at {at:.1f} s is a guess, left out unless "yes" follows.')

@@ -1,0 +1,134 @@
+"""A script, a recording or XAML, staged in a set."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import bpy
+
+from ...base import files
+from ...base.errors import DirectorError
+from ...direction.acts import Direction
+from ...direction.take import Take, standing
+from ...language.grammar.grammar import Grammar
+from ...motion.library.library import Library
+from ...plan.plan import Plan
+from ...planning.planner import FIRST_ACTOR
+from ...planning.rehearsal import Rehearsal
+from ...reactions.conversation.answers import Answer, recorded_answers, written_answers
+from ...reactions.offline import perform, resolve
+from ...reactions.troupe import Troupe
+from ...reactions.xaml.player import Player, load_xaml
+from ...speech.voices import models_in
+from ...stage.data.blend_file import open_scene
+from ...stage.edits.identity import free_copies
+from ...stage.set.scene_names import names_in
+from ...stage.set.survey import survey
+from ...stage.staging import adopt_set
+from ..production import Production
+from ..scratch_voices import Dubbing, is_saved
+from .sources import Note, blamed_on, engine_for, is_recording, is_xaml, mention, script_at, troupe_for
+
+
+@dataclass(frozen=True)
+class Staged:
+    scene: bpy.types.Scene
+    production: Production
+    plan: Plan
+
+
+@dataclass(frozen=True)
+class Job:
+    """`report` is told what was heard or answered."""
+
+    source: Path
+    note: Note
+    report: Callable[[str], None]
+    scene: Path | None = None
+    library: Path | None = None
+    model: Path | None = None
+    phrases: Path | None = None
+    language: str | None = None
+    voices: Path | None = None
+    answers: Path | None = None
+
+    @contextmanager
+    def staged(self) -> Iterator[Staged]:
+        """The lines of a recording are files only within the block."""
+        source, note = self.source, self.note
+        clips, scene = Library(self.library), open_scene(self.scene)
+        free_copies(scene)
+        adopt_set(scene)
+        scenery = survey(scene)
+        grammar = names_in(scene, clips.taught).spoken_grammar(self.language, self.phrases)
+        with ExitStack() as cleanup, blamed_on(source):
+            document, is_script = None, not is_xaml(source) and not is_recording(source)
+            troupe = troupe_for(grammar, self.library, note, source if is_script else None)
+            if is_xaml(source):
+                document = self._document(grammar, clips)
+                take = document.header  # An exported take has all its directions here.
+            elif is_recording(source):
+                take = self._heard(troupe, Path(cleanup.enter_context(TemporaryDirectory())), Rehearsal(scenery, clips))
+            else:
+                take = script_at(source, grammar.extended(troupe.calls))
+            if not take.directions and not document:
+                raise DirectorError("there are no directions in it")
+            production = Production(scenery, self._clips_for(take, clips), take)
+            self._play(production, take, troupe, document)
+            plan = production.stage(scene)
+            for text in production.staging_notes:
+                note(text)
+            production.store(scene)
+            yield Staged(scene, production, plan)
+
+    def _play(self, production: Production, take: Take, troupe: Troupe, document: Player | None) -> None:
+        planner, grammar, note, dubbing = production.planner, troupe.grammar, self.note, self._dubbing(production)
+
+        def voiced(directions: Sequence[Direction], is_new: bool = True) -> list[Direction]:
+            return dubbing.voiced(directions, lambda _: is_new)
+
+        if document and not take.directions:
+            said = self._answers(grammar) if self.answers or document.interactive else []
+            take = perform(document, planner, grammar, voiced=voiced, answers=said, report=self.report, note=note)
+        else:
+            take = replace(take, directions=tuple(voiced(standing(take.directions), is_new=not is_saved(take))))
+            take = resolve(take, planner, grammar, troupe.behaviours, voiced=voiced, note=note)
+        for line, text in dict.fromkeys([*dubbing.notes, *production.play(take.directions)]):
+            note(text, line)
+
+    def _document(self, grammar: Grammar, clips: Library) -> Player:
+        document = load_xaml(self.source, grammar, clips, FIRST_ACTOR)
+        for text in document.notes:
+            self.note(text)
+        return document
+
+    def _heard(self, troupe: Troupe, lines: Path, rehearsal: Rehearsal) -> Take:
+        from ...speech.recording import take_from_recording  # A script needs none of its libraries.
+
+        grammar, starts = troupe.grammar.extended(troupe.calls), {each.call.name for each in troupe.behaviours.values()}
+        engine, warn = engine_for(grammar, self.model, self.note), partial(mention, self.source, note=self.note)
+        take = take_from_recording(self.source, engine, grammar, lines, rehearsal, lasting=starts, on_guess=warn)
+        for direction in take.directions:
+            self.report(f"Heard: {grammar.wording(direction.act, len(direction.marks))}")
+        return take
+
+    def _clips_for(self, take: Take, clips: Library) -> Library:
+        if take.clips == "built-in" and self.library is None:
+            return Library(capture=False)
+        if take.clips == "capture" and not clips.uses_capture:
+            self.note("this take was made with capture; the built-in clips play until you run `fetch`.")
+        return clips
+
+    def _answers(self, grammar: Grammar) -> list[Answer]:
+        path = self.answers or self.source.with_suffix(".answers")
+        if is_recording(path):
+            return recorded_answers(path, grammar, lambda answering: engine_for(answering, self.model, self.note))
+        return written_answers(path) if self.answers or path.is_file() else []
+
+    def _dubbing(self, production: Production) -> Dubbing:
+        if self.voices and not models_in(self.voices):
+            raise DirectorError("there is no Piper voice (NAME.onnx with NAME.onnx.json) in this folder", self.voices)
+        return Dubbing.with_voices(production, self.voices, files.downloads_folder() / "lines")
