@@ -15,7 +15,7 @@ from voice_director.language.script import parse_script
 from voice_director.motion import distances
 from voice_director.motion.library.library import Library
 from voice_director.motion.skeleton import MANNEQUIN
-from voice_director.planning import transitions
+from voice_director.planning.moving import transitions
 
 DISTANCES = {
     "Joint angles": distances.joint_angles,

@@ -8,7 +8,7 @@ import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -26,6 +26,7 @@ from voice_director.motion.skeleton import INDEX
 from voice_director.plan.plan import Plan
 from voice_director.planning.planner import FIRST_ACTOR, Planner
 from voice_director.world.scenery import Scenery
+from voice_director.world.things import box
 
 ASPECTS = {"16:9": 16 / 9, "2.39:1": 2.39, "9:16": 9 / 16}
 SPANS = {"long shot": (0.3, 0.9), "medium shot": (1.1, 2.5), "close shot": (2.5, np.inf)}
@@ -118,9 +119,9 @@ def filmed(
     empty = Planner(Scenery(aspect=aspect), built_in())
     whole = _finished(empty, acting)
     if walls:
-        obstacles = tuple(replace(each, height=walls, drawn=False) for each in whole.obstacles)
+        things = tuple(box(each.name, *each.outline.bounds, 0, walls) for each in whole.obstacles)
         acting = [direction for direction in acting if not isinstance(direction.act, DrawBox)]
-        empty = Planner(Scenery(aspect=aspect, obstacles=obstacles), built_in())
+        empty = Planner(Scenery(aspect=aspect, things=things), built_in())
     middle = whole.last_frame // 2
     half = next((index for index, d in enumerate(acting) if (d.at or 0) > middle / whole.fps), len(acting))
     so_far = _directed(empty, acting[:half])

@@ -11,7 +11,7 @@ from voice_director.motion.library.catalogue import BUILT_IN
 from voice_director.motion.library.library import Library
 from voice_director.motion.library.manner_styles import MANNERS, read_styles
 from voice_director.motion.skeleton import INDEX, MANNEQUIN, both
-from voice_director.planning.mixing import sampled
+from voice_director.planning.body.mixing import sampled
 
 ALL = ("sadly", "happily", "angrily", "tiredly", "sneakily", "with a limp")
 VERBS = ("idle", "walk", "walk fast", "walk slowly", "backwards", "run", "run fast", "run slowly", "jump forward")

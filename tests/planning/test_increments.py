@@ -4,9 +4,10 @@ import pytest
 
 from tests.takes import SET, built_in, directions_of, planner_for, random_script
 from voice_director.camera.coverage import coverage
-from voice_director.planning import assembly
-from voice_director.planning.layers import Layers
+from voice_director.planning import heads_and_cameras
 from voice_director.planning.planner import Planner
+from voice_director.planning.records.actor import Actor
+from voice_director.planning.records.layers import Layers
 from voice_director.world.scenery import Scenery
 
 CONVERSATION = """
@@ -17,15 +18,19 @@ Character one. @30 bow. @35 wave. @38 run to here (6, 1). @28 nod. @44 stop.
 
 
 @pytest.mark.parametrize("script", [SET + CONVERSATION, random_script(3)], ids=["conversation", "random"])
-def test_gestures_and_coverage_do_not_depend_on_what_was_kept(script):
-    planner = Planner(Scenery(), built_in())
-    for direction in directions_of("Cover this. " + script):
-        planner.direct(direction)
-        plan, company, filming = planner.plan(), planner._company, planner._filming
-        for figure in company.figures.values():
-            assert figure.layers(company.horizon).strips == Layers().updated(figure, company.horizon).strips
-        if filming.until == assembly.last_frame(company) and direction.at is not None:
-            assert filming._cuts == coverage(plan.actors, plan.beats, plan.lines, plan.last_frame, plan.fps)
+def test_gestures_and_coverage_do_not_depend_on_what_was_kept(script, monkeypatch):
+    def plans():
+        planner = Planner(Scenery(), built_in())
+        for direction in directions_of("Cover this. " + script):
+            planner.direct(direction)
+            plan = planner.plan()
+            layers = [(s.clip.name, s.start, s.end) for actor in plan.actors.values() for s in actor.layers]
+            yield layers, [shot.setup for shot in plan.shots]
+
+    kept = list(plans())
+    monkeypatch.setattr(Actor, "layers", lambda actor, horizon: Layers().updated(actor.body, actor.played, horizon))
+    monkeypatch.setattr(heads_and_cameras, "coverage", lambda *given: coverage(*given[:5]))
+    assert any(layers for layers, _ in kept) and kept == list(plans())
 
 
 def test_what_a_direction_does_not_change_is_the_same_objects():

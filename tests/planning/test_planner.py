@@ -1,5 +1,7 @@
 """What each direction means, read from the plan."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 import shapely
@@ -10,7 +12,17 @@ from tests.planning.reading import APART, FPS, ONE, TWO, path, speed, strip, tur
 from tests.takes import SET, built_in, directions_of, plan_of, planner_for, random_script
 from voice_director.base.errors import DirectorError
 from voice_director.planning.planner import Planner
-from voice_director.world.scenery import Obstacle, Scenery
+from voice_director.world.scenery import Scenery, Thing
+
+
+def walled(outline, height=2):
+    """A set of upright sheets along an outline."""
+    rings = [shapely.get_coordinates(ring) for ring in shapely.get_rings(shapely.get_parts(outline))]
+    edges = [edge for ring in rings for edge in pairwise(ring)]
+    faces = [
+        face for a, b in edges for face in ([(*a, 0), (*b, 0), (*b, height)], [(*a, 0), (*b, height), (*a, height)])
+    ]
+    return Scenery(things=(Thing("Wall", np.array(faces)),))
 
 
 def curves(plan):
@@ -173,14 +185,14 @@ def test_routes_go_round_boxes(phrase):
 
 def test_a_route_passes_an_80_cm_doorway_in_a_turned_wall():
     wall = shapely.affinity.rotate(shapely.box(-30, -4.1, 30, -3.9) - shapely.box(1, -5, 1.8, -3), 20, origin=(0, 0))
-    way = path(plan_of("Walk to here (0, -8).", scenery=Scenery(obstacles=(Obstacle("Wall", wall, 2),))))
+    way = path(plan_of("Walk to here (0, -8).", scenery=walled(wall)))
     assert abs(np.diff(way)).sum() < 11 and way[-1] == pytest.approx(-8j, abs=0.01)
     assert shapely.distance(wall, shapely.points(way.real, way.imag)).min() > 0.35
 
 
 def test_walking_on_in_a_closed_room_stops_at_the_wall():
     room = shapely.box(-3, -3, 3, 3) - shapely.box(-2.9, -2.9, 2.9, 2.9)
-    way = path(plan_of("@0 Walk. @9 Stop.", scenery=Scenery(obstacles=(Obstacle("Room", room, 2),))))
+    way = path(plan_of("@0 Walk. @9 Stop.", scenery=walled(room)))
     assert -2.55 < way.imag.min() < -2
 
 
@@ -254,8 +266,8 @@ def test_picking_up_nothing_makes_a_prop_and_a_throw_goes_five_metres():
 
 
 def test_a_throw_stops_short_of_a_wall():
-    wall = Obstacle("Wall", shapely.box(-5, -3.2, 5, -3), 4)
-    (ball,) = plan_of("Pick up. Throw.", scenery=Scenery(obstacles=(wall,))).props
+    wall = shapely.box(-5, -3.2, 5, -3)
+    (ball,) = plan_of("Pick up. Throw.", scenery=walled(wall, 4)).props
     assert -3 < ball.place.samples[-1, 1] < -1.5
 
 

@@ -7,9 +7,14 @@ from voice_director.motion.skeleton import MANNEQUIN
 from voice_director.stage.rigs.mannequin import make_mannequin
 from voice_director.stage.set.furnishing import ensure_floor_and_light, make_obstacle, make_prop
 from voice_director.stage.set.survey import evaluated, survey, triangles_of
+from voice_director.world.ground import Ground
 from voice_director.world.scenery import Obstacle, Prop
 
 ELL = shapely.Polygon([(0, 0), (3, 0), (3, 1), (1, 1), (1, 2), (0, 2)])
+
+
+def obstacles_in(scene):
+    return Ground(survey(scene).things).level(0).obstacles
 
 
 def add(collection, primitive="cube", scale=(1, 1, 1), **settings):
@@ -27,7 +32,7 @@ def test_an_empty_scene_is_furnished_once(scene):
     ensure_floor_and_light(scene)
     ensure_floor_and_light(scene)
     assert sorted(thing["voice_director"] for thing in scene.objects) == ["floor", "sun"]
-    assert scene.world and survey(scene).obstacles == ()
+    assert scene.world and obstacles_in(scene) == ()
 
 
 def test_the_users_floor_and_light_are_enough(scene):
@@ -47,9 +52,9 @@ def test_a_big_box_is_not_a_floor(scene):
 def test_a_drawn_obstacle_is_a_solid_of_its_outline(scene, outline):
     thing = make_obstacle(scene, Obstacle("Box", outline, 1.5, drawn=True))
     assert np.linalg.det(triangles_of(thing, evaluated(scene))).sum() / 6 == pytest.approx(outline.area * 1.5, rel=1e-4)
-    assert survey(scene).obstacles == ()
+    assert obstacles_in(scene) == ()
     thing.name = "Wall"
-    (found,) = survey(scene).obstacles
+    (found,) = obstacles_in(scene)
     assert (found.outline ^ outline).area < 0.01 and found.height == 1.5
 
 
@@ -65,23 +70,24 @@ def test_a_prop_rests_on_its_radius(scene, name):
 def test_a_tall_turned_pillar_is_solid_and_its_modifiers_count(scene):
     pillar = add("Obstacles", size=1, scale=(1, 1, 4), location=(0, 0, 2), rotation=(0, 0, np.pi / 4))
     pillar.modifiers.new("Array", "ARRAY").relative_offset_displace = 2, 0, 0
-    (found,) = survey(scene).obstacles
+    (found,) = obstacles_in(scene)
     assert found.outline.area == pytest.approx(2, abs=0.01)
     assert found.outline.contains(shapely.MultiPoint([(0, 0.65), (2**0.5, 2**0.5)]))
 
 
 def test_a_doorway_is_open_below_its_lintel(scene):
     wall = add("Obstacles", size=1, scale=(4, 0.2, 3), location=(0, 0, 1.5))
-    wall.modifiers.new("Door", "BOOLEAN").object = add("Cutters", size=1, scale=(0.8, 1, 4.2))
+    wall.modifiers.new("Door", "BOOLEAN").object = cutter = add("Cutters", size=1, scale=(0.8, 1, 4.2))
+    cutter.hide_render = True
     add("Obstacles", location=(9, 9, 4))
-    (found,) = survey(scene).obstacles
+    (found,) = obstacles_in(scene)
     assert found.outline.distance(shapely.Point(0, 0)) == pytest.approx(0.4, abs=0.01)
 
 
 def test_sheets_block_too_whether_upright_or_flat(scene):
     add("obstacles.001", "plane", rotation=(np.pi / 2, 0, 0.3), location=(0, 0, 1))
     add("obstacles.001", "plane", location=(5, 0, 0))
-    wall, pond = (obstacle.outline for obstacle in survey(scene).obstacles)
+    wall, pond = (obstacle.outline for obstacle in obstacles_in(scene))
     assert wall.contains(shapely.Point(0.9 * np.cos(0.3), 0.9 * np.sin(0.3))) and wall.area < 0.05
     assert pond.area == pytest.approx(4)
 

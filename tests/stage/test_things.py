@@ -105,7 +105,7 @@ def test_walking_to_facing_and_pointing_at_things(scene):
 
 def test_a_mark_on_stairs_and_an_unknown_thing_are_refused(scene):
     build("Stairs", None, [((0, -0.3 * n, 0.1 * (n + 1)), (1, 0.3, 0.2 * (n + 1))) for n in range(4)], (0, -3))
-    with pytest.raises(DirectorError, match="up on Stairs, and actors keep to the flat floor"):
+    with pytest.raises(DirectorError, match="up on Stairs, and actors keep to the level"):
         produce(scene, "Walk to here (0, -3.5).")
     with pytest.raises(DirectorError, match='called "piano"; there is: stairs'):
         produce(scene, "Walk to the piano.")
@@ -147,9 +147,11 @@ def test_it_goes_on_an_l_shaped_desk_that_is_then_walked_round_though_it_is_no_o
     assert seen["Ball"][-1, 2] == pytest.approx(0.82, abs=0.005) and abs(seen[HIPS][:, 0]).max() > 1.5
 
 
-def test_walking_through_what_is_no_obstacle_is_said(scene):
-    build("Platform", None, [((0, -3, 0.25), (2, 1, 0.5))])
-    assert "through Platform" in produce(scene, "Walk to here (0, -6).").planner.notes[0]
+@pytest.mark.parametrize(("collection", "goes_round"), [(None, True), ("Passable", False)])
+def test_all_that_renders_is_walked_round_unless_it_is_passable(scene, collection, goes_round):
+    build("Hedge", collection, [((0, -3, 0.25), (2, 1, 0.5))])
+    produce(scene, "Walk to here (0, -6).")
+    assert (abs(watch(scene)[HIPS][:, 0]).max() > 1.3) == goes_round
 
 
 def test_what_is_thrown_is_fetched_and_what_is_too_high_is_refused(scene):

@@ -20,7 +20,7 @@ def crate():
 
 def kinds():
     scenery = survey(bpy.context.scene)
-    return [each.name for each in scenery.obstacles], [each.name for each in scenery.props]
+    return [each.name for each in scenery.things if each.barrier], [each.name for each in scenery.props]
 
 
 def test_a_selected_mesh_is_an_obstacle_a_prop_or_neither(scene):

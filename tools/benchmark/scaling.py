@@ -10,14 +10,14 @@ from itertools import cycle, product
 from typing import NamedTuple
 
 import bpy
-import shapely
 
 from voice_director.app.production import Production
 from voice_director.direction.take import Take
 from voice_director.language.script import parse_script
 from voice_director.motion.library.library import Library
 from voice_director.stage.set.survey import survey
-from voice_director.world.scenery import Obstacle
+from voice_director.world.scenery import Thing
+from voice_director.world.things import box
 
 from .rows import Row
 
@@ -64,7 +64,7 @@ def _direct(size: Size, library: Library) -> float:
     bpy.ops.wm.read_homefile(use_empty=True)
     scene = bpy.context.scene
     assert scene
-    production = Production(replace(survey(scene), obstacles=_pillars(size.obstacles)), library, Take(()))
+    production = Production(replace(survey(scene), things=_pillars(size.obstacles)), library, Take(()))
     placing, directions = (parse_script(text, production.grammar).directions for text in _script(size))
     began = time.process_time()
     production.play(placing)
@@ -75,11 +75,11 @@ def _direct(size: Size, library: Library) -> float:
     return time.process_time() - began
 
 
-def _pillars(count: int) -> tuple[Obstacle, ...]:
+def _pillars(count: int) -> tuple[Thing, ...]:
     """More of them crowd the same floor."""
     spots = [(_AISLE * (x + 0.5), _AISLE * (y + 0.5)) for x, y in product(_AISLES[:-1], repeat=2)]
     return tuple(
-        Obstacle(f"Pillar {number}", shapely.box(x - 0.3, y - 0.3, x + 0.3, y + 0.3), 2.5)
+        box(f"Pillar {number}", x - 0.3, y - 0.3, x + 0.3, y + 0.3, 0, 2.5)
         for number, (x, y) in enumerate(random.Random(0).sample(spots, count))
     )
 

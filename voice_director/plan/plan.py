@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from ..direction.acts import Direction
 from ..motion.clip import Clip
 from ..motion.skeleton import Body
+from ..verbs.postures import STANDING
 from ..verbs.records import verb_named
 from ..verbs.verb import Verb
 from ..world.scenery import Obstacle, Point, Prop
+from ..world.surfaces import BARE_FLOOR, Underfoot
 from .shot_setup import Setup
 from .track import Track
 
@@ -26,6 +28,7 @@ class Strip:
     offset: float = 0  # seconds into the clip at `start`
     rate: float = 1
     blend_out: int | None = None  # of a layer, if it is not `blend`
+    posture: str = STANDING  # that a whole-body strip leaves the body in
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,7 @@ class Performance:
     lean: Track | None = None  # radians that the body rolls to its left about the hips
     steering: Track | None = None  # radians added to the heading, to face along a path that was reshaped by hand
     elevation: Track = _AT_ZERO  # the root's z: the height of the ground that the actor stands on
+    ground: Underfoot = BARE_FLOOR  # for planting the feet again
 
     def verb(self, name: str) -> Verb:
         """The record by which that verb was played."""

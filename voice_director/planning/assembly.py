@@ -1,41 +1,54 @@
-"""The parts of a plan, read off the company's timelines."""
+"""The parts of a plan, read off the actors' timelines."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import chain
 from operator import attrgetter
 
+from ..direction.written_clip import WrittenClip
 from ..plan.plan import Beat, Line, Performance, Strip
 from ..plan.track import Track
-from .stage_state import Company
-
-TAIL_SECONDS = 1
-
-
-def last_frame(company: Company) -> int:
-    ends = [company.performance_ends, company.clock, *(handling.done for handling in company.props.latest)]
-    ends += [max(figure.rests_from, figure.layers(company.horizon).end) for figure in company.figures.values()]
-    return max(max(ends) + company.frame_at(TAIL_SECONDS), company.camera_until)
+from ..world.ground import Ground
+from ..world.scenery import Obstacle
+from .records.actor import Actor
 
 
-def performances(company: Company, last_frame: int, gazes: Mapping[str, Track]) -> dict[str, Performance]:
+def performance(
+    actor: Actor, horizon: int, last_frame: int, written: Mapping[str, WrittenClip], gaze: Track | None
+) -> Performance:
     def ended(strips: tuple[Strip, ...], endless: int) -> tuple[Strip, ...]:
         """Only so many at the end may go on past the take."""
         kept = len(strips) - endless
         cut = (replace(s, end=last_frame + s.blend + 1) if s.end > last_frame else s for s in strips[kept:])
         return (*strips[:kept], *cut)
 
-    found = {}
-    for f in company.on_stage:
-        layers = f.layers(company.horizon)
-        strips = ended(f.strips, 1), ended(layers.strips, len(layers.unended)) + f.written(company.written)
-        found[f.name] = Performance(f.body, f.root, f.head, *strips, f.feet, f.sink, f.hands, gazes.get(f.name), f.lean)
-    return found
+    body, footing, layers = actor.body, actor.body.footing, actor.layers(horizon)
+    return Performance(
+        body=body.who.body,
+        root=body.root,
+        head=footing.head,
+        strips=ended(body.strips, 1),
+        layers=ended(layers.strips, len(layers.unended)) + actor.written(written),
+        feet=footing.feet,
+        sink=footing.sink,
+        hands=body.hands,
+        gaze=gaze,
+        lean=footing.lean,
+        elevation=footing.elevation,
+        ground=footing.ground,
+    )
 
 
-def lines(company: Company) -> tuple[Line, ...]:
-    return tuple(sorted(chain(*(f.played.lines for f in company.figures.values())), key=attrgetter("start")))
+def lines(actors: Iterable[Actor]) -> tuple[Line, ...]:
+    return tuple(sorted(chain(*(actor.played.lines for actor in actors)), key=attrgetter("start")))
 
 
-def beats(company: Company) -> tuple[Beat, ...]:
-    return tuple(sorted(chain(*(f.played.beats for f in company.figures.values())), key=attrgetter("start")))
+def beats(actors: Iterable[Actor]) -> tuple[Beat, ...]:
+    return tuple(sorted(chain(*(actor.played.beats for actor in actors)), key=attrgetter("start")))
+
+
+def obstacles(ground: Ground, actors: Iterable[Actor]) -> tuple[Obstacle, ...]:
+    """Of the set on the actors' levels, and all that the take has placed."""
+    levels = [ground.level(z) for z in dict.fromkeys(actor.body.z for actor in actors)]
+    of_the_set = (each for level in levels for each in level.obstacles if not each.drawn)
+    return (*of_the_set, *(obstacle for obstacle, _ in ground.placed))

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from operator import attrgetter
 
@@ -17,20 +17,9 @@ from ..motion.skeleton import INDEX
 from ..plan.frame_buffer import Reel
 from ..plan.plan import Line, Look, Performance
 from ..plan.track import Track, keyed
+from ..verbs.records import all_verbs, posture_graph
 from ..world.scenery import Point
-
-EYE_RISE = 0.046  # from the head joint to the eyes, as a share of the figure's height
-EARSHOT = 8.0  # metres
-REACTION_SECONDS, LINGER_SECONDS, TURN_SECONDS = 0.15, 0.4, 0.7
-KEY_ERROR = np.radians(1)
-
-_STANDING = 0.3  # metres a second
-_SPEEDS, _WIDEST = (1.8, 3.0), np.radians((70, 35))  # how far a head turns, from a walk to a run
-_LOWEST, _HIGHEST = np.radians((-50, 35))
-_OUT_OF_MIND = np.radians(115)  # A listener on the move does not look back for a speaker further round than this.
-_BEHIND = np.radians(150)  # Beyond this, the head stays over the shoulder that it was over.
-_STOOP = np.radians(25)
-_ABSORBING = ("bow", "cry", "pick up", "put down", "sit ", "stand up", "throw")
+from .tuning import KEY_TOLERANCE, LOOKING, PACING
 
 # A wish is what the head would do if it could move at once. All four are 0 where it has none.
 _YAW, _PITCH, _DISTANCE, _WEIGHT = range(4)
@@ -41,7 +30,7 @@ class Gazes:
 
     def __init__(self, fps: float) -> None:
         self._fps = fps
-        self._bell = bell(round(TURN_SECONDS * fps))
+        self._bell = bell(round(LOOKING.turn * fps))
         self._wishes: dict[str, Reel] = {}
         self.tracks: dict[str, Track] = {}  # x, y, z of the point looked at, and the influence
 
@@ -60,8 +49,8 @@ class Gazes:
     ) -> None:
         """Plans again from `changed_from`."""
         cut = max(changed_from - 1, 0)
-        frames = np.arange(cut + 1, max(last_frame, cut) + round((LINGER_SECONDS + TURN_SECONDS) * self._fps) + 2)
-        heard = [line for line in lines if line.actor in actors and line.end + LINGER_SECONDS * self._fps > cut]
+        frames = np.arange(cut + 1, max(last_frame, cut) + round((LOOKING.linger + LOOKING.turn) * self._fps) + 2)
+        heard = [line for line in lines if line.actor in actors and line.end + LOOKING.linger * self._fps > cut]
         heard.sort(key=lambda line: line.start)
         told = sorted((look for look in looks if look.end > cut), key=lambda look: look.start)
         self.tracks = {name: track for name, track in self.tracks.items() if name in actors}
@@ -97,7 +86,7 @@ class Gazes:
         rows = np.column_stack([np.vstack([before.at(cut)[:3], points])[latest], weight])
         if old and old.last <= frames[-1] and abs(old.at(frames) - rows).max() <= 1e-6:
             return
-        slack = KEY_ERROR * np.maximum(distance, 0.5) / np.maximum(weight, 0.05)
+        slack = KEY_TOLERANCE.gaze * np.maximum(distance, 0.5) / np.maximum(weight, 0.05)
         tolerance = np.column_stack([slack, slack, slack, np.full(len(frames), 0.006)])
         used = looking[-1] + 3 if looking.size else 2
         # Piece by piece, so that the influence has a key wherever it comes to rest or sets off.
@@ -123,18 +112,18 @@ class _Attention:
 
     def listen(self, lines: Sequence[Line]) -> None:
         for line in lines:
-            end = line.end + round(LINGER_SECONDS * self._fps)
+            end = line.end + round(LOOKING.linger * self._fps)
             if line.actor != self._name:
-                span = self._span(line.start + round(REACTION_SECONDS * self._fps), end)
+                span = self._span(line.start + round(LOOKING.reaction * self._fps), end)
                 sight = self._sight_of(line.actor, span)
-                in_view = abs(np.angle(on_floor(sight) / self._facing[span])) < _OUT_OF_MIND
-                able = in_view | (self._speed[span] < _STANDING)
+                in_view = abs(np.angle(on_floor(sight) / self._facing[span])) < LOOKING.out_of_mind
+                able = in_view | (self._speed[span] < PACING.moving)
             elif listener := self._nearest(line.start):
                 span = self._span(line.start, end)
-                sight, able = self._sight_of(listener, span), self._speed[span] < _STANDING
+                sight, able = self._sight_of(listener, span), self._speed[span] < PACING.moving
             else:
                 continue
-            able &= abs(on_floor(sight)) < EARSHOT
+            able &= abs(on_floor(sight)) < LOOKING.earshot
             self._sight[span][able], self._wanted[span][able] = sight[able], True
 
     def obey(self, looks: Sequence[Look], last_frame: int) -> None:
@@ -148,12 +137,12 @@ class _Attention:
             lead = int(self._soon[0] - self._frames[0])
             self._wanted[self._span(start - lead, end - lead)] = False
         flat = on_floor(self._sight)
-        yaw, widest = np.angle(flat / self._facing), np.interp(self._speed, _SPEEDS, _WIDEST)
+        yaw, widest = np.angle(flat / self._facing), np.interp(self._speed, LOOKING.speeds, LOOKING.widest)
         # Which shoulder to look over is chosen when a look begins, and changes only for something well to one side.
-        chooses = (abs(yaw) < _BEHIND) | ~np.append(yaw_before != 0, self._wanted[:-1])
+        chooses = (abs(yaw) < LOOKING.behind) | ~np.append(yaw_before != 0, self._wanted[:-1])
         chosen = np.maximum.accumulate(np.where(chooses, np.arange(1, len(yaw) + 1), 0))
         yaw = np.copysign(np.minimum(abs(yaw), widest), np.append(yaw_before, yaw)[chosen])
-        pitch = clamp(np.arctan2(self._sight[:, 2], abs(flat)), _LOWEST, _HIGHEST)
+        pitch = clamp(np.arctan2(self._sight[:, 2], abs(flat)), LOOKING.lowest, LOOKING.highest)
         distance = np.maximum(lengths(self._sight), 0.5)
         return np.column_stack([yaw, pitch, distance, np.ones(len(yaw))]) * self._wanted[:, None]
 
@@ -172,7 +161,7 @@ class _Attention:
 
 
 def _eyes(actor: Performance, frames: np.ndarray) -> np.ndarray:
-    return actor.head.at(frames) + EYE_RISE * actor.body.height * rotation.Z
+    return actor.head.at(frames) + LOOKING.eye_rise * actor.body.height * rotation.Z
 
 
 def _absorbed(actor: Performance, since: int) -> Iterator[tuple[int, int]]:
@@ -182,13 +171,19 @@ def _absorbed(actor: Performance, since: int) -> Iterator[tuple[int, int]]:
             yield strip.start, strip.end
 
 
+@cache
+def _absorbing_clips() -> set[str]:
+    of_verbs = (clip for verb in all_verbs().values() if verb.absorbing for clip in verb.clips or [verb.name])
+    return {*of_verbs, *(change.clip for change in posture_graph().changes)}
+
+
 @lru_cache(maxsize=512)
 def _absorbs(clip: Clip) -> bool:
     if clip.source == WRITTEN:
         return "Head" in clip.joints or "Neck" in clip.joints
-    if clip.verb.startswith(_ABSORBING):
+    if clip.verb in _absorbing_clips() and not clip.hides_record:
         return True
     if clip.kind != "once" or clip.manner:
         return False
     chest = clip.body.pose(clip.hips, clip.rotations)[1][:, INDEX["Spine2"]]
-    return bool(rotation.rotate(chest, rotation.Z)[:, 2].min() < np.cos(_STOOP))
+    return bool(rotation.rotate(chest, rotation.Z)[:, 2].min() < np.cos(LOOKING.stoop))

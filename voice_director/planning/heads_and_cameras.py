@@ -1,6 +1,6 @@
 """Keeps heads and cameras up to date with what the actors are planned to do."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from copy import copy
 
 import numpy as np
@@ -10,67 +10,83 @@ from ..camera.camera_crew import CameraCrew
 from ..camera.coverage import coverage
 from ..direction.acts import Cover
 from ..plan.drawings import GRID, drawings_among
+from ..plan.plan import Performance
 from ..plan.shot_setup import Cue, Setup
 from . import assembly
-from .attention import looks_of
+from .body.player import frame_at
 from .gaze import Gazes
-from .stage_state import Company
+from .records.actor import Actor
+from .records.looks import looks_of
+from .scheduling.stage_state import StageState
+from .tuning import TIMING
 
-CAMERA_SECONDS = 2  # A camera direction is given at least this long to show, even if everyone has stopped.
-MEETING_SECONDS = 4
 
-
-class Filming:
+class HeadsAndCameras:
     def __init__(self, fps: float, aspect: float) -> None:
-        self.crew, self.gazes = CameraCrew(fps, aspect), Gazes(fps)
+        self.crew, self._gazes, self._fps = CameraCrew(fps, aspect), Gazes(fps), fps
         self.until = 0  # the last frame that the cameras have been planned for
+        self._shown_until = 0  # The take is at least this long, for a camera direction to show.
         self._cuts: list[Setup] = []  # of "cover this"
         self._covered: dict[str, tuple[float, ...]] = {}  # who was in them, and where each began
 
-    def snapshot(self) -> "Filming":
+    def snapshot(self) -> "HeadsAndCameras":
         twin = copy(self)
-        twin.crew, twin.gazes = self.crew.snapshot(), self.gazes.snapshot()
+        twin.crew, twin._gazes = self.crew.snapshot(), self._gazes.snapshot()
         return twin
 
-    def cue(self, company: Company, frame: int, cues: Iterable[Cue]) -> None:
+    def last_frame(self, state: StageState) -> int:
+        ends = [state.performance_ends, state.clock, *(handling.done for handling in state.props.latest)]
+        ends += [max(actor.body.rests_from, actor.layers(state.horizon).end) for actor in state.actors.values()]
+        return max(max(ends) + state.frame_at(TIMING.tail), self._shown_until)
+
+    def performances(self, state: StageState, last_frame: int) -> dict[str, Performance]:
+        gazes = self._gazes.tracks
+        return {
+            actor.name: assembly.performance(actor, state.horizon, last_frame, state.written, gazes.get(actor.name))
+            for actor in state.on_stage
+        }
+
+    def cue(self, on_stage: Sequence[Actor], frame: int, cues: Iterable[Cue]) -> None:
         for cue in cues:
             if isinstance(cue.act, Cover):
                 self.crew.cue(frame, cue)
                 continue
-            self.crew.cue(frame, cue._replace(other=_nearest_to(company, cue.subjects, frame)))
-            seconds = max(CAMERA_SECONDS, moves.SECONDS[getattr(cue.act, "pace", "normal")])
-            company.camera_until = max(company.camera_until, frame + company.frame_at(seconds))
+            self.crew.cue(frame, cue._replace(other=_nearest_to(on_stage, cue.subjects, frame, self._fps)))
+            seconds = max(TIMING.shot, moves.SECONDS[getattr(cue.act, "pace", "normal")])
+            self._shown_until = max(self._shown_until, frame + frame_at(seconds, self._fps))
 
-    def update(self, company: Company, changed_from: int | None, said: int | None, *, blocked: bool) -> None:
+    def update(self, state: StageState, changed_from: int | None, said: int | None, *, blocked: bool) -> None:
         """A line or a look given on the frame `said` turns only heads."""
         changes = [frame for frame in (changed_from, None if said is None else said + 1) if frame is not None]
         if not changes:
             return
-        heads_from, last_frame, crew = min(changes), assembly.last_frame(company), self.crew
-        actors, lines = assembly.performances(company, last_frame, self.gazes.tracks), assembly.lines(company)
-        looks = [look for figure in company.figures.values() for look in looks_of(figure, heads_from - 1)]
-        self.gazes.update(heads_from, last_frame, actors, lines, looks)
+        heads_from, last_frame, crew = min(changes), self.last_frame(state), self.crew
+        everyone = state.actors.values()
+        looks = [look for actor in everyone for look in looks_of(actor.played, heads_from - 1)]
+        lines = assembly.lines(everyone)
+        self._gazes.update(heads_from, last_frame, self.performances(state, last_frame), lines, looks)
         if crew.shots and crew.shots[-1].setup.angle == "view":  # It turns with the head.
             changed_from = heads_from
-        if changed_from is not None or crew.covers:
-            actors = assembly.performances(company, last_frame, self.gazes.tracks)
-            if crew.covers:
-                # An Action ends old gestures, and a newcomer has been standing there all along.
-                cast = {name: tuple(actor.root.key_values[0]) for name, actor in actors.items()}
-                since = 0 if blocked or cast != self._covered else min(heads_from, self.until)
-                beats = assembly.beats(company)
-                self._cuts = coverage(actors, beats, lines, last_frame, company.fps, self._cuts, since)
-                self._covered = cast
-            first, self.until = last_frame if changed_from is None else changed_from, last_frame
-            drawings = drawings_among(each.motion.prop for each in company.props.latest)
-            crew.grids = tuple(each for each in drawings if each.kind == GRID)
-            crew.update(first, last_frame, actors, company.floor.obstacles, blocked=blocked, coverage=self._cuts)
+        if changed_from is None and not crew.covers:
+            return
+        actors = self.performances(state, last_frame)
+        if crew.covers:
+            # An Action ends old gestures, and a newcomer has been standing there all along.
+            cast = {name: tuple(actor.root.key_values[0]) for name, actor in actors.items()}
+            since = 0 if blocked or cast != self._covered else min(heads_from, self.until)
+            self._cuts = coverage(actors, assembly.beats(everyone), lines, last_frame, self._fps, self._cuts, since)
+            self._covered = cast
+        first, self.until = last_frame if changed_from is None else changed_from, last_frame
+        drawings = drawings_among(each.motion.prop for each in state.props.latest)
+        crew.grids = tuple(each for each in drawings if each.kind == GRID)
+        obstacles = assembly.obstacles(state.ground, state.on_stage)
+        crew.update(first, last_frame, actors, obstacles, blocked=blocked, coverage=self._cuts)
 
 
-def _nearest_to(company: Company, subjects: tuple[str, ...], frame: int) -> str | None:
+def _nearest_to(on_stage: Sequence[Actor], subjects: tuple[str, ...], frame: int, fps: float) -> str | None:
     """Over the next few seconds, since two who are about to meet may start far apart."""
-    frames = np.linspace(frame, frame + company.frame_at(MEETING_SECONDS), 5).astype(int)
-    places = {figure.name: figure.root.at(frames)[:, :2] for figure in company.on_stage}
+    frames = np.linspace(frame, frame + frame_at(TIMING.meeting, fps), 5).astype(int)
+    places = {a.name: np.column_stack([a.body.root.at(frames)[:, :2], np.full(5, a.body.z)]) for a in on_stage}
     here = places.get(subjects[0], 0)
     others = (name for name in places if name not in subjects)
     return min(others, key=lambda name: np.linalg.norm(places[name] - here, axis=1).mean(), default=None)

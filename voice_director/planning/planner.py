@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from math import inf
 
-from ..base.errors import DirectorError
+from ..base.errors import DirectorError, at_line
 from ..direction.acts import (
     HIM,
     ActorAct,
@@ -15,6 +15,7 @@ from ..direction.acts import (
     Cover,
     Direction,
     Follow,
+    Perform,
     PlaceActor,
     PlaceProp,
     Select,
@@ -24,18 +25,27 @@ from ..direction.acts import (
 from ..direction.take import check_count
 from ..direction.written_clip import WrittenClip
 from ..motion.library.library import Library
+from ..motion.skeleton import MANNEQUIN, Body
 from ..plan.plan import Plan
 from ..plan.shot_setup import Cue
-from ..world.routes import Floor
+from ..verbs.verb import Verb
+from ..world.ground import Ground
+from ..world.place import Place
 from ..world.scenery import Scenery, Thing
-from . import assembly, bounds, dressing
-from .actor_timeline import fit_keys
+from . import assembly, set_dressing
+from .body.player import Player
+from .body.timeline import Timeline, with_keys
 from .casting import Casting
-from .cues import CueSheet, unended
-from .heads_and_cameras import Filming
-from .orders import Order, is_paired
-from .props import Props
-from .stage_state import Company
+from .heads_and_cameras import HeadsAndCameras
+from .records.actor import Actor
+from .records.history import History
+from .records.orders import Order
+from .records.props import Props
+from .scheduling import cue_sheet, plan_limits
+from .scheduling.cue_sheet import CueSheet, unended
+from .scheduling.stage_state import StageState
+from .starting_places import placed_at, vacant_place
+from .tuning import TIMING
 from .written_targets import with_written_head, with_written_legs
 
 FIRST_ACTOR, SECOND_ACTOR = "Character One", "Character Two"
@@ -47,41 +57,41 @@ class Planner:
     def __init__(
         self, scenery: Scenery, library: Library, seed: int = 0, casting: Iterable[tuple[str, str]] = ()
     ) -> None:
-        self.casting = Casting.of(scenery, casting)
+        self.casting, self._library = Casting.of(scenery, casting), library
         self._leads = self.casting.player(FIRST_ACTOR), self.casting.player(SECOND_ACTOR)
-        self._company = Company(scenery, library, seed, Floor(scenery.obstacles), Props(scenery.props), scenery.things)
+        self._state = StageState(scenery, seed, Ground(scenery.things), Props.of(scenery.props))
         self._sheet = CueSheet()
-        self._filming = Filming(scenery.fps, scenery.aspect)
+        self._filming = HeadsAndCameras(scenery.fps, scenery.aspect)
         self._blocked: tuple[tuple[str, Order], ...] = ()
         self._blocked_camera: tuple[Cue, ...] = ()
         self._serial = 0
         self._set_changed = True
         self.selected: tuple[str, ...] = self._leads[:1]
         self._first_selected = self.selected
-        self._company.named = frozenset(name for name, role in scenery.roles.items() if role.ours)
+        self._state.named = frozenset(name for name, role in scenery.roles.items() if role.ours)
         for name in (*self.casting.players.values(), *scenery.roles):
             if name in scenery.roles:
-                self._company.figure(name)
+                self._bring_on(name)
 
     @property
     def notes(self) -> tuple[str, ...]:
         """Where the last direction was not obeyed to the letter, what was done instead."""
-        return self._company.notes
+        return self._state.notes
 
     @property
     def seconds(self) -> float:
         """When all that has been played so far has ended."""
-        return self._company.performance_ends / self._company.fps
+        return self._state.performance_ends / self._state.fps
 
     @property
     def latest_frame(self) -> int:
         """The last on which a direction can take effect, counted from the take's start."""
-        return bounds.latest_frame(self._company)
+        return plan_limits.latest_frame(self._state)
 
     @property
     def things(self) -> tuple[Thing, ...]:
         """The set's pieces, with those that the take has placed."""
-        return self._company.things
+        return self._state.ground.things
 
     @property
     def awaits_action(self) -> bool:
@@ -90,57 +100,57 @@ class Planner:
     @property
     def goes_on(self) -> bool:
         """Whether anybody is doing something that only a later direction will end."""
-        return bool(unended(self._company))
+        return bool(unended(self._state))
 
     def queue_is_free_from(self, seconds: float) -> bool:
         """Whether all those with blocked directions have nothing to do from then on."""
-        frame = self._company.frame_at(seconds)
-        return all(self._company.figures[name].played.end <= frame for name, _ in self._blocked)
+        frame = self._state.frame_at(seconds)
+        return all(self._state.actors[name].played.end <= frame for name, _ in self._blocked)
 
     def busy_until(self, actor: str) -> float:
         """When an actor, or a role's player, has done and said all that is planned. Infinite if something goes on."""
-        company, name = self._company, self.casting.player(actor)
-        if name not in company.figures:
+        state, name = self._state, self.casting.player(actor)
+        if name not in state.actors:
             return 0.0
-        if any(who == name for who, _ in unended(company)):
+        if any(who == name for who, _ in unended(state)):
             return inf
-        return max(company.figures[name].now, company.figures[name].played.end) / company.fps
+        return state.actors[name].busy_until / state.fps
 
     def moves_until(self, actor: str) -> float:
         """As `busy_until`, for the body alone: lines and gestures that play over it do not count."""
-        company, name = self._company, self.casting.player(actor)
-        if name not in company.figures:
+        state, name = self._state, self.casting.player(actor)
+        if name not in state.actors:
             return 0.0
-        if (name, Stop()) in unended(company):
+        if (name, Stop()) in unended(state):
             return inf
-        return company.figures[name].now / company.fps
+        return state.actors[name].body.now / state.fps
 
     def learn(self, clips: Iterable[WrittenClip]) -> None:
         """From now on, they play their verbs."""
-        self._company = replace(self._company, written=self._company.written | {clip.verb: clip for clip in clips})
+        self._state = replace(self._state, written=self._state.written | {clip.verb: clip for clip in clips})
 
     def direct(self, direction: Direction) -> None:
         """A direction that fails changes nothing."""
         with self._undone_on_error(direction.line):
-            bounds.check_direction(direction, self._company)
+            plan_limits.check_direction(direction, self._state)
             self._serial += 1
             check_count(self._serial)
-            frame = None if direction.at is None else self._company.frame_at(direction.at)
+            frame = None if direction.at is None else self._state.frame_at(direction.at)
             if frame is not None:
-                if frame and self._set_changed and self._company.named and not self._company.clock:
+                if frame and self._set_changed and self._state.named and not self._state.clock:
                     self._film()  # The shot opens on the set as it stood, whether or not a plan was asked for then.
                 self._run_until(frame)
             self._obey(self.casting.played(direction), frame)
-            bounds.check_company(self._company)
+            plan_limits.check_actors(self._state)
 
     def run_until(self, seconds: float) -> bool:
         """While a take is being directed live, keeps continuing actions going. Returns whether the plan changed."""
-        company, frame = self._company, self._company.frame_at(seconds)
-        if not self._sheet.is_due(company, frame) and frame < company.clock + company.frame_at(assembly.TAIL_SECONDS):
+        state, frame = self._state, self._state.frame_at(seconds)
+        if not cue_sheet.is_due(state, frame) and frame < state.clock + state.frame_at(TIMING.tail):
             return False
         with self._undone_on_error(None):
             self._run_until(frame)
-            if assembly.last_frame(self._company) > self._filming.until:
+            if self._filming.last_frame(self._state) > self._filming.until:
                 self._film(self._filming.until + 1)
         return True
 
@@ -148,30 +158,30 @@ class Planner:
         if self._set_changed:
             with self._undone_on_error(None):
                 # An empty stage gets a mannequin. The user's own rig is left alone until it is directed.
-                peopled = self._company.named or self.selected[0] in self._company.scenery.roles
+                peopled = self._state.named or self.selected[0] in self._state.scenery.roles
                 self._cast(() if peopled else self.selected)
                 self._film()
-        company, last_frame = self._company, assembly.last_frame(self._company)
-        actors = assembly.performances(company, last_frame, self._filming.gazes.tracks)
+        state, last_frame = self._state, self._filming.last_frame(self._state)
+        actors = self._filming.performances(state, last_frame)
         return Plan(
-            company.fps,
+            state.fps,
             last_frame,
-            {name: with_written_legs(with_written_head(actor), company.fps) for name, actor in actors.items()},
-            company.floor.obstacles,
-            tuple(handling.motion for handling in company.props.latest),
-            assembly.lines(company),
-            assembly.beats(company),
+            {name: with_written_legs(with_written_head(actor), state.fps) for name, actor in actors.items()},
+            assembly.obstacles(state.ground, state.on_stage),
+            tuple(handling.motion for handling in state.props.latest),
+            assembly.lines(state.actors.values()),
+            assembly.beats(state.actors.values()),
             self._filming.crew.shots,
         )
 
     def _run_until(self, frame: int) -> None:
-        for _ in self._sheet.renewals(self._company, frame):
+        for _ in cue_sheet.renewals(self._state, frame):
             self._film()
 
     def _obey(self, direction: Direction, frame: int | None) -> None:
-        act, company = direction.act, self._company
+        act, state = direction.act, self._state
         if isinstance(act, ActorAct):
-            order = Order(act, direction, self._serial, frame or 0, live=frame is not None)
+            order = self._order(act, direction, frame)
             others = [name for name in (order.whom, getattr(act, "until", None)) if name and name != HIM]
             self._cast([*self.selected, *others])
             # "Everyone, follow character one" leaves character one out.
@@ -180,21 +190,22 @@ class Planner:
                 self._blocked += tuple((name, order) for name in actors)
             else:
                 self._cast_partner([order])
-                self._sheet.live(company, actors, order)
+                self._sheet.live(state, actors, order)
                 self._film(said=frame)
         elif isinstance(act, CameraAct):
             subjects = (act.on,) if isinstance(act, Aimed) and act.on else self.selected
             self._cast(subjects)
+            marks = tuple(state.ground.standing(mark, state.actors[subjects[0]].body.z) for mark in direction.marks)
             if isinstance(act, Cover):
                 # It is about the whole take, so it needs no "action" and holds nobody up.
                 self._blocked_camera = ()
-                self._filming.cue(company, 0, [Cue(act, subjects)])
+                self._filming.cue(state.on_stage, 0, [Cue(act, subjects)])
                 self._film(0)
             elif frame is None:
-                self._blocked_camera += (Cue(act, subjects, direction.marks),)
+                self._blocked_camera += (Cue(act, subjects, marks),)
             else:
-                self._sheet.keep_going(company, frame)
-                self._filming.cue(company, frame, [Cue(act, subjects, direction.marks)])
+                cue_sheet.keep_going(state, frame)
+                self._filming.cue(state.on_stage, frame, [Cue(act, subjects, marks)])
                 self._film(frame)
         elif isinstance(act, Select):
             self.selected = (act.actor,) if act.actor else self._everyone() if act.everyone else self._both()
@@ -202,88 +213,130 @@ class Planner:
         elif act == Control("action"):
             self._action(frame)
         elif act == Control("cut") and frame is not None:
-            for name, stop in unended(self._company):
-                self._sheet.live(company, [name], Order(stop, direction, self._serial, frame, live=True))
+            for name, stop in unended(self._state):
+                self._sheet.live(state, [name], self._order(stop, direction, frame))
             self._film()
         elif isinstance(act, SetAct):
             self._dress_set(direction, frame)
 
     def _action(self, frame: int | None) -> None:
         if frame is None:
-            self._sheet.close(self._company)
-        start = self._company.performance_ends if frame is None else frame
+            cue_sheet.close(self._state)
+        start = self._state.performance_ends if frame is None else frame
         self._cast_partner(order for _, order in self._blocked)
-        self._sheet.action(self._company, self._blocked, start)
-        self._filming.cue(self._company, start, self._blocked_camera)
-        self._company.action_ended = max(start, self._company.performance_ends)
+        self._sheet.action(self._state, self._blocked, start)
+        self._filming.cue(self._state.on_stage, start, self._blocked_camera)
+        self._state.action_ended = max(start, self._state.performance_ends)
         self._blocked, self._blocked_camera = (), ()
         self._film(start, blocked=True)
 
+    def _order(self, act: ActorAct, direction: Direction, frame: int | None) -> Order:
+        verb, marks = None, direction.marks
+        if isinstance(act, Perform):
+            verb = Verb(act.verb) if act.verb in self._state.written else self._library.verb(act.verb)
+        place = self._state.ground.standing(marks[0]) if marks and len(marks[0]) > 2 else None
+        return Order(act, direction, self._serial, frame or 0, frame is not None, verb, place)
+
     def _dress_set(self, direction: Direction, frame: int | None) -> None:
-        company, act, floor = self._company, direction.act, self._company.floor
+        state, act, marks, ground = self._state, direction.act, direction.marks, self._state.ground
         if isinstance(act, PlaceActor):
             self._cast([act.actor])
-            dressing.place_actor(company, act.actor, complex(*direction.marks[0]))
+            if (actor := state.actors[act.actor]).played:
+                cause = "has already acted, so cannot be placed; place actors first, or walk there"
+                raise DirectorError(f"{act.actor} {cause}")
+            place, note = placed_at(ground, act.actor, marks[0])
+            self._stand(act.actor, actor.body.who.body, place, actor.body.heading)
+            state.note(note)
             self._set_changed = True
-        elif isinstance(act, PlaceProp):
-            dressing.place_thing(company, act.prop, complex(*direction.marks[0]), frame)
+        elif not isinstance(act, PlaceProp):
+            z = min(ground.standing(mark).z for mark in marks)
+            state.ground = set_dressing.with_box(ground, marks[0], marks[1], z, self._occupied(frame))
+        elif set_dressing.is_furniture(act.prop):
+            state.ground = set_dressing.with_furniture(
+                ground, act.prop, ground.standing(marks[0]), self._occupied(frame)
+            )
         else:
-            dressing.draw_box(company, direction.marks[0], direction.marks[1], frame)
-        if frame is not None and company.floor is not floor:
-            self._sheet.reroute(company, frame)
+            state.props = set_dressing.with_prop(
+                state.props, ground, act.prop, ground.standing(marks[0]), frame, state.fps
+            )
+        if frame is not None and state.ground is not ground:
+            self._sheet.reroute(state, frame)
             self._film()
+
+    def _occupied(self, frame: int | None) -> dict[str, Place]:
+        """Where everyone is on a frame, or else at the end; and what lies about."""
+        places = {
+            name: a.body.place_on(a.body.now if frame is None else frame) for name, a in self._state.actors.items()
+        }
+        return places | {each.name: Place(*each.resting_place) for each in self._state.props.lying}
+
+    def _bring_on(self, name: str) -> None:
+        """An actor appears when first named: where the scene has them, or else beside the others."""
+        state = self._state
+        if name in state.actors:
+            return
+        if role := state.scenery.roles.get(name):
+            self._stand(name, role.body, state.ground.standing((role.x, role.y, role.z)), role.heading)
+        else:
+            taken = [actor.body.place_on(0) for actor in state.actors.values()]
+            self._stand(name, MANNEQUIN, vacant_place(state.ground, taken), 0)
+
+    def _stand(self, name: str, body: Body, place: Place, heading: float) -> None:
+        state = self._state
+        who, number = Player(name, body, self._library, state.fps), [*state.actors, name].index(name)
+        timeline = Timeline.standing(who, place.flat, heading, state.ground.level(place.z).underfoot, number)
+        state.put(Actor(timeline, History(name)))
 
     def _cast(self, names: Iterable[str]) -> None:
         for name in names:
-            if name not in self._company.named:
-                self._company.named |= {name}
+            if name not in self._state.named:
+                self._state.named |= {name}
                 # Whoever starts out selected is on stage too, and has the origin.
-                if FIRST_ACTOR in self._first_selected and FIRST_ACTOR not in self._company.scenery.roles:
-                    self._company.named |= {FIRST_ACTOR}
+                if FIRST_ACTOR in self._first_selected and FIRST_ACTOR not in self._state.scenery.roles:
+                    self._state.named |= {FIRST_ACTOR}
                 for each in (*self._first_selected, name):
-                    self._company.figure(each)
+                    self._bring_on(each)
                 self._set_changed = True
 
     def _cast_partner(self, orders: Iterable[Order]) -> None:
         """ "Him" needs somebody to be there."""
-        if len(self._company.figures) == 1 and any(map(_needs_another, orders)):
+        if len(self._state.actors) == 1 and any(map(_needs_another, orders)):
             self._cast(self._both())
-            self._company.note(f"There was nobody else on stage, so {self._both()[1]} comes on.")
+            self._state.note(f"There was nobody else on stage, so {self._both()[1]} comes on.")
 
     def _everyone(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys([*self._first_selected, *self._company.figures]))
+        return tuple(dict.fromkeys([*self._first_selected, *self._state.actors]))
 
     def _both(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys([*self._everyone(), self._leads[1], SECOND_ACTOR, FIRST_ACTOR]))[:2]
 
     def _film(self, frame: int | None = None, blocked: bool = False, said: int | None = None) -> None:
         """Brings heads and cameras up to date, from `frame` or from wherever anybody was changed."""
-        company = self._company
-        changed = [cut + 1 for cut in company.rewound.values()] + ([] if frame is None else [frame])
-        if not self._filming.crew.shots or ((self._set_changed or said == 0) and not company.clock):
+        state = self._state
+        changed = [cut + 1 for cut in state.rewound.values()] + ([] if frame is None else [frame])
+        if not self._filming.crew.shots or ((self._set_changed or said == 0) and not state.clock):
             changed.append(0)
-        self._set_changed, company.rewound = False, {}
-        fit_keys(company.figures.values())
-        if company.named or company.scenery.roles:
-            self._filming.update(company, min(changed, default=None), said, blocked=blocked)
+        self._set_changed, state.rewound = False, {}
+        for body in with_keys([actor.body for actor in state.actors.values() if not actor.body.is_keyed]):
+            state.put(state.actors[body.name].with_body(body))
+        if state.named or state.scenery.roles:
+            self._filming.update(state, min(changed, default=None), said, blocked=blocked)
 
     @contextmanager
     def _undone_on_error(self, line: int | None) -> Iterator[None]:
         before = dict(vars(self))
-        self._company, self._sheet = self._company.snapshot(), replace(self._sheet)
-        self._filming = self._filming.snapshot()
+        self._state, self._sheet, self._filming = self._state.snapshot(), replace(self._sheet), self._filming.snapshot()
         try:
-            yield
-        except BaseException as error:
+            with at_line(line):
+                yield
+        except BaseException:
             vars(self).update(before)
-            if isinstance(error, DirectorError) and not (error.file or error.line):
-                raise DirectorError(error.cause, line=line) from None
             raise
 
 
 def _needs_another(order: Order) -> bool:
     return (
-        is_paired(order)
+        order.is_paired
         or isinstance(order.act, Follow)
         or HIM in (getattr(order.act, each, None) for each in ("whom", "until"))
     )

@@ -7,13 +7,11 @@ import numpy as np
 
 from ..maths.curves import ahead, ease, on_floor, runs
 from ..maths.filters import blurred
-from ..motion.clip import Clip
-from ..motion.library.library import Library
 from ..plan.plan import Performance
-from ..plan.track import Track
-from ..world.scenery import Role
-from .actor_timeline import PLANTED_TOLERANCE, ROOT_TOLERANCE, SWING_TOLERANCE, Figure, fit_keys
-from .orders import FOREVER
+from ..plan.track import Track, keyed
+from .body.footing import Footing
+from .body.player import FOREVER
+from .tuning import KEY_TOLERANCE, TIMING
 from .written_targets import with_written_legs
 
 MOVED = 0.002  # metres or radians from the plan
@@ -31,19 +29,19 @@ def on_path(performance: Performance, shift: np.ndarray, fps: float) -> Performa
         return performance
     planned = performance.root.at(np.arange(len(shift)))
     steering = _steering(planned, shift, fps)
-    root = _keyed(planned + shift + steering[:, None] * [0, 0, 1], ROOT_TOLERANCE)
-    figure = _Understudy(performance, root, fps)
-    figure.settle()
-    fit_keys([figure])
+    root = _keyed(planned + shift + steering[:, None] * [0, 0, 1], KEY_TOLERANCE.root)
+    footing = _planted(performance, root, fps)
     # A step is aimed at where the root is going to be.
-    first, last = int(moved[0] - 0.7 * fps), int(moved[-1] + 0.7 * fps)
+    first, last = int(moved[0] - TIMING.foresight * fps), int(moved[-1] + TIMING.foresight * fps)
     left, right = (_hand(hand, performance.root, root) for hand in performance.hands)
-    new = with_written_legs(replace(performance, root=root, feet=figure.feet, sink=figure.sink, head=figure.head), fps)
+    new = with_written_legs(
+        replace(performance, root=root, feet=footing.feet, sink=footing.sink, head=footing.head), fps
+    )
     return replace(
         performance,
         feet=tuple(_spliced(*feet, first, last) for feet in zip(performance.feet, new.feet, strict=True)),
         sink=new.sink,
-        lean=figure.lean,
+        lean=footing.lean,
         head=new.head,
         hands=(left, right),
         gaze=performance.gaze and _gaze(performance.gaze, root, new.head),
@@ -75,24 +73,16 @@ def strains(performance: Performance, shift: np.ndarray, fps: float) -> Iterator
         yield int(missed[0]), "is too far away for the hand to meet what it reaches for"
 
 
-class _Understudy(Figure):
-    """Takes over a timeline that is complete, only to plant its feet."""
-
-    def __init__(self, performance: Performance, root: Track, fps: float) -> None:
-        self._opening = performance.strips[0]
-        x, y, heading = root.at(0)
-        super().__init__("", Role(performance.body, x, y, heading), Library(), fps, 0)
-        self.strips = (*performance.strips[:-1], replace(performance.strips[-1], end=FOREVER))
-        self.root, self._settled = root, 0
-
-    def clip(self, verb: str, manner: str | None = None) -> Clip:
-        return self._opening.clip
-
-    def halt(self) -> None:
-        """The path already ends as it should."""
-
-    def rest(self, frame: int | None = None, seconds: float = 0) -> None:
-        """So do the strips."""
+def _planted(performance: Performance, root: Track, fps: float) -> Footing:
+    """The root keeps the height that it was keyed at, so the body sinks or rises to meet the ground."""
+    last = performance.strips[-1]
+    strips = (*performance.strips[:-1], replace(last, end=FOREVER))
+    footing = Footing.standing(performance.body, fps, performance.ground, root, strips[:1])
+    footing = footing.planted(root, strips, 0, max(root.last, last.start + last.blend))
+    frames = np.arange(footing.sink.last + 1)
+    sink = footing.sink.at(frames) + performance.elevation.at(frames) - footing.elevation.at(frames)
+    lean, *feet = keyed([footing.lean, *footing.feet])
+    return replace(footing, feet=tuple(feet), lean=lean, sink=_keyed(sink, KEY_TOLERANCE.height))
 
 
 def _steering(planned: np.ndarray, shift: np.ndarray, fps: float) -> np.ndarray:
@@ -136,7 +126,9 @@ def _spliced(old: Track, new: Track, first: int, last: int) -> Track:
     free = frames[swinging | (abs(was - now).max(axis=1) < 5e-4)]
     start, end = free[free <= first].max(initial=-1), free[free >= last].min(initial=len(frames))
     rows = np.where(((frames > start) & (frames < end))[:, None], now, was)
-    tolerance = np.where((abs(np.gradient(on_floor(rows))) > 0.002)[:, None], SWING_TOLERANCE, PLANTED_TOLERANCE)
+    tolerance = np.where(
+        (abs(np.gradient(on_floor(rows))) > 0.002)[:, None], KEY_TOLERANCE.swinging_foot, KEY_TOLERANCE.planted_foot
+    )
     kept = old.until(int(start)) if start >= 0 else Track.starting(rows[0])
     return kept.extended(rows[kept.last + 1 :], tolerance[kept.last + 1 :])
 

@@ -14,8 +14,8 @@ from ..motion.clip import HIPS_PLACE, WRITTEN, Clip
 from ..motion.skeleton import INDEX, SIDES, Body, both
 from ..plan.plan import Performance, Strip
 from ..plan.track import Track
-from .mixing import Mix
-from .written_strips import weight_of
+from .body.mixing import Mix
+from .records.written_strips import weight_of
 
 # Hips that go further than this, for a 0.84 m leg, take the feet along. Short of it, the feet stay planted.
 TRAVELS, TURNS = 0.3, np.radians(50)
@@ -44,7 +44,7 @@ def with_written_legs(performance: Performance, fps: float) -> Performance:
     p = performance
     if not (moving := _keying(p, _MOVING)):
         return p
-    left, right, sink, head = _tracks(moving, p.strips, p.root, p.feet, p.sink, p.head, fps)
+    left, right, sink, head = _tracks(moving, p.strips, p.root, p.feet, p.sink, p.head, p.elevation, fps)
     return replace(p, feet=(left, right), sink=sink, head=head)
 
 
@@ -71,11 +71,14 @@ def _tracks(
     feet: tuple[Track, ...],
     sink: Track,
     head: Track,
+    elevation: Track,
     fps: float,
 ) -> tuple[Track, ...]:
     first = max(min(strip.start for strip in written) - 1, 0)
     frames = np.arange(first, max(*(strip.end + 1 for strip in written), sink.last, head.last) + 1)
     soles, sunk, heads = np.stack([foot.at(frames) for foot in feet], axis=1), sink.at(frames), head.at(frames)
+    ground = elevation.at(frames)
+    soles[..., 2] -= ground
     for playing in _together(written):
         span = slice(max(playing[0].start - first, 0), max(strip.end for strip in playing) + 1 - first)
         at, before = frames[span], sunk[span, 0].copy()
@@ -86,6 +89,7 @@ def _tracks(
         soles[span], give = _feet(body, soles[span], was, now, weights, any(_travels(strip.clip) for strip in playing))
         sunk[span, 0] += give
         heads[span] += (now.places - was.places)[:, INDEX["Head"]] - give[:, None] * Z
+    soles[..., 2] += ground
     # A foot's angles are unwrapped, or it would spin back at the end of a whole turn.
     soles[..., 3:] = np.unwrap(soles[..., 3:], axis=0)
     left, right = (_from(foot, first, soles[:, side], _FOOT_TOLERANCE) for side, foot in enumerate(feet))

@@ -30,13 +30,9 @@ class PostureGraph:
     postures: Mapping[str, Posture]
     changes: tuple[Change, ...]
 
-    def after(self, clip: str) -> Posture:
-        """The posture that a clip leaves the body in."""
-        return self._after.get(clip) or self.postures[STANDING]
-
-    @property
+    @cached_property
     def clips(self) -> Collection[str]:
-        return self._after.keys()
+        return {each.clip for each in self.postures.values()} | {each.clip for each in self.changes}
 
     def way(self, start: Posture, ends: Collection[str]) -> tuple[Change, ...]:
         """The fewest changes to any of `ends`. Every posture leads to and from standing, so there is always a way."""
@@ -50,7 +46,3 @@ class PostureGraph:
                 if change.start == here and change.end not in seen:
                     seen.add(change.end)
                     ways.append((change.end, (*way, change)))
-
-    @cached_property
-    def _after(self) -> dict[str, Posture]:
-        return {each.clip: each for each in self.postures.values()} | {each.clip: each.end for each in self.changes}

@@ -13,7 +13,7 @@ from ..base.errors import DirectorError
 from ..base.typed_text import read_toml
 from .checked import record_of
 from .postures import HELD, REVERSED, STANDING, Change, Posture, PostureGraph
-from .verb import Verb
+from .verb import Effect, Verb
 
 FORMAT = 1
 RECORDS = files.MOTION_LIBRARY / "verbs.toml"
@@ -55,6 +55,11 @@ def posture_graph() -> PostureGraph:
 def gives_way(name: str) -> bool:
     """Whether it is a built-in verb whose name and words a user's own clips, phrases and actors may take."""
     return name in all_verbs() and not all_verbs()[name].teachable
+
+
+def verb_with_effect(effect: Effect) -> Verb:
+    """The first, which an actor uses unasked: to free a hand, or to fetch what is to be thrown."""
+    return next(verb for verb in all_verbs().values() if verb.effect == effect)
 
 
 def takes_a_seat(verb: Verb) -> bool:
@@ -122,7 +127,7 @@ def _graph(tables: dict[str, Any], file: Path) -> PostureGraph:
                 named += [clips.there, back := clips.back or clips.there + REVERSED]
                 changes += [Change(postures[start], posture, clips.there), Change(posture, postures[start], back)]
             for clip in named:
-                if clip in used:  # The last clip played is what tells an actor's posture.
+                if clip in used:
                     raise DirectorError(f"the clip “{clip}” is used twice; each posture and each change needs its own")
                 used.add(clip)
     reached = {STANDING}

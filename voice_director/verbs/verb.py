@@ -58,3 +58,17 @@ class Verb:
     @property
     def clip(self) -> str:
         return self.clips[0] if self.clips else self.name
+
+    @property
+    def event(self) -> str:
+        """Of its contact. With none it is no event of any clip, which then stands for the clip's middle."""
+        return self.contact.event if self.contact else ""
+
+    @property
+    def partner_event(self) -> str:
+        return (self.contact and self.contact.partner_event) or self.event
+
+    @property
+    def hands_over(self) -> bool:
+        """Whether it can take a prop from one actor to another."""
+        return self.effect in ("gives", "throws")

@@ -8,24 +8,26 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from ..maths.curves import on_floor
+from .clearance import CLEARANCE
 from .scenery import Obstacle
 
-ROOMY = 0.6  # metres from an obstacle to the middle of the body, where there is the choice
-TIGHT = 0.385  # the least: arms clear the sides, and an 80 cm doorway is open
-ROUND_PEOPLE = 0.9
+_NO_DROPS = shapely.Polygon()
 _OUTWARD = np.array([[-1], [-1], [1], [1]])
 
 
 class Floor:
-    def __init__(self, obstacles: Sequence[Obstacle] = ()) -> None:
-        self.obstacles = tuple(obstacles)
-        self._outlines = np.array([obstacle.outline for obstacle in obstacles], dtype=object)
+    """Seen from above, where a point is x + iy. `drops` are where it has no ground, and are kept clear of too."""
+
+    def __init__(self, obstacles: Sequence[Obstacle] = (), drops: BaseGeometry = _NO_DROPS) -> None:
+        self.obstacles, self.drops = tuple(obstacles), drops
+        edges = [part for part in shapely.get_parts(drops) if part.area > CLEARANCE.gap**2]
+        self._outlines = np.array([*(obstacle.outline for obstacle in obstacles), *edges], dtype=object)
         self._tree, self._bounds = shapely.STRtree(self._outlines), shapely.bounds(self._outlines).reshape(-1, 4).T
 
     def crowded(self, points: np.ndarray, margin: float) -> np.ndarray:
         """For each point, whether an obstacle is within the margin."""
         near = np.zeros(len(points), dtype=bool)
-        if not self.obstacles or not len(points):
+        if not self._outlines.size or not len(points):
             return near
         # Making shapely's points is the dear part, so boxes rule out what they can.
         x, y, (left, front, right, back) = points.real, points.imag, self._bounds + margin * _OUTWARD
@@ -36,20 +38,34 @@ class Floor:
                 near[which[self._tree.query(shapely.points(x[which], y[which]), "dwithin", margin)[0]]] = True
         return near
 
-    def is_clear(self, point: complex, margin: float = TIGHT) -> bool:
+    def is_clear(self, point: complex, margin: float = CLEARANCE.tight) -> bool:
         return not self.crowded(np.array([point]), margin)[0]
 
     def under(self, point: complex) -> Obstacle | None:
         """The highest obstacle at a point."""
-        found = [self.obstacles[index] for index in self._tree.query(_point(point), "intersects")]
-        return max(found, key=lambda obstacle: obstacle.height, default=None)
+        return self.nearest_obstacle(point, within=0)
 
-    def nearest_standing(self, point: complex, margin: float = TIGHT) -> complex:
+    def nearest_standing(self, point: complex, margin: float = CLEARANCE.tight) -> complex:
         if self.is_clear(point, margin):
             return point
         near = self._outlines[self._tree.query(_point(point), "dwithin", 5)]
         edge = shapely.union_all(shapely.buffer(near, margin + 0.01)).boundary
         return complex(*shapely.shortest_line(edge, _point(point)).coords[0])
+
+    def nearest_reachable(self, start: complex, goal: complex) -> complex:
+        """As near to a goal that is closed off as there is a way to."""
+        closed = np.delete(self._outlines, self._stood_in(start))
+        walls = shapely.union_all(shapely.buffer(closed, CLEARANCE.tight + 0.02, quad_segs=3))
+        around = shapely.union_all([walls, _point(start), _point(goal)]).envelope.buffer(1)
+        free = min(shapely.get_parts(around.difference(walls)), key=_point(start).distance)
+        return complex(*shapely.shortest_line(free, _point(goal)).coords[0])
+
+    def nearest_obstacle(self, point: complex, within: float) -> Obstacle | None:
+        near = (self.obstacles[index] for index in self._obstacles_at(point, within))
+        return min(near, key=lambda each: (each.outline.distance(_point(point)), -each.height), default=None)
+
+    def has_ground(self, point: complex) -> bool:
+        return self.drops.is_empty or not self.drops.intersects(_point(point))
 
     def route(
         self, start: complex, goal: complex, people: Sequence[BaseGeometry] = (), broader: float = 0
@@ -58,25 +74,25 @@ class Floor:
 
         A figure that is `broader` than a person on each side keeps that much further off, but squeezes by if it must.
         """
-        roomy = self._route(start, goal, people, ROOMY + broader)
+        roomy = self._route(start, goal, people, CLEARANCE.roomy + broader)
         if roomy is not None and _length(roomy) < 1.1 * abs(goal - start) + 0.6:
             return roomy[1:]
-        tight = self._route(start, goal, people, TIGHT + broader)
+        tight = self._route(start, goal, people, CLEARANCE.tight + broader)
         if tight is None:
             return self.route(start, goal, people) if broader else None
         return roomy[1:] if roomy is not None and _length(roomy) < 1.1 * _length(tight) + 1 else tight[1:]
 
     def _route(self, start: complex, goal: complex, people: Sequence[BaseGeometry], margin: float) -> np.ndarray | None:
         """Takes in obstacles only as the way runs into them, so that a large set costs no more than a small one."""
-        if not self.obstacles and not people:
+        if not self._outlines.size and not people:
             return np.array([start, goal])
         ends = shapely.multipoints([_point(start), _point(goal)])
 
         def widened(shape: BaseGeometry, by: float) -> BaseGeometry:
             return shape.buffer(max(min(by, shape.distance(ends) - 0.005), 0.01), quad_segs=3)
 
-        walls = [widened(shape, ROUND_PEOPLE) for shape in people if not shape.intersects(ends)]
-        known: set[int] = set()
+        walls = [widened(shape, CLEARANCE.round_people) for shape in people if not shape.intersects(ends)]
+        known = set(self._stood_in(start))
         while True:
             way = _shortest(start, goal, shapely.union_all(walls)) if walls else np.array([start, goal])
             if way is None:
@@ -86,6 +102,13 @@ class Floor:
                 return way
             known |= met
             walls += [widened(self._outlines[index], margin) for index in sorted(met)]
+
+    def _obstacles_at(self, point: complex, within: float = 0) -> list[int]:
+        return [i for i in self._tree.query(_point(point), "dwithin", within).tolist() if i < len(self.obstacles)]
+
+    def _stood_in(self, point: complex) -> list[int]:
+        """Somebody whom the scene has inside a piece of the set can walk out of it."""
+        return [index for index in self._obstacles_at(point) if not self.obstacles[index].barrier]
 
 
 def _shortest(start: complex, goal: complex, walls: BaseGeometry) -> np.ndarray | None:

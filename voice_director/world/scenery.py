@@ -7,6 +7,7 @@ import numpy as np
 from shapely.geometry.base import BaseGeometry
 
 from ..motion.skeleton import Body
+from .surfaces import level_faces
 
 Point = tuple[float, float, float]
 Block = tuple[Point, Point]  # a middle, and half sizes
@@ -20,18 +21,30 @@ class Obstacle:
     drawn: bool = False  # by a direction, so the stage has to make it
     blocks: tuple[Block, ...] = ()  # what it is built of, if it is placed furniture
     base: float = 0  # the z of its bottom
+    barrier: bool = True  # The user made it one, by drawing it or by filing it under `Obstacles`.
 
 
 @dataclass(frozen=True, eq=False)
 class Thing:
-    """Any part of the set that stays where it is, obstacle or not. It can be named, and has surfaces."""
+    """Any part of the set that stays where it is. It can be named, and has surfaces."""
 
     name: str
     triangles: np.ndarray  # (triangles, 3, 3); an empty is one triangle with no size
+    solid: bool = True  # If not, it only has a name: an empty, or what is filed under `Passable`.
+    barrier: bool = False  # It is filed under `Obstacles`.
 
     @cached_property
     def bounds(self) -> np.ndarray:
         return np.array([self.triangles.min(axis=(0, 1)), self.triangles.max(axis=(0, 1))])
+
+    @cached_property
+    def level_faces(self) -> np.ndarray:
+        return level_faces(self.triangles)
+
+    def covers(self, point: complex) -> bool:
+        """Whether its bounds do, seen from above."""
+        (x0, y0, _), (x1, y1, _) = self.bounds.tolist()
+        return x0 <= point.real <= x1 and y0 <= point.imag <= y1
 
 
 @dataclass(frozen=True)
@@ -59,7 +72,6 @@ class Scenery:
     fps: float = 24
     aspect: float = 16 / 9
     roles: dict[str, Role] = field(default_factory=dict)  # in the order in which they are cast
-    obstacles: tuple[Obstacle, ...] = ()
     props: tuple[Prop, ...] = ()
     things: tuple[Thing, ...] = ()
     first_frame: int = 1

@@ -12,9 +12,12 @@ from shapely.geometry.base import BaseGeometry
 
 from ..direction.tokens import name_words
 from ..maths.curves import on_floor
+from .clearance import CLEARANCE
+from .place import Place
 from .scenery import Block, Obstacle, Thing
+from .surfaces import heights_over
 
-OVERHEAD = 1.9  # metres: a surface above this is a ceiling or a lintel
+_LOWEST_TOP = 0.05  # metres above the ground
 _SEAT_HEIGHTS = (0.22, 0.82)
 _LEGS = tuple(product((-1, 1), (-1, 1)))
 # Middles and half sizes. A chair faces -Y, as actors do.
@@ -37,7 +40,7 @@ _TRIANGLES = np.concatenate([_QUADS[:, :3], _QUADS[:, [0, 2, 3]]])
 @dataclass(frozen=True)
 class Seat:
     top: BaseGeometry
-    height: float
+    height: float  # above the ground
     facings: tuple[complex, ...]  # Unit vectors: away from the back, or every side if it has none.
 
 
@@ -58,31 +61,34 @@ def solid(name: str, blocks: Iterable[Block]) -> Thing:
     return Thing(name, np.concatenate([(_CORNERS * halves + middle)[_TRIANGLES] for middle, halves in blocks]))
 
 
-def furniture(kind: str, name: str, at: complex) -> Obstacle:
-    blocks = tuple(((x + at.real, y + at.imag, z), halves) for (x, y, z), halves in FURNITURE[kind])
+def box(name: str, x0: float, y0: float, x1: float, y1: float, z0: float, z1: float) -> Thing:
+    return solid(name, [(((x0 + x1) / 2, (y0 + y1) / 2, (z0 + z1) / 2), ((x1 - x0) / 2, (y1 - y0) / 2, (z1 - z0) / 2))])
+
+
+def furniture(kind: str, name: str, at: Place) -> Obstacle:
+    blocks = tuple(((x + at.x, y + at.y, z + at.z), halves) for (x, y, z), halves in FURNITURE[kind])
     thing = solid(name, blocks)
-    return Obstacle(name, outline_of(thing), float(thing.bounds[1, 2]), drawn=True, blocks=blocks)
+    return Obstacle(name, outline_of(thing), float(thing.bounds[1, 2]), drawn=True, blocks=blocks, base=at.z)
 
 
 def outline_of(thing: Thing) -> BaseGeometry:
     return shapely.multipoints(thing.triangles[..., :2].reshape(-1, 2)).convex_hull
 
 
-def height_at(thing: Thing, point: complex, below: float = OVERHEAD) -> float:
-    """Of its highest surface over a point that is not overhead; 0 if it has none there."""
-    (x0, y0, _), (x1, y1, _) = thing.bounds
-    if not (x0 <= point.real <= x1 and y0 <= point.imag <= y1):
-        return 0
-    tops = thing.triangles[_upward_areas(thing) > 0]
-    corners = on_floor(tops) - point
-    shares = (np.roll(corners, -1, axis=1).conj() * np.roll(corners, -2, axis=1)).imag
-    over = (shares >= -1e-9).all(axis=1)
-    heights = (shares[over] * tops[over, :, 2]).sum(axis=1) / shares[over].sum(axis=1)
-    return float(heights[heights < below].max(initial=0))
+def height_at(thing: Thing, point: complex, below: float) -> float:
+    """The z of its highest top over a point that is lower than `below`; minus infinity if it has none there."""
+    if not thing.covers(point):
+        return -np.inf
+    heights = heights_over(thing.triangles[_upward_areas(thing) > 0], point)
+    return float(heights[heights < below].max(initial=-np.inf))
 
 
-def top_of(thing: Thing, lowest: float = 0.05, highest: float = OVERHEAD) -> tuple[BaseGeometry, float] | None:
-    """Its largest level surface between two heights, and the height of that."""
+def top_of(thing: Thing, ground: float, highest: float = CLEARANCE.overhead) -> tuple[BaseGeometry, float] | None:
+    """Its largest level surface that is off the ground by no more than `highest`, and the z of that."""
+    return _top_between(thing, ground + _LOWEST_TOP, ground + highest)
+
+
+def _top_between(thing: Thing, lowest: float, highest: float) -> tuple[BaseGeometry, float] | None:
     heights = thing.triangles[..., 2].mean(axis=1)
     areas = _upward_areas(thing) * ((heights > lowest) & (heights < highest))
     if areas.sum() < 0.01:
@@ -98,8 +104,8 @@ def top_of(thing: Thing, lowest: float = 0.05, highest: float = OVERHEAD) -> tup
     )
 
 
-def seat_of(thing: Thing) -> Seat | None:
-    if (found := top_of(thing, *_SEAT_HEIGHTS)) is None:
+def seat_of(thing: Thing, ground: float) -> Seat | None:
+    if (found := _top_between(thing, ground + _SEAT_HEIGHTS[0], ground + _SEAT_HEIGHTS[1])) is None:
         return None
     top, height = found
     edge = np.diff(on_floor(shapely.get_coordinates(top.oriented_envelope))[:2])[0]
@@ -109,10 +115,11 @@ def seat_of(thing: Thing) -> Seat | None:
         along = ((above[:, None] - complex(*top.centroid.coords[0])) / facings).real
         backs = (along.max(axis=0) + along.min(axis=0)) / 2
         facings = facings[[backs.argmin()]] if backs.min() < -0.06 else facings
-    return Seat(top, height, tuple(facings))
+    return Seat(top, height - ground, tuple(facings))
 
 
+@lru_cache(maxsize=64)
 def _upward_areas(thing: Thing) -> np.ndarray:
     """Each triangle's area from above, or 0 if it is not a top."""
     normals = np.cross(*(thing.triangles[:, corner] - thing.triangles[:, 0] for corner in (1, 2)))
-    return np.where(normals[:, 2] > 0.7 * np.linalg.norm(normals, axis=1) + 1e-12, normals[:, 2] / 2, 0)
+    return np.where(normals[:, 2] > CLEARANCE.upright * np.linalg.norm(normals, axis=1) + 1e-12, normals[:, 2] / 2, 0)

@@ -32,7 +32,7 @@ from ...language.grammar.grammar import Grammar
 from ...language.script import parse_script
 from ...motion.library.library import Library
 from ...motion.skeleton import JOINTS, MANNEQUIN
-from ...planning.orders import UNENDED_SECONDS
+from ...planning.tuning import TIMING
 from ..elements import Element
 from .items import ENDLESS, Told
 
@@ -147,7 +147,7 @@ def _told(actor: str, chain: list[Direction], grammar: Grammar, library: Library
         return Told(actor, tuple(chain), ENDLESS, layer, ends_itself=not stoppable or isinstance(act, Wait))
     stopped = {each.act.verb for each in chain if isinstance(each.act, Stop)}
     timed = [
-        retimed(each, UNENDED_SECONDS) or each
+        retimed(each, TIMING.unended) or each
         if _goes_on(each, library) and (name or "") not in stopped and (name or index == len(chain) - 1)
         else each
         for index, (each, name) in enumerate(zip(chain, layers, strict=True))

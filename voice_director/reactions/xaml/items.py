@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from ...direction.acts import Direction
-from ...planning.orders import UNENDED_SECONDS
+from ...planning.tuning import TIMING
 from ..elements import Element
 from ..world import Reactor
 
@@ -133,10 +133,10 @@ class Item:
             return self._body_unbounded(once)
         if once and self.timing.loops is None:
             return self.period
-        return math.ceil(UNENDED_SECONDS / self.period - 1e-9) * self.period if self.period else UNENDED_SECONDS
+        return math.ceil(TIMING.unended / self.period - 1e-9) * self.period if self.period else TIMING.unended
 
     def _body_unbounded(self, once: bool) -> float:
         if not isinstance(self.body, Group):
-            return UNENDED_SECONDS / self.timing.speed
+            return TIMING.unended / self.timing.speed
         ends = [child.timing.start + (child.unbounded(once) or 0) for child in self.body.children]
         return max(ends) / self.timing.speed

@@ -9,8 +9,7 @@ from ...direction.acts import ActorAct, Direction, Mood, Perform, PlaceActor, St
 from ...direction.calls import Call
 from ...direction.take import retimed
 from ...direction.written_clip import WrittenClip
-from ...planning.layers import LAYER_BLEND_SECONDS
-from ...planning.orders import UNENDED_SECONDS
+from ...planning.tuning import TIMING
 from ...verbs.records import all_verbs
 from ..cutting_off import SHORTEST_SECONDS, stops_for
 from ..world import TICK_SECONDS, Cue, Presence, Reactor, World
@@ -165,7 +164,7 @@ class Performance:
 
     def _tell(self, told: Told, start: float, bound: _Bound) -> _Process:
         if told.ends_itself or bound.at - start < _fitted_seconds(told) - 0.002:
-            seconds = sayable(bound.at - start if bound.at < ENDLESS else UNENDED_SECONDS)
+            seconds = sayable(bound.at - start if bound.at < ENDLESS else TIMING.unended)
             timed = tuple(retimed(each, seconds) or each for each in told.directions)
             told = replace(told, directions=timed, seconds=seconds)
         self._asked.append(request := _Request(start, told))
@@ -273,7 +272,7 @@ def _fitted_seconds(told: Told) -> float:
         return told.seconds or 0
     if not (told.layer and told.usual and isinstance(act, Perform)) or told.seconds == ENDLESS:
         return 0
-    return act.seconds or told.usual - LAYER_BLEND_SECONDS
+    return act.seconds or told.usual - TIMING.layer_blend
 
 
 def _is_in_stride(told: Told) -> bool:

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from ...direction.acts import Attend, Direction, Move, Perform
 from ...direction.tokens import thing_words
-from ...planning.destinations import BESIDE_AN_ACTOR
 from ...planning.planner import FIRST_ACTOR, SECOND_ACTOR
+from ...planning.tuning import SPACING
 from ..world import World
 from .commands import BOTH, EVERYONE, VISITOR
 
@@ -33,8 +33,8 @@ def aimed(directions: Sequence[Direction], actor: str, world: World) -> Iterator
         elif isinstance(act, Move):
             away = complex(*world.actors[actor].place if actor in world.actors else (0, 0)) - complex(*visitor)
             facing = replace(direction, act=Attend("face"), marks=(visitor,))
-            if abs(away) > BESIDE_AN_ACTOR + 0.2:
-                spot = complex(*visitor) + away / abs(away) * BESIDE_AN_ACTOR
+            if abs(away) > SPACING.beside_actor + 0.2:
+                spot = complex(*visitor) + away / abs(away) * SPACING.beside_actor
                 yield replace(direction, marks=((round(spot.real, 2), round(spot.imag, 2)),))
                 facing = replace(facing, link="then")
             yield facing

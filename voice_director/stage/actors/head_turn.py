@@ -8,7 +8,7 @@ import bpy
 from mathutils import Matrix, Vector
 
 from ...plan.track import Track
-from ...planning.gaze import EYE_RISE
+from ...planning.tuning import LOOKING
 from .. import MARK
 from ..data.making import new_object
 from ..keying.nla import Channel, key_object
@@ -63,7 +63,7 @@ def _build(scene: bpy.types.Scene, rig: Rig) -> list[bpy.types.Object | None]:
     facing.parent, facing.matrix_basis = actor, rig.standing.inverted()
 
     chest = bones[0].bone.parent
-    place = rig.standing @ bones[-1].bone.head_local + Vector((0, 0, EYE_RISE * rig.body.height))
+    place = rig.standing @ bones[-1].bone.head_local + Vector((0, 0, LOOKING.eye_rise * rig.body.height))
     chest_tail = rig.standing @ chest.matrix_local @ Matrix.Translation((0, chest.length, 0))
     eyes.parent, eyes.parent_type, eyes.parent_bone = actor, "BONE", chest.name
     eyes.matrix_basis = chest_tail.inverted() @ Matrix.Translation(place)

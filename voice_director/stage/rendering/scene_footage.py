@@ -11,12 +11,12 @@ from mathutils import Euler
 from ...base.errors import DirectorError
 from ...board.footage import Cut, Footage, Landmark, Viewpoint
 from ...plan.plan import Plan, Shot
+from ...world.footprint import footprint
 from ...world.scenery import Point
 from .. import MARK
 from ..cameras.shot_cameras import camera_at
 from ..data.making import is_the_takes, objects_in
 from ..rigs.rig import Rig
-from ..set.footprint import footprint
 from ..set.scene_names import name_of
 from ..set.survey import evaluated, set_pieces, triangles_of
 from .stills import aspect_of
@@ -105,7 +105,7 @@ def _landmarks(scene: bpy.types.Scene) -> Iterator[Landmark]:
     for thing in dict.fromkeys([*objects_in(scene, "Obstacles"), *set_pieces(scene)]):
         if thing.type == "MESH" and len(corners := triangles_of(thing, graph)) and corners[..., 2].max() > 0.1:
             whole = thing.parent if thing.parent and thing.parent.type == "EMPTY" else thing
-            if not (outline := footprint(corners)).is_empty:
+            if not (outline := footprint(corners, 0.02, 2.0)).is_empty:
                 yield Landmark(name_of(whole), outline, float(corners[..., 2].max()))
 
 

@@ -5,12 +5,11 @@ from collections.abc import Container, Iterator
 import bpy
 import numpy as np
 
-from ...world.scenery import Obstacle, Prop, Role, Scenery, Thing
+from ...world.scenery import Prop, Role, Scenery, Thing
 from .. import MARK
 from ..data.making import STANDS_FOR, is_the_takes, objects_in
 from ..rigs.find_actors import auditioned
 from ..rigs.rig import Rig
-from .footprint import footprint
 
 # Where an actor (x, y, heading, and z unless that is 0) or a prop (x, y, z) was before it was animated.
 HOME = "voice_director_home"
@@ -24,11 +23,6 @@ def survey(scene: bpy.types.Scene) -> Scenery:
         fps=render.fps / render.fps_base,
         aspect=render.resolution_x * render.pixel_aspect_x / (render.resolution_y * render.pixel_aspect_y),
         roles={rig.object.name: _role(rig) for rig in rigs},
-        obstacles=tuple(
-            Obstacle(thing.name, outline, float(corners[..., 2].max()))
-            for thing, corners in _users_meshes(scene, "Obstacles", graph)
-            if not (outline := footprint(corners)).is_empty
-        ),
         things=tuple(_things(scene, graph)),
         first_frame=scene.frame_start,
         props=tuple(_props(scene, graph)),
@@ -56,13 +50,6 @@ def triangles_of(thing: bpy.types.Object, graph: bpy.types.Depsgraph) -> np.ndar
     return (points.reshape(-1, 3) @ world[:3, :3].T + world[:3, 3])[corners.reshape(-1, 3)]
 
 
-def _users_meshes(
-    scene: bpy.types.Scene, collection: str, graph: bpy.types.Depsgraph
-) -> list[tuple[bpy.types.Object, np.ndarray]]:
-    things = [thing for thing in objects_in(scene, collection) if thing.type == "MESH" and not is_the_takes(thing)]
-    return [(thing, corners) for thing in things if len(corners := triangles_of(thing, graph))]
-
-
 def set_pieces(scene: bpy.types.Scene) -> list[bpy.types.Object]:
     """The user's meshes and empties that are no prop and no part of an actor."""
     props = set(objects_in(scene, "Props"))
@@ -78,11 +65,21 @@ def set_pieces(scene: bpy.types.Scene) -> list[bpy.types.Object]:
 
 
 def _things(scene: bpy.types.Scene, graph: bpy.types.Depsgraph) -> Iterator[Thing]:
-    props = set(objects_in(scene, "Props"))
-    for piece in set_pieces(scene):
+    """What is filed under `Obstacles` counts even when it is hidden."""
+    props, passable = set(objects_in(scene, "Props")), set(objects_in(scene, "Passable"))
+    barriers = [thing for thing in objects_in(scene, "Obstacles") if thing.type == "MESH" and not is_the_takes(thing)]
+    for piece in dict.fromkeys([*set_pieces(scene), *barriers]):
         # An empty with parts stands for all of them, as in an imported chair.
         corners = _whole(piece, graph, props) if piece.type == "EMPTY" else triangles_of(piece, graph)
-        yield Thing(piece.name, corners if len(corners) else np.tile(piece.matrix_world.translation, (1, 3, 1)))
+        solid = piece.type == "MESH" and len(corners) > 0 and piece not in passable and not _is_carried(piece, props)
+        corners = corners if len(corners) else np.tile(piece.matrix_world.translation, (1, 3, 1))
+        yield Thing(piece.name, corners, solid, barrier=piece in barriers)
+
+
+def _is_carried(piece: bpy.types.Object, props: Container[bpy.types.Object]) -> bool:
+    """Whether it hangs under an actor or a prop, and so goes about with them."""
+    parent = piece.parent
+    return parent is not None and (parent.type == "ARMATURE" or parent in props or _is_carried(parent, props))
 
 
 def _role(rig: Rig) -> Role:

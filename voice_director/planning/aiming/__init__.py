@@ -1,0 +1,1 @@
+"""Where an order is aimed, and where to stand for it."""

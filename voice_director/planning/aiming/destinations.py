@@ -1,0 +1,114 @@
+"""Where a move ends, placed for whatever is to be done there."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ...direction.acts import FLOOR, Move
+from ...maths.curves import on_floor
+from ...verbs.records import takes_a_seat, verb_with_effect
+from ...verbs.verb import Verb
+from ...world.scenery import Thing
+from ...world.things import seat_of, top_of
+from ..body.gait import Gait
+from ..body.timeline import Timeline
+from ..records.orders import Order
+from ..records.props import Handling
+from ..tuning import REACHING
+from .resting_places import ball_for, resting_at, spot_on
+from .seats import approach_to
+from .spots import Spot, beside_thing, on_mark, onward, up_to
+from .stances import stance_for
+from .surroundings import Surroundings
+from .targets import check_level, check_mark, named, named_prop
+
+
+class Arrival(NamedTuple):
+    """Getting ready for the next order may tell it where, or put a ball there for it, so both are given back."""
+
+    spot: Spot
+    around: Surroundings
+
+
+def destination(body: Timeline, order: Order, around: Surroundings, gait: Gait, start: Spot, last: bool) -> Arrival:
+    """`start` is where the move begins, and which way the actor is going there."""
+    assert isinstance(order.act, Move)
+    level, previous = around.level, start.at
+    if order.centre is not None:
+        return Arrival(Spot(order.centre), around)
+    if order.names_actor:
+        return Arrival(up_to(around.partner_of(body, order.whom), body, level, previous), around)
+    if order.mark is None and not order.thing:
+        return Arrival(onward(order.act, gait, body.name, level, start), around)
+    found = named(order.thing, body.spot, level, around.props) if order.thing else None
+    if isinstance(found, Handling) and found.holder:
+        theirs = found.holder != body.name
+        return Arrival(up_to(around.body_of(found.holder), body, level, previous) if theirs else Spot(previous), around)
+    if found:
+        check_level(body, level, found)
+    check_mark(body, order)
+    mark = found.spot if isinstance(found, Handling) else order.mark
+    thing = found if isinstance(found, Thing) else level.thing_under(mark) if mark is not None else None
+    if last and around.queue and (ready := _ready_for_next(body, order, around, mark, thing, previous)):
+        return ready
+    if mark is None:
+        assert thing
+        return Arrival(beside_thing(thing, body, level, previous), around)
+    lying = around.props.lying_near(mark, REACHING.on_a_prop, level)
+    if lying and (last or not level.is_clear(mark)):
+        return _within_reach(body, around, verb_with_effect("takes"), lying.resting_place, previous)
+    return Arrival(on_mark(mark, body.name, level, previous), around)
+
+
+def _ready_for_next(
+    body: Timeline, order: Order, around: Surroundings, mark: complex | None, thing: Thing | None, previous: complex
+) -> Arrival | None:
+    """ "Walk to the table and put it down" means on the table, so the next order is told where."""
+    following, level, held = around.queue[0], around.level, around.props.held_by(body.name)
+    if (verb := following.verb) is None:
+        return None
+    if verb.effect == "takes":
+        return None if held else _ready_to_take(body, order, around, mark, thing, previous)
+    if thing is None or following.mark is not None or following.thing == FLOOR:
+        return None
+    if following.thing and named(following.thing, body.spot, level, around.props) is not thing:
+        return None
+    if verb.effect == "leaves" and held and top_of(thing, level.z):
+        point = spot_on(thing, previous, level, around.props) if mark is None else mark
+        told = replace(around, queue=(replace(following, centre=point), *around.queue[1:]))
+        return _within_reach(body, told, verb, resting_at(held, point, level, around.props), previous)
+    if takes_a_seat(verb) and seat_of(thing, level.z):
+        told = replace(around, queue=(replace(following, seat=thing), *around.queue[1:]))
+        way = approach_to(thing, body, around.space, previous)
+        return Arrival(Spot(way.walk_up, way.heading) if way else beside_thing(thing, body, level, previous), told)
+    return None
+
+
+def _ready_to_take(
+    body: Timeline, order: Order, around: Surroundings, mark: complex | None, thing: Thing | None, previous: complex
+) -> Arrival | None:
+    following, level, props, near = around.queue[0], around.level, around.props, 2 * REACHING.on_a_prop
+    assert following.verb
+    lying: Handling | None
+    if following.thing:
+        lying = named_prop(following.thing, body.spot, level, props)
+    elif mark is None:
+        assert thing
+        middle = complex(on_floor(thing.bounds.mean(axis=0)))
+        lying = props.lying_near(middle, abs(on_floor(thing.bounds[1]) - middle), level)
+    else:
+        lying = props.lying_near(mark, near, level)
+        if not lying and not props.taken_from(mark, REACHING.on_a_prop, order.issued):
+            noted, props = ball_for(body, mark, level, props)
+            spot = _within_reach(body, around, following.verb, props.latest[-1].resting_place, previous).spot
+            return Arrival(spot._replace(note=noted.notes[-1]), around.with_props(props))
+    if not lying or lying.holder or not level.spans(*lying.bounds[:, 2]):
+        return None
+    is_there = abs(lying.spot - mark) < near if mark is not None else thing is level.thing_under(lying.spot)
+    return _within_reach(body, around, following.verb, lying.resting_place, previous) if is_there else None
+
+
+def _within_reach(body: Timeline, around: Surroundings, verb: Verb, target: np.ndarray, previous: complex) -> Arrival:
+    stance = stance_for(body, around.space, verb, target, previous)
+    return Arrival(Spot(stance.spot, stance.heading), around)

@@ -1,0 +1,43 @@
+"""When an order was told to end: after so many seconds, or when somebody gets there."""
+
+from ...direction.acts import HIM, Timed
+from ..body.timeline import Timeline
+from ..records.history import History
+from ..records.orders import Order
+from ..tuning import TIMING
+from .surroundings import Surroundings
+
+
+def awaited(body: Timeline, order: Order, around: Surroundings) -> str | None:
+    """The actor of "until he gets there"."""
+    until = order.act.until if isinstance(order.act, Timed) else None
+    return around.partner_of(body, None if until == HIM else until).name if until else None
+
+
+def arrival(history: History, after: int) -> int | None:
+    """The frame on which an actor next comes to a stop on a mark."""
+    found = None
+    for played in history.since(after):
+        if played.end > after and played.order.has_destination and not played.overlay and found in (None, played.start):
+            found = played.end
+    return found
+
+
+def told_end(body: Timeline, order: Order, around: Surroundings, start: int) -> int | None:
+    if other := awaited(body, order, around):
+        history = around.histories[other]
+        return arrival(history, start) or max(_ends(history, start), default=start + body.frames(TIMING.unended))
+    seconds = order.act.seconds if isinstance(order.act, Timed) else None
+    return None if seconds is None else order.until or start + body.frames(seconds)
+
+
+def nobody_to_wait_for(body: Timeline, order: Order, around: Surroundings, start: int) -> str | None:
+    """A note, if the order is to last until somebody arrives who is going nowhere."""
+    other = None if order.has_destination else awaited(body, order, around)
+    if other and not _ends(around.histories[other], start):
+        return f"{other} is not on the way anywhere, so {body.name} gives it a few seconds."
+    return None
+
+
+def _ends(history: History, after: int) -> list[int]:
+    return [played.end for played in history.since(after) if played.end > after and not played.open]

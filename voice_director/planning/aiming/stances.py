@@ -1,0 +1,74 @@
+"""Where to stand, and which of a verb's clips to play, for the right hand to get to a point."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from ...base.errors import DirectorError
+from ...maths.curves import ahead, heading_of, on_floor
+from ...motion.clip import Clip
+from ...verbs.verb import Verb
+from ...world.clearance import CLEARANCE
+from ...world.routes import Floor
+from ..body.hands import grip_in
+from ..body.timeline import Timeline
+from ..moving.space import Space
+from ..tuning import REACHING, SPACING
+
+_ROUND = np.pi / 8 * np.array([0, *(sign * n for n in range(1, 9) for sign in (1, -1))])
+
+
+@dataclass(frozen=True)
+class Stance:
+    clip: Clip
+    spot: complex
+    heading: float
+
+
+def reached_from_here(body: Timeline, verb: Verb, clip: Clip | None = None) -> complex:
+    """Where a clip, or else the verb's plain one, has the hand without a step."""
+    grip = grip_in(clip or body.who.clip(verb.clip), verb.event)
+    return complex(body.spot + on_floor(grip) * np.exp(1j * body.heading))
+
+
+def stance_for(body: Timeline, space: Space, verb: Verb, target: np.ndarray, coming_from: complex) -> Stance:
+    """IK raises a hand more easily than it lowers one."""
+    point, height, floor, size = complex(on_floor(target)), target[2] - body.z, space.level, body.who.size
+    if height > REACHING.highest * body.who.body.height:
+        raise DirectorError(f"at {height:.1f} m, that is too high for {body.name} to reach")
+    if height < -CLEARANCE.step:
+        raise DirectorError(f"at {-height:.1f} m below their feet, that is too low for {body.name} to reach")
+    grips = {clip: grip_in(clip, verb.event) for clip in map(body.who.clip, verb.clips or [verb.clip])}
+    strain = {c: max(height - g[2], 4 * (g[2] - height)) + abs(on_floor(g)) / 3 for c, g in grips.items()}
+    clips = sorted((c for c in grips if strain[c] < min(strain.values()) + 0.55), key=lambda clip: strain[clip])
+    if coming_from == body.spot and abs(reached_from_here(body, verb, clips[0]) - point) < REACHING.ik_reach:
+        return Stance(clips[0], body.spot, body.heading)
+    headings = _headings(floor, point, coming_from, body.heading)
+    others = space.standing_about(body, body.now + body.frames(SPACING.patience))
+    for fussy, room in ((True, SPACING.personal), (False, SPACING.meeting), (False, 0)):
+        for clip in clips:
+            reach, stoops = on_floor(grips[clip]), grips[clip][2] < REACHING.stoop * size
+            for stretch in (0, 0.07) if fussy else (0, 0.15, 0.3):
+                spots = point - reach * np.exp(1j * headings) - stretch * ahead(headings)
+                unfit = floor.crowded(spots, CLEARANCE.tight if stoops else REACHING.from_table * size)
+                unfit |= (abs(spots[:, None] - others) < room).any(axis=1)
+                if fussy:
+                    unfit |= stoops & floor.crowded(spots + 0.45 * ahead(headings), 0.25)  # room for the head
+                for index in np.flatnonzero(~unfit):
+                    if floor.route(coming_from, spots[index]) is not None:
+                        return Stance(clip, complex(spots[index]), float(headings[index]))
+    raise DirectorError(f"{body.name} cannot get within reach of ({point.real:.3g}, {point.imag:.3g})")
+
+
+def _headings(floor: Floor, point: complex, coming_from: complex, heading: float) -> np.ndarray:
+    """Best first: square to the nearest edge of a table, or else as the actor comes up."""
+    if support := floor.under(point):
+        spot = shapely.Point(point.real, point.imag)
+        edge = complex(*shapely.shortest_line(support.outline.boundary, spot).coords[0])
+        square = heading_of(point - edge) + np.pi / 2 * np.arange(4)
+        square = square[np.argsort(abs(point - 0.6 * ahead(square) - coming_from))]
+        return np.concatenate([square, square[0] + _ROUND[1:]])
+    way = floor.route(coming_from, floor.nearest_standing(point))
+    approach = point - (coming_from if way is None else [coming_from, *way][-2])
+    return (heading_of(approach) if abs(approach) > 0.2 else heading) + _ROUND

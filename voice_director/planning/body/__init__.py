@@ -1,0 +1,1 @@
+"""One actor's body through time: root, strips, hands and planted feet."""

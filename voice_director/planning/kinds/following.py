@@ -1,0 +1,117 @@
+"""A follower walks the leader's trail, a few steps behind, in the gait that the leader had there."""
+
+from dataclasses import replace
+from itertools import groupby
+
+import numpy as np
+import shapely
+
+from ...direction.acts import Follow
+from ...maths.curves import on_floor, runs
+from ...verbs.verb import WALK
+from ...world.clearance import CLEARANCE
+from ...world.routes import Floor
+from ..aiming.end_times import told_end
+from ..aiming.surroundings import Surroundings
+from ..aiming.targets import check_level
+from ..body.gait import Gait
+from ..body.timeline import Timeline
+from ..moving.journeys import Stop, through, travel
+from ..records.history import History
+from ..records.orders import Order, Played
+from ..tuning import PACING, ROAMING, SPACING
+from .outcome import Outcome
+from .posture import in_posture
+
+
+def follow(body: Timeline, order: Order, around: Surroundings) -> Outcome:
+    assert isinstance(order.act, Follow)
+    leader, start = around.partner_of(body, order.act.whom), body.now
+    check_level(body, around.level, leader)
+    told, since = told_end(body, order, around, start), start if order.since is None else order.since
+    others = (history for name, history in around.histories.items() if name != body.name)
+    gap = SPACING.following * (1 + sum(_follows_closer(history, leader.name, order, start) for history in others))
+    body, gait = _along_trail(body, leader, since, gap, around)
+    resolved, end = replace(order, act=Follow(leader.name), since=since), max(body.now, start + 1)
+    played = Played(resolved, start, end, (start + end) // 2, gait=gait, open=order.live, partner=leader.name)
+    if told is None:
+        return Outcome(body, [played])
+    body = (body.cut(body.free_from(told)) if told < body.now else body).waiting_until(told)
+    return Outcome(body, [replace(played, order=replace(resolved, until=told), end=max(told, start + 1), open=False)])
+
+
+def _along_trail(
+    body: Timeline, leader: Timeline, since: int, gap: float, around: Surroundings
+) -> tuple[Timeline, Gait | None]:
+    """Also gives the gait that it sets off in, if it does."""
+    start, floor, usual = body.now, around.level, SPACING.following
+    frames = np.arange(max(since, start - body.frames(ROAMING.trail_memory)), max(leader.now, start + 1) + 1)
+    trail = leader.spots(frames)
+    gone = np.concatenate([[0], np.cumsum(abs(np.diff(trail)))])
+    # Join where the trail comes nearest, so as to let a leader who comes this way go by.
+    recent = gone <= gone[start - frames[0]] + 2 * usual
+    reached = int(np.argmin(abs(trail[recent] - body.spot)))
+    gaits, gait = _gaits_by_frame(around.histories[leader.name], frames, leader.frames(1)), None
+    for stop in _pauses(gone, body.frames(ROAMING.leader_pause), body.fps):
+        behind = np.flatnonzero(abs(trail[: stop + 1] - trail[stop]) >= gap)
+        if behind.size and behind[-1] > reached:
+            first = min(int(np.searchsorted(gone, gone[reached] + usual)), behind[-1])
+            stops = _stops(body, floor, trail[first : behind[-1] + 1], gaits[first : behind[-1] + 1])
+            if abs(body.velocity) < PACING.moving or gone[min(body.now - frames[0], stop)] < gone[reached] + usual / 2:
+                leads = (gone > gone[reached] + 0.3) & (abs(trail - body.spot) >= gap)
+                body = body.waiting_until(int(frames[min(np.argmax(leads), stop)]))
+            reached = behind[-1]
+        elif abs(trail[stop] - body.spot) > gap + usual and (way := floor.route(body.spot, trail[stop])) is not None:
+            last_stretch = trail[stop] - [body.spot, *way][-2]
+            stops = [(floor.nearest_standing(trail[stop] - gap * last_stretch / abs(last_stretch)), body.gait(WALK))]
+        else:
+            continue
+        body, _ = travel(in_posture(body, around.space), around.space, through(floor, stops, exactly=False))
+        gait = gait or stops[0][1]
+    return body.halted(), gait
+
+
+def _follows_closer(history: History, leader: str, order: Order, frame: int) -> bool:
+    """Several followers go in file, in the order that they were planned."""
+    return any(
+        isinstance(p.order.act, Follow)
+        and p.partner == leader
+        and (p.open or p.end > frame)
+        and p.order.serial <= order.serial
+        for p in history.since(frame)
+    )
+
+
+def _pauses(gone: np.ndarray, pause: int, fps: float) -> list[int]:
+    """Where along the trail the leader stands for a while, and its end."""
+    still = runs(np.diff(gone) * fps < 0.1)
+    return [start for start, end in still if end - start >= pause and end < len(gone) - 1] + [len(gone) - 1]
+
+
+def _gaits_by_frame(leader: History, frames: np.ndarray, second: int) -> list[Gait | None]:
+    gaits: list[Gait | None] = [None] * len(frames)
+    for played in leader.since(int(frames[0])):
+        if played.gait and not played.gait.backwards and played.end >= frames[0]:
+            first = min(max(played.start - frames[0], 0), len(frames))
+            gaits[first:] = [played.gait] * (len(frames) - first)
+        elif not played.overlay and played.start > frames[0] and played.end - played.start > second:
+            gaits[played.start - frames[0] :] = [None] * max(frames[-1] + 1 - played.start, 0)
+    return gaits
+
+
+def _with_room(floor: Floor, spot: complex, broader: float) -> complex:
+    """A stout follower takes a slimmer leader's corners wider, where there is space."""
+    wider = floor.nearest_standing(spot, CLEARANCE.roomy + broader) if broader else spot
+    return wider if abs(wider - spot) <= 2 * broader + 0.05 else spot
+
+
+def _stops(body: Timeline, floor: Floor, trail: np.ndarray, gaits: list[Gait | None]) -> list[Stop]:
+    stops: list[Stop] = []
+    first = 0
+    for theirs, frames in groupby(gaits):
+        stretch = trail[max(first - 1, 0) : (first := first + len(list(frames)))]
+        gait = body.gait(theirs.verb, theirs.pace) if theirs else body.gait(WALK)
+        line = shapely.linestrings(np.append(stretch, stretch[-1]).real, np.append(stretch, stretch[-1]).imag)
+        corners = on_floor(shapely.get_coordinates(line.simplify(0.06)))[-1 if gait.hops else bool(stops) :]
+        stops += [(_with_room(floor, complex(corner), body.who.broader), gait) for corner in corners]
+    return stops

@@ -1,0 +1,137 @@
+"""Picking up and putting down."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...direction.acts import FLOOR
+from ...maths.curves import ahead, on_floor
+from ...motion.clip import Clip
+from ...verbs.records import verb_with_effect
+from ...verbs.verb import CARRY, Effect, Verb
+from ...world.level import Level
+from ...world.scenery import Thing
+from ...world.things import top_of
+from ..aiming.resting_places import ball_for, resting_at, spot_on
+from ..aiming.stances import reached_from_here, stance_for
+from ..aiming.surroundings import Surroundings
+from ..aiming.targets import check_level, check_mark, named, named_prop
+from ..body.hands import grip_on, reaching
+from ..body.player import FOREVER
+from ..body.timeline import Timeline
+from ..moving.journeys import step_to
+from ..moving.space import Space
+from ..records.orders import EVERY_GESTURE, Layer, Order, Played
+from ..records.props import Handling, Props, with_hold, with_path
+from ..tuning import REACHING
+from .outcome import Outcome
+from .posture import in_posture
+
+HANDS_BUSY = (EVERY_GESTURE, CARRY)
+
+
+def reach(body: Timeline, order: Order, around: Surroundings) -> Outcome:
+    assert order.verb
+    if order.verb.effect == "takes":
+        wanted = named_prop(order.thing, body.spot, around.level, around.props) if order.thing else None
+        return take(body, order, around, wanted)
+    if not around.props.held_by(body.name):
+        return Outcome(body.noting(f"{body.name} has nothing to {order.verb.name}."))
+    body = body.halted() if order.thing == FLOOR else body
+    return leave(body, order, around, _where_to_put(body, order, around))
+
+
+def carrying(body: Timeline) -> Layer:
+    return Layer(CARRY, body.now - body.frames(0.3), FOREVER)
+
+
+def take(body: Timeline, order: Order, around: Surroundings, wanted: Handling | None) -> Outcome:
+    """With nothing named: what is near, or else what the actor has just thrown."""
+    verb, level, props = _verb_that("takes", order), around.level, around.props
+    start, before, held = body.now, [], props.held_by(body.name)
+    if holding := (wanted if wanted and wanted.holder else None if wanted else held):
+        return Outcome(body.noting(f"{holding.holder} is already holding {holding.name}."))
+    if held:
+        freed = leave(body.noting(f"{body.name} puts down {held.name} first."), order, around, None)
+        body, before, props, start = freed.body, list(freed.played), freed.props or props, freed.body.now
+    body = in_posture(body, around.space, verb.starts_in)
+    body = body if wanted else body.halted()
+    lying = wanted or props.lying_near(body.spot, REACHING.near, level)
+    if lying is None and (taken := props.taken_from(body.spot, REACHING.near, order.issued)):
+        return Outcome(body.noting(f"{taken.holder} gets to {taken.name} first."))
+    last = next((each.order.verb for each in reversed(around.histories[body.name]) if not each.overlay), None)
+    if lying is None and last and last.effect == "throws":
+        thrown = (each for each in props.latest if each.by == (body.name,) and not each.holder)
+        lying = max(thrown, key=lambda each: each.began, default=None)
+    if lying is None:
+        body, props = ball_for(body, reached_from_here(body, verb), level, props)
+        lying = props.latest[-1]
+    body, clip = _in_stance(body, around.space, verb, lying.resting_place)
+    body = body.waiting_until(lying.done).playing(clip)
+    began, grasp, closing = body.last_strip.start, body.frame_of(verb.event), body.frames(REACHING.grip)
+    body = reaching(body, grasp, grasp + 1, lying.resting_place - grip_on(body, grasp))
+    motion = with_hold(lying.motion, body.name, grasp - 1, closing, taking=True)
+    played = Played(order, start, body.now, grasp, began, layer=carrying(body), ends=HANDS_BUSY)
+    return Outcome(
+        body, [*before, played], props.after(Handling(motion, body.name, (body.name,), began, grasp + closing))
+    )
+
+
+def leave(body: Timeline, order: Order, around: Surroundings, point: complex | None) -> Outcome:
+    """With no point, on whatever is in front of the actor."""
+    verb, level, start, held = _verb_that("leaves", order), around.level, body.now, around.props.held_by(body.name)
+    assert held
+    body = in_posture(body, around.space, verb.starts_in)
+    if point is None:
+        body = body.halted()
+        point = _in_front(body, verb, level, around.props)
+    centre = resting_at(held, point, level, around.props)
+    body, clip = _in_stance(body, around.space, verb, centre)
+    body = body.playing(clip)
+    began, release, opening = body.last_strip.start, body.frame_of(verb.event), body.frames(REACHING.grip)
+    body = reaching(body, release - 1, release, centre - grip_on(body, release))
+    motion = with_path(held.motion, release - opening + 1, centre[None])
+    motion = with_hold(motion, body.name, release - opening + 1, opening, taking=False)
+    props = around.props.after(Handling(motion, None, (body.name,), began, release + 1))
+    return Outcome(body, [Played(order, start, body.now, release, began, ends=HANDS_BUSY)], props)
+
+
+def enlisted(outcome: Outcome) -> Outcome:
+    """Done in aid of another order, and no beat of its own."""
+    return replace(outcome, played=[replace(played, enlisted=True) for played in outcome.played])
+
+
+def _verb_that(effect: Effect, order: Order) -> Verb:
+    """The order's own, unless this is being done to get ready for it."""
+    return order.verb if order.verb and order.verb.effect == effect else verb_with_effect(effect)
+
+
+def _where_to_put(body: Timeline, order: Order, around: Surroundings) -> complex | None:
+    """The spot that an order names, if it names one."""
+    level = around.level
+    if order.thing == FLOOR:
+        reached = reached_from_here(body, _verb_that("leaves", order))
+        spots = body.spot + (reached - body.spot) * np.array([1, 1j, -1j, -1])
+        return complex(spots[level.crowded(spots, 0.15).argmin()])
+    if order.thing and isinstance(thing := named(order.thing, body.spot, level, around.props), Thing):
+        check_level(body, level, thing)
+        return spot_on(thing, body.spot, level, around.props)
+    check_mark(body, order)
+    return order.mark if order.centre is None else order.centre
+
+
+def _in_front(body: Timeline, verb: Verb, level: Level, props: Props) -> complex:
+    """On a table if there is one, and at their feet if there is a wall."""
+    table = level.thing_under(complex(body.spot + 0.7 * ahead(body.heading)))
+    if table and top_of(table, level.z, REACHING.highest_surface):
+        return spot_on(table, body.spot, level, props)
+    point = reached_from_here(body, verb)
+    return point if level.is_clear(point, 0.15) else body.spot - 0.1 * ahead(body.heading)
+
+
+def _in_stance(body: Timeline, space: Space, verb: Verb, target: np.ndarray) -> tuple[Timeline, Clip]:
+    body = body.halted()
+    stance = stance_for(body, space, verb, target, body.spot)
+    if abs(reached_from_here(body, verb, stance.clip) - on_floor(target)) > REACHING.ik_reach:
+        body = step_to(body, space, stance.spot, stance.heading)
+    return body, stance.clip

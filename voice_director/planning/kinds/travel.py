@@ -1,0 +1,71 @@
+"""Going to marks: through each in order, and to a stop on the last."""
+
+from dataclasses import replace
+from itertools import pairwise, takewhile
+
+from ...base.errors import at_line
+from ...direction.acts import Move
+from ...maths.curves import heading_of
+from ..aiming.destinations import destination
+from ..aiming.spots import Spot, out_of_the_way
+from ..aiming.surroundings import Surroundings
+from ..body.timeline import Timeline
+from ..moving.journeys import Stop, through, travel
+from ..moving.pacing import on_time
+from ..moving.space import Space
+from ..records.orders import Order, Played
+from ..tuning import SPACING
+from .outcome import Outcome
+from .posture import in_posture
+
+
+def go_to_marks(body: Timeline, first: Order, around: Surroundings) -> Outcome:
+    """Takes from the queue every mark that follows without a break, so as to flow through them."""
+    orders = [first, *takewhile(lambda order: order.has_destination and not order.names_actor, around.queue)]
+    around, start, space = replace(around, queue=around.queue[len(orders) - 1 :]), body.now, around.space
+    body = in_posture(body, space)
+    stops: list[Stop] = []
+    previous = spot = Spot(body.spot, body.cruise.heading if body.cruise else body.heading)
+    body, arrives = body.cruising(None), body.now
+    for index, order in enumerate(orders):
+        act, last = order.act, index == len(orders) - 1
+        assert isinstance(act, Move)
+        gait = body.gait(act.gait, act.pace, act.manner)
+        with at_line(order.direction.line):
+            spot, around = destination(body, order, around, gait, previous, last)
+        body, due = body.noting(spot.note), order.until
+        if not due:
+            body, due = _due(body, act, arrives if index else start, around.first_frame)
+        arrives = due or arrives + body.frames(abs(spot.at - previous.at) / gait.speed + 0.3 * (not index))
+        if last and (aside := _if_taken(spot, arrives, body, space, previous.at)):
+            body, spot = body.noting(aside.note), aside
+        # Steps and metres are counted once, from where they began, however often the order is taken up again.
+        orders[index] = replace(order, until=due, centre=spot.at if act.steps or act.metres else None)
+        stops.append((spot.at, gait))
+        way = (spot.at - previous.at) * (-1 if gait.backwards else 1)
+        previous = Spot(spot.at, heading_of(way) if abs(way) > 0.05 else previous.facing)
+    body, stops = on_time(body, space, stops, [order.until for order in orders], spot.facing)
+    body, ends = travel(body, space, through(space.level, stops), spot.facing)
+    played = [
+        Played(order, begins, end, (begins + end) // 2, gait=gait)
+        for order, (begins, end), (_, gait) in zip(orders, pairwise([start, *ends]), stops, strict=True)
+    ]
+    return Outcome(body, played, around.props, around.queue)
+
+
+def _if_taken(spot: Spot, arrives: int, body: Timeline, space: Space, previous: complex) -> Spot | None:
+    if (abs(space.standing_about(body, arrives) - spot.at) < SPACING.personal).any():
+        note = f"Somebody is standing on the mark, so {body.name} stops beside them."
+    elif spot.facing is None and space.needed_later(body, spot.at, arrives):
+        note = f"The mark is in another actor's way, so {body.name} stops beside it."
+    else:
+        return None
+    return Spot(out_of_the_way(spot.at, body, space, previous), note=note)
+
+
+def _due(body: Timeline, act: Move, sets_off: int, first_frame: int) -> tuple[Timeline, int | None]:
+    if act.frame is None:
+        return body, None if act.seconds is None else sets_off + body.frames(act.seconds)
+    if act.frame <= (now := sets_off + first_frame):
+        return body.noting(f"It is already frame {now}, so {body.name} cannot arrive by frame {act.frame}."), None
+    return body, act.frame - first_frame

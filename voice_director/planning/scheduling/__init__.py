@@ -1,0 +1,1 @@
+"""When each order is played, and by whom: the one part of planning that holds state."""
