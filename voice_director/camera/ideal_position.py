@@ -10,6 +10,7 @@ import shapely
 from ..maths import filters
 from ..maths.curves import clamp, lengths, on_floor
 from ..plan.shot_setup import LONG, Setup
+from ..world.clearance import CLEARANCE
 from ..world.scenery import Obstacle
 from . import framing, sightlines
 from .framing import AIM, LOWEST, NEAREST, UP, Cast, Composition
@@ -86,7 +87,7 @@ class Stand:
         axes = self.axes[: len(aim)]
         eyes = aim - distance[:, None] * axes[:, 2]
         if self.setup.angle == "top":
-            standing = (o.height for o in self.obstacles if o.base < self.ground.max() + sightlines.OVERHEAD)
+            standing = (o.height for o in self.obstacles if o.base < self.ground.max() + CLEARANCE.overhead)
             eyes[:, 2] = np.maximum(eyes[:, 2], max(standing, default=self.ground.max()) + 0.5)
             if self.setup.height == "low" and (ceiling := self._ceiling) < eyes[:, 2].max() + 0.1:
                 eyes[:, 2] = np.minimum(eyes[:, 2], ceiling - 0.1)

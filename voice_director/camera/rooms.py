@@ -13,6 +13,7 @@ import shapely
 from ..maths import filters
 from ..maths.curves import lengths, on_floor, runs
 from ..plan.shot_setup import LONG, Setup
+from ..world.clearance import CLEARANCE
 from ..world.scenery import Obstacle, Thing
 from . import framing, sightlines
 from .framing import UP, Cast
@@ -46,7 +47,7 @@ _WAYS = np.array([[np.cos(turn), np.sin(turn), 0] for turn in np.radians(np.aran
 @lru_cache(maxsize=4)
 def overhead(things: tuple[Thing, ...], ground: float) -> tuple[Obstacle, ...]:
     """The ceilings, lintels and lamps that actors on that ground walk under, and cameras must keep under."""
-    return tuple(part for thing in things for part in _parts_overhead(thing, ground))
+    return tuple(part for thing in things if thing.solid for part in _parts_overhead(thing, ground))
 
 
 def _parts_overhead(thing: Thing, ground: float) -> tuple[Obstacle, ...]:
@@ -71,7 +72,7 @@ def _parts_overhead(thing: Thing, ground: float) -> tuple[Obstacle, ...]:
 @lru_cache(maxsize=4)
 def doorways(obstacles: tuple[Obstacle, ...], ground: float) -> tuple[Obstacle, ...]:
     """The narrow gaps between walls."""
-    top, reach = ground + sightlines.OVERHEAD, TUNING.doorway / 2
+    top, reach = ground + CLEARANCE.overhead, TUNING.doorway / 2
     walls = shapely.union_all([each.outline for each in obstacles if each.height > top])
     closed = walls.buffer(reach, join_style="mitre").buffer(-reach, join_style="mitre")
     gaps = shapely.get_parts(closed.difference(walls.buffer(0.01, join_style="mitre")))

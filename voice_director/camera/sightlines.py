@@ -10,12 +10,12 @@ from functools import lru_cache
 import numpy as np
 import shapely
 
+from ..world.clearance import CLEARANCE
 from ..world.scenery import Obstacle
 from .framing import Cast
 
 ELBOW_ROOM = 0.35  # metres kept between the lens and anything solid
 THROUGH_A_DOORWAY = 0.2
-OVERHEAD = 1.9  # metres above the ground from which a thing is not walked round, but under
 _HEAD_ROOM = 0.15  # and between it and what is overhead
 _TRIPODS = {"low": 0.4, "high": 3.2}  # metres
 
@@ -67,7 +67,7 @@ def _through_underside(obstacle: Obstacle, *sights: np.ndarray) -> np.ndarray:
 def ceilings(places: np.ndarray, ground: float, obstacles: Sequence[Obstacle]) -> np.ndarray:
     """For each (x, y), the z of the lowest thing overhead, or infinity."""
     found = np.full(len(places), np.inf)
-    for obstacle in (each for each in obstacles if each.base >= ground + OVERHEAD):
+    for obstacle in (each for each in obstacles if each.base >= ground + CLEARANCE.overhead):
         under = shapely.contains_xy(grown(obstacle.outline, ELBOW_ROOM), *places.T)
         found[under] = np.minimum(found[under], obstacle.base)
     return found

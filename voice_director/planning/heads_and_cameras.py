@@ -12,6 +12,7 @@ from ..direction.acts import Cover
 from ..plan.drawings import GRID, drawings_among
 from ..plan.plan import Performance
 from ..plan.shot_setup import Cue, Setup
+from ..world.scenery import Scenery
 from . import assembly
 from .body.player import frame_at
 from .gaze import Gazes
@@ -22,8 +23,9 @@ from .tuning import TIMING
 
 
 class HeadsAndCameras:
-    def __init__(self, fps: float, aspect: float) -> None:
-        self.crew, self._gazes, self._fps = CameraCrew(fps, aspect), Gazes(fps), fps
+    def __init__(self, scenery: Scenery) -> None:
+        fps = scenery.fps
+        self.crew, self._gazes, self._fps = CameraCrew(fps, scenery.aspect, scenery.things), Gazes(fps), fps
         self.until = 0  # the last frame that the cameras have been planned for
         self._shown_until = 0  # The take is at least this long, for a camera direction to show.
         self._cuts: list[Setup] = []  # of "cover this"

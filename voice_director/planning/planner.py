@@ -61,7 +61,7 @@ class Planner:
         self._leads = self.casting.player(FIRST_ACTOR), self.casting.player(SECOND_ACTOR)
         self._state = StageState(scenery, seed, Ground(scenery.things), Props.of(scenery.props))
         self._sheet = CueSheet()
-        self._filming = HeadsAndCameras(scenery.fps, scenery.aspect)
+        self._filming = HeadsAndCameras(scenery)
         self._blocked: tuple[tuple[str, Order], ...] = ()
         self._blocked_camera: tuple[Cue, ...] = ()
         self._serial = 0

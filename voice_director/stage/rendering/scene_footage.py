@@ -6,13 +6,16 @@ from functools import cache
 
 import bpy
 import numpy as np
+import shapely
 from mathutils import Euler
 
 from ...base.errors import DirectorError
 from ...board.footage import Cut, Footage, Landmark, Viewpoint
 from ...plan.plan import Plan, Shot
+from ...world.clearance import CLEARANCE
 from ...world.footprint import footprint
 from ...world.scenery import Point
+from ...world.surfaces import level_faces
 from .. import MARK
 from ..cameras.shot_cameras import camera_at
 from ..data.making import is_the_takes, objects_in
@@ -22,6 +25,7 @@ from ..set.survey import evaluated, set_pieces, triangles_of
 from .stills import aspect_of
 
 _MOST_GLANCES = 60
+_LAND = 10  # metres across
 
 
 @contextmanager
@@ -49,7 +53,7 @@ def _watch(scene: bpy.types.Scene, plan: Plan, first_frame: int) -> Footage:
         return _viewpoint(scene, camera, _shot_of(plan, camera), frame)
 
     view(0)
-    landmarks, props = tuple(_landmarks(scene)), _props(scene, plan)
+    landmarks, props = tuple(_landmarks(scene, plan)), _props(scene, plan)
     step = max(round(plan.fps), plan.last_frame // _MOST_GLANCES, 1)
     glances = sorted({*range(0, plan.last_frame, step), *(frame for cut in cuts for frame in (cut.start, cut.end))})
     for frame in glances:
@@ -100,13 +104,22 @@ def _viewpoint(scene: bpy.types.Scene, camera: bpy.types.Object, shot: Shot | No
     return Viewpoint(pose, projection, lens, as_planned)
 
 
-def _landmarks(scene: bpy.types.Scene) -> Iterator[Landmark]:
-    graph = evaluated(scene)
+def _landmarks(scene: bpy.types.Scene, plan: Plan) -> Iterator[Landmark]:
+    """What stands on the storeys where the actors are. Land that only slopes up is no landmark."""
+    graph, storeys = evaluated(scene), {round(float(each.elevation.final[0]), 1) for each in plan.actors.values()}
     for thing in dict.fromkeys([*objects_in(scene, "Obstacles"), *set_pieces(scene)]):
-        if thing.type == "MESH" and len(corners := triangles_of(thing, graph)) and corners[..., 2].max() > 0.1:
-            whole = thing.parent if thing.parent and thing.parent.type == "EMPTY" else thing
-            if not (outline := footprint(corners, 0.02, 2.0)).is_empty:
-                yield Landmark(name_of(whole), outline, float(corners[..., 2].max()))
+        if thing.type != "MESH" or not len(corners := triangles_of(thing, graph)):
+            continue
+        if np.ptp(corners[..., :2], axis=(0, 1)).min() > _LAND and len(level_faces(corners)) == len(corners):
+            continue
+        top, whole = (
+            float(corners[..., 2].max()),
+            thing.parent if thing.parent and thing.parent.type == "EMPTY" else thing,
+        )
+        cuts = [(z + CLEARANCE.step, z + CLEARANCE.overhead) for z in storeys or [0]]
+        outline = shapely.union_all([footprint(corners, *cut, CLEARANCE.room) for cut in cuts if top > cut[0]])
+        if not outline.is_empty:
+            yield Landmark(name_of(whole), outline, top)
 
 
 def _props(scene: bpy.types.Scene, plan: Plan) -> dict[str, Point]:
