@@ -1,5 +1,6 @@
 """The board's floor plan: the set from above, with routes and cameras. +X is to the right and +Y is up."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -73,7 +74,9 @@ class _Drawing:
             labels.append((self.at(np.array(place)), name, 6.5, INK))
         for view, _, numbers in stations:
             self._label(self.at(view.place), ", ".join(numbers), 9, CAMERA, -_heading(view))
-        named = {mark.name: mark.outline for mark in sorted(self.footage.landmarks, key=lambda m: m.outline.area)}
+        # Of Chair and Chair.001, only one is labelled.
+        by_size = sorted(self.footage.landmarks, key=lambda mark: mark.outline.area)
+        named = {re.sub(r"\.\d{3,}$", "", mark.name): mark.outline for mark in by_size}
         for label in labels:
             self._label(*label)
         for name, outline in named.items():

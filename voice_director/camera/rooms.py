@@ -216,8 +216,8 @@ def _merits(cast: Cast, subjects: list[int], eyes: np.ndarray, obstacles: Sequen
     everywhere = np.broadcast_to(eyes, (len(heads), *eyes.shape))
     merits -= 3 * np.stack([sightlines.upstaged(cast, subject, everywhere) for subject in subjects], axis=1)
     merits -= 2 * np.log(lengths(sights) / lengths(cast.heads[:, :, None] - eyes).min(axis=1, keepdims=True))  # looming
-    near = 1.5 * sights / lengths(sights)[..., None]
-    for side in (-0.5, 0.5):
+    near = 2 * sights / lengths(sights)[..., None]
+    for side in (-0.6, 0.6):
         edges = eyes + near + side * np.cross(near, UP)
         walled = sightlines.walled_off(eyes, edges.reshape(-1, len(eyes), 3).swapaxes(0, 1), obstacles)
         merits -= walled.T.reshape(merits.shape)

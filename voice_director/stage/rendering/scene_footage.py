@@ -112,10 +112,8 @@ def _landmarks(scene: bpy.types.Scene, plan: Plan) -> Iterator[Landmark]:
             continue
         if np.ptp(corners[..., :2], axis=(0, 1)).min() > _LAND and len(level_faces(corners)) == len(corners):
             continue
-        top, whole = (
-            float(corners[..., 2].max()),
-            thing.parent if thing.parent and thing.parent.type == "EMPTY" else thing,
-        )
+        top = float(corners[..., 2].max())
+        whole = thing.parent if thing.parent and thing.parent.type == "EMPTY" else thing
         cuts = [(z + CLEARANCE.step, z + CLEARANCE.overhead) for z in storeys or [0]]
         outline = shapely.union_all([footprint(corners, *cut, CLEARANCE.room) for cut in cuts if top > cut[0]])
         if not outline.is_empty:
