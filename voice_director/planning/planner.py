@@ -34,14 +34,14 @@ from ..world.place import Place
 from ..world.scenery import Scenery, Thing
 from . import assembly, set_dressing
 from .body.player import Player
-from .body.timeline import Timeline, with_keys
+from .body.timeline import Timeline, finished
 from .casting import Casting
 from .heads_and_cameras import HeadsAndCameras
 from .records.actor import Actor
 from .records.history import History
 from .records.orders import Order
 from .records.props import Props
-from .scheduling import cue_sheet, plan_limits
+from .scheduling import cue_sheet, plan_limits, renewing
 from .scheduling.cue_sheet import CueSheet, unended
 from .scheduling.stage_state import StageState
 from .starting_places import placed_at, vacant_place
@@ -140,13 +140,16 @@ class Planner:
                 if frame and self._set_changed and self._state.named and not self._state.clock:
                     self._film()  # The shot opens on the set as it stood, whether or not a plan was asked for then.
                 self._run_until(frame)
+                renewing.take_back_early_renewals(self._state, frame)
             self._obey(self.casting.played(direction), frame)
+            if self._state.rewound:
+                self._film()
             plan_limits.check_actors(self._state)
 
     def run_until(self, seconds: float) -> bool:
         """While a take is being directed live, keeps continuing actions going. Returns whether the plan changed."""
         state, frame = self._state, self._state.frame_at(seconds)
-        if not cue_sheet.is_due(state, frame) and frame < state.clock + state.frame_at(TIMING.tail):
+        if not renewing.is_due(state, frame) and frame < state.clock + state.frame_at(TIMING.tail):
             return False
         with self._undone_on_error(None):
             self._run_until(frame)
@@ -175,7 +178,7 @@ class Planner:
         )
 
     def _run_until(self, frame: int) -> None:
-        for _ in cue_sheet.renewals(self._state, frame):
+        for _ in renewing.renewals_ahead(self._state, frame):
             self._film()
 
     def _obey(self, direction: Direction, frame: int | None) -> None:
@@ -204,7 +207,7 @@ class Planner:
             elif frame is None:
                 self._blocked_camera += (Cue(act, subjects, marks),)
             else:
-                cue_sheet.keep_going(state, frame)
+                renewing.keep_going(state, frame)
                 self._filming.cue(state.on_stage, frame, [Cue(act, subjects, marks)])
                 self._film(frame)
         elif isinstance(act, Select):
@@ -317,7 +320,7 @@ class Planner:
         if not self._filming.crew.shots or ((self._set_changed or said == 0) and not state.clock):
             changed.append(0)
         self._set_changed, state.rewound = False, {}
-        for body in with_keys([actor.body for actor in state.actors.values() if not actor.body.is_keyed]):
+        for body in finished([actor.body for actor in state.actors.values()]):
             state.put(state.actors[body.name].with_body(body))
         if state.named or state.scenery.roles:
             self._filming.update(state, min(changed, default=None), said, blocked=blocked)

@@ -98,7 +98,7 @@ class Ground:
         return next(iter(_with_room(crossings)), _PLANE)
 
     def _crossings(self, point: complex, with_plane: bool) -> list[_Crossing]:
-        """From the lowest up. The plane serves only where the set has nothing as low."""
+        """From the lowest up. The plane serves only where the set has no ground as low."""
         found = []
         for thing in self._set:
             if thing.solid and thing.covers(point):
@@ -108,19 +108,19 @@ class Ground:
                     _Crossing(z, upright, thing)
                     for z, upright in zip(heights[over].tolist(), uprightness(thing.triangles[over]), strict=True)
                 ]
-        if with_plane and not any(each.z <= 0 for each in found):
-            found.append(_PLANE)
-        return sorted(found, key=lambda each: (round(each.z / _TOUCHING), each.upright))
+        found = _in_order(found)
+        return _in_order([*found, _PLANE]) if with_plane and not any(c.z <= 0 for c in _with_room(found)) else found
+
+
+def _in_order(crossings: list[_Crossing]) -> list[_Crossing]:
+    return sorted(crossings, key=lambda each: (round(each.z / _TOUCHING), each.upright))
 
 
 def _with_room(crossings: list[_Crossing]) -> list[_Crossing]:
     """A face that looks up, met from below, is the top of something solid, unless there is a room's height under it."""
-    return [
-        surface
-        for surface in crossings
-        if abs(surface.upright) > CLEARANCE.upright
-        and not any(
-            _TOUCHING < over.z - surface.z < (CLEARANCE.hollow if over.upright > 0 else CLEARANCE.headroom)
-            for over in crossings
-        )
-    ]
+
+    def has_room(surface: _Crossing) -> bool:
+        over = next((each for each in crossings if each.z - surface.z > _TOUCHING), None)
+        return not over or over.z - surface.z >= (CLEARANCE.hollow if over.upright > 0 else CLEARANCE.headroom)
+
+    return [each for each in crossings if abs(each.upright) > CLEARANCE.upright and has_room(each)]

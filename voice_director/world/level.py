@@ -32,7 +32,10 @@ class Level(Floor):
         solids = [thing for thing in things if thing.solid]
         faces = _faces_between(solids, low, high)
         obstacles = [obstacle for thing in solids if (obstacle := _obstacle(thing, z))]
-        return cls(Underfoot(faces, z), things, obstacles, _drops(solids, faces, low, high))
+        drops = _drops(solids, faces, low, high)
+        if low <= 0 <= high and not drops.is_empty:  # The underside of something half sunk in the plane is no pit.
+            drops = drops.difference(shapely.union_all([each.outline for each in obstacles]))
+        return cls(Underfoot(faces, z), things, obstacles, drops)
 
     def with_piece(self, obstacle: Obstacle, thing: Thing) -> "Level":
         in_the_way = obstacle.height > self.z + CLEARANCE.step and obstacle.base < self.z + CLEARANCE.overhead

@@ -99,10 +99,6 @@ class Timeline:
     def rests_from(self) -> int:
         return max(self.now, self.last_strip.start + self.last_strip.blend)
 
-    @property
-    def is_keyed(self) -> bool:
-        return self.footing.sink.unkeyed is None
-
     def place_on(self, frame: int) -> Place:
         x, y, _ = self.root.at(frame).tolist()
         return Place(x, y, self.z)
@@ -216,19 +212,18 @@ class Timeline:
             rows[:, 2] += ready.heading
         return ready.blended_to(clip, ready.now, TIMING.blend, 0, rate, posture).moved(rows).locked_from(ready.now)
 
-    def planted(self) -> "Timeline":
-        """Come to rest, with the feet planted wherever the body has changed."""
-        still = self.halted().resting()
-        footing = still.footing.planted(still.root, still.strips, still.changed_from, still.rests_from)
-        return replace(still, footing=footing, changed_from=FOREVER)
-
 
 def event_seconds(clip: Clip, event: str) -> float:
     return clip.events.get(event, clip.duration / 2)
 
 
-def with_keys(timelines: Sequence[Timeline]) -> list[Timeline]:
-    """Fitted to all that has been planned since the last time, which until then has only samples."""
+def finished(timelines: Sequence[Timeline]) -> list[Timeline]:
+    """Those that have changed, with their feet planted and keys fitted. Both are dear, so are done once a direction."""
+    timelines = [
+        replace(t, footing=t.footing.planted(t.root, t.strips, t.changed_from, t.rests_from), changed_from=FOREVER)
+        for t in timelines
+        if t.changed_from != FOREVER
+    ]
     each_own = [(t.root, t.footing.elevation, t.footing.sink, t.footing.lean, *t.footing.feet) for t in timelines]
     tracks, result = iter(keyed([track for own in each_own for track in own])), []
     for timeline, own in zip(timelines, each_own, strict=True):

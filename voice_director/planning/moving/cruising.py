@@ -34,7 +34,7 @@ def keep_going(body: Timeline, space: Space, aim: Cruise, until: int) -> Timelin
 
 
 def broken_off(body: Timeline, until: int) -> Timeline:
-    body = body.planted()
+    body = body.halted().resting()
     return body.cut(body.free_from(until))
 
 

@@ -1,7 +1,7 @@
 """When orders reach actors: what a live direction interrupts, what an Action starts, and what an overdub keeps."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
@@ -15,6 +15,7 @@ from ..moving.space import shares_storey
 from ..records.orders import Order, Played
 from ..tuning import SPACING, TIMING
 from .queue_runner import play_overlay, run_queues
+from .renewing import catch_up, keep_going, open_until, renew
 from .rewinding import rewind
 from .stage_state import Queue, StageState
 
@@ -41,13 +42,13 @@ class CueSheet:
             if timing := self._reaches(state, name, order):
                 cues.setdefault(timing, []).append((name, replace(order, issued=timing[0])))
             self.last_given = {**self.last_given, name: order.serial}
-        going_until = _open_until(state)
+        going_until = open_until(state)
         for (frame, chained), orders in cues.items():
             self._give(state, Cue(frame, tuple(orders), chained))
         # An overdub does not cut short what was still going.
-        for name, until in _open_until(state).items():
+        for name, until in open_until(state).items():
             if until < going_until.get(name, 0):
-                _renew(state, name, until, going_until[name])
+                renew(state, name, until, going_until[name], until)
         keep_going(state, order.issued)
 
     def action(self, state: StageState, orders: Iterable[tuple[str, Order]], frame: int) -> None:
@@ -103,32 +104,8 @@ class CueSheet:
         for cue in self.cues[bisect_right(self.cues, frame, key=lambda earlier: earlier.frame) :]:
             orders = tuple((name, order) for name, order in cue.orders if state.rewound.get(name, FOREVER) < cue.frame)
             if orders:
-                list(renewals(state, cue.frame))
+                catch_up(state, cue.frame)
                 _play(state, replace(cue, orders=orders))
-
-
-def is_due(state: StageState, frame: int) -> bool:
-    return any(until <= frame for until in _open_until(state).values())
-
-
-def renewals(state: StageState, frame: int) -> Iterator[None]:
-    """Renews continuing actions as each runs out, up to a frame, pausing after each.
-
-    The result is the same however often the playhead reports.
-    """
-    state.clock = max(state.clock, frame)
-    while due := [(until, name) for name, until in _open_until(state).items() if until <= frame]:
-        until, name = min(due)
-        _renew(state, name, until, until + round(TIMING.unended * state.fps))
-        yield
-
-
-def keep_going(state: StageState, frame: int) -> None:
-    """Continuing actions last their full time from the latest direction."""
-    wanted = frame + round(TIMING.unended * state.fps)
-    for name, until in _open_until(state).items():
-        if until < wanted:
-            _renew(state, name, until, wanted)
 
 
 def close(state: StageState) -> None:
@@ -140,18 +117,12 @@ def close(state: StageState) -> None:
 
 def unended(state: StageState) -> list[tuple[str, Stop]]:
     """Who is doing something continuing, and what would stop just that."""
-    going, stops = _open_until(state), []
+    going, stops = open_until(state), []
     for name, actor in state.actors.items():
         stops += [(name, Stop())] * (name in going)
         layers = actor.layers(state.horizon).updated(actor.body, actor.played, FOREVER).unended
         stops += [(name, Stop(s.clip.verb)) for s in layers if s.end >= FOREVER and s.clip.verb != CARRY]
     return stops
-
-
-def _renew(state: StageState, name: str, frame: int, until: int) -> None:
-    rewind(state, name, frame)
-    state.queues[name] = tuple(replace(order, until=until) for order in state.queues[name])
-    run_queues(state)
 
 
 def _play(state: StageState, cue: Cue) -> None:
@@ -204,16 +175,6 @@ def _on_collision_course(state: StageState, frame: int) -> list[str]:
             if any((gap < SPACING.collision).any() for gap in gaps):
                 found.append(body.name)
     return found
-
-
-def _open_until(state: StageState) -> dict[str, int]:
-    """For each actor in a continuing gait, the frame up to which it is planned."""
-    return {
-        name: played.end
-        for name, actor in state.actors.items()
-        for played in actor.played.since(FOREVER)
-        if played.open and played.order.until is not None
-    }
 
 
 def _closed(played: Played, frame: int) -> Played:

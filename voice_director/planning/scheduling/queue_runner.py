@@ -29,7 +29,7 @@ def run_queues(state: StageState) -> None:
         else:
             _catch_up(state, followers[0])
     for actor in map(state.actors.__getitem__, state.queues):
-        state.put(actor.with_body(actor.body.planted()))
+        state.put(actor.with_body(actor.body.halted().resting()))
     state.queues = {}
 
 

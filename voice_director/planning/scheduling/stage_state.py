@@ -1,5 +1,6 @@
 """What directions change. Only the planner and `scheduling` hold it; all else is given the parts that it needs."""
 
+from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass, field, replace
 
@@ -28,7 +29,10 @@ class StageState:
     written: dict[str, WrittenClip] = field(default_factory=dict)  # by verb; replaced, never changed in place
     named: frozenset[str] = frozenset()  # The animator's own rigs are left alone until they are named, or act.
     clock: int = 0  # the latest frame that the director has seen
+    last_told: int = 0  # the frame of the last live direction
     action_ended: int = 0
+    # Who has been renewed ahead of time: the frame on which that takes effect, and the actor as they were.
+    renewed_early: Mapping[str, tuple[int, Actor]] = field(default_factory=dict)
 
     # Of the present direction alone.
     queues: dict[str, Queue] = field(default_factory=dict)  # what each actor being planned has still to do

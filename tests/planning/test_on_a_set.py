@@ -1,0 +1,81 @@
+"""One level of a set, at any height."""
+
+import numpy as np
+import pytest
+
+from tests import rooms
+from tests.planning.reading import ONE, TWO, path
+from tests.takes import plan_of, planner_for
+from voice_director.base.errors import DirectorError
+from voice_director.motion.skeleton import MANNEQUIN
+from voice_director.world.scenery import Role, Scenery
+from voice_director.world.things import box
+
+BUSY = """Place character one here (1.2, 1.2). Place character two here (4.5, 1). Place a cup here (9, 0.6).
+Walk to the desk and pick up the cup. Pass it to character two. Sit on the sofa. Point at the desk. Action.
+Character two. Put it on the floor. Pick it up. Throw it to character one. Look at the desk. Action.
+"""
+LOFT = (box("Floor", 0, 0, 8, 8, 0, 0.3), box("Loft", 0, 0, 4, 8, 2.8, 3))
+CUBE = box("Cube", -1, -1, 1, 1, -1, 1)
+
+
+def in_rooms(*more, **options):
+    return Scenery(things=(*rooms.things(**options), *more))
+
+
+@pytest.mark.parametrize("floor", [-3, 7.5])
+def test_a_scene_plays_the_same_at_any_height(floor):
+    low, high = (plan_of(BUSY, scenery=in_rooms(floor=z)) for z in (0.4, floor))
+    frames, lift = np.arange(low.last_frame), [0, 0, floor - 0.4]
+    assert high.last_frame == low.last_frame
+    assert high.props[0].place.at(frames) == pytest.approx(low.props[0].place.at(frames) + lift, abs=1e-3)
+    for was, now in zip(low.actors.values(), high.actors.values(), strict=True):
+        assert now.root.at(frames) == pytest.approx(was.root.at(frames), abs=1e-3)
+        for old, new in zip((*was.feet, was.head), (*now.feet, now.head), strict=True):
+            assert new.at(frames)[:, :3] == pytest.approx(old.at(frames)[:, :3] + lift, abs=1e-3)
+        old, new = was.hands[1].at(frames), now.hands[1].at(frames)
+        assert new[new[:, 3] > 0, :3] == pytest.approx(old[old[:, 3] > 0, :3] + lift, abs=1e-3)
+
+
+def test_feet_and_body_stand_on_a_rug():
+    actor = plan_of("Place character one here (1, 2). Walk to here (3, 2).", scenery=in_rooms()).actors[ONE]
+    assert (actor.elevation.at(0), actor.elevation.final) == pytest.approx((0.4, 0.4 + rooms.RUG), abs=1e-3)
+    assert [foot.final[2] - foot.at(0)[2] for foot in actor.feet] == pytest.approx([rooms.RUG] * 2, abs=1e-3)
+
+
+def test_a_mark_behind_a_shut_door_is_come_as_near_to_as_can_be():
+    door = box("Door", 5.98, 2, 6.02, 2.9, 0.4, 2.45)
+    planner = planner_for("Place character one here (1, 2). Walk to here (8, 2.5).", scenery=in_rooms(door))
+    assert path(planner.plan())[-1] == pytest.approx(5.57 + 2.5j, abs=0.06)
+    assert "stops at Door" in planner.notes[0]
+
+
+@pytest.mark.parametrize(
+    "words", ["Walk to here (2, 2, 0.3)", "Walk to here (6, 2)", "Walk to character two", "Shake hands", "Follow him"]
+)
+def test_another_level_is_refused(words):
+    with pytest.raises(DirectorError, match="keep to the level"):
+        plan_of(
+            f"Place character one here (2, 4, 3). Place character two here (2, 2). {words}.",
+            scenery=Scenery(things=LOFT),
+        )
+
+
+def test_walking_on_stops_at_a_ledge_and_ignores_whoever_is_below():
+    script = "Place character one here (2, 6, 3). Place character two here (2, 3). @0 Walk. @9 Stop."
+    way = path(plan_of(script, scenery=Scenery(things=LOFT)))
+    assert 0.38 < way.imag.min() < 1 and abs(way.real - 2).max() < 0.01
+
+
+def test_somebody_who_comes_on_does_so_in_the_same_room():
+    plan = plan_of("Place character one here (8, 3). Shake hands.", scenery=in_rooms())
+    assert abs(path(plan, TWO)[0] - (8 + 3j)) < 5 and 0 < path(plan, TWO)[0].imag < 5
+    assert plan.actors[TWO].elevation.at(0) == pytest.approx(0.4, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("script", "roles"), [("", {}), ("Place character one here (0, 0).", {}), ("", {ONE: Role(MANNEQUIN, ours=True)})]
+)
+def test_blenders_default_cube_holds_nobody_up(script, roles):
+    plan = plan_of(script + "Walk to here (0, -4).", scenery=Scenery(things=(CUBE,), roles=roles))
+    assert path(plan)[-1] == pytest.approx(-4j, abs=0.01) and plan.actors[ONE].elevation.final == 0
