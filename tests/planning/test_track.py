@@ -58,5 +58,5 @@ def test_channels_fitted_apart_need_only_their_own_keys_and_a_cut_keeps_the_curv
     again = track.until(cut).extended(wiggle[1], 0.01)
     assert np.allclose(curve(again, frames[: cut + 1]), curve(track, frames[: cut + 1]))
     for channel, keys in enumerate(again.needed.T):
-        sparse = Track(again.reel, again.key_frames[keys], again.key_values[keys], again.key_slopes[keys])
+        sparse = Track(again.buffer, again.key_frames[keys], again.key_values[keys], again.key_slopes[keys])
         assert np.allclose(curve(sparse, frames)[:, channel], curve(again, frames)[:, channel])

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..direction.acts import Cover
 from ..plan.drawings import Drawing
-from ..plan.frame_buffer import Reel
+from ..plan.frame_buffer import FrameBuffer
 from ..plan.plan import Performance, Shot
 from ..plan.shot_setup import Cue, Setup, setups_for
 from ..plan.track import Track, keyed
@@ -33,7 +33,7 @@ class _Worked:
 
     shot: Shot
     azimuth: float
-    rows: Reel
+    rows: FrameBuffer
     fitting: Mapping[str, Any]  # what was changed in its setup, to shoot it in a room
 
 
@@ -149,7 +149,7 @@ class CameraCrew:
         rows = work.rows(None, lock_off=blocked)
         location, rotation, lens = self._keyed(work.poses(rows), setup.start, None)
         shot = Shot(f"Shot {len(before) + 1}", setup.start, location, rotation, lens, setup)
-        return _Worked(shot, azimuth, Reel(setup.start, rows), fitting)
+        return _Worked(shot, azimuth, FrameBuffer(setup.start, rows), fitting)
 
     def _carry_on(
         self,

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..maths.key_fitting import STILL, between_keys, fit_keys, played, slopes_of
-from .frame_buffer import Reel
+from .frame_buffer import FrameBuffer
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +18,7 @@ class Track:
     stays exactly as it was. Fitting is the dear part, so frames may be `sketched` and then `keyed` all together.
     """
 
-    reel: Reel
+    buffer: FrameBuffer
     key_frames: np.ndarray  # (keys,)
     key_values: np.ndarray  # (keys, channels)
     key_slopes: np.ndarray  # (keys, channels), per frame
@@ -28,53 +28,53 @@ class Track:
 
     @classmethod
     def starting(cls, value: ArrayLike, frame: int = 0, apart: bool = False) -> "Track":
-        reel = Reel.starting(value, frame)
-        needed = np.ones(reel.recent.shape, dtype=bool) if apart else None
-        return cls(reel, np.array([frame]), reel.recent, np.zeros_like(reel.recent), needed=needed)
+        buffer = FrameBuffer.starting(value, frame)
+        needed = np.ones(buffer.recent.shape, dtype=bool) if apart else None
+        return cls(buffer, np.array([frame]), buffer.recent, np.zeros_like(buffer.recent), needed=needed)
 
     @property
     def first(self) -> int:
-        return self.reel.first
+        return self.buffer.first
 
     @property
     def last(self) -> int:
-        return self.reel.last
+        return self.buffer.last
 
     @property
     def samples(self) -> np.ndarray:
         """(frames, channels). It costs as much as the take is long, which `at` and `final` do not."""
-        return self.reel.whole
+        return self.buffer.whole
 
     @property
     def final(self) -> np.ndarray:
-        return self.reel.recent[-1]
+        return self.buffer.recent[-1]
 
     def at(self, frames: ArrayLike) -> np.ndarray:
-        return self.reel.at(frames)
+        return self.buffer.at(frames)
 
     def until(self, frame: int) -> "Track":
         """The same up to and including `frame`, where it now ends."""
         frame, last = max(frame, self.first), self.last
         if frame == last:
             return self
-        reel = self.reel.until(frame)
+        buffer = self.buffer.until(frame)
         if self.unkeyed is not None and (count := frame - int(self.key_frames[-1])) > 0:
             unkeyed = np.concatenate([self.unkeyed[:count], np.full((max(frame - last, 0), len(self.final)), 1e-5)])
             unkeyed[-1] = 0
-            return Track(reel, self.key_frames, self.key_values, self.key_slopes, unkeyed, self.needed)
+            return Track(buffer, self.key_frames, self.key_values, self.key_slopes, unkeyed, self.needed)
         if frame > last:
             at_rest = max(abs(self.key_values[-1] - self.final).max(), abs(self.key_slopes[-1]).max()) < STILL
             frames = [frame] if at_rest else sorted({last + 1, frame})
             values = self.final[None].repeat(len(frames), axis=0)
-            return self._with_keys(reel, len(self.key_frames), frames, values, np.zeros_like(values))
+            return self._with_keys(buffer, len(self.key_frames), frames, values, np.zeros_like(values))
         kept = int(self.key_frames.searchsorted(frame))
         if self.key_frames[kept] == frame:
-            return self._with_keys(reel, kept, [frame], self.key_values[kept, None], self.key_slopes[kept, None])
+            return self._with_keys(buffer, kept, [frame], self.key_values[kept, None], self.key_slopes[kept, None])
         pair = slice(kept - 1, kept + 1)
         start, end = self.key_frames[pair].tolist()
         (before, after), (leaving, arriving) = self.key_values[pair], self.key_slopes[pair]
         value, slope = between_keys(before, after, leaving, arriving, end - start, frame - start)
-        return self._with_keys(reel, kept, [frame], value[None], slope[None])
+        return self._with_keys(buffer, kept, [frame], value[None], slope[None])
 
     def sketched(self, samples: np.ndarray, tolerance: ArrayLike) -> "Track":
         """Adds the frames after the last. `tolerance` is for all values, per channel, or per frame and channel."""
@@ -84,8 +84,8 @@ class Track:
         unkeyed[:], unkeyed[-1] = tolerance, 0
         if self.unkeyed is not None:
             unkeyed = np.concatenate([self.unkeyed, unkeyed])
-        reel = self.reel.continued(self.last, samples)
-        return Track(reel, self.key_frames, self.key_values, self.key_slopes, unkeyed, self.needed)
+        buffer = self.buffer.continued(self.last, samples)
+        return Track(buffer, self.key_frames, self.key_values, self.key_slopes, unkeyed, self.needed)
 
     def extended(self, samples: np.ndarray, tolerance: ArrayLike) -> "Track":
         """Sketched and keyed."""
@@ -93,14 +93,20 @@ class Track:
 
     def continued(self, frame: int, samples: np.ndarray) -> "Track":
         """For a track that is never keyed: `samples` take the place of whatever followed `frame`."""
-        return replace(self, reel=self.reel.continued(frame, samples))
+        return replace(self, buffer=self.buffer.continued(frame, samples))
 
     def _with_keys(
-        self, reel: Reel, kept: int, frames: ArrayLike, values: np.ndarray, slopes: np.ndarray, needed: ArrayLike = True
+        self,
+        buffer: FrameBuffer,
+        kept: int,
+        frames: ArrayLike,
+        values: np.ndarray,
+        slopes: np.ndarray,
+        needed: ArrayLike = True,
     ) -> "Track":
         flags = None if self.needed is None else np.concatenate([self.needed[:kept], np.full(values.shape, needed)])
         return Track(
-            reel,
+            buffer,
             np.concatenate([self.key_frames[:kept], frames]),
             np.concatenate([self.key_values[:kept], values]),
             np.concatenate([self.key_slopes[:kept], slopes]),
@@ -145,5 +151,5 @@ def _fitted(tracks: Sequence[Track], apart: bool) -> list[Track]:
     for (index, track, _), (start, end, channels) in zip(sketches, spans, strict=True):
         keys = is_key[start + 1 : end].nonzero()[0] + (start + 1)
         frames, new = keys + (track.last - end + 1), (values[:channels, keys].T, slopes[:channels, keys].T)
-        result[index] = track._with_keys(track.reel, len(track.key_frames), frames, *new, needed[:channels, keys].T)
+        result[index] = track._with_keys(track.buffer, len(track.key_frames), frames, *new, needed[:channels, keys].T)
     return result

@@ -14,7 +14,7 @@ from ..maths.curves import ahead, clamp, lengths, on_floor
 from ..maths.filters import bell
 from ..motion.clip import WRITTEN, Clip
 from ..motion.skeleton import INDEX
-from ..plan.frame_buffer import Reel
+from ..plan.frame_buffer import FrameBuffer
 from ..plan.plan import Line, Look, Performance
 from ..plan.track import Track, keyed
 from ..verbs.records import all_verbs, posture_graph
@@ -31,7 +31,7 @@ class Gazes:
     def __init__(self, fps: float) -> None:
         self._fps = fps
         self._bell = bell(round(LOOKING.turn * fps))
-        self._wishes: dict[str, Reel] = {}
+        self._wishes: dict[str, FrameBuffer] = {}
         self.tracks: dict[str, Track] = {}  # x, y, z of the point looked at, and the influence
 
     def snapshot(self) -> "Gazes":
@@ -58,7 +58,7 @@ class Gazes:
             own = [look for look in told if look.actor == name]
             track = self.tracks.get(name)
             if own or (heard and len(actors) > 1) or (track and (track.last > cut or track.final[3])):
-                past = self._wishes[name] if name in self.tracks else Reel.starting(np.zeros(4))
+                past = self._wishes[name] if name in self.tracks else FrameBuffer.starting(np.zeros(4))
                 # Smoothing delays the head by half a turn, so it is steered by where things will be by then.
                 soon = frames + len(self._bell) // 2
                 attention = _Attention(actors, name, frames, soon, self._fps)

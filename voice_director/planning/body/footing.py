@@ -11,7 +11,7 @@ from ...maths.rotation import Z
 from ...motion.clip import Clip
 from ...motion.feet import LIFT, PITCH, ROLL, YAW, Y, balls_of
 from ...motion.skeleton import Body
-from ...plan.frame_buffer import Reel
+from ...plan.frame_buffer import FrameBuffer
 from ...plan.plan import Strip
 from ...plan.track import Track
 from ...world.surfaces import Underfoot
@@ -29,10 +29,10 @@ class Footing:
     body: Body
     fps: float
     ground: Underfoot
-    soles: Reel  # of both feet as they were planted, with their lift from the ground
-    air: Reel  # whether each is off it
-    under: Reel  # how high the ground is taken to be for each
-    shown: Reel  # the soles in world space, once the knees are eased
+    soles: FrameBuffer  # of both feet as they were planted, with their lift from the ground
+    air: FrameBuffer  # whether each is off it
+    under: FrameBuffer  # how high the ground is taken to be for each
+    shown: FrameBuffer  # the soles in world space, once the knees are eased
     feet: tuple[Track, ...]
     elevation: Track
     sink: Track
@@ -47,7 +47,7 @@ class Footing:
         soles[..., [LIFT, ROLL]] = 0
         shown, under = soles.copy(), _under_soles(ground, soles, size_of(body))
         shown[..., LIFT] += under
-        buffers = (Reel.starting(row) for row in (soles.ravel(), [0, 0], under[0], shown.ravel()))
+        buffers = (FrameBuffer.starting(row) for row in (soles.ravel(), [0, 0], under[0], shown.ravel()))
         feet = tuple(Track.starting(row, apart=True) for row in _targets(body, shown)[0])
         tracks = (Track.starting(row) for row in ([z], [0], [0], points[0, HEAD] + z * Z))
         return cls(body, fps, ground, *buffers, feet, *tracks)  # type: ignore[call-arg, arg-type]
