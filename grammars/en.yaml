@@ -170,6 +170,7 @@ labels:
 # Where two rules match the same words, or can word the same act, the earlier one wins.
 # A `group` of the panel's buttons holds until the next. A rule with no `wording` has no button.
 # A rule with `for` is a frame: it is made for each such verb, with the verb's words in place of $say, $stem and so on.
+# One that `gives_way` comes after the user's own phrases, clips and names, as do the words of any new verb.
 rules:
   - group: Travel
     act: Move
@@ -288,6 +289,11 @@ rules:
     label: Posture
     say: "{posture:verb} [<timed>]"
     wording: "{posture:verb} <timed_words>"
+  - act: Perform
+    for: {kind: [gesture, posture]}
+    gives_way: true
+    slots: {verb: $name}
+    say: $added
 
   - group: Mood and Attention
     act: Mood

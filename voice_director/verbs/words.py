@@ -11,6 +11,8 @@ class Words:
     """
 
     say: tuple[str, ...] = ()  # The whole direction: "pick up".
+    # More ways to say a teachable gesture or posture, which a user's own phrase or clip may have taken: "get up".
+    added: tuple[str, ...] = ()
     stem: tuple[str, ...] = ()  # What comes before a thing, a seat or a partner, if it is not `say`: "pick".
     particle: str = ""  # May come after the thing: "up".
     preposition: str = ""  # Comes before the partner: "with".

@@ -1,7 +1,7 @@
 """Splits a run of words into directions and the links between them."""
 
 from collections.abc import Callable, Container, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from ...direction.acts import Act, Link, Retime, Select
 from .automaton import Automaton
@@ -22,6 +22,7 @@ class Phrase:
     first_word: int
     last_word: int
     marks_optional: bool = False
+    gives_way: bool = field(default=False, compare=False)  # to a phrase, a clip or a name of the user's
 
 
 @dataclass(frozen=True)
@@ -118,7 +119,7 @@ class Chain:
     def _meant(self, rule: Rule, slots: Slots) -> tuple[Phrase, ...]:
         if rule.means:
             return self._expand(rule, slots)
-        return (Phrase(rule.filled(slots), "", rule.marks, 0, 0, rule.marks_optional),)
+        return (Phrase(rule.filled(slots), "", rule.marks, 0, 0, rule.marks_optional, rule.gives_way(slots)),)
 
     def _may_end(self, act: Act, end: int) -> bool:
         if self._pauses is None or end == len(self._words):

@@ -22,7 +22,7 @@ ENGLISH = GRAMMARS / "en.yaml"
 
 _ACTS = {act.__name__.lower(): act for act in get_args(Act) if act is not Called}
 _SECTIONS = ("rules", "phrases", "links", "fillers", "cast", "lists", "parts", "number_forms", "spelling", "labels")
-_RULE_KEYS = ("slots", "typed", "wording", "marks", "marks_optional", "examples", "group", "label", "for")
+_RULE_KEYS = ("slots", "typed", "wording", "marks", "marks_optional", "examples", "group", "label", "for", "gives_way")
 _MOST_REPEATS = 3  # of *, + and {} in a regular expression, whose time goes by that power of the text's length
 
 
@@ -152,6 +152,7 @@ def _rule(entry: Entry, data: dict[str, Entry], group: str, book: Rulebook) -> R
         typed=tuple(templates("typed")),
         wordings=tuple(templates("wording")) if book.is_standard else (),
         marks=data["marks"].whole(0, 2) if "marks" in data else 0,
+        is_fallback="gives_way" in data and data["gives_way"].flag(),
         marks_optional="marks_optional" in data and data["marks_optional"].flag(),
         group=group,
         label=data["label"].text() if "label" in data else "",

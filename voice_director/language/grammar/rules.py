@@ -88,6 +88,7 @@ class Rule:
     examples: tuple[str, ...] = ()
     means: str = ""
     from_records: bool = False  # It has the words of Verb records.
+    is_fallback: bool = False
 
     def values(self, slots: Slots) -> dict[str, Any]:
         """Of two values for one slot the later holds, but numbers add up."""
@@ -99,7 +100,8 @@ class Rule:
 
     def gives_way(self, slots: Slots) -> bool:
         """Whether any other rule that matches the same words comes before it."""
-        return self.from_records and any(gives_way(self.values(slots).get(slot, "")) for slot in ("verb", "gait"))
+        verbs = (self.values(slots).get(slot, "") for slot in ("verb", "gait"))
+        return self.is_fallback or (self.from_records and any(map(gives_way, verbs)))
 
     def filled(self, slots: Slots) -> Act:
         act: Act = self.act(**self.values(slots))

@@ -1,9 +1,8 @@
 """Tries out what a language or a user adds to the grammar, so that a mistake shows on loading and not in a take."""
 
 from ...base.errors import DirectorError
-from ...direction.acts import Move, Perform, Select
+from ...direction.acts import Perform, Select
 from ...direction.tokens import QUOTED
-from ...verbs.records import gives_way
 from .chain import Phrase
 from .compiled import Grammar
 from .mistakes import explain
@@ -83,10 +82,10 @@ def _acts(phrases: list[Phrase] | None) -> list[object]:
 def _is_a_name(grammar: Grammar, phrases: list[Phrase]) -> bool:
     """One file serves many scenes, so a name that takes its words in one of them is no mistake.
 
-    Nor is a verb that may have been built in since the file was written.
+    Nor are words that may have been built in since the file was written.
     """
     book, act = grammar.book, phrases[0].act
-    if gives_way(act.gait if isinstance(act, Move) else getattr(act, "verb", "")):
+    if any(phrase.gives_way for phrase in phrases):
         return True
     if isinstance(act, Select):
         return act.actor in {each.value for each in book.lists[ACTORS].choices} - set(book.built_in_actors)
