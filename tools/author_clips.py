@@ -3,13 +3,25 @@
 import argparse
 from pathlib import Path
 
-from tools.authoring import chairs, gaits, gestures, jumps, pairs, props, reactions, resting, surfaces, writing
+from tools.authoring import (
+    chairs,
+    gaits,
+    gestures,
+    jumps,
+    kneeling,
+    pairs,
+    props,
+    reactions,
+    resting,
+    surfaces,
+    writing,
+)
 from tools.authoring.keys import Authored
 from voice_director.base import files
 
 
 def authored() -> dict[str, Authored]:
-    groups = (resting, chairs, gaits, jumps, props, surfaces, pairs, gestures, reactions)
+    groups = (resting, chairs, kneeling, gaits, jumps, props, surfaces, pairs, gestures, reactions)
     return {verb: clip for group in groups for verb, clip in group.clips().items()}
 
 

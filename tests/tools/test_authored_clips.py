@@ -13,6 +13,7 @@ from voice_director.base.files import MOTION_LIBRARY
 from voice_director.maths import rotation
 from voice_director.motion.library.library import Library
 from voice_director.motion.skeleton import INDEX, JOINTS, MANNEQUIN, SIDES, both
+from voice_director.verbs.records import posture_graph
 
 ENTRIES = tomllib.loads((MOTION_LIBRARY / "built_in.toml").read_text(encoding="utf-8"))["clips"]
 SPEEDS = {
@@ -140,8 +141,8 @@ def test_cycles_close(verb):
 @pytest.mark.parametrize("verb", [verb for verb in verbs("once") if "joints" not in ENTRIES[verb]])
 def test_actions_join_the_resting_poses(verb):
     places, _ = posed(verb)
-    start = {"stand up": "seated", "stand from chair": "seated on chair"}.get(verb, "idle")
-    end = {"sit down": "seated", "sit on chair": "seated on chair"}.get(verb, "idle")
+    joined = {each.clip: (each.start.clip, each.end.clip) for each in posture_graph().changes}
+    start, end = joined.get(verb, ("idle", "idle"))
     travel = {"jump forward": 1, "pushed": -0.7}.get(verb, 0)
     np.testing.assert_allclose(places[0], posed(start)[0][0], atol=1e-4)
     np.testing.assert_allclose(places[-1] + (0, travel, 0), posed(end)[0][0], atol=1e-4)
@@ -228,6 +229,15 @@ def test_reactions_name_the_joints_that_they_move_and_none_below_the_waist(verb)
     moved = {joint for joint in JOINTS if abs(turns - standing[0])[:, INDEX[joint]].max() > 1e-6}
     assert moved
     assert moved <= set(joints) <= set(JOINTS[: INDEX["LeftUpLeg"]]) - {"Hips"}
+
+
+@pytest.mark.parametrize("verb", ["kneel from standing", "kneeling upright", "stand from kneeling"])
+def test_a_knee_that_is_down_stays_on_its_spot_and_on_the_floor(verb):
+    knees = posed(verb)[0][:, both("Leg")]
+    assert knees[..., 2].min() > 0.05
+    for knee, spot in zip(knees.swapaxes(0, 1), posed("kneeling upright")[0][0, both("Leg")], strict=True):
+        down = knee[knee[:, 2] < spot[2] + 0.002]
+        assert np.linalg.norm(down - spot, axis=-1).max() < 0.01
 
 
 def test_the_pointing_arm_is_level_and_straight_ahead():
