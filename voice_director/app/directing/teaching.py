@@ -17,6 +17,7 @@ from ...motion.library.library import Library
 from ...stage.data import take_texts
 from ...stage.rigs.action_reading import action_as_bvh, armature_for
 from ...stage.set.scene_names import names_in
+from ...verbs.records import all_verbs
 from ..state import preferences
 from ..state.status import status
 from ..take.follow_edits import follow_edits
@@ -73,7 +74,7 @@ def forget(scene: bpy.types.Scene, word: str) -> str:
 
 def _free_word(scene: bpy.types.Scene, typed: str, replace: bool) -> str:
     word, library = teaching.plain_word(typed), preferences.library(capture=True)
-    is_built_in = Library(capture=False).has(word)
+    is_built_in = Library(capture=False).has(word) or word in all_verbs()
     if is_built_in or word in library.taught:
         if not replace:
             has = "has a clip already" if word in library.taught else "is a direction already, with a clip of its own"
