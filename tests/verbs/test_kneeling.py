@@ -31,9 +31,14 @@ def test_an_actor_finds_the_way_to_and_from_their_knees(script, played):
 def test_gestures_and_lines_are_played_kneeling():
     plan = plan_of('Kneel. Wave for one second. Nod. Say "Please."')
     assert postures(plan) == [DOWN] and verbs(plan)[-1] == KNEELING
-    assert {layer.clip.verb for layer in plan.actors[ONE].layers} == {"wave", "nod", "talk"}
+    assert {layer.clip.verb for layer in plan.actors[ONE].layers} == {"wave", "nod"}
+    assert [line.text for line in plan.lines] == ["Please."]
 
 
-def test_told_how_long_an_actor_stays_down_before_the_next_direction():
-    plan = plan_of("Kneel for six seconds. Stand up.")
+@pytest.mark.parametrize(
+    "script",
+    ["Kneel for six seconds. Stand up.", "@0 kneel for 20 seconds\n@6 stand up"],
+)
+def test_told_how_long_an_actor_stays_down_until_then_or_until_interrupted(script):
+    plan = plan_of(script)
     assert (strip(plan, UP).start - strip(plan, DOWN).start) / plan.fps == pytest.approx(6, abs=0.4)

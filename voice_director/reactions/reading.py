@@ -19,6 +19,7 @@ from ..direction.acts import (
     Wait,
     Wander,
 )
+from ..verbs.records import verb_named
 from .lookout import Sight, place_of, role_of
 from .playhead import Playhead
 
@@ -203,7 +204,9 @@ def _is_endless(direction: Direction) -> bool:
 def _has_no_end(act: ActorAct, marks: tuple[Mark, ...]) -> bool:
     if isinstance(act, Move):
         return not marks and act == Move(act.gait, act.pace, act.straight, act.manner)
-    return act == Wander(act.manner) if isinstance(act, Wander) else act == Perform("wave")
+    if isinstance(act, Perform):
+        return verb_named(act.verb).endless and act == Perform(act.verb)
+    return isinstance(act, Wander) and act == Wander(act.manner)
 
 
 def _in_time_order(directions: Sequence[Direction], first: str) -> Iterator[Direction]:

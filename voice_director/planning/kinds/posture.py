@@ -10,6 +10,7 @@ from ...maths.curves import ahead, heading_of
 from ...motion.clip import Clip
 from ...verbs.postures import STANDING, Change
 from ...verbs.records import posture_graph, takes_a_seat
+from ..aiming.end_times import told_end
 from ..aiming.seats import SeatApproach, approach_to, distance_to, seats_meant
 from ..aiming.surroundings import Surroundings
 from ..body.timeline import Timeline
@@ -28,12 +29,15 @@ def change_posture(body: Timeline, order: Order, around: Surroundings) -> Outcom
     """A verb that can end on a seat does so on the nearest free one that is meant."""
     assert order.verb
     graph, start, space = posture_graph(), body.now, around.space
+    end = told_end(body, order, around, start)
     ends = [graph.postures[name] for name in order.verb.ends_in]
     seats = seats_meant(body, order, around) if takes_a_seat(order.verb) else []
     goal = next((each for each in ends if each.on_seat == bool(seats)), None)
     if goal is None:
         return Outcome(body.noting(f"There is no seat at hand, so {body.name} stays as they are."))
     if body.posture == goal and (not seats or any(distance_to(seat, body) < SEATING.sat_on for seat in seats)):
+        if end is not None:
+            return _stayed(body, Played(order, start, start + 1, start), end)
         return Outcome(body.noting(f"{body.name} is already {goal.name}{' there' * goal.on_seat}."))
     free = next((seat for seat in seats if approach_to(seat, body, space, body.spot)), None)
     if seats and free is None:
@@ -49,7 +53,14 @@ def change_posture(body: Timeline, order: Order, around: Surroundings) -> Outcom
         body = in_posture(body, space, [last.start.name])
     body, begins = _changed(body, space, last, approach)
     moment = (begins + body.now) // 2 if goal.name == STANDING else body.now
-    return Outcome(body, [Played(order, start, body.now, moment, begins)])
+    return _stayed(body, Played(order, start, body.now, moment, begins), end)
+
+
+def _stayed(body: Timeline, played: Played, end: int | None) -> Outcome:
+    """Told how long, the actor stays in the posture until then."""
+    if end is None or end <= body.now:
+        return Outcome(body, [played])
+    return Outcome(body.waiting_until(end), [replace(played, order=replace(played.order, until=end), end=end)])
 
 
 def in_posture(body: Timeline, space: Space, postures: Collection[str] = (STANDING,)) -> Timeline:
