@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
 from tests.planning.reading import ONE, strip, verbs
-from tests.takes import plan_of
+from tests.takes import built_in, plan_of
+from voice_director.motion.skeleton import MANNEQUIN, both
 
 DOWN, KNEELING, UP = "kneel from standing", "kneeling upright", "stand from kneeling"
 
@@ -28,6 +31,17 @@ def test_an_actor_finds_the_way_to_and_from_their_knees(script, played):
     assert postures(plan_of(script)) == played
 
 
+@pytest.mark.parametrize("longer_shin", [-0.04, 0.04])
+@pytest.mark.parametrize("verb", [DOWN, KNEELING, UP])
+def test_legs_of_other_proportions_kneel_on_the_floor(verb, longer_shin):
+    rest = MANNEQUIN.rest.copy()
+    rest[both("Leg"), 2] += longer_shin
+    clip = built_in().clip(verb, body := replace(MANNEQUIN, rest=rest))
+    knees = body.pose(clip.hips, clip.rotations)[0][:, both("Leg"), 2]
+    assert knees.min() > 0.045
+    assert knees[0 if verb == UP else -1] == pytest.approx(0.055, abs=0.005)
+
+
 def test_gestures_and_lines_are_played_kneeling():
     plan = plan_of('Kneel. Wave for one second. Nod. Say "Please."')
     assert postures(plan) == [DOWN] and verbs(plan)[-1] == KNEELING
@@ -37,7 +51,7 @@ def test_gestures_and_lines_are_played_kneeling():
 
 @pytest.mark.parametrize(
     "script",
-    ["Kneel for six seconds. Stand up.", "@0 kneel for 20 seconds\n@6 stand up"],
+    ["Kneel for six seconds. Stand up.", "@0 kneel for 20 seconds\n@6 stop\n@6 stand up"],
 )
 def test_told_how_long_an_actor_stays_down_until_then_or_until_interrupted(script):
     plan = plan_of(script)

@@ -5,11 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from ..maths import curves, filters, rotation
+from ..maths.curves import ease_between
 from ..maths.rotation import X, Z
 from .skeleton import Body
 from .world_motion import FEET, SHINS, THIGHS, TOES, Performance
 
 # A straighter knee snaps: the last degrees of bend change the leg's length by almost nothing.
+_KNEE_DOWN = 0.07, 0.3  # metres up, on an adult: on the floor, and clear of it
 LEAST_BEND = np.radians(8)
 _STANDING_BEND = np.radians(11)
 
@@ -45,6 +47,20 @@ def with_legs(performance: Performance) -> Performance:
     thighs = rotation.multiply(rotation.from_axes(hinge, -reach), rotation.inverse(rotation.from_axes(X, -leg)))
     solved = performance.with_turns(THIGHS + SHINS, np.concatenate([thighs, rotation.multiply(thighs, knee)], axis=1))
     return replace(solved, ankles=sockets + rotation.rotate(thighs, leg))
+
+
+def with_knees_down(performance: Performance, heights: np.ndarray) -> Performance:
+    """Moves the hips up or down wherever the lower knee should be on the floor. `heights` are that knee's.
+
+    Hips are placed by the whole leg's length, but in kneeling only the thigh holds them up.
+    """
+    if not (down := 1 - ease_between(heights / performance.size, *_KNEE_DOWN)).any():
+        return performance
+    fitted = performance
+    for _ in range(4):
+        miss = heights - with_legs(fitted).places()[:, SHINS, 2].min(axis=1)
+        fitted = replace(fitted, hips=fitted.hips + (miss * (down > 0))[:, None] * Z)
+    return with_legs(replace(performance, hips=performance.hips + (fitted.hips - performance.hips) * down[:, None]))
 
 
 def with_toes(performance: Performance) -> Performance:

@@ -49,7 +49,7 @@ class Verb:
     # phrase or an actor of that name, which then hides the record and keeps its meaning.
     teachable: bool = False
     own_pace: bool = False  # It cannot be told how long to take.
-    endless: bool = False  # Given live with no time, it keeps an actor from reacting until it is stopped.
+    endless: bool = False  # Given live with no time, it lasts as long as any behaviour does.
     hops: bool = False  # Its clips take a manner, as a gait's do.
     absorbing: bool = False  # The head goes with the clip, whoever is speaking.
     interrupts: tuple[str, ...] = ()  # gestures that end when it begins

@@ -15,7 +15,7 @@ from ..importing.bvh import Bvh
 from ..importing.joint_map import recognise
 from ..importing.retarget import denoised, opens_with_t_pose, retarget
 from ..skeleton import MANNEQUIN, Body
-from ..world_motion import FEET, THIGHS, Performance
+from ..world_motion import FEET, SHINS, THIGHS, Performance
 from . import cycles, grounding, root_extraction, upper_body
 from .foot_contacts import authored_contacts, captured_contacts
 
@@ -31,6 +31,7 @@ def authored_clip(bvh: Bvh, entry: Entry, body: Body) -> Clip:
     if kind != "once":
         contacts[[0, -1]] = contacts[0] | contacts[-1]
     if not np.allclose(body.rest, MANNEQUIN.rest, atol=1e-4):
+        knees = performance.places()[:, SHINS, 2].min(axis=1) * body.leg_length / MANNEQUIN.leg_length
         performance = retarget(bvh, naming, body, slice(None))
         ankle_gap = body.rest[FEET[0], 2] - MANNEQUIN.rest[FEET[0], 2] * body.leg_length / MANNEQUIN.leg_length
         performance = performance.moved(ankle_gap * Z)
@@ -42,6 +43,7 @@ def authored_clip(bvh: Bvh, entry: Entry, body: Body) -> Clip:
             performance = _refitted(cycles.repeated(performance, 5), laps, entry.anchored)
             performance = performance[2 * period : 3 * period + 1]
             performance = performance.moved(-2 * root_extraction.net_travel(performance))
+        performance = legs.with_knees_down(performance, knees)
     events = {name: (frame - 1) * bvh.frame_time for name, frame in entry.events.items()}
     return _clip(replace(performance, body=body), contacts, entry, kind, "built-in", events)
 
