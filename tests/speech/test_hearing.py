@@ -37,6 +37,7 @@ def texts(heard):
             ["walk slowly to here", "then jump to here", "and wave", "then run to here", "and sit down"],
         ),
         ("awb", "okay, now walk to here please", ["walk to here"]),
+        ("rms", "walk to here and kneel", ["walk to here", "and kneel"]),
         ("rms", "left, left", ["turn left", "turn left"]),
         ("slt", "right now I would rather stop for some lunch", []),
     ],

@@ -21,3 +21,5 @@ class Words:
     stop: tuple[str, ...] = ()  # Other whole directions that end it: "put your hand down".
     gait: tuple[str, ...] = ()  # As a way of getting somewhere: "run".
     underway: tuple[str, ...] = ()  # The same, after "start", "keep" or "stop": "running".
+    # What a speech model may write for the verb's first word, which it sounds like: "neil".
+    misspelt: tuple[str, ...] = ()

@@ -54,6 +54,8 @@ def _pairs(vocabulary: set[str]) -> Iterator[tuple[str, Reading]]:
     yield from ((written, (word,)) for group in _SAME_SOUND for word in group for written in group)
     yield from ((str(number), reading) for number in range(_LARGEST + 1) for reading in _spoken(number))
     yield from ((written, (word,)) for written, word in _PROSE.items())
+    for said in (verb.words for verb in all_verbs().values() if verb.words.say):
+        yield from ((written, (said.say[0].split()[0],)) for written in said.misspelt)
     yield "2", ("to",)
     # Punctuation parts words, so these are the ends of "1,001" and "2.5".
     yield from ((f"{rest:03}", reading[1:]) for rest in range(1000) for reading in _spoken(1000 + rest))
