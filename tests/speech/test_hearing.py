@@ -55,6 +55,12 @@ def test_a_line_is_no_command_and_leaves_out_its_cue(hear, speak, parts):
     assert len(line.samples) / line.rate == pytest.approx(len(speak("turn left now")) / 16000 - 0.5, abs=0.35)
 
 
+def test_a_mumbled_line_in_the_same_breath_as_its_cue_is_kept(hear, speak):
+    for lead in (0, 0.008, 0.016, 0.024):  # The detector's steps fall differently each time.
+        *before, line = hear(speak(lead, "applaud and say here we are", 1, voice="slt"))
+        assert (texts(before), line.link) == (["applaud"], "and") and len(line.samples) / line.rate > 0.4
+
+
 @pytest.mark.parametrize(
     ("parts", "expected"),
     [

@@ -109,6 +109,10 @@ class Witness:
         words = sentence.parse.words
         return len(words) == 1 and [type(one.act) for one in self._phrases(words)] in ([Stop], [Turn], [Say])
 
+    def awaits_line(self, sentence: Sentence) -> bool:
+        """Whether it ends in a bare "say"."""
+        return [one.act for one in self._phrases(sentence.parse.words)][-1:] == [Say("")]
+
     def unlinked(self, sentence: Sentence) -> int:
         """The directions of one macro share their words, and count as one."""
         pairs = pairwise(self._phrases(sentence.parse.words))

@@ -1,6 +1,7 @@
 """The built-in engine: Moonshine held to the grammar. A clear sound is heard once, and a doubtful one with care."""
 
 import re
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -59,7 +60,12 @@ class MoonshineEngine:
                 return self._recognition(sentence, samples, sure=True)
         if chances.max() < _WORTH_OFFERING:
             return Recognition()
-        return self._recognition(candidates[int(chances.argmax())], samples, sure=chances.max() >= _SURE)
+        best, sure = candidates[int(chances.argmax())], chances.max() >= _SURE
+        # A sentence may win on its words alone, though the sound runs on past its "say".
+        if self._witness.awaits_line(best) and (line := self._line_after(best, context, samples)):
+            recognition = self._up_to_line(*line, samples)
+            return recognition if sure else replace(recognition, verdict="unsure")
+        return self._recognition(best, samples, sure)
 
     def weighed(self, samples: Samples) -> tuple[list[Sentence], list[Evidence]]:
         """What a thorough search finds, with the evidence for each."""
@@ -111,6 +117,9 @@ class MoonshineEngine:
             return None
         if any(one.loss < cue.loss + _LINE_LEAD and self._witness.meaning(one) for one in found if not one.opens_line):
             return None
+        return self._line_after(cue, context, samples)
+
+    def _line_after(self, cue: Sentence, context: Context, samples: Samples) -> tuple[Sentence, list[int]] | None:
         line = self._model.read_on(context, cue.tokens, len(samples) / RATE)
         if line and not self._pieces.text_of(line[0]).startswith((MARK, SPACE)):
             return None  # As in "saying".
