@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from voice_director.base import limits
 from voice_director.base.errors import DirectorError
-from voice_director.board.panels import ERRANDS_IN_A_ROW, _worth_a_panel
+from voice_director.board.panels import ERRANDS_IN_A_ROW, worth_a_panel
 from voice_director.direction.acts import Direction, Move, Perform, Say
 from voice_director.direction.take import Take, standing, with_casting, with_clips
 from voice_director.direction.written_clip import JOINTS, WrittenClip
@@ -112,6 +112,6 @@ def test_a_source_gets_few_panels():
     def walks(marks, source):
         return [Beat("A", Direction(Move("walk"), ((x, 0),), source=source), 0, 1, 0) for x in marks]
 
-    assert len([*_worth_a_panel(walks([0, 1] * 20, ""))]) == 40
-    assert len([*_worth_a_panel(walks([0, 1] * 20, "patrol"))]) == 2
-    assert len([*_worth_a_panel(walks(range(40), "mirror"))]) == ERRANDS_IN_A_ROW
+    assert len([*worth_a_panel(walks([0, 1] * 20, ""))]) == 40
+    assert len([*worth_a_panel(walks([0, 1] * 20, "patrol"))]) == 2
+    assert len([*worth_a_panel(walks(range(40), "mirror"))]) == ERRANDS_IN_A_ROW

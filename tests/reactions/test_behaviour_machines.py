@@ -11,13 +11,13 @@ import pytest
 from voice_director.base.errors import DirectorError
 from voice_director.base.files import BEHAVIOURS
 from voice_director.direction.acts import Called, Direction, PlaceProp, Say
-from voice_director.language.grammar.grammar import load_grammar
+from voice_director.language.grammar.grammar import Grammar, load_grammar
 from voice_director.language.script import write_direction
-from voice_director.reactions.behaviours.chart import read_chart
+from voice_director.reactions.behaviours.chart import Chart, State, Transition, read_chart
 from voice_director.reactions.behaviours.library import load_behaviours
 from voice_director.reactions.behaviours.machine import Machine
 from voice_director.reactions.lookout import square_of
-from voice_director.reactions.world import Presence, Remark, World
+from voice_director.reactions.world import Cue, Presence, Remark, World
 
 ROOT = Path(__file__).parents[2]
 ME, OTHER = "Character One", "Character Two"
@@ -44,12 +44,6 @@ class Stage:
 
     def hear(self, actor=None, **options):
         return self.words(said=[Remark("", self.machine.calls[0].name, actor)], **options)
-
-    def fork(self):
-        chart = self.machine._chart
-        states = chart.states.values()
-        fixed = [chart, self.machine._grammar, *states, *chart.always, *(t for s in states for t in s.transitions)]
-        return deepcopy(self, {id(each): each for each in (*fixed, self.machine.lines, self.machine._senses.world)})
 
 
 def started(behaviour, *marks):
@@ -91,7 +85,7 @@ def endings(stage, given):
         yield has_line(noughts)
         return
     for square in sorted(free):
-        game = stage.fork()
+        game = deepcopy(stage)
         more = [each for _ in range(3) for each in game.tick(square, 1)]
         assert drawn(more, "cross") == [square]
         assert len(drawn(more, "nought")) == (len(free) > 1)
@@ -101,7 +95,9 @@ def endings(stage, given):
 
 
 @pytest.mark.parametrize("actor_begins", [False, True])
-def test_no_game_of_tic_tac_toe_is_lost(actor_begins):
+def test_no_game_of_tic_tac_toe_is_lost(actor_begins, monkeypatch):
+    for unchanging in (Chart, State, Transition, Grammar, World, Cue):  # Each game is a copy, and they share these.
+        monkeypatch.setattr(unchanging, "__deepcopy__", lambda self, _: self, raising=False)
     stage = started(shipped()["tic tac toe"])
     given = stage.tick((3, -3))
     assert drawn(given, "grid") == [(0, -3)]
@@ -228,28 +224,29 @@ def test_what_goes_wrong_in_play_names_its_line(tmp_path, start, change, cause):
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "line", "cause"),
+    ("old", "new", "cause"),
     [
-        ("format: 1", "format: 2\n{", 1, "newer than format 1"),
-        ("stand guard here", "walk to here", 2, "already means"),
-        ("stand guard here", "guard here and here", 2, "needs a name"),
-        ("stop guarding", "stop greeting", 3, "already means"),
-        ("(open sesame|let me in)", "(open sesame", 10, "phrase"),
-        ("next: watching", "next: wotching", 16, 'unknown state "wotching"; did you mean "watching"'),
-        ("walk to {post}\n", "walk to {posts}\n", 15, 'unknown value "posts"'),
-        ("walk to {post}\n", "waddle to {post}\n", 15, "waddle"),
-        ("walk to {post}\n", "walk to {post\n", 15, "brace"),
-        ("- bow", "- reset", 36, "only its own actor"),
-        ("warnings: warnings", "warning: warnings", 25, "cannot be set"),
-        ("distance(me, visitor) < 2", "__import__('os')", 20, "unknown function"),
-        ("distance(me, visitor) < 2", "me.__class__", 20, "unknown part"),
-        ("distance(me, visitor) < 2", "(" * 500, 20, "deeper"),
-        ("distance(me, visitor) < 2", "distance(me) < 2", 20, "takes 2"),
-        ("        go: warning", "      - go: warning", 20, 'needs a "go"'),
+        ("format: 1", "format: 2\n{", "newer than format 1"),
+        ("stand guard here", "walk to here", "already means"),
+        ("stand guard here", "guard here and here", "needs a name"),
+        ("stop guarding", "stop greeting", "already means"),
+        ("(open sesame|let me in)", "(open sesame", "phrase"),
+        ("next: watching", "next: wotching", 'unknown state "wotching"; did you mean "watching"'),
+        ("walk to {post}\n", "walk to {posts}\n", 'unknown value "posts"'),
+        ("walk to {post}\n", "waddle to {post}\n", "waddle"),
+        ("walk to {post}\n", "walk to {post\n", "brace"),
+        ("- bow", "- reset", "only its own actor"),
+        ("warnings: warnings", "warning: warnings", "cannot be set"),
+        ("distance(me, visitor) < 2", "__import__('os')", "unknown function"),
+        ("distance(me, visitor) < 2", "me.__class__", "unknown part"),
+        ("distance(me, visitor) < 2", "(" * 500, "deeper"),
+        ("distance(me, visitor) < 2", "distance(me) < 2", "takes 2"),
+        ("< 2\n        go: warning", "< 2\n      - go: warning", 'needs a "go"'),
     ],
 )
-def test_mistakes_are_found_at_load(tmp_path, old, new, line, cause):
+def test_mistakes_are_found_at_load(tmp_path, old, new, cause):
     file = written(tmp_path, manuals_example().replace(old, new))
+    line = manuals_example().partition(old)[0].count("\n") + 1
     with pytest.raises(DirectorError, match=re.escape(cause)) as caught:
         load_behaviours([tmp_path])
     assert (caught.value.file, caught.value.line) == (file, line)

@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 import threading
-import time
 from importlib.util import find_spec
 from pathlib import Path
 from types import SimpleNamespace
@@ -13,11 +12,11 @@ import numpy as np
 import pytest
 import soxr
 
+from tests.waiting import wait_for
 from voice_director.base.errors import DirectorError
 from voice_director.direction.acts import Say
 from voice_director.language.grammar.grammar import load_grammar
 from voice_director.speech import listener as listener_module
-from voice_director.speech.engines import moonshine
 from voice_director.speech.hearing import Guess
 from voice_director.speech.listener import Listener
 from voice_director.speech.sound import microphone
@@ -25,14 +24,6 @@ from voice_director.speech.sound import microphone
 USB = {"name": "USB", "max_input_channels": 2, "default_samplerate": 48000.0}
 SPEAKERS = {"name": "Speakers", "max_input_channels": 0, "default_samplerate": 48000.0}
 LEAD = 0.5  # The silence that `speak` begins with.
-
-
-def wait_for(condition):
-    for _ in range(30_000):
-        if condition():
-            return
-        time.sleep(0.002)
-    pytest.fail("waited a minute in vain")
 
 
 class Devices:
@@ -109,11 +100,19 @@ def listen(devices, grammar):
 
 
 @pytest.fixture
-def results(devices):
+def results(devices, monkeypatch):
+    taken, read = [], microphone.Microphone.read
+
+    def noted(self, timeout):
+        if block := read(self, timeout):
+            taken.append(block.arrived)
+        return block
+
+    monkeypatch.setattr(microphone.Microphone, "read", noted)
+
     def catch_up(listener):
-        for _ in range(2):  # A block has been dealt with once the next is taken.
-            devices.play(microphone.BLOCK)
-            wait_for(lambda: not listener._microphone._blocks)
+        devices.play(2 * microphone.BLOCK)  # A block has been dealt with once the next is taken.
+        wait_for(lambda: devices.now in taken[-1:])
         return listener.poll()
 
     return catch_up
@@ -282,21 +281,21 @@ def test_a_line_that_never_comes_is_not_fatal(devices, listen, results, speak, h
     assert ("no line was heard" in missed, texts(results(listener))) == (True, ["sit down"])
 
 
-def test_a_new_grammar_or_listener_loads_no_model(devices, listen, results, speak):
+def test_a_new_grammar_or_listener_loads_no_model(devices, listen, results, speak, monkeypatch):
     listener = listen()
-    loads = moonshine._loaded.cache_info().misses
+    monkeypatch.delattr("onnxruntime.InferenceSession")
     devices.play(speak("captain", 1))
     assert results(listener) == [Guess()]
     listener.set_grammar(load_grammar(["Captain"]))
     devices.play(speak("captain", 1))
     assert [one.act.actor for one in results(listener)] == ["Captain"]
     listener.stop()
-    assert (listen().state, moonshine._loaded.cache_info().misses) == ("listening", loads)
+    assert listen().state == "listening"
 
 
 def test_stopping_closes_the_device_even_while_loading(held_load, devices, listen):
     listener = listen(wait=False)
-    wait_for(lambda: microphone._open)
+    wait_for(lambda: devices.stream)
     listener.stop()
     assert listener.state == "stopped"
     wait_for(lambda: devices.stream is None)
@@ -373,9 +372,10 @@ def test_an_unexpected_error_is_a_message(devices, listen):
 @pytest.mark.parametrize("name", ["encoder_model.ort", "decoder_model_merged.ort", "tokenizer.bin"])
 @pytest.mark.parametrize("how", ["cut", "gone"])
 def test_a_damaged_built_in_model(devices, listen, monkeypatch, tmp_path, name, how):
-    folder = linked(moonshine._weights_folder(), tmp_path / "José")
-    damage(folder / name, how)
-    monkeypatch.setattr(moonshine, "_weights_folder", lambda: folder)
+    installed, package = Path(find_spec("moonshine_voice").origin).parent, tmp_path / "José" / "moonshine_voice"
+    damage(linked(installed / "assets/tiny-en", package / "assets/tiny-en") / name, how)
+    (package / "__init__.py").touch()
+    monkeypatch.syspath_prepend(package.parent)
     assert "install Voice Director again" in fault(listen(), devices)
 
 

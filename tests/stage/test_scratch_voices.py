@@ -9,7 +9,7 @@ import pytest
 import soundfile
 
 import voice_director
-from tests.speech.test_listener import wait_for
+from tests.waiting import wait_for
 from voice_director import cli
 from voice_director.app import voicing
 from voice_director.app.state.status import status

@@ -44,6 +44,19 @@ def playing():
     return viewport()["window"].screen.is_animation_playing
 
 
+played = []  # the frames that playback has shown
+
+
+@bpy.app.handlers.persistent
+def note_frame(scene, _):
+    if bpy.context.window_manager.windows and playing():
+        played.append(scene.frame_current)
+
+
+def preferences():
+    return bpy.context.preferences.addons[ADD_ON].preferences
+
+
 def answer():
     if (question := FOLDER / "question").exists():
         code = question.read_text()
@@ -57,4 +70,5 @@ def answer():
     return 0.05
 
 
+bpy.app.handlers.frame_change_post.append(note_frame)
 bpy.app.timers.register(answer, persistent=True)

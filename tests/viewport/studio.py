@@ -4,12 +4,16 @@ import json
 import os
 import signal
 import subprocess
-import time
+import wave
 from pathlib import Path
 
+from tests.waiting import PATIENCE, wait_for
+
+LISTENING = "status().microphone == 'listening'"
 SET_UP = """
 import bpy
 bpy.context.preferences.view.show_splash = False
+bpy.context.preferences.view.smooth_view = 0
 bpy.context.preferences.system.viewport_aa = "OFF"
 bpy.ops.wm.save_userpref()
 """
@@ -38,15 +42,19 @@ class Studio:
             self._blender = subprocess.Popen(
                 [rig / "blender", *window], env=self._env, cwd=folder, stdout=log, stderr=log, start_new_session=True
             )
-        self.ask("1", seconds=90)
+        self.settle()
         self.xdotool("mousemove", 600, 450)
 
     @property
     def log(self):
         return self._log.read_text()
 
+    @property
+    def is_running(self):
+        return self._blender.poll() is None
+
     def kill(self):
-        if self._blender.poll() is None:
+        if self.is_running:
             os.killpg(self._blender.pid, signal.SIGKILL)
         self._blender.wait()
 
@@ -56,30 +64,39 @@ class Studio:
 
     def quit(self):
         """As a user would. Returns Blender's exit code."""
-        (self.folder / "question").write_text("bpy.ops.wm.quit_blender()")
-        return self._blender.wait(30)
+        self._send("bpy.ops.wm.quit_blender()")
+        return self._blender.wait(PATIENCE)
 
     def run(self, *command):
         subprocess.run([str(part) for part in command], env=self._env, cwd=self.folder, check=True, capture_output=True)
 
-    def ask(self, code, seconds=30):
-        """The value of an expression, in the names of probe.py."""
+    def _send(self, code):
+        (self.folder / "answer").unlink(missing_ok=True)
         (self.folder / "asking").write_text(code)
         (self.folder / "asking").rename(self.folder / "question")
-        answer, deadline = self.folder / "answer", time.monotonic() + seconds
-        while not answer.exists():
-            assert self._blender.poll() is None and time.monotonic() < deadline, f"Blender is gone:\n{self.log}"
-            time.sleep(0.02)
+
+    def ask(self, code):
+        """The value of an expression, in the names of probe.py."""
+        self._send(code)
+        answer = self.folder / "answer"
+        wait_for(lambda: answer.exists() or not self.is_running, lambda: self.log)
+        assert answer.exists(), f"Blender is gone:\n{self.log}"
         reply = json.loads(answer.read_text())
-        answer.unlink()
         assert "error" not in reply, reply["error"]
         return reply["value"]
 
-    def until(self, code, seconds=40):
-        deadline = time.monotonic() + seconds
-        while not self.ask(f"bool({code})"):
-            assert time.monotonic() < deadline, (code, self.ask("take(), status().heard, status().messages"), self.log)
-            time.sleep(0.05)
+    def until(self, code):
+        shown = "take(), status().microphone, status().heard, status().messages"
+        wait_for(lambda: self.ask(f"bool({code})"), lambda: f"{code}\n{self.ask(shown)}\n{self.log}")
+
+    def settle(self):
+        """Between two answers Blender goes once round its loop, and so deals with every event that was waiting."""
+        self.ask("None")
+        self.ask("None")
+
+    def play_on(self, frames):
+        goal = self.ask("bpy.context.scene.frame_current") + frames
+        self.until(f"bpy.context.scene.frame_current >= {goal} or not playing()")
 
     def operate(self, operator, **properties):
         """Presses one of the panel's buttons."""
@@ -87,9 +104,14 @@ class Studio:
 
     def xdotool(self, *words):
         self.run("xdotool", *words)
+        self.settle()
+
+    def keys(self, *keys):
+        for key in keys:
+            self.xdotool("key", key)
 
     def point(self, *place):
-        self.xdotool("mousemove", *self.ask(f"pixel{place}"), "sleep", 0.15)
+        self.xdotool("mousemove", *self.ask(f"pixel{place}"))
 
     def click(self, *place):
         self.point(*place)
@@ -97,29 +119,39 @@ class Studio:
 
     def drag(self, corner, opposite):
         (x0, y0), (x1, y1) = self.ask(f"pixel{corner}, pixel{opposite}")
-        steps = [("mousemove", x0 + (x1 - x0) * n // 20, y0 + (y1 - y0) * n // 20, "sleep", 0.02) for n in range(21)]
-        self.xdotool(*steps[0], "sleep", 0.15, "mousedown", 1, *sum(steps, ()), "sleep", 0.1, "mouseup", 1)
+        self.xdotool("mousemove", x0, y0)
+        self.xdotool("mousedown", 1)
+        for step in range(1, 5):
+            self.xdotool("mousemove", x0 + (x1 - x0) * step // 4, y0 + (y1 - y0) * step // 4)
+        self.xdotool("mouseup", 1)
 
-    def start_saying(self, words, voice="rms"):
-        """In a synthetic voice. Returns the process that is playing it."""
-        sound = self.folder / f"{voice}-{abs(hash(words))}.wav"
-        self.run("flite", "-voice", voice, "-t", words, "-o", sound)
-        return subprocess.Popen(["paplay", "--latency-msec=120", "-d", "mic", sound], env=self._env)
+    def play_words(self, words, quiet=0):
+        """Into the microphone in a synthetic voice, with `quiet` seconds of silence after them."""
+        spoken, sound = self.folder / "spoken.wav", self.folder / "sound.wav"
+        self.run("flite", "-voice", "rms", "-t", words, "-o", spoken)
+        with wave.open(str(spoken)) as source, wave.open(str(sound), "wb") as padded:
+            padded.setparams(source.getparams())
+            silence = bytes(quiet * source.getframerate() * source.getsampwidth())
+            padded.writeframes(source.readframes(source.getnframes()) + silence)
+        # The sound server is given all of it at once, so that a stall cannot put a gap in a word.
+        self.run("paplay", "--latency-msec=20000", "-d", "mic", sound)
 
     def say(self, words, adds=1, click=None):
-        """Waits until the take has that many more directions. What goes unheard is said again, in another voice."""
+        """Once, when the add-on is listening. Waits until the take has that many more directions.
+
+        The pointer stays where it clicked, so "here" is the same place however long the words take to follow.
+        """
+        if click:
+            self.click(*click)
+        self.until(LISTENING)
         count, heard = self.ask("len(take()), status().heard and status().heard.moment")
-        for voice in ("rms", "slt", "awb"):
-            speaking = self.start_saying(words, voice)
-            if click:
-                self.click(*click)
-            speaking.wait()
-            deadline = time.monotonic() + 4
-            while time.monotonic() < deadline:
-                if self.ask(f"status().heard and status().heard.moment != {heard}"):
-                    return self.until(f"len(take()) >= {count + adds}") if adds else None
-            print(f"Not heard: {words} ({voice})")
-        raise AssertionError(f"never heard: {words}")
+        self.play_words(words)
+        self.until(f"status().guess or (status().heard and status().heard.moment != {heard})")
+        # Whether a phrase is sure or only offered can turn on where the detector's steps happen to fall in it.
+        if self.ask("status().guess"):
+            self.operate("voice_director.answer", yes=True)
+        if adds:
+            self.until(f"len(take()) >= {count + adds}")
 
     def screenshot(self, path):
         self.run("import", "-window", "root", path)

@@ -36,14 +36,15 @@ def told(words):
 
 def test_the_receptionist_asks_again_after_a_silence_and_leads_the_way(studio):
     studio.ask("bpy.data.objects.remove(bpy.data.objects['Cube'])")
+    studio.ask("setattr(preferences(), 'headphones', True)")  # An answer then counts over the next prompt, too.
     studio.ask(f"press(lambda _: bpy.ops.voice_director.import_xaml(filepath=str({RECEPTIONIST})), {{}})")
     studio.until(told("Good morning"))
     assert math.dist(*studio.ask(PLACES)) < 1.5
     studio.until(told("Please say café"))
     assert studio.ask(told("I didn't hear anything"))
     studio.until(f"{ASKS} and {QUIET} and status().microphone == 'listening'")
-    studio.start_saying("the cafe, please").wait()
-    studio.until(told("The café is this way"), seconds=10)
+    studio.play_words("the cafe, please")
+    studio.until(told("The café is this way"))
     start = studio.ask(PLACES)[0]
     studio.until(f"__import__('math').dist({PLACES}[0], {start}) > 0.5")
     assert math.dist(studio.ask("status().plan.actors['Character One'].root.final[:2].tolist()"), CAFE) < 1.5

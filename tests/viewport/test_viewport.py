@@ -9,19 +9,19 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.viewport.studio import Studio
+from tests.viewport.studio import LISTENING, Studio
 
 pytestmark = pytest.mark.viewport
 ONE, TWO = "Character One", "Character Two"
 ROOT = Path(__file__).parents[2]
-LISTENING = "status().microphone == 'listening'"
 THREADS = "[thread.name for thread in __import__('threading').enumerate()]"
 
 
 @pytest.fixture(scope="module")
 def blender(shared, tmp_path_factory):
-    subprocess.run([sys.executable, ROOT / "tools/build_extension.py"], check=True)
-    (extension,) = (ROOT / "dist").glob("*linux*.zip")
+    dist = tmp_path_factory.mktemp("dist")
+    subprocess.run([sys.executable, ROOT / "tools/build_extension.py", "--output", dist], check=True)
+    (extension,) = dist.glob("*linux*.zip")
     studio = Studio(shared / "rig", tmp_path_factory.mktemp("studio"), extension)
     yield studio
     studio.close()
@@ -30,7 +30,9 @@ def blender(shared, tmp_path_factory):
 @pytest.fixture
 def studio(blender, request):
     """Blender's default scene, with Listen pressed."""
-    blender.ask("bpy.ops.wm.read_homefile()")
+    if not blender.is_running:
+        blender.start()
+    blender.ask("bpy.ops.wm.read_homefile(), setattr(preferences(), 'talk_mode', 'HANDS_FREE')")
     blender.operate("voice_director.listen")
     blender.until(LISTENING)
     yield blender
@@ -58,6 +60,7 @@ def test_live_steering_and_a_line_for_an_actor_who_is_clicked(studio, judge):
     for phrase in phrases:
         studio.say(phrase)
         assert phrase == "stop" or studio.ask("playing()")
+        studio.play_on(12)
     assert words_of(studio.ask("take()")) == phrases
     studio.until("not playing()")
     studio.say("block it out", adds=0)
@@ -65,7 +68,7 @@ def test_live_steering_and_a_line_for_an_actor_who_is_clicked(studio, judge):
     studio.say("place character two here", click=(-3, 0))
     studio.click(-3, 0, 1.7)
     studio.until("status().selected == ('Character Two',)")
-    studio.say("applaud and say here we are", adds=2)
+    studio.say("wave and say here we are", adds=2)
     studio.say("action")
     playback = saved(studio, judge)
     assert judge.heading(playback.actors[ONE])[-1] == pytest.approx(120, abs=8)
@@ -79,10 +82,10 @@ def test_the_live_example(studio, judge):
     for phrase in phrases:
         studio.say(phrase)
         assert studio.ask("playing()")
-        time.sleep(0.8)
+        studio.play_on(20)
     for phrase in ("turn left by one hundred and twenty degrees", "jump", "stop"):
         studio.say(phrase)
-        time.sleep(1.2)
+        studio.play_on(30)
     take = studio.ask("take()")
     assert words_of(take) == [*phrases, "turn left by 120 degrees", "jump", "stop"]
     joints, frames = saved(studio, judge).actors[ONE], [round(float(line.split()[0][1:]) * 24) for line in take]
@@ -130,7 +133,7 @@ def test_the_skit(studio, judge, record_property):
     studio.say("character one")
     studio.say("block it out", adds=0)
     studio.until("viewport()['region'].data.view_perspective == 'ORTHO'")
-    lines = ["come with me please, I will show you the destination", "hurry up, let's run", "here we are"]
+    lines = ["come with me please, I will show you the destination", "hurry up, let's run", "this is the place"]
     for phrase, line, mark in zip(["walk", "then run", "then walk"], lines, marks, strict=True):
         studio.say(f"{phrase} to here and say {line}", adds=2, click=mark)
     studio.say("character two follow him", adds=2)
@@ -155,19 +158,22 @@ def test_replay_shows_what_was_seen(studio):
     studio.say("cut")
     assert not studio.ask("playing()")
     seen = studio.ask("bpy.app.handlers.frame_change_post.pop() and seen")
+    studio.ask("globals().update(old_plan=status().plan)")
     studio.ask("bpy.context.scene['voice_director_take'].write('# Planned afresh from its text.')")
-    time.sleep(1.5)
+    studio.until("status().plan is not old_plan")
     again = studio.ask(f"[(bpy.context.scene.frame_set(frame), {hips})[1] for frame in seen]")
     assert len(seen) > 10 and np.array(again) == pytest.approx(np.array(list(seen.values())), abs=1e-3)
+    studio.ask("played.clear()")
     studio.say("replay", adds=0)
-    studio.until("playing() and bpy.context.scene.frame_current < 100")
+    studio.until("played")
+    assert studio.ask("played[0]") < 100
 
 
 def test_undo_reload_and_disabling_while_listening(studio):
     studio.say("walk")
     studio.say("wave")
     studio.point(0, 0)
-    studio.xdotool("key", "ctrl+z")
+    studio.keys("ctrl+z")
     studio.until("take() == ['@0 walk'] and status().wordings == take()")
     studio.say("run")
     studio.say("scratch that", adds=0)
@@ -195,26 +201,25 @@ def test_a_box_moved_by_hand_moves_the_route_and_ctrl_z_moves_it_back(studio):
     studio.operate("voice_director.direct", text=script)
     studio.ask("[thing.select_set(thing.name == 'Box 1') for thing in bpy.context.view_layer.objects]")
     studio.point(0, 0)
-    studio.xdotool("key", "--delay", 200, "g", "x", "4", "minus", "Return")
+    studio.keys("g", "x", "4", "minus", "Return")
     studio.until("take()[0] == 'draw box (-1, -3) (1, -2)'")
-    studio.xdotool("key", "ctrl+z")
+    studio.keys("ctrl+z")
     studio.until("take()[0] == 'draw box (3, -3) (5, -2)' and bpy.data.objects['Box 1'].location.x == 4")
 
 
 def test_hold_to_talk_and_a_button_that_waits_for_its_click(studio):
-    studio.ask("setattr(bpy.context.preferences.addons[ADD_ON].preferences, 'talk_mode', 'HOLD')")
+    studio.ask("setattr(preferences(), 'talk_mode', 'HOLD')")
     studio.until("status().microphone == 'held'")
-    studio.start_saying("run").wait()
-    time.sleep(1)
+    studio.play_words("run", quiet=1)  # The key also lets in what came just before it.
+    studio.settle()
     studio.xdotool("keydown", "F8")
-    studio.until(LISTENING)
-    studio.start_saying("applaud").wait()
+    studio.say("applaud")
     studio.xdotool("keyup", "F8")
+    studio.until("status().microphone == 'held'")
     studio.until("take() and not playing()")
     studio.operate("voice_director.direct", text="walk to here")
     studio.click(1, -1)
     studio.until("len(take()) == 2")
-    studio.ask("setattr(bpy.context.preferences.addons[ADD_ON].preferences, 'talk_mode', 'HANDS_FREE')")
     first, second = studio.ask("take()")
     assert first == "@0 applaud" and eval(second.removeprefix("walk to here")) == pytest.approx((1, -1), abs=0.05)
 
@@ -259,11 +264,11 @@ def test_a_patrol_goes_on_beside_the_director_and_undo_passes_over_it(studio):
     legs = len(patrolled())
     studio.until(f"sum('walk' in line for line in take()) > {legs}")
     assert studio.ask("status().selected") == [ONE]
-    studio.xdotool("key", "ctrl+z")
+    studio.keys("ctrl+z")
     studio.until("not playing() and not any('wave' in line for line in take())")
     before = patrolled()
     assert before
+    studio.ask("played.clear()")
     studio.say("replay", adds=0)
-    studio.until("playing()")
-    studio.until("not playing()", seconds=90)
+    studio.until("played and not playing()")
     assert patrolled() == before

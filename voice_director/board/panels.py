@@ -51,7 +51,7 @@ def _deeds(footage: Footage) -> list[Beat]:
     return [beat for beat in footage.plan.beats if not isinstance(beat.direction.act, Say)]
 
 
-def _worth_a_panel(deeds: list[Beat]) -> Iterator[Beat]:
+def worth_a_panel(deeds: list[Beat]) -> Iterator[Beat]:
     """All of the director's. A source may go on for ever, so its repeats and its endless errands are left out."""
     shown: Counter[object] = Counter()
     errands: Counter[str] = Counter()
@@ -74,7 +74,7 @@ def _worth_a_panel(deeds: list[Beat]) -> Iterator[Beat]:
 def _for_deeds(footage: Footage) -> list[Panel]:
     """The briefest beats come first, as only their own moment shows them."""
     panels: list[Panel] = []
-    deeds = _worth_a_panel(_deeds(footage))
+    deeds = worth_a_panel(_deeds(footage))
     for beat in sorted(deeds, key=lambda b: (isinstance(b.direction.act, Follow), b.end - b.start)):
         during = [panel for panel in panels if beat.start <= panel.frame <= beat.end]
         if isinstance(beat.direction.act, Follow) and during:
