@@ -55,7 +55,7 @@ _ROOM = {
     ),
     "Rug": ((0.45, 0.12, 0.1), [(-1.6, -1, 0, 1.4, 1.2, 0.02)]),
     "Sofa": (_CLOTH, [(-1.2, 1.5, 0, 0.8, 2.1, 0.45), (-1.2, 2.1, 0, 0.8, 2.35, 0.9)]),
-    "Table": (_WOOD, [(-2.7, -1.9, 0.7, -1.9, -0.7, 0.75), (-2.4, -1.4, 0, -2.2, -1.2, 0.7)]),
+    "Table": (_WOOD, [(-2.5, -1, 0.7, -1.7, 0.2, 0.75), (-2.2, -0.5, 0, -2, -0.3, 0.7)]),
 }
 
 
@@ -96,7 +96,7 @@ def room(folder: Path) -> None:
     scene = _run(folder / "room.txt", _IN_THE_ROOM, "--scene", folder / "room.blend")
     scene.timeline_markers.clear()
     camera = new_camera(scene)
-    camera.location, camera.rotation_euler, camera.data.angle_y = (-0.9, -6.6, 3.4), (1.24, 0, -0.17), 0.6
+    camera.location, camera.rotation_euler, camera.data.angle_y = (-0.9, -6.6, 3.4), (1.29, 0, -0.14), 0.55
     length = (scene.frame_end - scene.frame_start) / scene.render.fps
     save_grid([_still(scene, share * length, "", 480, 300) for share in (0.1, 0.22, 0.5, 1)], 2, IMAGES / "room.png")
 
