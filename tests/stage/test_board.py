@@ -7,9 +7,12 @@ import pytest
 from PIL import Image
 from pypdf import PdfReader
 
+from tests import rooms
 from voice_director.app.production import Production
 from voice_director.base.errors import DirectorError
 from voice_director.board.cards import slates_of
+from voice_director.board.narration import action_of
+from voice_director.board.panels import Panel
 from voice_director.board.shot_list import write_shot_list
 from voice_director.direction.take import Take
 from voice_director.language.script import parse_script
@@ -163,3 +166,25 @@ def test_chalk_is_not_labelled_on_the_floor_plan_nor_named_before_it_is_drawn(sc
     list(steps(plan, pdf=tmp_path / "board.pdf"))
     text = " ".join(page.extract_text() for page in PdfReader(tmp_path / "board.pdf").pages).lower()
     assert "ball" in text and "chalk" not in text
+
+
+@pytest.mark.parametrize(
+    ("script", "caption"),
+    [
+        ("Walk to the sofa and sit down.", "ONE sits down on the sofa."),
+        ("Walk to the sofa and sit on the floor.", "ONE sits down on the floor."),
+        ("Sit down.", "ONE sits down on the floor."),
+    ],
+)
+def test_a_caption_says_what_is_sat_on(scene, script, caption):
+    plan = staged(rooms.build(scene), f"Place character one here (3, 1.5). {script}")
+    assert [card.action for card in cards(scene, plan) if card.is_beat][-1] == caption
+
+
+def test_someone_who_is_half_seated_is_no_longer_stepping_up_to_the_seat(scene):
+    plan = staged(rooms.build(scene), "Place character one here (3, 1.5). Sit on the sofa.")
+    lowering = next(strip for strip in plan.actors["Character One"].strips if strip.posture == "sitting")
+    with footage_of(scene, plan, scene.frame_start) as footage:
+        panels = [Panel(lowering.start + late, footage.cuts[0], ongoing=[plan.beats[-1]]) for late in (-6, 12)]
+        told = [action_of(footage, panel, str) for panel in panels]
+    assert told == ["ONE steps up to the sofa.", "ONE sits down on the sofa."]

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterable
 import numpy as np
 import shapely
 
-from ..direction.acts import FLOOR, HIM, Attend, Curve, Direction, Follow, Mood, Move, Perform, Stop, Turn, Wait, Wander
+from ..direction.acts import HIM, Attend, Curve, Direction, Follow, Mood, Move, Perform, Stop, Turn, Wait, Wander
 from ..plan.drawings import Drawing
 from ..plan.plan import Beat, PropMotion
-from ..verbs.records import takes_a_seat
+from ..verbs.postures import STANDING
+from ..verbs.records import posture_graph, takes_a_seat
 from ..verbs.verb import WALK
 from .footage import Footage
 from .panels import Panel
@@ -152,7 +153,8 @@ class _Telling:
         seen_from = max(self.start, self.panel.cut.start)
         arrives = bool(self.panel.beats) and self.footage.travelled(self.beat.actor, seen_from, self.moment) > 1.5
         partner = self._partner(act.whom, self.moment)
-        if not self.panel.beats and self.moment - self.panel.frame > self.footage.plan.fps / 2:
+        begun = self._posture(self.panel.frame) in verb.ends_in
+        if not self.panel.beats and not begun and self.moment - self.panel.frame > self.footage.plan.fps / 2:
             left = self.footage.travelled(self.beat.actor, self.panel.frame, self.moment)
             goal = partner if verb.partner_clip else thing or self._spot(self.route[self.moment], self.moment)
             if goal and self.footage.travelled(self.beat.actor, self.start, self.moment) > 0.3:
@@ -173,14 +175,22 @@ class _Telling:
             on = thing or (motion and self._landmark(motion.place.at(self.end)[:2], 0.05))
             return f"{caption}{f' on {on}' if on else ''}" if name else "lower|s their hand"
         if takes_a_seat(verb):
-            seat = (thing if act.thing != FLOOR else None) or self._landmark(self.route[self.end], 0.05)
+            if not posture_graph().postures[self._posture(self.end)].on_seat:
+                return f"{caption} on the floor"
+            # The root stays in front of a seat, while the head is over it.
+            seat = thing or self._landmark(self.footage.heads[self.beat.actor][self.end, :2], _NEAR)
             if seat and arrives:
                 return f"cross|es to {seat} and {caption.removesuffix(f' {particle}')}"
-            return f"{caption} on {seat or 'the floor'}"
+            return f"{caption} on {seat}" if seat else caption
         if "{partner}" not in verb.caption:
             return f"{caption} to {partner}" if act.whom else caption
         both = sum(getattr(other.direction.act, "verb", None) == act.verb for other in beside) == 2
         return caption.removesuffix(f" with {partner}") if both else caption
+
+    def _posture(self, frame: int) -> str:
+        """That the actor is in, or is getting into."""
+        strips = self.footage.plan.actors[self.beat.actor].strips
+        return next((strip.posture for strip in reversed(strips) if strip.start <= frame), STANDING)
 
     def _handled(self) -> PropMotion | None:
         """The prop that the actor takes or lets go of nearest to this beat's moment."""
