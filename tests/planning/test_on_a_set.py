@@ -79,3 +79,21 @@ def test_somebody_who_comes_on_does_so_in_the_same_room():
 def test_blenders_default_cube_holds_nobody_up(script, roles):
     plan = plan_of(script + "Walk to here (0, -4).", scenery=Scenery(things=(CUBE,), roles=roles))
     assert path(plan)[-1] == pytest.approx(-4j, abs=0.01) and plan.actors[ONE].elevation.final == 0
+
+
+@pytest.mark.parametrize("live", [False, True])
+def test_the_master_is_in_the_room_where_something_happens(live):
+    placing = "Place character one here (1.2, 1.2). Place character two here (8.5, 3.8).\n"
+    takes_turns = """Character one. Walk to here (3, 2). Then sit on the sofa. Action.
+    Character two. Say "Is that you out there, making all that noise?" Action.
+    Character one. Stand up. Then wave. Action."""
+    if live:
+        takes_turns = """@0 Character one, walk to here (3, 2).
+        @5 Character two, say "Is that you out there, making all that noise?"
+        @10 Character one, walk to here (1.2, 1.2)."""
+    plan = plan_of(placing + takes_turns, scenery=in_rooms())
+    doings = [(each.actor, (each.start + 3 * each.end) // 4) for each in (*plan.beats, *plan.lines)]
+    assert {name for name, _ in doings} == {ONE, TWO}
+    for name, frame in doings:
+        shot = [each for each in plan.shots if each.start <= frame][-1]
+        assert (shot.location.at(frame)[0] > 6) == (name == TWO), (name, frame)

@@ -13,7 +13,7 @@ import numpy as np
 from ..direction.acts import Cover
 from ..plan.drawings import Drawing
 from ..plan.frame_buffer import FrameBuffer
-from ..plan.plan import Performance, Shot
+from ..plan.plan import Beat, Line, Performance, Shot
 from ..plan.shot_setup import Cue, Setup, setups_for
 from ..plan.track import Track, keyed
 from ..world.scenery import Obstacle, Thing
@@ -21,10 +21,8 @@ from . import rooms
 from .camera_work import CameraWork
 from .framing import AIM, EYE, SPREAD, Cast, bearings
 from .lenses import spread_of
-from .moves import SECONDS
 from .opening_side import Earlier, opening_azimuth
-
-KEY_ERROR = 0.008  # How far keys may move the picture from what was planned, as a share of its height.
+from .tuning import FRAMING, MOVES, ROOMS
 
 
 @dataclass(frozen=True)
@@ -48,12 +46,17 @@ class CameraCrew:
         self._setups = setups_for({})
         self.covers = False
         self.grids: tuple[Drawing, ...] = ()  # of chalk, which a master takes in
+        self.doings: Sequence[Beat | Line] = ()  # which tell a master which room to be in
         self.shots: tuple[Shot, ...] = ()
         self._worked: list[_Worked] = []
 
     def snapshot(self) -> "CameraCrew":
         """Every attribute is replaced, never changed in place."""
         return copy(self)
+
+    @property
+    def is_indoors(self) -> bool:
+        return bool(self._worked and self._worked[-1].fitting)
 
     def cue(self, frame: int, cue: Cue) -> None:
         """Notes a direction that takes effect at `frame`. The next `update` acts on it."""
@@ -86,6 +89,8 @@ class CameraCrew:
             self._setups, self._new_cues = setups, []
         elif self._new_cues:
             self._setups, self._new_cues = setups_for(self._cues), []
+        if self.is_indoors and self.doings and self.shots[-1].start == changed_from - 1:
+            changed_from -= 1  # It has shown only a still, and may be in the wrong room for what now begins.
         ground = round(max((float(actor.elevation.final[0]) for actor in actors.values()), default=0), 1)
         obstacles = (*obstacles, *rooms.overhead(self._things, ground), *rooms.doorways(tuple(obstacles), ground))
         kept = self._worked[: bisect_left(self.shots, changed_from, key=attrgetter("start"))]
@@ -110,15 +115,17 @@ class CameraCrew:
         self, worked: _Worked, since: int, last: int, actors: Mapping[str, Performance], obstacles: Sequence[Obstacle]
     ) -> int | None:
         """The first frame from `since` at which a room's walls spoil a shot that is free to move elsewhere."""
-        shot, shortest = worked.shot, round(rooms.TUNING.shortest * self._fps)
+        shot, shortest = worked.shot, round(ROOMS.shortest * self._fps)
         first, earliest = max(shot.start, since - 2 * shortest), max(shot.start + shortest, since)
         if not obstacles or earliest >= last or shot.setup.angle in ("placed", "view"):
             return None
         frames = np.arange(first, last + 1)
         cast = Cast.on(frames, actors)
-        heads = cast.heads[:, cast.indices(rooms.resumed(shot.setup, last).subjects)]
-        shot_as = replace(shot.setup, **worked.fitting)
-        for index in rooms.spoiled(shot_as, heads, shot.location.at(frames), obstacles, self._fps):
+        named = rooms.resumed(shot.setup, last).subjects
+        heads, shot_as = cast.heads[:, cast.indices(named)], replace(shot.setup, **worked.fitting)
+        wanted = np.ones(heads.shape[:2], dtype=bool) if named else rooms.busy(self.doings, cast.names, frames)
+        wanted[0] |= since > shot.start  # It opened before this was known, so it may have somewhere better to go.
+        for index in rooms.spoiled(shot_as, heads, wanted, shot.location.at(frames), obstacles, self._fps):
             around = heads.take([0, index, index + shortest], axis=0, mode="clip")
             if first + index < last and rooms.is_indoors(around.reshape(-1, 3), obstacles):
                 return max(first + index, earliest)
@@ -126,7 +133,7 @@ class CameraCrew:
 
     def _move_ends(self, setup: Setup) -> list[int]:
         begun = [(zoom.frame, zoom.pace) for zoom in setup.zooms] + [(m.frame, m.move.pace) for m in setup.moves]
-        return [frame + round(SECONDS[pace] * self._fps) for frame, pace in begun]
+        return [frame + round(MOVES.seconds[pace] * self._fps) for frame, pace in begun]
 
     def _open(
         self,
@@ -140,10 +147,15 @@ class CameraCrew:
         start = setup.start
         cast = Cast.on(np.array([start, min(start + round(self._fps), last)]), actors)
         indoors = rooms.is_indoors(cast.heads[:, cast.indices(setup.subjects)].reshape(-1, 3), obstacles)
-        foreseen = min(last, start + rooms.TUNING.foresight * self._fps) if indoors else last
+        fitting: dict[str, Any] = {}
+        soon = start + round(ROOMS.lead * self._fps)
+        if indoors and not setup.subjects and (present := rooms.where_it_happens(cast, self.doings, soon, obstacles)):
+            fitting["subjects"] = present
+        aimed = replace(setup, **fitting)
+        foreseen = min(last, start + ROOMS.foresight * self._fps) if indoors else last
         cast = Cast.on(np.linspace(start, foreseen, 24).astype(int), actors)
-        azimuth = opening_azimuth(setup, cast, obstacles, self._aspect, _establishing(before), indoors)
-        fitting: Mapping[str, Any] = rooms.fitted(setup, azimuth, cast, obstacles, self._aspect) if indoors else {}
+        azimuth = opening_azimuth(aimed, cast, obstacles, self._aspect, _establishing(before), indoors)
+        fitting |= rooms.fitted(aimed, azimuth, cast, obstacles, self._aspect) if indoors else {}
         shot_as = replace(setup, **fitting)
         work = CameraWork(shot_as, azimuth, start, last, actors, obstacles, self._fps, self._aspect, self.grids)
         rows = work.rows(None, lock_off=blocked)
@@ -194,8 +206,8 @@ class CameraCrew:
             azimuth += 2 * np.pi * np.round((tracks[1].final[2] - azimuth[0]) / (2 * np.pi))
         lens = spread_of(spread, self._aspect)
         values = poses[:, EYE], np.column_stack([np.pi / 2 - elevation, 0 * azimuth, azimuth]), lens
-        angle = KEY_ERROR * 2 * spread
-        tolerances = angle * np.linalg.norm(sight, axis=1, keepdims=True), angle, KEY_ERROR * lens
+        angle = FRAMING.key_error * 2 * spread
+        tolerances = angle * np.linalg.norm(sight, axis=1, keepdims=True), angle, FRAMING.key_error * lens
         tracks = tracks or [Track.starting(value[0], first) for value in values]
         parts = zip(tracks, values, tolerances, strict=True)
         return keyed([track.sketched(value[1:], tolerance[1:]) for track, value, tolerance in parts])

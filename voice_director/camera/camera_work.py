@@ -18,9 +18,8 @@ from . import damping, framing, moves, rooms
 from .dodging import Dodger, dodged
 from .framing import AIM, EYE, SPREAD, Cast, Composition
 from .ideal_position import Stand
-from .lenses import SENSOR, WIDEST_LENS, spread_of
-
-__all__ = ["SENSOR", "CameraWork"]
+from .lenses import WIDEST_LENS, spread_of
+from .tuning import FRAMING, MOVES
 
 # A row of work: the pose before any zoom, the aim and spread after it, what moves add to the pose, the dodge, and the
 # nudge to the aim and to the log of the spread.
@@ -176,7 +175,7 @@ class CameraWork:
         widest = spread_of(min(WIDEST_LENS, self.setup.lens or WIDEST_LENS), self.aspect)
         if min(zoom.size, self.setup.size) >= LONG or not self.stand.has_subject:
             ideal = stand[part, 3:].copy()
-            ideal[:, 3] = np.minimum(ideal[:, 3] * framing.FILLS[self.setup.size] / framing.FILLS[zoom.size], widest)
+            ideal[:, 3] = np.minimum(ideal[:, 3] * FRAMING.fills[self.setup.size] / FRAMING.fills[zoom.size], widest)
             return damping.joined(ideal, value, velocity, left or 0.8 * self.fps)
         picture = self.stand.picture(subjects, zoom.size)
         seen = replace(picture, aim=picture.aim[run], points=picture.points[run])
@@ -193,7 +192,7 @@ class CameraWork:
 
     def _zoom_left(self, index: int, zoom: ZoomTo) -> int:
         """Frames from that index of the run until the zoom is done."""
-        left = zoom.frame + round(moves.SECONDS[zoom.pace] * self.fps) - self.first - index
+        left = zoom.frame + round(MOVES.seconds[zoom.pace] * self.fps) - self.first - index
         return max(left, round(self.fps / 2)) if left > 0 else 0
 
     def _subjects_of(self, zoom: ZoomTo) -> list[int]:

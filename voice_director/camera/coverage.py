@@ -14,16 +14,7 @@ from ..maths.curves import clamp, on_floor, runs
 from ..maths.filters import smoothed
 from ..plan.plan import Beat, Line, Performance
 from ..plan.shot_setup import SIZES, Angle, Setup
-
-OPENING_SECONDS = 2.0
-SHORTEST_SECONDS = 1.4
-_LEAD_SECONDS = 0.25  # A cut comes just before the first word.
-_SPEAKING_DISTANCE = 3.5  # metres
-_COMPANY_DISTANCE = 5.0
-_FACING = np.cos(np.radians(60))
-_TRAVEL_SPEED = 0.4  # metres a second
-_LOOK_BACK_SECONDS = 20  # at a time
-_TIGHTER_AFTER = 4  # lines of one exchange
+from .tuning import CUTTING
 
 _Span = tuple[int, int, Setup]
 
@@ -42,7 +33,7 @@ def coverage(
     `lines` are by start. `earlier` is the coverage of a take that was the same before `changed_from`: what
     cannot have changed is kept.
     """
-    floor, shortest = _Floor(actors, last_frame, fps), SHORTEST_SECONDS * fps
+    floor, shortest = _Floor(actors, last_frame, fps), CUTTING.shortest * fps
     deeds = [beat for beat in beats if isinstance(beat.direction.act, Perform)]
     # A shot is chosen for the whole of a walk, a deed or a line, so a change reaches back to where those began.
     felt = min(changed_from, last_frame) - round(2 * fps)
@@ -52,7 +43,7 @@ def coverage(
     cuts, first = (list(earlier[:kept]), earlier[kept].start) if kept > 0 else ([Setup(0)], 0)
 
     wanted: list[Setup | None] = [None] * (last_frame + 1 - first)
-    opening = min([round(OPENING_SECONDS * fps), *(max(line.start, round(fps)) for line in lines[:1])])
+    opening = min([round(CUTTING.opening * fps), *(max(line.start, round(fps)) for line in lines[:1])])
     spans = (*_travel(floor, first), *_deeds(floor, deeds, first), *_dialogue(floor, lines, first))
     for start, end, shot in (*spans, (0, opening, Setup(0))):
         if (start := max(start, first) - first) < (end := min(end, last_frame + 1) - first):
@@ -81,12 +72,12 @@ class _Floor:
         margin, root = max(round(self.fps), 1), self.actors[name].root
         frames = clamp(np.arange(start - margin, end + margin + 1), 0, self.last)
         speeds = abs(on_floor(root.at(frames + 1) - root.at(frames))) * self.fps
-        return smoothed(speeds, self.fps)[margin:-margin] > _TRAVEL_SPEED
+        return smoothed(speeds, self.fps)[margin:-margin] > CUTTING.travel
 
     def set_off(self, frame: int) -> int:
         """Since when somebody or other has been on the move. The frame itself, if nobody is."""
         while frame > 0:
-            start = max(frame - round(_LOOK_BACK_SECONDS * self.fps), 0)
+            start = max(frame - round(CUTTING.look_back * self.fps), 0)
             if (still := np.flatnonzero(~np.any([self.travels(each, start, frame) for each in self.actors], 0))).size:
                 return start + int(still[-1])
             frame = start
@@ -99,12 +90,12 @@ class _Floor:
 
     def beside(self, name: str, start: int, end: int) -> str | None:
         gaps = {other: self.apart(name, other, start, end) for other in self.actors if other != name}
-        return min((other for other in gaps if gaps[other] <= _SPEAKING_DISTANCE), key=gaps.__getitem__, default=None)
+        return min((other for other in gaps if gaps[other] <= CUTTING.speaking), key=gaps.__getitem__, default=None)
 
     def face_to_face(self, one: str, other: str, frame: int) -> bool:
         roots = np.array([self.actors[name].root.at(min(frame, self.last)) for name in (one, other)])
         x, y, _ = roots[1] - roots[0]
-        return bool((np.cos(np.arctan2(x, -y) + np.array([0, np.pi]) - roots[:, 2]) > _FACING).all())
+        return bool((np.cos(np.arctan2(x, -y) + np.array([0, np.pi]) - roots[:, 2]) > np.cos(CUTTING.facing)).all())
 
     def stays(self, name: str, start: int, end: int) -> bool:
         return bool(self.travels(name, min(start, self.last), min(end, self.last)).mean() < 0.3)
@@ -116,7 +107,7 @@ def _travel(floor: _Floor, since: int) -> Iterator[_Span]:
     for start, end in runs(np.any(list(travels.values()), axis=0)) if travels else ():
         movers = tuple(name for name in travels if travels[name][start:end].any())
         start, end = first + start, first + end
-        together = all(floor.apart(movers[0], other, start, end) <= _COMPANY_DISTANCE for other in movers[1:])
+        together = all(floor.apart(movers[0], other, start, end) <= CUTTING.company for other in movers[1:])
         yield start, end, _shot("tracking", "long", movers) if together else Setup(0)
 
 
@@ -141,11 +132,11 @@ def _dialogue(floor: _Floor, lines: Sequence[Line], since: int) -> Iterator[_Spa
         if line.end <= since:
             continue
         other = floor.beside(line.actor, line.start, line.end)
-        start = line.start - round(_LEAD_SECONDS * floor.fps)
+        start = line.start - round(CUTTING.lead * floor.fps)
         if not floor.stays(line.actor, line.start, line.end):
             yield start, line.end, _shot("tracking", "medium", (line.actor,))
         elif other and floor.stays(other, line.start, line.end) and floor.face_to_face(line.actor, other, line.end):
-            size: Size = "close" if exchange > _TIGHTER_AFTER else "medium close"
+            size: Size = "close" if exchange > CUTTING.tighter_after else "medium close"
             yield start, line.end, replace(_shot("over", size, (line.actor,)), other=other)
         else:
             yield start, line.end, _shot("master", "medium close" if other else "medium", (line.actor,))

@@ -5,10 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ..maths.filters import greatest
-
-AT_REST = 0.04  # metres a second
-ANTICIPATION = 1.25  # seconds before the framing would fail at which a move begins
-CATCH_UP = 1.75  # seconds in which a move reaches the ideal framing
+from .tuning import FOLLOWING
 
 
 def joined(ideal: np.ndarray, value: np.ndarray, velocity: np.ndarray, frames: float) -> np.ndarray:
@@ -36,13 +33,13 @@ def held(
     result, now = value[None].repeat(len(ideal), axis=0), 0
     while now < len(ideal) - 1:
         failing = now
-        if not moving_for and abs(velocity).max() * fps < AT_REST / 4:
+        if not moving_for and abs(velocity).max() * fps < FOLLOWING.at_rest / 4:
             failures = np.flatnonzero(~serves(value)[now:])
             if not failures.size:
                 break
             failing = now + int(failures[0])
-            now = max(now, failing - round(ANTICIPATION * fps))
-        frames = moving_for or max(1, round(CATCH_UP * fps))
+            now = max(now, failing - round(FOLLOWING.anticipation * fps))
+        frames = moving_for or max(1, round(FOLLOWING.catch_up * fps))
         earliest = max(failing, now + frames)
         resting = _resting(ideal, fps) if resting is None else resting
         rests = np.flatnonzero(resting[earliest:])
@@ -57,4 +54,4 @@ def _resting(ideal: np.ndarray, fps: float) -> np.ndarray:
     """For each frame, whether it stays still for the next second."""
     half, speed = max(1, round(fps / 2)), np.zeros(len(ideal))
     speed[:-1] = abs(ideal[1:] - ideal[:-1]).max(axis=1) * fps
-    return greatest(speed, half).take(np.arange(len(ideal)) + half, mode="clip") < AT_REST
+    return greatest(speed, half).take(np.arange(len(ideal)) + half, mode="clip") < FOLLOWING.at_rest

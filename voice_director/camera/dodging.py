@@ -17,15 +17,12 @@ from . import framing, sightlines
 from .framing import AIM, EYE, SPREAD, Cast
 from .lenses import WIDEST_LENS, spread_of
 from .opening_side import partner_of
+from .tuning import DODGING
 
-_STEP_SECONDS = 1 / 3
-_NOTICE_STEPS = 18  # Further than this from any trouble, the camera is where it was meant to be.
 _AXES = np.radians(np.arange(-180, 181, 15)), np.radians([0, 10, 22, 36, 52]), np.log([1, 0.75, 0.55, 0.35])
 _GRID = np.stack(np.meshgrid(*_AXES, indexing="ij"), axis=-1)
 _UNITS = np.array([np.radians(15), np.radians(12), 0.3])  # changes that are about as noticeable as each other
-# Prices for each step of time.
-_INSIDE, _WALLED_OFF, _UPSTAGED, _CROPPED, _OVER_THE_LINE, _FROM_BEHIND = 150, 70, 14, 6, 2, 0.6
-_STEEP, _NEAR = np.array([0, 1, 6, 25, 60]), np.array([0, 2, 4, 8])  # in steps of swing
+_STEEP, _NEAR = np.array([0, 1, 6, 25, 60]), np.array([0, 2, 4, 8])  # prices, in steps of swing
 
 
 def dodged(poses: np.ndarray, dodges: np.ndarray, ground: np.ndarray, aspect: float) -> np.ndarray:
@@ -52,14 +49,14 @@ class Dodger:
 
     def dodges(self, poses: np.ndarray, start: np.ndarray | None) -> np.ndarray:
         """For each pose. A shot that opens has no `start`, and may begin wherever is best."""
-        step = max(1, round(_STEP_SECONDS * self.fps))
+        step = max(1, round(DODGING.step * self.fps))
         frames = np.minimum(np.arange(0, len(poses) + step - 1, step), len(poses) - 1)
         trouble = self._prices(np.arange(len(poses)), poses[:, None])[:, 0] > 0
         trouble = np.maximum.reduceat(trouble, frames)
         trouble[0] |= start is not None and abs(start).max() > 1e-3
         if not trouble.any():
             return np.zeros((len(poses), 3))
-        near = filters.greatest(trouble, _NOTICE_STEPS)
+        near = filters.greatest(trouble, DODGING.notice)
         grid, prices = _GRID.reshape(-1, 3), np.zeros((len(frames), _GRID[..., 0].size))
         each = frames[near], None, None, None
         tried = _moved(poses[each], np.ix_(*_AXES), self.ground[each], self.aspect)
@@ -83,17 +80,17 @@ class Dodger:
         setup, cast, eyes = self.setup, self.cast.at(frames), poses[..., EYE]
         subjects = np.flatnonzero(self.watched.any(axis=0)).tolist()
         inside = sightlines.in_obstacle(eyes, self.obstacles) | sightlines.in_body(cast, subjects, eyes)
-        prices = _INSIDE * inside.astype(float)
+        prices = DODGING.inside * inside.astype(float)
         # In a wide shot of several, one passing before another is no reason to move.
         wide = (self.watched[frames].sum(axis=1) > 1) & (setup.size >= LONG and setup.angle != "two")
-        upstaging = _UPSTAGED / np.where(wide, 12, 1)[:, None]
+        upstaging = DODGING.upstaged / np.where(wide, 12, 1)[:, None]
         for subject in subjects:
-            price = _WALLED_OFF * sightlines.walled_off(cast.heads[:, subject], eyes, self.obstacles)
+            price = DODGING.walled_off * sightlines.walled_off(cast.heads[:, subject], eyes, self.obstacles)
             price += upstaging * sightlines.upstaged(cast, subject, eyes)
             if self._seeks_faces(subjects):
                 sight = eyes - cast.heads[:, subject, None]
                 off_face = np.cos(np.arctan2(sight[..., 0], -sight[..., 1]) - cast.headings[:, subject, None])
-                price += _FROM_BEHIND / len(subjects) * np.interp(off_face, (-0.6, -0.1), (1, 0))
+                price += DODGING.from_behind / len(subjects) * np.interp(off_face, (-0.6, -0.1), (1, 0))
             prices += price * self.watched[frames, subject, None]
         return prices if meant is None else prices + self._spoiling(cast, subjects, poses, meant)
 
@@ -104,16 +101,16 @@ class Dodger:
     def _spoiling(self, cast: Cast, subjects: list[int], poses: np.ndarray, meant: np.ndarray) -> np.ndarray:
         """The price of what a dodge itself does: crossing the line, losing a head, or running out of lens."""
         x, y, _ = framing.on_screen(cast.faces[:, None, subjects], poses, self.aspect)
-        prices = _CROPPED * clamp((np.maximum(abs(x), abs(y)).max(axis=-1, initial=0) - 0.9) / 0.3, 0, 1)
+        prices = DODGING.cropped * clamp((np.maximum(abs(x), abs(y)).max(axis=-1, initial=0) - 0.9) / 0.3, 0, 1)
         covered = lengths(poses[..., AIM] - poses[..., EYE]) * poses[..., SPREAD]
         share = covered / (lengths(meant[:, AIM] - meant[:, EYE]) * meant[:, SPREAD])[:, None]
-        prices += _CROPPED * (1 - share).clip(0)
+        prices += DODGING.cropped * (1 - share).clip(0)
         partner = partner_of(self.setup, cast)
         if partner is not None and self.setup.angle not in ("panning", "shoulder"):
             here = cast.feet[:, subjects[0], None]
             line = cast.feet[:, partner, None] - here
             sides = sightlines.cross(line, poses[..., EYE] - here) * sightlines.cross(line, meant[:, None, EYE] - here)
-            prices += _OVER_THE_LINE * (sides < 0)
+            prices += DODGING.over_the_line * (sides < 0)
         return prices
 
 

@@ -15,17 +15,9 @@ from ..motion.skeleton import INDEX, MANNEQUIN
 from ..plan.drawings import Drawing
 from ..plan.plan import Performance
 from ..plan.shot_setup import LONG, Setup
+from .tuning import FOLLOWING, FRAMING
 
 EYE, AIM, SPREAD = slice(0, 3), slice(3, 6), 6
-# For each of SIZES: how many frame heights a standing figure spans, and how many skulls high the frame is at least.
-FILLS = (7.5, 3.5, 2.3, 1.65, 1.05, 0.6, 0.38, 0.24)
-SKULLS = (1.2, 2.0, 2.3, 2.6, 2.8, 0, 0, 0)
-LOWEST, NEAREST = 0.25, 0.5  # metres from the lens to the floor, and to its aim
-OVERHEAD = 3  # From above a figure is small and the floor is what matters, so the picture takes in this much more.
-HEADROOM = 0.11  # of the frame's height
-COMPOSED = 0.82  # The share of the frame in which a composition keeps its subjects.
-COMPANY = (4.2, 5.0)  # Metres within which another actor belongs in a long shot, and beyond which not at all.
-LOOSENESS = {"slow": 1.5, "normal": 1.0, "fast": 0.6}  # of a tracking shot's damping
 UP = np.array([0.0, 0.0, 1.0])
 
 
@@ -96,24 +88,24 @@ class Composition:
     def distance(self, axes: np.ndarray, spread: float) -> np.ndarray:
         """How far back a lens must stand."""
         across, up, ahead = _along(self.points - self.aim[:, None], axes)
-        needed = np.maximum(abs(across) / self.aspect, abs(up)) / (COMPOSED * spread) - ahead
+        needed = np.maximum(abs(across) / self.aspect, abs(up)) / (FRAMING.composed * spread) - ahead
         return clamp(needed.max(axis=1), self.span / 2 / spread, self.widest / 2 / spread)
 
     def spread(self, eyes: np.ndarray) -> np.ndarray:
         """How wide a lens must be from where it stands."""
         across, up, ahead = _along(self.points - eyes[:, None], axes_looking(self.aim - eyes))
-        needed = np.maximum(abs(across) / self.aspect, abs(up)) / (COMPOSED * np.maximum(ahead, 0.1))
+        needed = np.maximum(abs(across) / self.aspect, abs(up)) / (FRAMING.composed * np.maximum(ahead, 0.1))
         return np.maximum(needed.max(axis=1), self.span / 2 / lengths(self.aim - eyes).clip(0.1))
 
 
 def span_of(cast: Cast, subjects: list[int], setup: Setup, size: int, aspect: float) -> float:
     """The height of the picture at the subject, in metres."""
-    span, skull = cast.heights[subjects].max() / FILLS[size], cast.skulls[subjects].max()
+    span, skull = cast.heights[subjects].max() / FRAMING.fills[size], cast.skulls[subjects].max()
     if setup.angle == "top":
-        span *= OVERHEAD
+        span *= FRAMING.overhead
     elif size < LONG and (setup.angle == "shoulder" or setup.height == "high"):
         span *= 0.78  # The shoulder is only foreground; and from above, a figure is foreshortened.
-    return float(max(span, SKULLS[size] * skull, 1.28 * skull / aspect if size else 0))
+    return float(max(span, FRAMING.skulls[size] * skull, 1.28 * skull / aspect if size else 0))
 
 
 def compose(
@@ -140,15 +132,15 @@ def compose(
         aim = middle(cast.faces[:, subjects] if angle == "top" else points, right)  # From above there is no face.
     if covered is None:
         width = np.ptp(_along(points, axes)[0], axis=1) * (size < LONG and len(subjects) > 1)
-        covered = np.maximum(span, width / COMPOSED / aspect)
+        covered = np.maximum(span, width / FRAMING.composed / aspect)
     if angle != "top" and size:
-        headed = cast.crowns[:, subjects, 2].max(axis=1) + (HEADROOM - 0.5) * covered / axes[:, 1, 2].clip(0.7)
+        headed = cast.crowns[:, subjects, 2].max(axis=1) + (FRAMING.headroom - 0.5) * covered / axes[:, 1, 2].clip(0.7)
         if size >= LONG:
             aim[:, 2] = np.maximum(aim[:, 2], headed)
         else:
             lowest = ground + np.minimum(waist, 0.6 * (aim[:, 2] - ground))
             aim[:, 2] = np.minimum(aim[:, 2], np.maximum(headed, lowest))
-    looseness = LOOSENESS[setup.pace] if angle == "tracking" else 1
+    looseness = FOLLOWING.looseness[setup.pace] if angle == "tracking" else 1
     aim = smoothed(aim, (0.9 if size >= LONG else 0.6) * looseness * fps)
     # What is left of the frame's width beside a head is all that can be given away.
     spare = (covered * aspect - cast.skulls[subjects].max()).clip(0)
@@ -192,7 +184,9 @@ def orbited(
     moved = np.moveaxis(np.empty((7, *run.shape)), 0, -1)  # Each number's values lie together, which is quicker.
     moved[..., 3:] = poses[..., 3:]
     moved[..., 0], moved[..., 1] = poses[..., 3] + run * np.sin(azimuth), poses[..., 4] - run * np.cos(azimuth)
-    moved[..., 2] = np.maximum(poses[..., 5] + distance * np.sin(elevation), np.minimum(ground + LOWEST, poses[..., 2]))
+    moved[..., 2] = np.maximum(
+        poses[..., 5] + distance * np.sin(elevation), np.minimum(ground + FRAMING.lowest, poses[..., 2])
+    )
     return moved
 
 
@@ -255,7 +249,7 @@ def _figures(cast: Cast, subjects: list[int], right: np.ndarray, *, company: boo
     centre = feet[:, subjects].mean(axis=1, keepdims=True)
     for other in set(range(len(cast.heights))) - set(subjects):
         apart = lengths(feet[:, [other]] - feet[:, subjects]).min(axis=1)
-        belongs = np.interp(apart, COMPANY, (company, 0))
+        belongs = np.interp(apart, FRAMING.company, (company, 0))
         feet[:, other] = centre[:, 0] + belongs[:, None] * (feet[:, other] - centre[:, 0])
         tops[:, other] *= belongs
     aside = 0.2 * cast.heights[:, None] * right[:, None]
@@ -270,7 +264,7 @@ def _grids(cast: Cast) -> list[np.ndarray]:
         apart = lengths(cast.feet - grid.centre)
         feet = np.take_along_axis(cast.feet, apart.argmin(axis=1)[:, None, None], axis=1)
         corners = grid.centre + grid.radius * np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]])
-        belongs = drawn * np.interp(apart.min(axis=1), COMPANY, (1, 0))
+        belongs = drawn * np.interp(apart.min(axis=1), FRAMING.company, (1, 0))
         found.append(feet + belongs[:, None, None] * (corners - feet))
     return found
 

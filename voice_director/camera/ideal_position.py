@@ -13,14 +13,13 @@ from ..plan.shot_setup import LONG, Setup
 from ..world.clearance import CLEARANCE
 from ..world.scenery import Obstacle
 from . import framing, sightlines
-from .framing import AIM, LOWEST, NEAREST, UP, Cast, Composition
+from .framing import AIM, UP, Cast, Composition
 from .lenses import WIDEST_LENS, lens_for, spread_of
+from .tuning import FRAMING, MOVES
 
-ORBITS = {"slow": np.radians(6), "normal": np.radians(12), "fast": np.radians(24)}  # a second
 # Degrees above the aim, in a tighter shot and in a long one. The higher ones show the floor and see past furniture.
 _ELEVATIONS = {"top": (90, 90), "shoulder": (3, 12), "master": (3, 14), "panning": (3, 17)}
 _ASKED_ELEVATIONS = {"low": (-18, -18), "high": (22, 35)}
-_BEHIND = np.radians(200)  # Off to the right, or the subject would hide whoever they face.
 
 
 @dataclass(frozen=True)
@@ -58,9 +57,11 @@ class Stand:
             return framing.axes_looking(cast.faces[:, self.subjects].mean(axis=1) - self.tripod)
         azimuth = np.full(len(self.frames), self.opening)
         if setup.angle == "panning":
-            azimuth += ORBITS[setup.pace] * (self.frames - setup.start) / self.fps
+            azimuth += MOVES.orbits[setup.pace] * (self.frames - setup.start) / self.fps
         elif setup.angle == "shoulder":
-            azimuth = filters.smoothed(cast.headings[:, subject], 1.2 * self.fps) + _BEHIND + np.pi * setup.opposite
+            azimuth = (
+                filters.smoothed(cast.headings[:, subject], 1.2 * self.fps) + FRAMING.behind + np.pi * setup.opposite
+            )
         elif self._other is not None:
             line, apart = self._line
             azimuth = filters.smoothed(np.unwrap(np.arctan2(line[:, 0], -line[:, 1])), 1.2 * self.fps)
@@ -80,7 +81,7 @@ class Stand:
         if self._other is not None:
             return self._over_the_shoulder(picture, self._other)
         distance = filters.envelope(picture.distance(self.axes, self.spread), 0.7 * self.fps)
-        return self.backed_off(picture.aim, np.maximum(distance, NEAREST), self.spread)
+        return self.backed_off(picture.aim, np.maximum(distance, FRAMING.nearest), self.spread)
 
     def backed_off(self, aim: np.ndarray, distance: np.ndarray, spread: float | np.ndarray) -> np.ndarray:
         """Poses from the first frame on, at the height that was asked for as far as the floor allows."""
@@ -95,7 +96,7 @@ class Stand:
                 spread = np.minimum(wider, spread_of(WIDEST_LENS, self.aspect))
         elif self.setup.height == "eye":
             eyes[:, 2] = filters.smoothed(self.cast.faces[:, self.subjects, 2].mean(axis=1), self.fps)[: len(aim)]
-        eyes[:, 2] = np.maximum(eyes[:, 2], self.ground[: len(aim)] + LOWEST)
+        eyes[:, 2] = np.maximum(eyes[:, 2], self.ground[: len(aim)] + FRAMING.lowest)
         return np.column_stack([eyes, aim, np.broadcast_to(spread, len(aim))])
 
     @cached_property
@@ -136,7 +137,7 @@ class Stand:
         if not self.setup.height:
             level = filters.smoothed(self.cast.faces[:, other, 2], self.fps)
             level += clamp(line[:, 2] / apart, -0.2, 0.2) * (distance - apart)
-            poses[:, 2] = np.maximum(level, self.ground + LOWEST)
+            poses[:, 2] = np.maximum(level, self.ground + FRAMING.lowest)
         return poses
 
     @cached_property

@@ -2,20 +2,12 @@
 
 import numpy as np
 
-from ..direction.acts import Pace
 from ..maths import filters
 from ..maths.curves import clamp, lengths
 from ..plan.shot_setup import LONG, Setup
 from . import framing
 from .framing import AIM, EYE, SPREAD, UP
-
-SECONDS: dict[Pace, float] = {"fast": 1.0, "normal": 2.0, "slow": 4.0}
-_PAN, _TILT = 0.6, 0.3  # of the view's width, and of its height
-_PEDESTAL, _TRUCK = 0.18, 0.3  # of the distance to the subject
-_DOLLY = 1.4  # times nearer
-_ARC, _CRANE = np.radians(45), np.radians(22)
-_TIGHT_DESCENT = 0.6
-_SAFE = 0.92  # The share of the frame in which a move keeps a head.
+from .tuning import FRAMING, MOVES
 
 
 def progress(setup: Setup, kind: str, frames: np.ndarray, fps: float) -> np.ndarray:
@@ -23,7 +15,7 @@ def progress(setup: Setup, kind: str, frames: np.ndarray, fps: float) -> np.ndar
     total = np.zeros(len(frames))
     for each in setup.moves:
         if each.move.kind == kind:
-            u = clamp((frames - each.frame) / (SECONDS[each.move.pace] * fps), 0, 1)
+            u = clamp((frames - each.frame) / (MOVES.seconds[each.move.pace] * fps), 0, 1)
             total += u * u * (3 - 2 * u) * (1 if each.move.way in ("right", "up", "out") else -1)
             # There is little room above a head, so a shot that opens by tilting down starts high and lands on it.
             total += (kind, each.move.way, each.frame) == ("tilt", "down", setup.start)
@@ -47,20 +39,20 @@ def moved(
     elif setup.angle == "top":  # Up is away.
         dolly, pedestal, crane = dolly + pedestal + crane.clip(0), 0 * pedestal, crane.clip(max=0)
     elif setup.size < LONG:  # From far below, a near face soon leaves the frame.
-        pedestal, crane = (np.where(each < 0, _TIGHT_DESCENT * each, each) for each in (pedestal, crane))
+        pedestal, crane = (np.where(each < 0, MOVES.tight_descent * each, each) for each in (pedestal, crane))
     if not made.any():
         return poses
     before = lengths(poses[:, AIM] - poses[:, EYE])
-    share = np.maximum(_DOLLY**dolly, np.minimum(framing.NEAREST / before, 1))
-    poses = framing.orbited(poses, _ARC * arc, _CRANE * crane, share, ground)
+    share = np.maximum(MOVES.dolly**dolly, np.minimum(FRAMING.nearest / before, 1))
+    poses = framing.orbited(poses, MOVES.arc * arc, MOVES.crane * crane, share, ground)
     distance, axes = before * share, framing.axes_looking(poses[:, AIM] - poses[:, EYE])
     half = distance * poses[:, SPREAD]
     if setup.size < LONG and setup.angle != "top":  # A dolly keeps its headroom.
-        lift = ((1 - 2 * framing.HEADROOM) * (before - distance) * poses[:, SPREAD])[:, None] * UP
+        lift = ((1 - 2 * FRAMING.headroom) * (before - distance) * poses[:, SPREAD])[:, None] * UP
         poses[:, :6] += np.hstack([lift, lift])
-    across, rise = _TRUCK * truck * distance, _PEDESTAL * pedestal * np.maximum(distance, 2.5)
-    rise = np.maximum(rise, ground + framing.LOWEST - poses[:, 2])
-    turn = [across / half / aspect, rise / half + 2 * _TILT * tilt]
+    across, rise = MOVES.truck * truck * distance, MOVES.pedestal * pedestal * np.maximum(distance, 2.5)
+    rise = np.maximum(rise, ground + FRAMING.lowest - poses[:, 2])
+    turn = [across / half / aspect, rise / half + 2 * MOVES.tilt * tilt]
     if kept is not None:
         under_way = np.maximum.accumulate(abs(made).max(axis=0)).clip(max=1)
         places = framing.on_screen(kept, poses, aspect)[:2]
@@ -77,7 +69,7 @@ def panned(poses: np.ndarray, setup: Setup, frames: np.ndarray, fps: float, aspe
     if not pan.any():
         return poses
     sight, poses = poses[:, AIM] - poses[:, EYE], poses.copy()
-    angle = pan * _PAN * 2 * np.arctan(poses[:, SPREAD] * aspect)
+    angle = pan * MOVES.pan * 2 * np.arctan(poses[:, SPREAD] * aspect)
     if setup.angle == "top":
         slide = (angle * lengths(sight))[:, None] * framing.axes_looking(sight)[:, 0]
         poses[:, :6] += np.hstack([slide, slide])
@@ -89,6 +81,8 @@ def panned(poses: np.ndarray, setup: Setup, frames: np.ndarray, fps: float, aspe
 
 def _within(wish: np.ndarray, places: np.ndarray, under_way: np.ndarray, fps: float) -> np.ndarray:
     """As much of a shift of the picture, in half frames, as leaves the places inside it."""
-    room = _SAFE - filters.envelope(np.column_stack([-places.min(axis=1), places.max(axis=1)]).clip(-3, 3), 0.6 * fps)
+    room = MOVES.safe - filters.envelope(
+        np.column_stack([-places.min(axis=1), places.max(axis=1)]).clip(-3, 3), 0.6 * fps
+    )
     limit = np.maximum(np.where(wish > 0, *room.T), 1e-3)
     return limit * np.tanh(wish / limit) + under_way * (room.clip(max=0) @ (1, -1))

@@ -11,12 +11,10 @@ from ..world.scenery import Obstacle
 from . import framing, sightlines
 from .framing import Cast
 from .lenses import lens_for, spread_of
+from .tuning import FRAMING
 
-LINE_REACH = 5.0  # metres within which two actors have a line between them
 _ALL_ROUND = np.radians(sorted(range(-175, 180, 10), key=lambda degrees: (abs(degrees), -degrees)))
 _NAMED = {"front": np.zeros(1), "side": np.radians([90, -90])}
-_BEST_TURN = {"tracking": np.radians(55)}  # from straight at the face
-_THREE_QUARTERS = np.radians(25)
 
 
 class Earlier(NamedTuple):
@@ -44,7 +42,8 @@ def opening_azimuth(
     choices = np.radians([20, -20]) if setup.angle == "over" else _NAMED.get(setup.angle, _ALL_ROUND) + turn
     toward = -framing.axes_from(choices + from_line, 0 * choices)[:, 2]
     off_face = np.arccos(np.cos(cast.headings[:, subjects, None] - choices - from_line + turn))
-    score = np.cos(off_face - _BEST_TURN.get(setup.angle, _THREE_QUARTERS)).mean(axis=(0, 1))
+    best_turn = FRAMING.alongside if setup.angle == "tracking" else FRAMING.three_quarters
+    score = np.cos(off_face - best_turn).mean(axis=(0, 1))
     # An open set is built to be seen from the front.
     score += (0.1 if setup.subjects or indoors else 0.5) * np.cos(choices - turn)
     score -= 3 * _hidden(setup, cast, subjects, toward, obstacles, aspect)
@@ -64,7 +63,7 @@ def partner_of(setup: Setup, cast: Cast) -> int | None:
             return cast.names.index(name)
     apart = lengths(cast.feet[0] - cast.feet[0, subject])
     apart[subject] = np.inf
-    return int(apart.argmin()) if apart.min() < LINE_REACH else None
+    return int(apart.argmin()) if apart.min() < FRAMING.line_reach else None
 
 
 def _answers(setup: Setup, before: Setup) -> bool:

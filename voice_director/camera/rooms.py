@@ -4,7 +4,7 @@ A wide shot takes a tripod in its subject's room, and pans. Any shot cuts once a
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -12,6 +12,7 @@ import shapely
 
 from ..maths import filters
 from ..maths.curves import lengths, on_floor, runs
+from ..plan.plan import Beat, Line
 from ..plan.shot_setup import LONG, Setup
 from ..world.clearance import CLEARANCE
 from ..world.scenery import Obstacle, Thing
@@ -19,27 +20,8 @@ from . import framing, sightlines
 from .framing import UP, Cast
 from .lenses import lens_for, spread_of
 from .opening_side import partner_of
+from .tuning import ROOMS
 
-
-@dataclass(frozen=True)
-class Tuning:
-    overhead: tuple[float, float] = (2.0, 8.0)  # metres above the ground within which a surface may stop a camera
-    room_reach: float = 8.0  # metres within which walls make a room
-    walled_share: float = 0.7  # of the ways out from somebody's head that end in a wall, if they are in a room
-    doorway: float = 1.4  # metres: the widest
-    tripod_step: float = 0.4  # metres between the places that are tried
-    tripod_reach: float = 7.0  # metres from the subject
-    nearest: float = 1.3  # metres from a tripod to an actor
-    too_near: float = 0.9  # and those at which it cuts away
-    lenses: tuple[float, float] = (18.0, 24.0)  # millimetres: the widest on a tripod, and a moving long shot's
-    foresight: float = 20.0  # seconds for which a tripod is chosen
-    lost: float = 0.4  # seconds out of sight that call for a cut
-    next_door: float = 1.5  # and seconds seen only through a doorway
-    lead: float = 0.25  # seconds by which the cut comes before that
-    shortest: float = 1.0  # seconds in a shot that ends so
-
-
-TUNING = Tuning()
 _MOST_FACES = 400  # More than this, at one height of one thing, count as their hull.
 _WAYS = np.array([[np.cos(turn), np.sin(turn), 0] for turn in np.radians(np.arange(7, 360, 15))])
 
@@ -51,7 +33,7 @@ def overhead(things: tuple[Thing, ...], ground: float) -> tuple[Obstacle, ...]:
 
 
 def _parts_overhead(thing: Thing, ground: float) -> tuple[Obstacle, ...]:
-    least, most = ground + np.array(TUNING.overhead)
+    least, most = ground + np.array(ROOMS.overhead)
     if thing.bounds[1, 2] < least:
         return ()
     triangles = thing.triangles
@@ -72,7 +54,7 @@ def _parts_overhead(thing: Thing, ground: float) -> tuple[Obstacle, ...]:
 @lru_cache(maxsize=4)
 def doorways(obstacles: tuple[Obstacle, ...], ground: float) -> tuple[Obstacle, ...]:
     """The narrow gaps between walls."""
-    top, reach = ground + CLEARANCE.overhead, TUNING.doorway / 2
+    top, reach = ground + CLEARANCE.overhead, ROOMS.doorway / 2
     walls = shapely.union_all([each.outline for each in obstacles if each.height > top])
     closed = walls.buffer(reach, join_style="mitre").buffer(-reach, join_style="mitre")
     gaps = shapely.get_parts(closed.difference(walls.buffer(0.01, join_style="mitre")))
@@ -81,9 +63,33 @@ def doorways(obstacles: tuple[Obstacle, ...], ground: float) -> tuple[Obstacle, 
 
 def is_indoors(heads: np.ndarray, obstacles: Sequence[Obstacle]) -> bool:
     """Whether any of these heads, (heads, 3), has walls round it."""
-    walled = sightlines.walled_off(heads, heads[:, None] + TUNING.room_reach * _WAYS, obstacles)
+    walled = sightlines.walled_off(heads, heads[:, None] + ROOMS.room_reach * _WAYS, obstacles)
     walled = walled >= sightlines.THROUGH_A_DOORWAY
-    return bool(walled.mean(axis=1).max() >= TUNING.walled_share)
+    return bool(walled.mean(axis=1).max() >= ROOMS.walled_share)
+
+
+def busy(doings: Sequence[Beat | Line], names: tuple[str, ...], frames: np.ndarray) -> np.ndarray:
+    """(frames, actors): who is doing or saying something."""
+    found = np.zeros((len(frames), len(names)), dtype=bool)
+    for each in doings:
+        if each.end >= frames[0] and each.actor in names:
+            found[:, names.index(each.actor)] |= (each.start <= frames) & (frames < each.end)
+    return found
+
+
+def where_it_happens(
+    cast: Cast, doings: Sequence[Beat | Line], frame: int, obstacles: Sequence[Obstacle]
+) -> tuple[str, ...]:
+    """Those in the room of whoever acts next from `frame`, on the cast's last frame. None, if that is everyone."""
+    to_come = [each for each in doings if each.end > frame + 1 and each.actor in cast.names]
+    if not to_come:
+        return ()
+    # Of several who are at it already, a speaker matters most, and then whoever began last.
+    leader = min(to_come, key=lambda each: (max(each.start - frame, 0), isinstance(each, Beat), -each.start)).actor
+    heads = cast.heads[-1]
+    walled = sightlines.walled_off(heads[[cast.names.index(leader)]], heads[None], obstacles)[0]
+    present = tuple(name for name, wall in zip(cast.names, walled, strict=True) if wall < sightlines.THROUGH_A_DOORWAY)
+    return present if len(present) < len(cast.names) else ()
 
 
 def fitted(setup: Setup, azimuth: float, cast: Cast, obstacles: Sequence[Obstacle], aspect: float) -> dict[str, object]:
@@ -99,13 +105,13 @@ def fitted(setup: Setup, azimuth: float, cast: Cast, obstacles: Sequence[Obstacl
     if setup.size < LONG - setup.moving or setup.angle in ("view", "placed", "over"):
         return {}
     if setup.moving:
-        return {"lens": setup.lens or min(TUNING.lenses[1], lens_for(setup)), "height": setup.height or "eye"}
+        return {"lens": setup.lens or min(ROOMS.lenses[1], lens_for(setup)), "height": setup.height or "eye"}
     eyes = _places(setup, cast, subjects, obstacles)
     if not len(eyes):
         return {}
     apart = lengths(cast.heads[:, subjects, None] - eyes)  # (frames, subjects, eyes), as are the next
     walled = _walled(cast.heads[:, subjects], eyes, obstacles)
-    seen = (walled < 1) & (apart > TUNING.nearest)
+    seen = (walled < 1) & (apart > ROOMS.nearest)
     lasts = np.logical_and.accumulate(seen.any(axis=1))
     if not lasts.any():
         return {}
@@ -124,7 +130,7 @@ def fitted(setup: Setup, azimuth: float, cast: Cast, obstacles: Sequence[Obstacl
     sights = cast.heads[:, subjects, None] - eyes
     score += asked * (shares * np.cos(framing.bearings(sights)[0] - azimuth)).sum(axis=(0, 1))
     best = int(score.round(3).argmax())
-    lens = setup.lens or round(float(np.clip(spread_of(spreads[best], aspect), TUNING.lenses[0], lens_for(setup))))
+    lens = setup.lens or round(float(np.clip(spread_of(spreads[best], aspect), ROOMS.lenses[0], lens_for(setup))))
     ground = float(cast.ground(subjects)[0])
     return {"angle": "placed", "marks": ((*eyes[best, :2].tolist(), ground),), "lens": lens}
 
@@ -142,24 +148,27 @@ def in_sight(cast: Cast, subjects: list[int], eye: np.ndarray, obstacles: Sequen
     return replace(cast, feet=feet, heads=heads)
 
 
-def spoiled(setup: Setup, heads: np.ndarray, eyes: np.ndarray, obstacles: Sequence[Obstacle], fps: float) -> list[int]:
-    """The frames on which to cut, given the subjects' (frames, subjects, 3) and a lens's (frames, 3).
+def spoiled(
+    setup: Setup, heads: np.ndarray, wanted: np.ndarray, eyes: np.ndarray, obstacles: Sequence[Obstacle], fps: float
+) -> list[int]:
+    """The frames on which to cut, given the subjects' (frames, subjects, 3), which are `wanted`, and a lens's places.
 
-    All of them are behind a wall or in the next room, the lens enters a wall, or one walks into a tripod.
+    All who are wanted are behind a wall or in the next room, the lens enters a wall, or one walks into a tripod.
     """
-    walled = np.min([sightlines.walled_off(head, eyes[:, None], obstacles)[:, 0] for head in heads.swapaxes(0, 1)], 0)
-    lead = round(TUNING.lead * fps)
+    walls = np.hstack([sightlines.walled_off(head, eyes[:, None], obstacles) for head in heads.swapaxes(0, 1)])
+    walled = np.where(wanted | ~wanted.any(axis=1, keepdims=True), walls, 1).min(axis=1)
+    lead = round(ROOMS.lead * fps)
 
     def starts(flags: np.ndarray, seconds: float = 0) -> list[int]:
         """A shot that opens so has nowhere better to go."""
         return [start for start, end in runs(flags) if start and end - start >= seconds * fps]
 
     # From above, the next shot has to wait for them to be well through the door.
-    found = [start + (lead if setup.angle == "top" else -lead) for start in starts(walled == 1, TUNING.lost)]
-    found += [start + lead for start in starts(walled >= sightlines.THROUGH_A_DOORWAY, TUNING.next_door)]
+    found = [start + (lead if setup.angle == "top" else -lead) for start in starts(walled == 1, ROOMS.lost)]
+    found += [start + lead for start in starts(walled >= sightlines.THROUGH_A_DOORWAY, ROOMS.next_door)]
     found += [start - lead for start in starts(sightlines.walled_off(eyes[:-1], eyes[1:, None], obstacles)[:, 0] == 1)]
     if setup.angle == "placed":
-        found += starts(abs(on_floor(heads - eyes[:, None])).min(axis=1) < TUNING.too_near)
+        found += starts(abs(on_floor(heads - eyes[:, None])).min(axis=1) < ROOMS.too_near)
     return sorted(found)
 
 
@@ -175,7 +184,7 @@ def resumed(setup: Setup, frame: int) -> Setup:
 
 def _places(setup: Setup, cast: Cast, subjects: list[int], obstacles: Sequence[Obstacle]) -> np.ndarray:
     """(places, 3): where a lens could be, and see a subject at the start."""
-    steps = np.arange(-TUNING.tripod_reach, TUNING.tripod_reach, TUNING.tripod_step)
+    steps = np.arange(-ROOMS.tripod_reach, ROOMS.tripod_reach, ROOMS.tripod_step)
     around = np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2) + cast.feet[0, subjects[0], :2]
     ground = float(cast.ground(subjects)[0])
     heights = sightlines.tripod_heights(around, ground, setup.height, cast.heights[subjects].max(), obstacles)

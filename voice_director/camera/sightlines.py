@@ -13,11 +13,9 @@ import shapely
 from ..world.clearance import CLEARANCE
 from ..world.scenery import Obstacle
 from .framing import Cast
+from .tuning import FRAMING
 
-ELBOW_ROOM = 0.35  # metres kept between the lens and anything solid
 THROUGH_A_DOORWAY = 0.2
-_HEAD_ROOM = 0.15  # and between it and what is overhead
-_TRIPODS = {"low": 0.4, "high": 3.2}  # metres
 
 
 @dataclass(frozen=True)
@@ -68,7 +66,7 @@ def ceilings(places: np.ndarray, ground: float, obstacles: Sequence[Obstacle]) -
     """For each (x, y), the z of the lowest thing overhead, or infinity."""
     found = np.full(len(places), np.inf)
     for obstacle in (each for each in obstacles if each.base >= ground + CLEARANCE.overhead):
-        under = shapely.contains_xy(grown(obstacle.outline, ELBOW_ROOM), *places.T)
+        under = shapely.contains_xy(grown(obstacle.outline, FRAMING.elbow_room), *places.T)
         found[under] = np.minimum(found[under], obstacle.base)
     return found
 
@@ -77,8 +75,8 @@ def tripod_heights(
     places: np.ndarray, ground: float, asked: str | None, stature: float, obstacles: Sequence[Obstacle]
 ) -> np.ndarray:
     """For each (x, y), the z of a lens there: as asked, or at the eyes of someone so tall, and under any ceiling."""
-    wanted = ground + _TRIPODS.get(asked or "", 0.92 * stature)
-    return np.minimum(wanted, ceilings(places, ground, obstacles) - 1.5 * _HEAD_ROOM)
+    wanted = ground + FRAMING.tripods.get(asked or "", 0.92 * stature)
+    return np.minimum(wanted, ceilings(places, ground, obstacles) - 1.5 * FRAMING.head_room)
 
 
 def upstaged(cast: Cast, subject: int, eyes: np.ndarray) -> np.ndarray:
@@ -104,21 +102,21 @@ def solids(obstacles: Sequence[Obstacle]) -> list[Obstacle]:
 
 def in_obstacle(eyes: np.ndarray, obstacles: Sequence[Obstacle]) -> np.ndarray:
     found, (x, y, z) = np.zeros(eyes.shape[:2], dtype=bool), eyes.transpose(2, 0, 1)
-    for obstacle in _about(solids(obstacles), ELBOW_ROOM, eyes):
-        west, south, east, north = _bounds(obstacle.outline, ELBOW_ROOM)
-        near = (z < obstacle.height + ELBOW_ROOM) & (x >= west) & (x <= east) & (y >= south) & (y <= north)
-        near &= z > obstacle.base - _HEAD_ROOM
+    for obstacle in _about(solids(obstacles), FRAMING.elbow_room, eyes):
+        west, south, east, north = _bounds(obstacle.outline, FRAMING.elbow_room)
+        near = (z < obstacle.height + FRAMING.elbow_room) & (x >= west) & (x <= east) & (y >= south) & (y <= north)
+        near &= z > obstacle.base - FRAMING.head_room
         if near.any():
-            found[near] |= shapely.contains_xy(grown(obstacle.outline, ELBOW_ROOM), x[near], y[near])
+            found[near] |= shapely.contains_xy(grown(obstacle.outline, FRAMING.elbow_room), x[near], y[near])
     return found
 
 
 def in_body(cast: Cast, subjects: list[int], eyes: np.ndarray) -> np.ndarray:
     """A wide lens may come nearer to its own subject than to anyone else."""
-    room = np.full((len(cast.heights), 1, 1), 0.25 + ELBOW_ROOM)
-    room[subjects] = ELBOW_ROOM
+    room = np.full((len(cast.heights), 1, 1), 0.25 + FRAMING.elbow_room)
+    room[subjects] = FRAMING.elbow_room
     x, y, z = (eyes[..., axis] - crowns[..., None] for axis, crowns in enumerate(cast.crowns.T))
-    return ((x * x + y * y < room * room) & (z < ELBOW_ROOM)).any(axis=0)
+    return ((x * x + y * y < room * room) & (z < FRAMING.elbow_room)).any(axis=0)
 
 
 def cross(a: np.ndarray, b: np.ndarray) -> np.ndarray:

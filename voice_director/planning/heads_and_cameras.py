@@ -5,9 +5,9 @@ from copy import copy
 
 import numpy as np
 
-from ..camera import moves
 from ..camera.camera_crew import CameraCrew
 from ..camera.coverage import coverage
+from ..camera.tuning import MOVES
 from ..direction.acts import Cover
 from ..plan.drawings import GRID, drawings_among
 from ..plan.plan import Performance
@@ -54,7 +54,7 @@ class HeadsAndCameras:
                 self.crew.cue(frame, cue)
                 continue
             self.crew.cue(frame, cue._replace(other=_nearest_to(on_stage, cue.subjects, frame, self._fps)))
-            seconds = max(TIMING.shot, moves.SECONDS[getattr(cue.act, "pace", "normal")])
+            seconds = max(TIMING.shot, MOVES.seconds[getattr(cue.act, "pace", "normal")])
             self._shown_until = max(self._shown_until, frame + frame_at(seconds, self._fps))
 
     def update(self, state: StageState, changed_from: int | None, said: int | None, *, blocked: bool) -> None:
@@ -67,7 +67,8 @@ class HeadsAndCameras:
         looks = [look for actor in everyone for look in looks_of(actor.played, heads_from - 1)]
         lines = assembly.lines(everyone)
         self._gazes.update(heads_from, last_frame, self.performances(state, last_frame), lines, looks)
-        if crew.shots and crew.shots[-1].setup.angle == "view":  # It turns with the head.
+        # A point of view turns with the head, and a speaker may be in another room.
+        if (crew.shots and crew.shots[-1].setup.angle == "view") or (crew.is_indoors and len(state.on_stage) > 1):
             changed_from = heads_from
         if changed_from is None and not crew.covers:
             return
@@ -82,6 +83,7 @@ class HeadsAndCameras:
         drawings = drawings_among(each.motion.prop for each in state.props.latest)
         crew.grids = tuple(each for each in drawings if each.kind == GRID)
         obstacles = assembly.obstacles(state.ground, state.on_stage)
+        crew.doings = (*assembly.beats(everyone), *lines) if obstacles and len(actors) > 1 else ()
         crew.update(first, last_frame, actors, obstacles, blocked=blocked, coverage=self._cuts)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import bpy
 import numpy as np
 
-from ...camera.camera_work import SENSOR
+from ...camera.lenses import SENSOR
 from ...plan.plan import Shot
 from ...plan.track import Track
 from .. import MARK
