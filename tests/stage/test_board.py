@@ -188,3 +188,10 @@ def test_someone_who_is_half_seated_is_no_longer_stepping_up_to_the_seat(scene):
         panels = [Panel(lowering.start + late, footage.cuts[0], ongoing=[plan.beats[-1]]) for late in (-6, 12)]
         told = [action_of(footage, panel, str) for panel in panels]
     assert told == ["ONE steps up to the sofa.", "ONE sits down on the sofa."]
+
+
+def test_rising_from_a_seat_to_kneel_is_not_told_as_going_to_something(scene):
+    plan = staged(rooms.build(scene), "Place character one here (3, 1.5). Sit on the sofa. Then kneel.")
+    with footage_of(scene, plan, scene.frame_start) as footage:
+        panel = Panel(plan.beats[-1].start + 30, footage.cuts[0], ongoing=[plan.beats[-1]])
+        assert action_of(footage, panel, str) == "ONE kneels."

@@ -153,8 +153,9 @@ class _Telling:
         seen_from = max(self.start, self.panel.cut.start)
         arrives = bool(self.panel.beats) and self.footage.travelled(self.beat.actor, seen_from, self.moment) > 1.5
         partner = self._partner(act.whom, self.moment)
-        begun = self._posture(self.panel.frame) in verb.ends_in
-        if not self.panel.beats and not begun and self.moment - self.panel.frame > self.footage.plan.fps / 2:
+        onto_seat = posture_graph().postures[self._posture(self.end)].on_seat
+        in_place = bool(verb.ends_in) and (not onto_seat or self._posture(self.panel.frame) in verb.ends_in)
+        if not self.panel.beats and not in_place and self.moment - self.panel.frame > self.footage.plan.fps / 2:
             left = self.footage.travelled(self.beat.actor, self.panel.frame, self.moment)
             goal = partner if verb.partner_clip else thing or self._spot(self.route[self.moment], self.moment)
             if goal and self.footage.travelled(self.beat.actor, self.start, self.moment) > 0.3:
@@ -175,7 +176,7 @@ class _Telling:
             on = thing or (motion and self._landmark(motion.place.at(self.end)[:2], 0.05))
             return f"{caption}{f' on {on}' if on else ''}" if name else "lower|s their hand"
         if takes_a_seat(verb):
-            if not posture_graph().postures[self._posture(self.end)].on_seat:
+            if not onto_seat:
                 return f"{caption} on the floor"
             # The root stays in front of a seat, while the head is over it.
             seat = thing or self._landmark(self.footage.heads[self.beat.actor][self.end, :2], _NEAR)
