@@ -1,5 +1,7 @@
 """One level of a set, at any height."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -43,11 +45,50 @@ def test_feet_and_body_stand_on_a_rug():
     assert [foot.final[2] - foot.at(0)[2] for foot in actor.feet] == pytest.approx([rooms.RUG] * 2, abs=1e-3)
 
 
-def test_a_mark_behind_a_shut_door_is_come_as_near_to_as_can_be():
-    door = box("Door", 5.98, 2, 6.02, 2.9, 0.4, 2.45)
-    planner = planner_for("Place character one here (1, 2). Walk to here (8, 2.5).", scenery=in_rooms(door))
-    assert path(planner.plan())[-1] == pytest.approx(5.57 + 2.5j, abs=0.06)
-    assert "stops at Door" in planner.notes[0]
+SAVED = "#! voice-director take: 1\n#! clips: built-in\n#! first frame: 1\n"
+APART = "Place character one here (8, 4). Place character two here (4.5, 1). Place a cup here (1, 1).\n"
+DOOR = box("Door", 5.98, 2, 6.02, 2.9, 0.4, 2.45)
+BEYOND = [
+    *("Walk to here (1, 3)", "Walk to the sofa", "Walk to character two", "Sit on the sofa", "Pick up the cup"),
+    *(
+        "Walk to the sofa and sit down",
+        "Walk to here (1, 1) and pick it up",
+        "Shake hands",
+        "@0 Walk to here (1, 3). @1 Run to the rug",
+    ),
+]
+
+
+@pytest.mark.parametrize("words", BEYOND)
+def test_a_new_direction_through_a_shut_door_is_refused(words):
+    with pytest.raises(DirectorError, match=r"cannot (get within )?reach"):
+        plan_of(APART + words, scenery=in_rooms(DOOR))
+
+
+@pytest.mark.parametrize("words", BEYOND)
+def test_a_saved_take_goes_through_a_shut_door_as_if_it_were_open(words):
+    planner = planner_for(SAVED + APART + words, scenery=in_rooms(DOOR))
+    shut, wide = planner.plan(), plan_of(APART + words, scenery=in_rooms())
+    assert path(shut) == pytest.approx(path(wide), abs=0.01)
+    assert shut.props[0].place.final == pytest.approx(wide.props[0].place.final, abs=0.01)
+    assert any("goes through the set" in note for note in planner.notes)
+
+
+@pytest.mark.parametrize("height", [1, 3])
+def test_a_saved_take_leaves_a_pen_unless_that_is_a_barrier(height):
+    sides = [(-3, -3, 3, -2.9), (-3, 2.9, 3, 3), (-3, -3, -2.9, 3), (2.9, -3, 3, 3)]
+    pen = tuple(box(f"Fence {number}", *side, 0, height) for number, side in enumerate(sides))
+    script = SAVED + "Walk to here (0, -6)."
+    assert path(plan_of(script, scenery=Scenery(things=pen)))[-1] == pytest.approx(-6j, abs=0.01)
+    with pytest.raises(DirectorError, match="close it off"):
+        plan_of(script, scenery=Scenery(things=tuple(replace(each, barrier=True) for each in pen)))
+
+
+@pytest.mark.parametrize("words", ["Walk to here (6, 0)", "Walk to character two", "Shake hands", "Pick up the cup"])
+def test_a_saved_take_plays_although_it_changes_level(words):
+    places = "Place character one here (0, 0). Place character two here (9, 0). Place a cup here (6, 1).\n"
+    plan = plan_of(SAVED + places + words, scenery=Scenery(things=(box("Stage", -2, -2, 2, 2, 0, 0.3),)))
+    assert path(plan)[-1].real > 3
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..base.errors import DirectorError
 from ..direction.acts import Direction, Say, Select
-from ..direction.take import Take
 from ..speech.voices import Voice, fetched_folder, find_voices, speak
 from ..stage.data.recordings import kept
 
@@ -29,11 +28,6 @@ class Reading(NamedTuple):
     voice: Voice
     variation: int
     text: str
-
-
-def is_saved(take: Take) -> bool:
-    """Whether we wrote it. Its captions then stay captions, as sound would change their timing."""
-    return take.clips is not None and take.first_frame is not None
 
 
 @dataclass

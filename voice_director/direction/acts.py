@@ -302,3 +302,4 @@ class Direction:
     link: Link = ""
     line: int | None = field(default=None, compare=False)
     source: str = field(default="", compare=False)  # what gave it, if not the director
+    stored: bool = field(default=False, compare=False)  # read from a saved take, so it has been played before

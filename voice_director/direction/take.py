@@ -36,6 +36,16 @@ class Take:
         return [clip.verb for clip in self.written]
 
 
+def is_saved(take: Take) -> bool:
+    """Whether we wrote it. Its captions then stay captions, as sound would change their timing."""
+    return take.clips is not None and take.first_frame is not None
+
+
+def with_read_directions(header: Take, directions: Iterable[Direction]) -> Take:
+    stored = is_saved(header)
+    return replace(header, directions=tuple(replace(each, stored=True) if stored else each for each in directions))
+
+
 def check_count(directions: int) -> None:
     if directions > limits.DIRECTIONS:
         raise DirectorError(f"there are more than the limit of {limits.DIRECTIONS} directions; use another take")

@@ -18,6 +18,7 @@ from ..direction.take import (
     read_header,
     standing,
     with_format_for,
+    with_read_directions,
     write_header,
 )
 from ..direction.tokens import (
@@ -102,7 +103,7 @@ def parse_script(text: str, grammar: Grammar, file: object = None) -> Take:
             check_count(idle)
         except DirectorError as error:
             raise DirectorError(error.cause, file, number) from None
-    return replace(take, directions=tuple(directions))
+    return with_read_directions(take, directions)
 
 
 def check_verb(verb: str, grammar: Grammar) -> None:

@@ -1,6 +1,6 @@
 """One storey of the set: what is underfoot there, what is in the way, and where it ends."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import shapely
@@ -19,6 +19,8 @@ _MARGIN = 2.0  # metres of empty air that are drawn round a raised level
 
 
 class Level(Floor):
+    is_open = False  # Only barriers hold an actor back: neither the rest of the set nor a change of level does.
+
     def __init__(
         self, underfoot: Underfoot, things: Sequence[Thing], obstacles: Sequence[Obstacle], drops: BaseGeometry
     ) -> None:
@@ -41,9 +43,31 @@ class Level(Floor):
         in_the_way = obstacle.height > self.z + CLEARANCE.step and obstacle.base < self.z + CLEARANCE.overhead
         return Level(self.underfoot, (*self.things, thing), (*self.obstacles, *[obstacle] * in_the_way), self.drops)
 
+    def opened(self) -> "Level":
+        level = Level(self.underfoot, self.things, [each for each in self.obstacles if each.barrier], shapely.Polygon())
+        level.is_open = True
+        return level
+
+    def ways_through(self) -> Iterator["Level"]:
+        """With ever less in the way: without its doors, then its walls too, and at last all but its barriers."""
+        count = len(self.obstacles)
+        for longest in (CLEARANCE.furniture, np.inf):
+            kept = [
+                each
+                for each in self.obstacles
+                if each.barrier
+                or each.height < self.z + CLEARANCE.overhead
+                or 2 * shapely.minimum_bounding_radius(each.outline) > longest
+            ]
+            if len(kept) < count:
+                count = len(kept)
+                yield Level(self.underfoot, self.things, kept, self.drops)
+        yield self.opened()
+
     def has_ground(self, point: complex) -> bool:
-        return super().has_ground(point) and (
-            abs(self.z) <= CLEARANCE.step or self._reach.intersects(Point(point.real, point.imag))
+        return self.is_open or (
+            super().has_ground(point)
+            and (abs(self.z) <= CLEARANCE.step or self._reach.intersects(Point(point.real, point.imag)))
         )
 
     def spans(self, low: float, high: float) -> bool:
@@ -62,7 +86,8 @@ class Level(Floor):
         """The one with the highest top at a point, if that is off the ground."""
         tops = {thing: height_at(thing, point, self.z + CLEARANCE.overhead) for thing in self.things}
         highest = max((z for thing, z in tops.items() if thing.solid), default=self.z)
-        return next((thing for thing, z in tops.items() if z == highest > self.z + CLEARANCE.step), None)
+        ground = max(self.z, 0) if self.is_open else self.z
+        return next((thing for thing, z in tops.items() if z == highest > ground + CLEARANCE.step), None)
 
 
 def _faces_between(things: Sequence[Thing], low: float, high: float) -> np.ndarray:

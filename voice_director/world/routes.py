@@ -52,14 +52,6 @@ class Floor:
         edge = shapely.union_all(shapely.buffer(near, margin + 0.01)).boundary
         return complex(*shapely.shortest_line(edge, _point(point)).coords[0])
 
-    def nearest_reachable(self, start: complex, goal: complex) -> complex:
-        """As near to a goal that is closed off as there is a way to."""
-        closed = np.delete(self._outlines, self._stood_in(start))
-        walls = shapely.union_all(shapely.buffer(closed, CLEARANCE.tight + 0.02, quad_segs=3))
-        around = shapely.union_all([walls, _point(start), _point(goal)]).envelope.buffer(1)
-        free = min(shapely.get_parts(around.difference(walls)), key=_point(start).distance)
-        return complex(*shapely.shortest_line(free, _point(goal)).coords[0])
-
     def nearest_obstacle(self, point: complex, within: float) -> Obstacle | None:
         near = (self.obstacles[index] for index in self._obstacles_at(point, within))
         return min(near, key=lambda each: (each.outline.distance(_point(point)), -each.height), default=None)

@@ -12,7 +12,7 @@ import bpy
 from ...base import files
 from ...base.errors import DirectorError
 from ...direction.acts import Direction
-from ...direction.take import Take, standing
+from ...direction.take import Take, is_saved, standing
 from ...language.grammar.grammar import Grammar
 from ...motion.library.library import Library
 from ...plan.plan import Plan
@@ -29,7 +29,7 @@ from ...stage.set.scene_names import names_in
 from ...stage.set.survey import survey
 from ...stage.staging import adopt_set
 from ..production import Production
-from ..scratch_voices import Dubbing, is_saved
+from ..scratch_voices import Dubbing
 from .sources import Note, blamed_on, engine_for, is_recording, is_xaml, mention, script_at, troupe_for
 
 

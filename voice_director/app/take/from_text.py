@@ -7,14 +7,13 @@ import bpy
 
 from ...base.errors import DirectorError
 from ...direction.acts import Say
-from ...direction.take import Take, standing
+from ...direction.take import Take, is_saved, standing
 from ...language.script import parse_script, with_recordings
 from ...plan.plan import Plan
 from ...stage.data import take_texts
 from ...stage.data.recordings import located
 from ...stage.set.survey import survey
 from ..production import Production, grammar_for
-from ..scratch_voices import is_saved
 from ..state import preferences
 from ..voicing import dubbing_for
 

@@ -1,5 +1,6 @@
 """Which seat is meant, and where to stand in order to sit on it."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from .surroundings import Surroundings
 from .targets import all_named, check_level
 
 SEATS = ("chair", "armchair", "seat", "stool", "bench", "sofa", "couch", "throne")
+_SHINS = 0.15  # metres of room to stand in, against a seat
 
 
 class SeatApproach(NamedTuple):
@@ -44,6 +46,13 @@ def seats_meant(body: Timeline, order: Order, around: Surroundings) -> list[Thin
     return sorted(near, key=lambda thing: distance_to(thing, body))
 
 
+def check_way_to(seat: Thing, body: Timeline, space: Space) -> None:
+    """Refuses a free seat that the set closes off, unless barriers do so by themselves."""
+    level, way = space.level, approach_to(seat, body, replace(space, level=space.level.opened()), body.spot)
+    if way and level.is_clear(way.spot, _SHINS * body.who.size) and level.route(body.spot, way.spot) is None:
+        raise DirectorError(f"{body.name} cannot reach {seat.name}: obstacles close it off")
+
+
 def distance_to(thing: Thing, body: Timeline) -> float:
     return float(outline_of(thing).distance(shapely.Point(body.root.final[:2])))
 
@@ -61,7 +70,7 @@ def approach_to(thing: Thing, body: Timeline, space: Space, coming_from: complex
         either_side = int(room / SEATING.places_apart)
         for aside in np.linspace(-room, room, 2 * either_side + 1) if either_side else [0]:
             spot = middle + facing * (local.real.max() + SEATING.clip_edge * size + 1j * aside)
-            if floor.is_clear(spot, 0.15 * size) and (abs(spot - taken) > SPACING.personal).all():
+            if floor.is_clear(spot, _SHINS * size) and (abs(spot - taken) > SPACING.personal).all():
                 places.append((spot, facing))
     for spot, facing in sorted(places, key=lambda place: abs(place[0] - coming_from)):
         walk_up = spot + facing * SEATING.step_in

@@ -27,7 +27,6 @@ class Spot(NamedTuple):
 
 
 def on_mark(mark: complex, name: str, level: Level, previous: complex) -> Spot:
-    """Where the set has closed a mark off, the actor goes as near as they can, so that a stored take still plays."""
     said = f"({mark.real:g}, {mark.imag:g})"
     if (obstacle := level.under(mark)) and obstacle.barrier:
         raise DirectorError(f"{name} cannot reach {said}: it is inside {obstacle.name}, or on top of it")
@@ -36,18 +35,10 @@ def on_mark(mark: complex, name: str, level: Level, previous: complex) -> Spot:
     if not obstacle and not level.has_ground(mark):
         raise DirectorError(f"{name} cannot reach {said}: the ground there is at another height, and {ONE_LEVEL}")
     spot = level.nearest_standing(mark)
-    if abs(spot - mark) <= 1 and level.route(previous, spot) is not None:
-        too_near = f"{said} is too near an obstacle, so {name} goes as near as there is room."
-        return Spot(spot, note=too_near if abs(spot - mark) > 0.15 else None)
-    barriers = Floor([each for each in level.obstacles if each.barrier], level.drops)
-    spot = barriers.nearest_standing(mark)
-    if abs(spot - mark) > 1 or barriers.route(previous, spot) is None:
+    if abs(spot - mark) > 1 or level.route(previous, spot) is None:
         raise DirectorError(f"{name} cannot reach {said}: obstacles close it off")
-    spot = level.nearest_reachable(previous, mark)
-    in_the_way = level.nearest_obstacle(spot, CLEARANCE.roomy)
-    return Spot(
-        spot, note=f"There is no way to {said}, so {name} stops at {in_the_way.name if in_the_way else 'the edge'}."
-    )
+    too_near = f"{said} is too near an obstacle, so {name} goes as near as there is room."
+    return Spot(spot, note=too_near if abs(spot - mark) > 0.15 else None)
 
 
 def beside_thing(thing: Thing, body: Timeline, level: Level, previous: complex) -> Spot:

@@ -37,7 +37,7 @@ def stance_for(body: Timeline, space: Space, verb: Verb, target: np.ndarray, com
     point, height, floor, size = complex(on_floor(target)), target[2] - body.z, space.level, body.who.size
     if height > REACHING.highest * body.who.body.height:
         raise DirectorError(f"at {height:.1f} m, that is too high for {body.name} to reach")
-    if height < -CLEARANCE.step:
+    if height < -CLEARANCE.step and not floor.is_open:
         raise DirectorError(f"at {-height:.1f} m below their feet, that is too low for {body.name} to reach")
     grips = {clip: grip_in(clip, verb.event) for clip in map(body.who.clip, verb.clips or [verb.clip])}
     strain = {c: max(height - g[2], 4 * (g[2] - height)) + abs(on_floor(g)) / 3 for c, g in grips.items()}

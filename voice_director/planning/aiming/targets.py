@@ -50,7 +50,7 @@ def check_level(body: Timeline, level: Level, target: Thing | Handling | Timelin
         is_here = abs(target.z - body.z) <= CLEARANCE.step
     else:
         is_here = level.spans(*target.bounds[:, 2])
-    if not is_here:
+    if not is_here and not level.is_open:
         raise DirectorError(f"{body.name} cannot reach {target.name}, which is on another level; {ONE_LEVEL}")
 
 

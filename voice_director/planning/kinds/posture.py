@@ -11,7 +11,7 @@ from ...motion.clip import Clip
 from ...verbs.postures import STANDING, Change
 from ...verbs.records import posture_graph, takes_a_seat
 from ..aiming.end_times import told_end
-from ..aiming.seats import SeatApproach, approach_to, distance_to, seats_meant
+from ..aiming.seats import SeatApproach, approach_to, check_way_to, distance_to, seats_meant
 from ..aiming.surroundings import Surroundings
 from ..body.timeline import Timeline
 from ..moving.journeys import step_to
@@ -41,6 +41,7 @@ def change_posture(body: Timeline, order: Order, around: Surroundings) -> Outcom
         return Outcome(body.noting(f"{body.name} is already {goal.name}{' there' * goal.on_seat}."))
     free = next((seat for seat in seats if approach_to(seat, body, space, body.spot)), None)
     if seats and free is None:
+        check_way_to(seats[0], body, space)
         why = f"{seats[0].name} is taken, or has no room to stand in front of it"
         return Outcome(body.noting(f"{why}, so {body.name} does not sit on it."))
     approach = None

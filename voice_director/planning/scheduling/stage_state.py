@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from ...direction.acts import Move, Wander
 from ...direction.written_clip import WrittenClip
 from ...world.ground import Ground
+from ...world.level import Level
 from ...world.scenery import Scenery
 from ..aiming.surroundings import Surroundings, partner_among
 from ..body.player import frame_at
@@ -62,6 +63,10 @@ class StageState:
     def snapshot(self) -> "StageState":
         return replace(self, actors=copy(self.actors), queues={}, rewound={}, notes=())
 
+    def attempt(self) -> "StageState":
+        """A twin, part-way through a direction, on which to play an order that may fail."""
+        return replace(self, actors=copy(self.actors), queues=copy(self.queues), rewound=copy(self.rewound))
+
     def note(self, *texts: str | None) -> None:
         self.notes = tuple(dict.fromkeys([*self.notes, *filter(None, texts)]))
 
@@ -76,10 +81,10 @@ class StageState:
         bodies = {each: actor.body for each, actor in self.actors.items()}
         return partner_among(bodies, bodies[name], whom).name
 
-    def around(self, name: str) -> Surroundings:
+    def around(self, name: str, level: Level | None = None) -> Surroundings:
         people = {each: Neighbour(a.body, _before_moving(self.queues.get(each, ()))) for each, a in self.actors.items()}
         return Surroundings(
-            Space(self.ground.level(self.actors[name].body.z), people),
+            Space(level or self.ground.level(self.actors[name].body.z), people),
             self.props,
             {each: actor.played for each, actor in self.actors.items()},
             self.queues.get(name, ()),

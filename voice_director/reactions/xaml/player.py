@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...direction.acts import Say
-from ...direction.take import Take
+from ...direction.take import Take, with_read_directions
 from ...direction.written_clip import WrittenClip
 from ...language.grammar.grammar import Grammar
 from ...motion.library.library import Library
@@ -44,7 +44,7 @@ def load_xaml(path: Path, grammar: Grammar, library: Library, actor: str) -> Pla
     grammar = grammar.extended(verbs=[clip.verb for clip in header.written])
     script = _Script(sources, grammar, library)
     if exported:
-        return Player(script, Score((), 0), actor, replace(header, directions=takes.directions_of(sources, grammar)))
+        return Player(script, Score((), 0), actor, with_read_directions(header, takes.directions_of(sources, grammar)))
     return Player(script, script.arranger.score(script.reader.item(sources.root, Context(actor))), actor, header)
 
 
