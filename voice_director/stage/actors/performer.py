@@ -19,7 +19,7 @@ from ..keying.key_edits import ROOT_PATH
 from ..keying.nla import Channel, Placing, clear_tracks, keyed_strip, lay_tracks
 from ..rigs.prepare_user_rig import REST, borrow, give_back, rest_channels
 from ..rigs.rig import Rig
-from ..rigs.rig_cache import BODY, repertoire_of
+from ..rigs.rig_cache import BODY, cache_of
 from ..set.survey import HOME
 from .contacts import clear_contacts, stage_contacts
 
@@ -28,7 +28,7 @@ _UNDERNEATH = (CARRY, TALK)  # Any other gesture takes the arm from these.
 
 
 def stage_performance(scene: bpy.types.Scene, rig: Rig, performance: Performance, fps: float, first_frame: int) -> None:
-    actor, repertoire = rig.object, repertoire_of(rig)
+    actor, cache = rig.object, cache_of(rig)
     if is_the_takes(actor):
         _set_home(actor, *performance.root.at(0), *performance.elevation.at(0))
     elif HOME not in actor:
@@ -46,14 +46,14 @@ def stage_performance(scene: bpy.types.Scene, rig: Rig, performance: Performance
         tracks = {REST: [keyed_strip(actor, REST, rest_channels(rig), first_frame)], **tracks}
 
     # Neighbours overlap, so they alternate between two tracks, and the upper does all the fading.
-    body = repertoire.placings(rig, BODY, performance.strips, fps, first_frame)
+    body = cache.placings(rig, BODY, performance.strips, fps, first_frame)
     tracks |= {"Body A": body[::2], "Body B": body[1::2]}
     if lean := _lean_channels(rig, performance.lean):
         tracks["Lean"] = [replace(keyed_strip(actor, "Lean", lean, first_frame), blend_type="COMBINE")]
     gestures = [strip for strip in performance.layers if strip.clip.source != WRITTEN]
     written = performance.layers[len(gestures) :]
     for name, layer in (_layer_tracks(gestures) | _written_tracks(written)).items():
-        tracks[name] = repertoire.placings(rig, name, layer, fps, first_frame)
+        tracks[name] = cache.placings(rig, name, layer, fps, first_frame)
     contacts = stage_contacts(scene, rig, performance, first_frame)
     tracks["Contacts"] = [keyed_strip(actor, "Contacts", contacts, first_frame)]
     lay_tracks(actor, tracks)

@@ -8,7 +8,7 @@ from .bone_mapping import bones_of, family_of, proposed
 from .rig import Rig
 
 
-def auditioned(scene: bpy.types.Scene) -> tuple[list[Rig], dict[str, str]]:
+def actors_in(scene: bpy.types.Scene) -> tuple[list[Rig], dict[str, str]]:
     """Those with a mesh come before bare skeletons, and otherwise they go by name."""
     dressed = {
         owner

@@ -19,7 +19,7 @@ from .rig import Rig
 BODY = "Body"
 
 
-class Repertoire:
+class RigCache:
     def __init__(self) -> None:
         self._actions: dict[Clip, tuple[str, int, float]] = {}  # the name, the session_uid and the length
         self._tracks: dict[str, tuple[Sequence[Strip], list[Placing]]] = {}
@@ -58,7 +58,7 @@ class Repertoire:
 
 
 _rigs: dict[int, tuple[object, Rig]] = memory.shelf()
-_repertoires: dict[int, Repertoire] = memory.shelf()
+_caches: dict[int, RigCache] = memory.shelf()
 
 
 def rig_of(actor: bpy.types.Object) -> Rig | None:
@@ -67,19 +67,19 @@ def rig_of(actor: bpy.types.Object) -> Rig | None:
     build, known = _build(actor), _rigs.get(actor.session_uid)
     if known and known[0] == build:
         return replace(known[1], object=actor)
-    _repertoires.pop(actor.session_uid, None)
+    _caches.pop(actor.session_uid, None)
     if rig := Rig.of(actor):
         _rigs[actor.session_uid] = build, replace(rig, object=None)
     return rig
 
 
-def repertoire_of(rig: Rig) -> Repertoire:
-    known = _repertoires.get(rig.object.session_uid)
+def cache_of(rig: Rig) -> RigCache:
+    known = _caches.get(rig.object.session_uid)
     if known and not known.is_in_file():
         memory.forget()  # Earlier strips may have lost their action too.
         known = None
     if known is None:
-        known = _repertoires[rig.object.session_uid] = Repertoire()
+        known = _caches[rig.object.session_uid] = RigCache()
     return known
 
 
@@ -87,7 +87,7 @@ def drop_unplayed(plan: Plan) -> None:
     """Removes the library actions that an undo or an interruption has left with no strip."""
     if unused := [a for a in bpy.data.actions if not a.users and a.get(MARK) == "clip" and not is_edited(a)]:
         clips = {strip.clip for actor in plan.actors.values() for strip in (*actor.strips, *actor.layers)}
-        planned = {name for repertoire in _repertoires.values() for name in repertoire.keep_only(clips)}
+        planned = {name for cache in _caches.values() for name in cache.keep_only(clips)}
         bpy.data.batch_remove([action for action in unused if action.name not in planned])
 
 

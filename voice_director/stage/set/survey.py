@@ -8,7 +8,7 @@ import numpy as np
 from ...world.scenery import Prop, Role, Scenery, Thing
 from .. import MARK
 from ..data.making import STANDS_FOR, is_the_takes, objects_in
-from ..rigs.find_actors import auditioned
+from ..rigs.find_actors import actors_in
 from ..rigs.rig import Rig
 
 # Where an actor (x, y, heading, and z unless that is 0) or a prop (x, y, z) was before it was animated.
@@ -18,7 +18,7 @@ HOME = "voice_director_home"
 def survey(scene: bpy.types.Scene) -> Scenery:
     """Leaves out what the take made, as it makes that again."""
     graph, render = evaluated(scene), scene.render
-    rigs, unfit = auditioned(scene)
+    rigs, unfit = actors_in(scene)
     return Scenery(
         fps=render.fps / render.fps_base,
         aspect=render.resolution_x * render.pixel_aspect_x / (render.resolution_y * render.pixel_aspect_y),
