@@ -102,6 +102,11 @@ def test_another_level_is_refused(words):
         )
 
 
+def test_somebody_placed_on_a_low_sofa_stands_beside_it():
+    plan = plan_of("Place character one here (3, 4.2). Walk to here (1, 1).", scenery=in_rooms())
+    assert plan.actors[ONE].elevation.at(0) == pytest.approx(rooms.FLOOR, abs=1e-3)
+
+
 def test_walking_on_stops_at_a_ledge_and_ignores_whoever_is_below():
     script = "Place character one here (2, 6, 3). Place character two here (2, 3). @0 Walk. @9 Stop."
     way = path(plan_of(script, scenery=Scenery(things=LOFT)))

@@ -8,6 +8,7 @@ import pytest
 import soundfile
 
 import voice_director
+from tests import rooms
 from tests.playback import watch
 from voice_director.app.state.scene_flags import is_recording, mode
 from voice_director.app.state.status import status
@@ -199,6 +200,22 @@ def test_the_default_cube_is_hidden_rather_than_walked_out_of():
     bpy.ops.wm.read_homefile(use_factory_startup=True)
     direct("walk")
     assert bpy.data.objects["Cube"].hide_render and "cube" in status().messages[-1].text
+    assert status().plan.actors["Character One"].root.at(0)[:2] == pytest.approx([0, 0])
+
+
+def test_a_saved_take_that_goes_through_a_wall_opens_but_is_given_no_more_such_directions(scene):
+    rooms.build(scene, floor=0)
+    take_texts.make_current(scene, text := take_texts.new())
+    header = "#! voice-director take: 1\n#! clips: built-in\n#! first frame: 1\n"
+    text.from_string(header + "place character one here (1, -3)\nwalk to here (1, 2)\naction\n")
+    direct("Walk to here (3, 2). Action.")
+    assert ends_at() == pytest.approx([3, 2], abs=0.05)
+    saved = text.as_string()
+    with pytest.raises(RuntimeError, match="close it off"):
+        direct("Walk to here (3, -3). Action.")
+    with pytest.raises(RuntimeError, match="close it off"):
+        bpy.ops.voice_director.edit_direction(index=3, text="walk to here (3, -3)")
+    assert text.as_string() == saved
 
 
 def test_taking_back_the_start_or_end_of_a_recording_shows(scene):

@@ -10,7 +10,7 @@ from .level import Level
 from .place import Place
 from .scenery import Obstacle, Thing
 from .surfaces import heights_over, uprightness
-from .things import height_at
+from .things import height_at, seat_of
 
 _LEVELS_APART = 0.05  # metres: heights are rounded to this, so that a rug and its floor are one level
 _TOUCHING = 1e-3  # metres
@@ -84,8 +84,11 @@ class Ground:
             ring = complex(x0 + x1, y0 + y1) / 2 + abs(complex(x1 - x0, y1 - y0)) * 0.6 * _AROUND
             around = [self._lowest_surface(spot).z for spot in ring]
             lower = sorted(z for z in around if z < surface.z - CLEARANCE.step)
-            if len(lower) > len(around) / 2 and (usual := lower[len(lower) // 2]) < surface.z - CLEARANCE.perch:
-                return usual
+            if len(lower) > len(around) / 2:
+                seat = seat_of(surface.thing, usual := lower[len(lower) // 2])
+                has_back = seat and len(seat.facings) == 1 and abs(usual + seat.height - surface.z) < _LEVELS_APART
+                if has_back or usual < surface.z - CLEARANCE.perch:
+                    return usual
         return surface.z
 
     def _lowest_surface(self, point: complex) -> _Crossing:

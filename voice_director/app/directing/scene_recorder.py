@@ -92,16 +92,14 @@ def add(
 
     first = take_texts.current(scene) is None
     notes = open_take().add(scene, directions, action_at, clips)
-    if first and ready_for_takes(scene):
-        notes = [note for note in notes if "goes through Cube;" not in note]
+    if first:
+        ready_for_takes(scene)
     for note in notes:
         status().tell("note", note)
 
 
-def ready_for_takes(scene: bpy.types.Scene) -> bool:
-    """Returns whether the default cube had to be hidden."""
+def ready_for_takes(scene: bpy.types.Scene) -> None:
     if scene.sync_mode == "NONE":
         scene.sync_mode = "AUDIO_SYNC"  # or a slow viewport would slow the actors, but not their lines
-    if hidden := hide_startup_cube(scene):
+    if hide_startup_cube(scene):
         status().tell("note", "The default cube was in the way, and is hidden.")
-    return hidden

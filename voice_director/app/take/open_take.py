@@ -13,7 +13,7 @@ import bpy
 from ...base.errors import DirectorError
 from ...direction.acts import Direction, Say
 from ...direction.live_and_block import is_left_recording
-from ...direction.take import Take
+from ...direction.take import Take, standing
 from ...direction.written_clip import WrittenClip
 from ...language.grammar.grammar import Grammar
 from ...language.renaming import THING_FIELDS, names_used
@@ -131,7 +131,7 @@ class OpenTake(Part):
         voiced, notes = with_voices(production, take, script, text, retyped)
         if voiced != script:
             production, take = begun(scene, script := voiced, text)
-        plan = self._played(scene, production, take, text)
+        plan = self._played(scene, production, _with_new(take, retyped), text)
         self._stage(scene, production, plan)
         text = text or take_texts.new(number)
         rewrite_in_place(text, script)
@@ -203,6 +203,12 @@ class OpenTake(Part):
         status().casting = production.planner.casting.players
         self.cached, self._made_from = production, sources
         redraw()
+
+
+def _with_new(take: Take, retyped: Container[int]) -> Take:
+    """What has just been changed has not been played before, so it gets no way through the set."""
+    directions = enumerate(standing(take.directions))
+    return replace(take, directions=tuple(replace(d, stored=False) if i in retyped else d for i, d in directions))
 
 
 def _tell_of_staging(production: Production) -> None:

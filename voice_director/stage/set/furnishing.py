@@ -18,7 +18,7 @@ from ..data import compat
 from ..data.making import STANDS_FOR, Colour, linear, material, mesh_of, new_object, objects_in
 from ..data.shapes import Shape, ball, loft, turned
 from .chalk import make_drawing
-from .survey import evaluated, triangles_of
+from .survey import evaluated, startup_cube, triangles_of
 
 _TILES = 40  # Metres of tiles each way from the origin. Beyond them the floor is plain, out to the horizon.
 _HORIZON = 2000
@@ -51,11 +51,7 @@ def ensure_floor_and_light(scene: bpy.types.Scene, plane_in_use: bool = True) ->
 
 
 def hide_startup_cube(scene: bpy.types.Scene) -> bool:
-    """Blender's untouched default cube stands exactly where the first actor does."""
-    cube = scene.objects.get("Cube")
-    if bpy.data.filepath or not cube or cube.type != "MESH" or cube.hide_render or cube.modifiers:
-        return False
-    if not cube.matrix_basis.is_identity or [abs(part) for v in cube.data.vertices for part in v.co] != [1] * 24:
+    if (cube := startup_cube(scene)) is None:
         return False
     cube.hide_render = True
     cube.hide_set(True)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...world.scenery import Prop, Role, Scenery, Thing
 from .. import MARK
+from ..data import take_texts
 from ..data.making import STANDS_FOR, is_the_takes, objects_in
 from ..rigs.find_actors import actors_in
 from ..rigs.rig import Rig
@@ -64,10 +65,21 @@ def set_pieces(scene: bpy.types.Scene) -> list[bpy.types.Object]:
     ]
 
 
+def startup_cube(scene: bpy.types.Scene) -> bpy.types.Object | None:
+    """Blender's untouched default cube stands exactly where the first actor does, so the first take hides it."""
+    cube = scene.objects.get("Cube")
+    if bpy.data.filepath or not cube or cube.type != "MESH" or cube.hide_render or cube.modifiers:
+        return None
+    is_untouched = cube.matrix_basis.is_identity and [abs(p) for v in cube.data.vertices for p in v.co] == [1] * 24
+    return cube if is_untouched else None
+
+
 def _things(scene: bpy.types.Scene, graph: bpy.types.Depsgraph) -> Iterator[Thing]:
     """What is filed under `Obstacles` counts even when it is hidden."""
     props, passable = set(objects_in(scene, "Props")), set(objects_in(scene, "Passable"))
     barriers = [thing for thing in objects_in(scene, "Obstacles") if thing.type == "MESH" and not is_the_takes(thing)]
+    if take_texts.current(scene) is None and (cube := startup_cube(scene)) and cube not in barriers:
+        passable.add(cube)
     for piece in dict.fromkeys([*set_pieces(scene), *barriers]):
         # An empty with parts stands for all of them, as in an imported chair.
         corners = _whole(piece, graph, props) if piece.type == "EMPTY" else triangles_of(piece, graph)
