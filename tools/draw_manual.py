@@ -41,7 +41,7 @@ Walk to the sofa and sit down. Then wait two seconds. Then walk to the table.
 _FLOOR = 0.4
 _WOOD, _PLASTER, _CLOTH = (0.45, 0.28, 0.14), (0.8, 0.76, 0.66), (0.12, 0.3, 0.32)
 # Each thing's colour and its boxes, from corner to corner, with heights from the floor.
-_ROOM = {
+_ROOM: dict[str, tuple[tuple[float, ...], list[tuple[float, ...]]]] = {
     "Floor": ((0.55, 0.42, 0.28), [(-3, -2.5, -_FLOOR, 4.5, 2.5, 0)]),
     "Walls": (
         _PLASTER,

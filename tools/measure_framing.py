@@ -119,7 +119,8 @@ def filmed(
     empty = Planner(Scenery(aspect=aspect), built_in())
     whole = _finished(empty, acting)
     if walls:
-        things = tuple(box(each.name, *each.outline.bounds, 0, walls) for each in whole.obstacles)
+        bounds = {each.name: each.outline.bounds for each in whole.obstacles}
+        things = tuple(box(name, x0, y0, x1, y1, 0, walls) for name, (x0, y0, x1, y1) in bounds.items())
         acting = [direction for direction in acting if not isinstance(direction.act, DrawBox)]
         empty = Planner(Scenery(aspect=aspect, things=things), built_in())
     middle = whole.last_frame // 2

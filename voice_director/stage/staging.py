@@ -10,7 +10,6 @@ from ..base.errors import DirectorError
 from ..plan.plan import Plan
 from ..world.scenery import Obstacle
 from . import MARK
-from .actors.contacts import remove_object
 from .actors.expression import stage_expression
 from .actors.head_turn import stage_gaze
 from .actors.held_props import stage_prop
@@ -23,6 +22,7 @@ from .data.making import STANDS_FOR, is_the_takes, objects_in
 from .edits.identity import KNOWN_AS, stamp
 from .edits.replanting import REPLANTED, replanted
 from .keying import displaced_edits
+from .keying.removing import remove_object
 from .rigs.mannequin import make_mannequin
 from .rigs.rig import Rig
 from .rigs.rig_cache import drop_unplayed, rig_of

@@ -9,8 +9,8 @@ from ...motion.skeleton import INDEX, SIDES
 from ...plan.plan import Performance
 from .. import MARK
 from ..data.making import new_object
-from ..keying.key_edits import spare
 from ..keying.nla import Channel, key_object
+from ..keying.removing import remove_object
 from ..rigs import rigify
 from ..rigs.rig import Rig
 
@@ -60,19 +60,6 @@ def grip_of(scene: bpy.types.Scene, rig: Rig) -> bpy.types.Object:
         from_wrist = Quaternion(rig.bone_rotation("RightHand")).inverted() @ Vector(rig.body.grip)
         grip.location = from_wrist / rig.standing.median_scale - Vector((0, bone.length, 0))
     return grip
-
-
-def remove_object(thing: bpy.types.Object | None) -> None:
-    """With its mesh and the actions that we made for it, so as to leave no orphans."""
-    if thing is None:
-        return
-    played = thing.animation_data
-    actions = {played.action, *(s.action for track in played.nla_tracks for s in track.strips)} if played else set()
-    for action in actions:
-        spare(action)
-    data = thing.data
-    bpy.data.objects.remove(thing)
-    bpy.data.batch_remove([part for part in (data, *actions) if part and MARK in part and not part.users])
 
 
 def _foot_target(scene: bpy.types.Scene, rig: Rig, side: str) -> bpy.types.Object:

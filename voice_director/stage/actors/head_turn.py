@@ -12,8 +12,8 @@ from ...planning.tuning import LOOKING
 from .. import MARK
 from ..data.making import new_object
 from ..keying.nla import Channel, key_object
+from ..keying.removing import remove_object
 from ..rigs.rig import Rig
-from .contacts import remove_object
 
 GAZE = "Gaze"  # the name of each of our constraints
 _NECK_SHARE = 0.3

@@ -9,10 +9,11 @@ from ...plan.drawings import Drawing
 from ...plan.plan import PropMotion
 from ..data.making import new_object
 from ..keying.nla import Channel, clear_tracks, keyed_strip, lay_tracks
+from ..keying.removing import remove_object
 from ..rigs.rig import Rig
 from ..set.chalk import stage_drawing
 from ..set.survey import HOME
-from .contacts import grip_of, remove_object
+from .contacts import grip_of
 
 _HELD_BY, _CARRIED = "Held by ", "Carried"
 _LOCATION = "voice_director_location"  # the object's own, before it was animated

@@ -12,11 +12,11 @@ from ...plan.heights import ground_near
 from ...plan.plan import Plan
 from ...world.things import words_of
 from .. import MARK
-from ..actors.contacts import remove_object
 from ..cameras.markers import lacks_a_camera
 from ..data import take_texts
 from ..data.making import STANDS_FOR, collection_in, is_the_takes, new_object, objects_in
 from ..keying.nla import PREFIX
+from ..keying.removing import remove_object
 from ..set.survey import HOME, set_pieces
 from .identity import KNOWN_AS
 

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 import bpy
 
 from .. import ALIAS, MARK
-from ..actors.contacts import remove_object
 from ..baking.baked import is_baked, keep_replaced
 from ..baking.sampling import is_helper, our_constraints
 from ..data.making import STANDS_FOR, is_the_takes
 from ..keying import displaced_edits
 from ..keying.key_edits import is_edited
 from ..keying.nla import PREFIX
+from ..keying.removing import remove_object
 from ..rigs.bone_mapping import correct, corrections
 from ..rigs.prepare_user_rig import give_back
 from ..set.survey import evaluated

@@ -13,10 +13,10 @@ from ...plan.drawings import Drawing
 from ...plan.plan import Plan
 from ...world.scenery import Obstacle, Prop
 from .. import MARK
-from ..actors.contacts import remove_object
 from ..data import compat
 from ..data.making import STANDS_FOR, Colour, linear, material, mesh_of, new_object, objects_in
 from ..data.shapes import Shape, ball, loft, turned
+from ..keying.removing import remove_object
 from .chalk import make_drawing
 from .survey import evaluated, startup_cube, triangles_of
 
