@@ -4,11 +4,14 @@ import os
 import subprocess
 import sys
 import time
+from ast import literal_eval
 from pathlib import Path
 
+import bpy
 import numpy as np
 import pytest
 
+from tests import rooms
 from tests.viewport.studio import LISTENING, Studio
 
 pytestmark = pytest.mark.viewport
@@ -205,6 +208,30 @@ def test_a_box_moved_by_hand_moves_the_route_and_ctrl_z_moves_it_back(studio):
     studio.until("take()[0] == 'draw box (-1, -3) (1, -2)'")
     studio.keys("ctrl+z")
     studio.until("take()[0] == 'draw box (3, -3) (5, -2)' and bpy.data.objects['Box 1'].location.x == 4")
+
+
+def test_clicks_land_on_the_raised_floor_of_a_walled_set(studio, scene, judge):
+    path = studio.folder / "rooms.blend"
+    rooms.build(scene)
+    bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True)
+    studio.ask(f"bpy.ops.wm.open_mainfile(filepath={str(path)!r}, load_ui=False)")
+    studio.ask("bpy.data.objects['Ceiling'].hide_set(True)")
+    studio.operate("voice_director.direct", text="block it out")
+    studio.until("viewport()['region'].data.view_perspective == 'ORTHO'")
+    marks = [(1.2, 1.2, rooms.FLOOR), (3, 2, rooms.FLOOR + rooms.RUG), (8.5, 3.8, rooms.FLOOR)]
+    for phrase, mark in zip(("place character one here", "walk to here", "then walk to here"), marks, strict=True):
+        studio.operate("voice_director.direct", text=phrase)
+        studio.until("status().waiting")
+        studio.click(*mark)
+        studio.until("not status().waiting")
+    clicked = np.array([literal_eval(line[line.index("(") :]) for line in studio.ask("take()")])
+    assert clicked[:, :2] == pytest.approx(np.array(marks)[:, :2], abs=0.06)
+    assert clicked[:, 2] == pytest.approx(np.array(marks)[:, 2], abs=0.011)
+    studio.operate("voice_director.direct", text="action")
+    studio.ask(f"bpy.ops.wm.save_as_mainfile(filepath={str(path)!r})")
+    toe = judge.play(str(path)).actors[ONE]["lefttoebase"]
+    assert toe[-1, :2] == pytest.approx(marks[-1][:2], abs=0.3)
+    assert toe[:, 2].min() == pytest.approx(rooms.FLOOR + 0.025, abs=0.02)
 
 
 def test_hold_to_talk_and_a_button_that_waits_for_its_click(studio):
