@@ -16,7 +16,13 @@ def run(tmp_path, monkeypatch):
 
 def test_only_what_the_options_ask_for_is_written(run, tmp_path, capfd):
     assert run("--panels panels --shots a.csv --edit a.otio") == 0
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["a-media", "a.csv", "a.otio", "a.txt", "panels"]
+    assert {path.name for path in tmp_path.iterdir()} - {"downloads"} == {
+        "a-media",
+        "a.csv",
+        "a.otio",
+        "a.txt",
+        "panels",
+    }
     assert capfd.readouterr().err == ""
 
 

@@ -44,6 +44,11 @@ def traces():
 def ours(module):
     return importlib.import_module(f"{name}.{module}")
 
+old = os.path.join(bpy.utils.user_resource("EXTENSIONS"), ".user", "user_default", "voice_director", "clips")
+for folder in (old, os.path.join(os.environ["VOICE_DIRECTOR_HOME"], "clips")):
+    os.makedirs(folder)
+    with open(os.path.join(folder, "notes.txt"), "w") as file:
+        file.write(folder)
 bpy.ops.extensions.package_install_files(filepath=archive, repo="user_default", enable_on_install=True)
 sys.path.sort(key=lambda folder: "extensions" not in folder)  # A real Blender has no other copy of the libraries.
 seen["loaded"] = [library for library in [*libraries, "sounddevice"] if library in sys.modules]
@@ -57,6 +62,9 @@ bpy.ops.preferences.addon_disable(module=name)
 seen["disabled"] = traces()
 bpy.ops.preferences.addon_enable(module=name)
 seen["again"] = traces()
+seen["home"] = os.environ["VOICE_DIRECTOR_HOME"]
+repository = bpy.utils.user_resource("EXTENSIONS", path="user_default")
+bpy.ops.extensions.package_uninstall(repo_directory=repository, pkg_id="voice_director")
 with open(report, "w") as file:
     json.dump(seen, file)
 os._exit(0)  # Blender can hang as Python exits.
@@ -82,6 +90,7 @@ def archive(tmp_path_factory):
 def seen(archive, tmp_path_factory):
     profile = tmp_path_factory.mktemp("José")
     environment = os.environ | {"BLENDER_USER_RESOURCES": str(profile), "PYTHONPATH": ""}
+    environment["VOICE_DIRECTOR_HOME"] = str(profile / "data")
     succeed(sys.executable, "-c", IN_BLENDER, archive, "seen.json", *LIBRARIES, cwd=profile, env=environment)
     yield json.loads((profile / "seen.json").read_text()) | {"extensions": profile / "extensions"}
     shutil.rmtree(profile)
@@ -113,8 +122,13 @@ def test_the_extension_hears_and_animates_with_its_own_wheels_and_data(seen):
     assert seen["engine"] == "Moonshine"
     assert any("walk" in name.lower() for name in seen["actions"])
     lines, grammars = map(Path, seen["folders"])
-    assert lines.is_relative_to(seen["extensions"] / ".user" / "user_default" / "voice_director")
+    assert lines.is_relative_to(seen["home"])
     assert grammars.is_relative_to(seen["extensions"] / "user_default" / "voice_director")
+
+
+def test_what_an_earlier_release_kept_outlives_an_uninstall(seen):
+    assert not (seen["extensions"] / "user_default" / "voice_director").exists()
+    assert any(".user" in path.read_text() for path in Path(seen["home"]).rglob("notes.txt"))
 
 
 def test_disabling_leaves_nothing_behind(seen):

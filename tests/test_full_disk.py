@@ -45,7 +45,7 @@ def test_a_blend_that_is_cut_short_does_not_replace_the_old_one(scene, out):
         blend_file.save_scene(out / "a.blend")
     assert contents(out) == {"a.blend": b"old"}
     blend_file.save_scene(out / "a.blend")
-    assert contents(out).keys() == {"a.blend", "a.blend1"} and contents(out)["a.blend1"] == b"old"
+    assert contents(out).keys() == {"a.blend", "a-kept.blend"} and contents(out)["a-kept.blend"] == b"old"
 
 
 def test_a_still_a_mix_and_a_movie_that_are_cut_short_are_noticed(scene, out):

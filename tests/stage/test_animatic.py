@@ -108,7 +108,8 @@ def test_every_setting_is_as_it_was_between_steps_and_after(scene, plan, tmp_pat
         with pytest.raises(DirectorError, match="cannot be rendered"):
             next(steps)
     assert state() == before
-    assert [path.read_bytes() == b"old" for path in tmp_path.iterdir()] == [ending != "finished"]
+    held = {path.name: path.read_bytes() == b"old" for path in tmp_path.iterdir() if path.name != "downloads"}
+    assert held == ({"a.mp4": False, "a-kept.mp4": True} if ending == "finished" else {"a.mp4": True})
 
 
 def test_the_scenes_own_renderer_shows_its_world(scene, plan, tmp_path):

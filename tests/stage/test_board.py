@@ -112,7 +112,7 @@ def test_any_script_prints_and_no_line_is_too_long(scene, steps, tmp_path):
 
 def test_panels_replace_only_our_own_and_a_cancelled_or_failed_board_changes_nothing(scene, steps, tmp_path):
     def held():
-        return {path.name: path.read_bytes() for path in tmp_path.iterdir()}
+        return {path.name: path.read_bytes() for path in tmp_path.iterdir() if path.name != "downloads"}
 
     plan, outputs = staged(scene, "Front cam. Nod. Then shrug. Then bow."), {"panels": tmp_path}
     list(steps(plan, **outputs, pdf=tmp_path / "board.pdf"))

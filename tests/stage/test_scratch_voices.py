@@ -30,14 +30,13 @@ def one_voice(tmp_path_factory):
     kept = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "voice-director-tests"
     source = USUAL
     if not (source / NAME).is_file():
-        files.keep_downloads_in(kept)
         try:
             pinned = {name: sha for name, sha in fetch.VOICE_SHA256.items() if name.startswith(NAME)}
-            source = fetch.fetch_voices(lambda *_: None, sha256=pinned)
+            with pytest.MonkeyPatch.context() as patch:
+                patch.setenv("VOICE_DIRECTOR_HOME", str(kept))
+                source = fetch.fetch_voices(lambda *_: None, sha256=pinned)
         except DirectorError as error:
             pytest.skip(f"needs a Piper voice: {error}")
-        finally:
-            files.keep_downloads_in(None)
     folder = tmp_path_factory.mktemp("voices")
     for name in (NAME, f"{NAME}.json"):
         (folder / name).symlink_to(source / name)

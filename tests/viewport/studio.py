@@ -29,7 +29,8 @@ class Studio:
         cache = os.environ.get("XDG_CACHE_HOME", str(Path.home() / ".cache"))
         self._env = os.environ | profile | {"DISPLAY": display, "PULSE_SERVER": pulse, "XDG_CACHE_HOME": cache}
         self._env |= {"RIG_BIND": f"{extension.parent}:{Path(__file__).parent}", "LP_NUM_THREADS": "1"}
-        self._env.pop("VOICE_DIRECTOR_HOME", None)
+        for name in ("VOICE_DIRECTOR_HOME", "XDG_DATA_HOME"):
+            self._env.pop(name, None)
         self.run(rig / "blender", "--command", "extension", "install-file", "-r", "user_default", "-e", extension)
         self.run(rig / "blender", "--background", "--python-expr", SET_UP)
         self._log = folder / "blender.log"

@@ -7,6 +7,7 @@ import shutil
 from itertools import count
 from pathlib import Path
 
+from ..base.delivering import is_ours, is_protected
 from ..base.files import written_into
 
 _RECORD = "voice_director"  # our key in the list's metadata
@@ -15,14 +16,15 @@ _MEDIA_NAME = re.compile(r"shot-\d+\.mp4|sound-\d+\.wav", re.IGNORECASE)
 
 
 def media_folder(edit: Path) -> Path:
-    """The list's last folder while all the media there is as it wrote it, or else one that does not exist yet."""
+    """The list's last folder while it and its media are as we wrote them, or else one that does not exist yet."""
     # No space or sign, on whose escaping in a URL editors disagree.
     name = re.sub(r"[^\w.-]", "_", edit.stem) + "-media"
     try:
         record = json.loads(edit.read_bytes())["metadata"][_RECORD]
         if record["list"] == edit.name and re.fullmatch(rf"{re.escape(name)}(-\d+)?", record["folder"]):
             last = edit.with_name(record["folder"])
-            if _checksums(last).items() <= dict(record["sha256"]).items():
+            is_unchanged = is_ours(edit) and _checksums(last).items() <= dict(record["sha256"]).items()
+            if is_unchanged and not any(map(is_protected, _media_in(last))):
                 return last
     except (OSError, ValueError, LookupError, TypeError):
         pass  # Without a record, nothing is known to be ours.
@@ -38,7 +40,7 @@ def publish_media(media: Path, folder: Path, draft: Path) -> None:
     draft.write_text(json.dumps(timeline, indent=4, ensure_ascii=False), encoding="utf-8")
     with written_into(folder) as drafts:
         for name in checksums:
-            shutil.move(media / name, drafts / name)
+            shutil.copyfile(media / name, drafts / name)
     for file in _media_in(folder):
         if file.name not in checksums:
             file.unlink()

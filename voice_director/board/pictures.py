@@ -1,7 +1,6 @@
 """A panel's picture with its arrows, and the folder of them as PNG files."""
 
 import zlib
-from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
@@ -10,6 +9,7 @@ import shapely
 from PIL import Image, ImageDraw, ImageFont
 from PIL.PngImagePlugin import PngInfo
 
+from ..base.delivering import is_protected
 from .cards import Card, Ink
 
 _SEAL = "Voice Director panel"
@@ -56,14 +56,15 @@ def _fill(picture: Image.Image, shape: shapely.Geometry, ink: Ink) -> None:
 
 
 class PanelFolder:
-    """Panels are written to `drafts`, and take the place of the folder's earlier ones all at once.
+    """Panels are written to `drafts`, under names that in the folder are free or are our earlier panels'.
 
     Each is sealed with its own name and pixels. So one that the user has renamed or drawn on is theirs, and stays.
     """
 
     def __init__(self, folder: Path, drafts: Path) -> None:
         self._folder, self._drafts = folder, drafts
-        self._earlier = [path for path in folder.glob("panel-*.png") if _is_sealed(path)]
+        self._added: list[Path] = []
+        self._earlier = [path for path in folder.glob("panel-*.png") if not is_protected(path) and _is_sealed(path)]
 
     def add(self, number: int, card: Card, picture: Image.Image) -> None:
         stem = f"panel-{number:03}_shot-{card.shot:02}{card.letter}"
@@ -74,12 +75,10 @@ class PanelFolder:
         notes.add_text("Title", "  ".join(filter(None, (card.label, card.size, card.lens, card.timecode))))
         notes.add_text("Description", "\n".join([card.action, *(f"{who}: {said}" for who, _, said in card.lines)]))
         picture.save(self._drafts / name, pnginfo=notes, compress_level=1)
+        self._added.append(self._folder / name)
 
-    def publish(self) -> None:
-        self._folder.mkdir(exist_ok=True)
-        drafts: Sequence[Path] = sorted(self._drafts.iterdir())
-        placed = [draft.replace(self._folder / draft.name) for draft in drafts]
-        for stale in set(self._earlier) - set(placed):
+    def remove_stale(self) -> None:
+        for stale in set(self._earlier) - set(self._added):
             stale.unlink(missing_ok=True)
 
 

@@ -1,6 +1,7 @@
 """The `voice-director` command. Blender and the speech engines are imported only by the commands that need them."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -12,6 +13,9 @@ from . import fetching, reading, running
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # A file or a pipe gets UTF-8, so that a printed script can be read.
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
     options = vars(command_parser().parse_args(arguments))
     try:
         options.pop("command")(**options)

@@ -1,13 +1,14 @@
 """What the command line writes for a staged take."""
 
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..base.errors import DirectorError
-from ..base.files import writing
+from ..base.files import writable_target, writing
 
 if TYPE_CHECKING:
     from ..app.batch.staging import Staged
@@ -34,8 +35,17 @@ class Outputs:
         for name, suffix in _SUFFIXES.items():
             if (path := getattr(self, name)) and (path.suffix.lower() != suffix or _is(Path.is_dir, path)):
                 raise DirectorError(f"give the name of a file that ends in {suffix}", path)
+            if path:
+                writable_target(path)
         if self.panels and _is(Path.is_file, self.panels):
             raise DirectorError("this is a file; give a folder for the panels", self.panels)
+
+    def refuse_writing_over(self, needed: Iterable[Path], what: str) -> None:
+        """Even if that file were kept under another name, the same command would not work again."""
+        for file in filter(os.path.exists, needed):
+            for name in _SUFFIXES:
+                if (path := getattr(self, name)) and path.exists() and path.samefile(file):
+                    raise DirectorError(f"--{name} would write over {what}; give another name", path)
 
     def write(self, staged: "Staged", title: str) -> None:
         """The quickest first, so that giving up on a long render keeps what was finished."""

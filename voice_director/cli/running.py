@@ -5,6 +5,7 @@ from typing import Any
 
 from ..app.batch.sources import is_xaml
 from ..base import files
+from ..base.delivering import telling_what_is_kept
 from ..base.errors import DirectorError
 from .notes import note
 from .outputs import Outputs
@@ -38,19 +39,21 @@ def run(
     from ..stage.baking.bake import bake as bake_scene
 
     outputs = Outputs(**wanted)
-    _check_inputs(source, answers, outputs)
+    _check_inputs(source, answers)
+    outputs.refuse_writing_over([source], "INPUT")
+    outputs.refuse_writing_over(filter(None, (answers, phrases)), "a file that is read")
     with Job(source, note, print, scene, library, model, phrases, language, voices, answers).staged() as staged:
+        outputs.refuse_writing_over(staged.needs, "a file that the script or the set uses")
         plan, clips = staged.plan, "CMU capture" if staged.production.take.clips == "capture" else "the built-in clips"
         print(f"Staged {(plan.last_frame + 1) / plan.fps:.1f} s with {', '.join(plan.actors) or 'nobody'}, on {clips}.")
         if bake:
             print(*bake_scene(staged.scene, bake / 100), sep="\n")
-        outputs.write(staged, source.stem)
+        with telling_what_is_kept(note):
+            outputs.write(staged, source.stem)
 
 
-def _check_inputs(source: Path, answers: Path | None, outputs: Outputs) -> None:
+def _check_inputs(source: Path, answers: Path | None) -> None:
     if source.suffix.lower() == ".blend":
         raise DirectorError("INPUT is a script, a recording or XAML; give a set with --scene", source)
     if answers and not is_xaml(source):
         raise DirectorError("--answers is for a conversation, and this is not XAML", source)
-    if outputs.xaml and outputs.xaml.resolve() == source.resolve():
-        raise DirectorError("--xaml would write over INPUT; give another name", source)

@@ -11,9 +11,9 @@ _registered = ExitStack()
 
 def register() -> None:
     """All or nothing: Blender does not unregister an add-on that failed to register."""
+    from ..app.moving_in import move_in
     from ..app.state.preferences import ADD_ON
     from ..app.state.session import renew
-    from ..base import files
     from . import handlers, reacting, recovery
     from .directing import casting, clips, naming, operators, panel, your_edits
     from .output import bake, boards
@@ -22,10 +22,9 @@ def register() -> None:
     from .widgets import buttons
 
     with ExitStack() as done:
-        if ADD_ON.startswith("bl_ext."):
-            files.keep_downloads_in(Path(bpy.utils.extension_path_user(ADD_ON)))
-            done.callback(files.keep_downloads_in, None)
         done.callback(renew)
+        if ADD_ON.startswith("bl_ext."):
+            move_in(Path(bpy.utils.extension_path_user(ADD_ON)))
         settings = page, page_buttons, downloads
         for module in (
             *settings,

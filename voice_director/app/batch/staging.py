@@ -38,6 +38,7 @@ class Staged:
     scene: bpy.types.Scene
     production: Production
     plan: Plan
+    needs: tuple[Path, ...]  # the files that the script imports, and that the set links
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,8 @@ class Job:
             for text in production.staging_notes:
                 note(text)
             production.store(scene)
-            yield Staged(scene, production, plan)
+            linked = (Path(bpy.path.abspath(each.filepath)) for each in bpy.data.libraries)
+            yield Staged(scene, production, plan, (*(document.files if document else ()), *linked))
 
     def _play(self, production: Production, take: Take, troupe: Troupe, document: Player | None) -> None:
         planner, grammar, note, dubbing = production.planner, troupe.grammar, self.note, self._dubbing(production)

@@ -120,6 +120,16 @@ def orphans() -> list[Orphan]:
     return [orphan for orphan in found if orphan in recent or orphan.fault]
 
 
+def is_in_use(folder: Path) -> bool:
+    """Whether it is the journal of a Blender that is running."""
+    try:
+        if (folder / _LOCK).is_file():
+            _locked(folder).close()
+    except OSError:
+        return True
+    return False
+
+
 def _read(folder: Path, kept: Sequence[Path]) -> Orphan:
     written = max(path.stat().st_mtime for path in kept)
     try:

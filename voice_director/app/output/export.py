@@ -8,6 +8,7 @@ from pathlib import Path
 
 import bpy
 
+from ...base.delivering import delivered
 from ...base.errors import DirectorError
 from ...base.files import written_whole
 from ...direction.acts import Direction, Say
@@ -30,7 +31,7 @@ def write_with_recordings(path: Path, text: str, directions: Iterable[Direction]
     """The file takes its place last, and nothing does unless all could be written."""
     lines = {Path(each.act.recording) for each in directions if isinstance(each.act, Say) and each.act.recording}
     with ExitStack() as drafts:
-        drafts.enter_context(written_whole(path)).write_text(text, encoding="utf-8")
+        drafts.enter_context(delivered(path)).write_text(text, encoding="utf-8")
         for recording in sorted(lines):
             if not (beside := path.with_name(recording.name)).exists():
                 shutil.copyfile(recording, drafts.enter_context(written_whole(beside)))

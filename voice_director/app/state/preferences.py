@@ -89,7 +89,9 @@ def _library(folders: tuple[Path, ...], capture: bool, _fingerprint: object) -> 
 def typed_path(typed: str) -> Path | None:
     # Windows's "Copy as path" adds the quotes.
     text = typed.strip().strip('"')
-    return Path(os.path.expanduser(bpy.path.abspath(text))) if text else None  # noqa: PTH111 (Path's raises on ~typo)
+    if not text:
+        return None
+    return files.as_moved(Path(os.path.expanduser(bpy.path.abspath(text))))  # noqa: PTH111 (Path's raises on ~typo)
 
 
 class _Libraries(Part):

@@ -38,11 +38,12 @@ def teach(folder: Path, word: str, text: str, source: Path, settings: Settings) 
     """`text` is BVH, and `source` names it in messages. A clip that had the word is set aside."""
     clip = Library(capture=False).own_clip(word, parse_bvh(text, source), settings, MANNEQUIN)
     path = folder / f"{word.replace(' ', '_')}.bvh"
-    with files.written_whole(path) as draft:
-        draft.write_text(text, encoding="utf-8")
-        _set_aside(bvh_files(folder).get(word, path))
+    with files.written_into(folder) as drafts:  # The old clip may be a link, whose file must stay as it is.
+        (drafts / path.name).write_text(text, encoding="utf-8")
         if settings.given():
-            write_settings(path, settings)
+            write_settings(drafts / path.name, settings)
+        if folder.is_dir():
+            _set_aside(bvh_files(folder).get(word, path))
     return clip
 
 

@@ -31,7 +31,7 @@ class Player(Performance):
         said = (Cue(actor, each) for each in header.directions if isinstance(each.act, Say))
         clips = (*header.written, *script.clips)
         super().__init__(score, script.sources.script.name, actor, clips, (*script.reader.lines, *said))
-        self.file = script.sources.script
+        self.file, self.files = script.sources.script, script.sources.files
         self.header = replace(header, written=clips)
         self.interactive = script.interactive
         self.notes = tuple(script.reader.notes)

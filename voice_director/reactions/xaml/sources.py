@@ -18,6 +18,10 @@ class Sources:
         self._found: dict[tuple[Path, str], Path] = {}
         self._definitions: dict[Path, dict[str, list[Element]]] = {}
 
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return tuple(self._roots)
+
     def find(self, address: str, asking: Element) -> Path:
         if (asking.file, address) not in self._found:
             self._found[asking.file, address] = locate(address, asking, self.script.parent)

@@ -2,15 +2,17 @@
 
 import ctypes
 import os
+import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 import bpy
 
+from ...base.delivering import delivered
 from ...base.errors import DirectorError
-from ...base.files import flush, writing
+from ...base.files import written_whole
 from . import overrides
 from .file_endings import require_whole
 
@@ -55,7 +57,7 @@ def open_scene(path: Path | None) -> bpy.types.Scene:
 
 
 def save_scene(path: Path) -> None:
-    """Keeps the file that was there as NAME.blend1, as Blender does."""
+    """Keeps our earlier output as NAME.blend1, as Blender does."""
     scene = bpy.context.scene
     scene.frame_set(scene.frame_start)
     overrides.copy_properties()
@@ -63,21 +65,23 @@ def save_scene(path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise DirectorError(f"its folder cannot be made: {error.strerror}", path) from None
-    save_copy(path, compress=True, backup=path.with_name(f"{path.name}1"))
+    _save_copy(path, delivered(path, backup_ending="1"), compress=True)
 
 
-def save_copy(path: Path, compress: bool = False, backup: Path | None = None) -> None:
+def save_copy(path: Path) -> None:
+    """Into a folder of our own."""
+    _save_copy(path, written_whole(path), compress=False)
+
+
+def _save_copy(path: Path, output: AbstractContextManager[Path], compress: bool) -> None:
     """Blender would put a compressed file that was cut short in place of the old one, so it is given only a draft."""
-    draft = path.absolute().with_name(f".writing-{os.getpid()}.blend")  # In the same folder, for relative paths.
-    with writing(path):
+    saved = path.absolute().with_name(f".writing-{os.getpid()}.blend")  # In the same folder, for relative paths.
+    with output as draft:
         try:
-            _save(draft, path, copy=True, compress=compress)
-            flush(draft)
-            if backup and path.is_file():
-                path.replace(backup)
-            draft.replace(path)
+            _save(saved, path, copy=True, compress=compress)
+            shutil.move(saved, draft)
         finally:
-            draft.unlink(missing_ok=True)
+            saved.unlink(missing_ok=True)
 
 
 def save_as_new(path: Path) -> None:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import bpy
 
-from ...base.files import scratch_folder, writing, written_whole
+from ...base.delivering import delivered
+from ...base.files import scratch_folder, writing
 from ...board.edit_media import media_folder, publish_media
 from ...plan.plan import Plan
 from .movie import encode, mix_sound
@@ -35,7 +36,7 @@ def animatic(
     size = size_of(scene, pixels)
     # Blender reads "#" and braces in an output path as patterns, so it is given only names of our own.
     with scratch_folder() as work, ExitStack() as outputs:
-        video_draft, edit_draft = (path and outputs.enter_context(written_whole(path)) for path in (video, edit))
+        video_draft, edit_draft = (path and outputs.enter_context(delivered(path)) for path in (video, edit))
         pictures = yield from _drawn(scene, cuts, work, pixels, own_renderer, draft)
         if video and video_draft:
             yield Progress(0, 1, "Encoding")
@@ -44,7 +45,7 @@ def animatic(
                 mix_sound(scene, sound)
             encode(work / "animatic.mp4", pictures, size, rate, sound, captions_of(scene))
             with writing(video):
-                shutil.move(work / "animatic.mp4", video_draft)
+                shutil.copyfile(work / "animatic.mp4", video_draft)
         if edit and edit_draft:
             from .edit_list import write_edit_list
 

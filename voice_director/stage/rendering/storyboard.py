@@ -1,17 +1,17 @@
 """The storyboard of a staged take: a PDF, its panels as PNG files, and a shot list."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from io import BytesIO
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import bpy
 
-from ...base.errors import DirectorError
-from ...base.files import scratch_folder, writing, written_whole
+from ...base.delivering import delivered
+from ...base.files import scratch_folder, writing, written_into
 from ...board.cards import Card, Slate, slates_of
 from ...board.footage import Footage
+from ...board.pdf_seal import is_sealed
 from ...board.shot_list import write_shot_list
 from ...board.timecode import timecode
 from ...direction.acts import Direction
@@ -39,10 +39,12 @@ def board(
     with footage_of(scene, plan, first_frame) as footage:
         slates = slates_of(footage, aspect, wording)
     cards = [card for slate in slates for card in slate.cards]
+    folder = None
     with ExitStack() as outputs:
         # Opened first, so that a path which cannot be written fails before the rendering.
-        pdf_draft, list_draft = (path and outputs.enter_context(written_whole(path)) for path in (pdf, shot_list))
-        drafts = panels and outputs.enter_context(_drafts_for(panels))
+        pdf_draft = pdf and outputs.enter_context(delivered(pdf, is_sealed=is_sealed))
+        list_draft = shot_list and outputs.enter_context(delivered(shot_list))
+        drafts = panels and outputs.enter_context(written_into(panels))
         if shot_list and list_draft:
             with writing(shot_list):
                 write_shot_list(list_draft, slates, plan.fps)
@@ -64,20 +66,9 @@ def board(
             if pdf and pdf_draft:
                 with writing(pdf):
                     pdf_draft.write_bytes(_pages(title, footage, slates, pictures, aspect))
-            if panels and folder:  # Last, as the other files can still be taken back.
-                with writing(panels):
-                    folder.publish()
-
-
-@contextmanager
-def _drafts_for(folder: Path) -> Iterator[Path]:
-    """On the folder's own disk, so that each panel arrives whole."""
-    with writing(folder):
-        if folder.exists() and not folder.is_dir():
-            raise DirectorError("this is a file; give a folder for the panels", folder)
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=folder if folder.is_dir() else folder.parent, prefix=".writing-") as drafts:
-            yield Path(drafts)
+    if panels and folder:
+        with writing(panels):
+            folder.remove_stale()
 
 
 def _pages(

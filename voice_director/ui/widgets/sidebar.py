@@ -26,12 +26,18 @@ class Directing:
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         from ...app.take.follow_edits import catch_up
+        from ...base.delivering import telling_what_is_kept
 
         try:
             catch_up(context.scene)
-            self.run(context)
+            with telling_what_is_kept(self._warn):
+                self.run(context)
         except DirectorError as error:
             status().tell("error", error)
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
         return {"FINISHED"}
+
+    def _warn(self, text: str) -> None:
+        status().tell("note", text)
+        self.report({"WARNING"}, text)
