@@ -43,7 +43,8 @@ def delivered(
 
 @contextmanager
 def telling_what_is_kept(tell: Callable[[str], None]) -> Iterator[None]:
-    token = _notes.set(notes := [])
+    notes: list[str] = []
+    token = _notes.set(notes)
     try:
         yield
     finally:
