@@ -38,7 +38,7 @@ def delivered(
         undo.pop_all()
     _record(checksum)
     if kept:
-        _notes.get([]).append(f"{path} was not as Voice Director wrote it, so that file is kept as {kept}.")
+        _notes.get([]).append(f"The earlier {path} may hold work of yours, so it is kept as {kept}.")
 
 
 @contextmanager
