@@ -18,7 +18,7 @@ from voice_director.direction.take import Take
 from voice_director.language.script import parse_script
 from voice_director.motion.library.library import Library
 from voice_director.plan.plan import Line
-from voice_director.stage.cameras.shot_cameras import camera_at
+from voice_director.stage.cameras.markers import camera_at
 from voice_director.stage.rendering import storyboard
 from voice_director.stage.rendering.scene_footage import footage_of
 from voice_director.stage.rendering.stills import aspect_of

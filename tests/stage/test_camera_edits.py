@@ -7,7 +7,8 @@ import voice_director
 from tests.stage.test_cameras import shot
 from voice_director.app.state.status import status
 from voice_director.app.take.follow_edits import catch_up
-from voice_director.stage.cameras.shot_cameras import camera_at, stage_shots
+from voice_director.stage.cameras.markers import camera_at
+from voice_director.stage.cameras.shot_cameras import stage_shots
 from voice_director.stage.data import compat
 
 TWO, THREE = [shot(1, 0), shot(2, 60, moving=True)], [shot(1, 0), shot(2, 30), shot(3, 60)]

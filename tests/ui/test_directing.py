@@ -173,7 +173,7 @@ def test_a_line_keeps_its_sound_through_a_new_caption_another_take_and_another_m
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "scene.blend"))
     source.unlink()
     for sound in bpy.data.sounds:
-        Path(bpy.path.abspath(sound.filepath)).unlink()
+        (tmp_path / "downloads" / "lines" / Path(sound.filepath).name).unlink()
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "scene.blend"))
     direct("take one")
     strips = {strip.type: strip for strip in strips_of(bpy.context.scene.sequence_editor)}

@@ -96,3 +96,13 @@ def _main_viewport(scene: bpy.types.Scene) -> bpy.types.Area | None:
     window = window_of(scene)
     areas = [area for area in window.screen.areas if area.type == "VIEW_3D"] if window else []
     return max(areas, key=lambda area: area.width * area.height, default=None)
+
+
+def modal_operators() -> list[bpy.types.Operator]:
+    """One whose add-on was just disabled lingers as None."""
+    return [each for window in bpy.context.window_manager.windows for each in window.modal_operators if each]
+
+
+def is_tool_in_use() -> bool:
+    """One of Blender's own, or an add-on's that holds the pointer. Other add-ons keep an operator running all day."""
+    return any(not hasattr(each, "modal") or "BLOCKING" in each.bl_options for each in modal_operators())

@@ -1,7 +1,7 @@
 """Camera directions, folded into the list of shots that they ask for."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, get_args
 
 from ..direction.acts import (
@@ -80,6 +80,7 @@ class Setup:
     lens: float | None = None  # millimetres, if they were asked for
     opposite: bool = False
     pace: Pace = "normal"  # of an orbit, or of how closely a tracking shot follows
+    asked: bool = field(default=True, compare=False)  # all but the opening that a take has anyway
 
     @property
     def moving(self) -> bool:
@@ -98,19 +99,22 @@ class Setup:
         return ", ".join([*words, *(f"{each.move.kind} {each.move.way}" for each in self.moves)])
 
 
-def setups_for(cues: Mapping[int, Sequence[Cue]], before: Sequence[Setup] = (Setup(0),)) -> list[Setup]:
+_OPENING = Setup(0, asked=False)
+
+
+def setups_for(cues: Mapping[int, Sequence[Cue]], before: Sequence[Setup] = (_OPENING,)) -> list[Setup]:
     """`cues` holds each frame's directions in the order given. A size lasts until another is asked for."""
     setups = list(before)
     asked: Size | None = None
     for frame in sorted(cues):
-        current = setups[-1]
+        current = setups[-1] = replace(setups[-1], asked=True) if setups[-1].start == frame else setups[-1]
         cuts = [cue for cue in cues[frame] if not isinstance(cue.act, Zoom | CameraMove)]
         asked = next((cue.act.size for cue in reversed(cuts) if isinstance(cue.act, ShotSize)), asked)
         # Cutting to the shot that is already running would only make the picture jump.
         if cuts and (wanted := _cut(current, cuts, asked)) != current:
             if current.start == frame:
                 setups.pop()
-            setups.append(replace(wanted, start=frame))
+            setups.append(replace(wanted, start=frame, asked=True))
         kinds = {getattr(cue.act, "kind", Zoom): cue for cue in cues[frame] if cue not in cuts}
         for act, subjects, _, _ in kinds.values():
             if isinstance(act, Zoom):

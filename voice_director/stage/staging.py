@@ -1,8 +1,10 @@
 """A whole plan as Blender data. Called again with a later plan, it changes only what differs."""
 
-from collections.abc import Callable, Container, Mapping
+import re
+from collections.abc import Callable, Container
 from dataclasses import fields
 from functools import partial
+from math import dist
 
 import bpy
 
@@ -16,9 +18,11 @@ from .actors.held_props import stage_prop
 from .actors.performer import dismiss, stage_performance
 from .actors.sound_strips import check_recordings, stage_lines
 from .baking.baked import unbake
-from .cameras.shot_cameras import follow_shots, stage_shots
+from .cameras.shot_cameras import follow_shots, settle_cuts, stage_shots
 from .data import memory
 from .data.making import STANDS_FOR, is_the_takes, objects_in
+from .data.recordings import part_namesakes
+from .data.timeline import drop_trims, fit_range, notice_range
 from .edits.identity import KNOWN_AS, stamp
 from .edits.replanting import REPLANTED, replanted
 from .keying import displaced_edits
@@ -29,20 +33,22 @@ from .rigs.rig_cache import drop_unplayed, rig_of
 from .set.furnishing import ensure_floor_and_light, make_obstacle, make_prop, uses_the_plane
 from .set.survey import HOME
 
-_RECIPE = "voice_director_recipe"
+_RECIPE, _PUT_AT = "voice_director_recipe", "voice_director_put_at"
+# By name: a text that changes whenever the thing does, and how to make it.
+_Wanted = dict[str, tuple[str, Callable[[], bpy.types.Object]]]
 
 
 def stage_plan(scene: bpy.types.Scene, plan: Plan, first_frame: int, staged: Plan | None = None) -> list[str]:
     """`staged` is the plan that the scene is known to hold already, if any. Returns notes for the animator."""
+    notice_range(scene)
+    theirs = scene.camera if scene.camera and MARK not in scene.camera else None  # Binding a marker replaces it.
     unbaked = unbake(scene)
     if staged is None or unbaked:
         memory.forget()
     if staged is None or uses_the_plane(staged) != uses_the_plane(plan):
         ensure_floor_and_light(scene, uses_the_plane(plan))
-    boxes = {o.name: (_recipe_of(o), partial(make_obstacle, scene, o)) for o in plan.obstacles if o.drawn}
-    _keep_made(scene, "obstacle", boxes)
-    made = {m.prop.name: (str(m.prop), partial(make_prop, scene, m.prop)) for m in plan.props if m.prop.made}
-    props = _keep_made(scene, "prop", made)
+    _keep_made(scene, "obstacle", _boxes(scene, plan))
+    props = _keep_made(scene, "prop", _props(scene, plan))
     before = {motion.prop.name: motion for motion in staged.props} if staged else {}
     handled = [motion for motion in plan.props if before.get(motion.prop.name) is not motion]
     changed = [name for name in plan.actors if not (staged and _same(plan, staged, name))]
@@ -69,8 +75,9 @@ def stage_plan(scene: bpy.types.Scene, plan: Plan, first_frame: int, staged: Pla
     notes = displaced_edits.notes()
     if not (staged and follow_shots(scene, staged.shots, plan.shots, first_frame)):
         notes += stage_shots(scene, plan.shots, first_frame)
-    stage_lines(scene, plan.lines, first_frame)
-    scene.frame_start, scene.frame_end = first_frame, first_frame + plan.last_frame
+    notes += settle_cuts(scene, plan.shots, theirs)
+    notes += stage_lines(scene, plan.lines, first_frame)
+    notes += fit_range(scene, first_frame, first_frame + plan.last_frame)
     return unbaked + notes
 
 
@@ -85,9 +92,40 @@ def check_plan(scene: bpy.types.Scene, plan: Plan, staged: Plan | None) -> None:
 
 def adopt_set(scene: bpy.types.Scene) -> None:
     """Makes the boxes, props and actors that the scene's take made into a plain set, for another take to play in."""
+    part_namesakes(scene)
+    drop_trims(scene)
     for thing in scene.objects:
         thing.pop(STANDS_FOR, None)
         thing.pop(KNOWN_AS, None)
+
+
+def made_earlier(scene: bpy.types.Scene) -> list[bpy.types.Object]:
+    """The boxes and props that some take made, and that are still where it put them."""
+    made = (thing for thing in scene.objects if _RECIPE in thing)
+    return [each for each in made if HOME in each or dist(each.get(_PUT_AT, each.location), each.location) < 0.01]
+
+
+def reclaim(scene: bpy.types.Scene, plan: Plan) -> bool:
+    """Gives the take those of the set's things that it would make again. Returns whether there were any."""
+    earlier = {_unnumbered(f"{thing.name} {thing[_RECIPE]}"): thing for thing in reversed(made_earlier(scene))}
+    count = len(earlier)
+    for name, (recipe, _) in (_boxes(scene, plan) | _props(scene, plan)).items():
+        if thing := earlier.pop(_unnumbered(f"{name} {recipe}"), None):
+            thing.name, thing[STANDS_FOR], thing[_RECIPE] = name, name, recipe
+    return len(earlier) < count
+
+
+def _unnumbered(named_recipe: str) -> str:
+    """Its number depends on what else the set holds."""
+    return re.sub(r"( \d+)?(\.\d{3})?(?= [A-Z]|')", "", named_recipe)
+
+
+def _boxes(scene: bpy.types.Scene, plan: Plan) -> _Wanted:
+    return {o.name: (_recipe_of(o), partial(make_obstacle, scene, o)) for o in plan.obstacles if o.drawn}
+
+
+def _props(scene: bpy.types.Scene, plan: Plan) -> _Wanted:
+    return {m.prop.name: (str(m.prop), partial(make_prop, scene, m.prop)) for m in plan.props if m.prop.made}
 
 
 def _recipe_of(obstacle: Obstacle) -> str:
@@ -131,10 +169,7 @@ def _humanoid(rig: Rig | None, name: str) -> Rig:
     return rig
 
 
-def _keep_made(
-    scene: bpy.types.Scene, kind: str, wanted: Mapping[str, tuple[str, Callable[[], bpy.types.Object]]]
-) -> dict[str, bpy.types.Object]:
-    """`wanted` gives, by name, a text that changes whenever the thing does, and how to make it."""
+def _keep_made(scene: bpy.types.Scene, kind: str, wanted: _Wanted) -> dict[str, bpy.types.Object]:
     things: dict[str, bpy.types.Object] = {}
     for thing in [thing for thing in scene.objects if thing.get(MARK) == kind and is_the_takes(thing)]:
         name = thing.get(STANDS_FOR)
@@ -147,5 +182,5 @@ def _keep_made(
     for name, (recipe, make) in wanted.items():
         if name not in things:
             things[name] = make()
-            things[name][_RECIPE] = recipe
+            things[name][_RECIPE], things[name][_PUT_AT] = recipe, things[name].location[:]
     return things

@@ -24,7 +24,7 @@ def _poll() -> float:
         if status().plan:
             _forget()
         return POLL_SECONDS
-    busy = listening().is_another_operator_running
+    busy = viewports.is_tool_in_use()
     if not busy and not windows[0].screen.is_animation_playing and not bpy.app.is_job_running("RENDER"):
         from ..app.take.follow_edits import catch_up_once_still
 

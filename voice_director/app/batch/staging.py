@@ -1,17 +1,16 @@
 """A script, a recording or XAML, staged in a set."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import bpy
 
 from ...base import files
 from ...base.errors import DirectorError
-from ...direction.acts import Direction
+from ...direction.acts import Direction, SetAct
 from ...direction.take import Take, is_saved, standing
 from ...language.grammar.grammar import Grammar
 from ...motion.library.library import Library
@@ -24,10 +23,12 @@ from ...reactions.troupe import Troupe
 from ...reactions.xaml.player import Player, load_xaml
 from ...speech.voices import models_in
 from ...stage.data.blend_file import open_scene
+from ...stage.data.recordings import owned
 from ...stage.edits.identity import free_copies
 from ...stage.set.scene_names import names_in
 from ...stage.set.survey import survey
-from ...stage.staging import adopt_set
+from ...stage.staging import adopt_set, made_earlier, reclaim
+from ...world.scenery import Scenery
 from ..production import Production
 from ..scratch_voices import Dubbing
 from .sources import Note, blamed_on, engine_for, is_recording, is_xaml, mention, script_at, troupe_for
@@ -58,7 +59,7 @@ class Job:
 
     @contextmanager
     def staged(self) -> Iterator[Staged]:
-        """The lines of a recording are files only within the block."""
+        """Recorded lines are files only within the block."""
         source, note = self.source, self.note
         clips, scene = Library(self.library), open_scene(self.scene)
         free_copies(scene)
@@ -66,19 +67,25 @@ class Job:
         scenery = survey(scene)
         grammar = names_in(scene, clips.taught).spoken_grammar(self.language, self.phrases)
         with ExitStack() as cleanup, blamed_on(source):
+            lines = cleanup.enter_context(files.scratch_folder())
             document, is_script = None, not is_xaml(source) and not is_recording(source)
             troupe = troupe_for(grammar, self.library, note, source if is_script else None)
             if is_xaml(source):
                 document = self._document(grammar, clips)
                 take = document.header  # An exported take has all its directions here.
             elif is_recording(source):
-                take = self._heard(troupe, Path(cleanup.enter_context(TemporaryDirectory())), Rehearsal(scenery, clips))
+                take = self._heard(troupe, lines, Rehearsal(scenery, clips))
             else:
                 take = script_at(source, grammar.extended(troupe.calls))
             if not take.directions and not document:
                 raise DirectorError("there are no directions in it")
-            production = Production(scenery, self._clips_for(take, clips), take)
-            self._play(production, take, troupe, document)
+            clips = self._clips_for(take, clips)
+            production = Production(_set_for(take, scene, scenery, clips), clips, take)
+            resolved = self._resolved(production, take, troupe, document, lines)
+            if document and not take.directions:  # Only now is it known what the document makes.
+                production = Production(_set_for(resolved, scene, scenery, clips), clips, take)
+            for line, text in dict.fromkeys(production.play(resolved.directions)):
+                note(text, line)
             plan = production.stage(scene)
             for text in production.staging_notes:
                 note(text)
@@ -86,11 +93,14 @@ class Job:
             linked = (Path(bpy.path.abspath(each.filepath)) for each in bpy.data.libraries)
             yield Staged(scene, production, plan, (*(document.files if document else ()), *linked))
 
-    def _play(self, production: Production, take: Take, troupe: Troupe, document: Player | None) -> None:
+    def _resolved(
+        self, production: Production, take: Take, troupe: Troupe, document: Player | None, lines: Path
+    ) -> Take:
+        """As plain directions, with their recordings copied to `lines` under names that tell them apart."""
         planner, grammar, note, dubbing = production.planner, troupe.grammar, self.note, self._dubbing(production)
 
         def voiced(directions: Sequence[Direction], is_new: bool = True) -> list[Direction]:
-            return dubbing.voiced(directions, lambda _: is_new)
+            return dubbing.voiced([owned(each, lines) for each in directions], lambda _: is_new)
 
         if document and not take.directions:
             said = self._answers(grammar) if self.answers or document.interactive else []
@@ -98,8 +108,9 @@ class Job:
         else:
             take = replace(take, directions=tuple(voiced(standing(take.directions), is_new=not is_saved(take))))
             take = resolve(take, planner, grammar, troupe.behaviours, voiced=voiced, note=note)
-        for line, text in dict.fromkeys([*dubbing.notes, *production.play(take.directions)]):
+        for line, text in dict.fromkeys(dubbing.notes):
             note(text, line)
+        return replace(take, directions=tuple(owned(each, lines) for each in take.directions))
 
     def _document(self, grammar: Grammar, clips: Library) -> Player:
         document = load_xaml(self.source, grammar, clips, FIRST_ACTOR)
@@ -134,3 +145,17 @@ class Job:
         if self.voices and not models_in(self.voices):
             raise DirectorError("there is no Piper voice (NAME.onnx with NAME.onnx.json) in this folder", self.voices)
         return Dubbing.with_voices(production, self.voices, files.downloads_folder() / "lines")
+
+
+def _set_for(take: Take, scene: bpy.types.Scene, scenery: Scenery, clips: Library) -> Scenery:
+    """Without what the take makes again, so that running it on its own output does not stack a second box."""
+    if not (made := {thing.name for thing in made_earlier(scene)}):
+        return scenery
+    things = tuple(each for each in scenery.things if each.name not in made)
+    props = tuple(each for each in scenery.props if each.name not in made)
+    trial = Production(replace(scenery, things=things, props=props), clips, take)
+    for direction in standing(take.directions):
+        if isinstance(direction.act, SetAct):
+            with suppress(DirectorError):  # It is told when the take is played.
+                trial.direct(direction)
+    return survey(scene) if reclaim(scene, trial.preview().plan()) else scenery

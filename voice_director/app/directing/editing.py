@@ -9,6 +9,7 @@ from ...direction.acts import Direction, Say
 from ...direction.take import retimed
 from ...language.script import parse_script
 from .. import viewports
+from ..state.frames import scene_frame
 from ..state.status import announced, status
 from ..take.open_take import open_take
 from ..take.playback import playback
@@ -62,7 +63,7 @@ def go_to_direction(scene: bpy.types.Scene, index: int) -> None:
     starts = {id(beat.direction): beat.start for beat in reversed(beats)}
     start = next((starts[id(each)] for each in later if id(each) in starts), 0)
     timed = direction.at is not None and id(direction) not in starts
-    scene.frame_set(playback().frame(scene, direction.at or 0) if timed else status().first_frame + start)
+    scene.frame_set(playback().frame(scene, direction.at or 0) if timed else scene_frame(scene, start))
 
 
 def _direction(scene: bpy.types.Scene, index: int) -> Direction:

@@ -50,7 +50,7 @@ class SceneRecorder:
 
     @property
     def is_at_end(self) -> bool:
-        return self.scene.frame_current >= self.scene.frame_end
+        return self.scene.frame_current >= playback().last_frame(self.scene)
 
     @property
     def is_held(self) -> bool:

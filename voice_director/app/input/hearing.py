@@ -16,6 +16,7 @@ from ...speech.listener import Listener
 from ...speech.sound.audio import write_flac
 from .. import viewports
 from ..state import companions, preferences
+from ..state.frames import take_frame
 from ..state.status import redraw, status
 from ..take.open_take import open_take
 from .guesses import Offer
@@ -153,5 +154,5 @@ class Hearing:
 def _line_is_playing(scene: bpy.types.Scene) -> bool:
     if not (plan := status().plan) or not viewports.is_playing(scene):
         return False
-    frame = scene.frame_current - status().first_frame
+    frame = take_frame(scene)
     return any(line.recording and line.start - 3 <= frame <= line.end for line in plan.lines)

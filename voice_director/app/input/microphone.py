@@ -22,11 +22,6 @@ class Listening(Part):
         self.timers: dict[object, bpy.types.Timer] = {}
         self.pointed_windows: set[int] = set()
 
-    @property
-    def is_another_operator_running(self) -> bool:
-        """Counted, not looked at: those of an add-on that was just disabled linger as dead references."""
-        return sum(len(window.modal_operators) for window in bpy.context.window_manager.windows) > len(self.timers)
-
     def stop_listening(self) -> None:
         if self.hearing:
             self.hearing.stop()

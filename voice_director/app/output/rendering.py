@@ -18,6 +18,7 @@ from ..state.session import Part, part
 from ..state.status import Rendering, redraw, status
 from ..take.open_take import open_take
 from ..take.playback import playback
+from ..viewports import modal_operators
 from .renders import Renders
 
 STEP_SECONDS = 0.02
@@ -116,7 +117,7 @@ def _tick() -> float | None:
 def _is_in_use() -> bool:
     """Drawing a frame moves the playhead and back, which would fight a drag or a render of the animator's own."""
     windows = bpy.context.window_manager.windows
-    dragging = any(each.bl_idname.startswith("TRANSFORM_") for window in windows for each in window.modal_operators)
+    dragging = any(each.bl_idname.startswith("TRANSFORM_") for each in modal_operators())
     return dragging or bpy.app.is_job_running("RENDER") or any(window.screen.is_scrubbing for window in windows)
 
 

@@ -4,10 +4,10 @@ import time
 
 import bpy
 
-from ..input.microphone import listening
 from ..journal.keeping import journal
 from ..state.session import Part, part
 from ..state.status import status
+from ..viewports import is_tool_in_use
 
 
 class Autosave(Part):
@@ -20,7 +20,7 @@ class Autosave(Part):
             self._copied_at = None
         elif paths.use_auto_save_temporary_files and (bpy.data.is_dirty or not bpy.data.filepath):
             due = self._copied_at is None or time.monotonic() - self._copied_at > 60 * paths.auto_save_time
-            busy = listening().is_another_operator_running or bpy.app.is_job_running("RENDER")
+            busy = is_tool_in_use() or bpy.app.is_job_running("RENDER")
             busy |= any(window.screen.is_animation_playing for window in windows)
             if due and not busy and status().microphone != "line":
                 self._copied_at = time.monotonic()

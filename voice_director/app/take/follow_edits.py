@@ -9,6 +9,7 @@ from ...base.errors import DirectorError
 from ...direction.take import standing
 from ...language.script import parse_script
 from ...stage.data import take_texts
+from ...stage.data.recordings import part_namesakes
 from ...stage.edits.handles import dragged, fingerprint
 from ..journal.keeping import journal
 from ..state.scene_flags import STAGED
@@ -42,6 +43,7 @@ def catch_up_once_still(scene: bpy.types.Scene) -> None:
 def catch_up(scene: bpy.types.Scene) -> None:
     """Plays the take again if its text, its marks or the set have changed. A mistake in them is reported once."""
     take_texts.part_copied_scenes()
+    part_namesakes(scene)
     if (text := take_texts.current(scene)) is None or (now := fingerprint(scene)) == _seen().failed:
         return
     try:

@@ -11,7 +11,7 @@ from ...direction.take import Take, is_saved, standing
 from ...language.script import parse_script, with_recordings
 from ...plan.plan import Plan
 from ...stage.data import take_texts
-from ...stage.data.recordings import located
+from ...stage.data.recordings import located, owned
 from ...stage.set.survey import survey
 from ..production import Production, grammar_for
 from ..state import preferences
@@ -41,15 +41,17 @@ def with_voices(
     production: Production, take: Take, script: str, text: bpy.types.Text | None, retyped: Container[int]
 ) -> tuple[str, list[str]]:
     """The script with sound for the lines that are new or changed, and the notes."""
-    old = [located(each, preferences.lines_folder()) for each in standing(take.directions)]
+    typed = standing(take.directions)
+    old = [owned(each, preferences.lines_folder()) for each in typed]
     said = {index: each.act.text for index, each in enumerate(old) if isinstance(each.act, Say)}
     if (captions := take_texts.captions(text) if text else None) is None:
         captions = set(said.values() if is_saved(take) else ())
     dubbing = dubbing_for(production)
     new = dubbing.voiced(old, lambda index: index in retyped or said[index] not in captions)
-    changed = {
+    names = {
         index: each.act.recording and Path(each.act.recording).name
         for index, each in enumerate(new)
-        if each is not old[index] and isinstance(each.act, Say)
+        if isinstance(each.act, Say) and (each is not old[index] or Path(each.act.recording or "").is_file())
     }
+    changed = {index: name for index, name in names.items() if name != getattr(typed[index].act, "recording", None)}
     return with_recordings(script, take.directions, changed), [note for _, note in dubbing.notes]

@@ -21,6 +21,7 @@ from ...language.script import edited_script, write_direction, write_lines
 from ...plan.plan import Plan
 from ...stage.data import take_texts
 from ...stage.data.recordings import located, tidy_sounds
+from ...stage.data.timeline import drop_trims
 from ...stage.edits.handles import fingerprint, layout, stage_marks
 from ...stage.set.survey import survey
 from ..journal.keeping import journal
@@ -132,6 +133,8 @@ class OpenTake(Part):
         if voiced != script:
             production, take = begun(scene, script := voiced, text)
         plan = self._played(scene, production, _with_new(take, retyped), text)
+        if text != take_texts.current(scene):
+            drop_trims(scene)
         self._stage(scene, production, plan)
         text = text or take_texts.new(number)
         rewrite_in_place(text, script)

@@ -4,8 +4,10 @@ import bpy
 
 from ...base.errors import DirectorError
 from ...direction.live_and_block import closing_cut, frames_to, seconds_at
+from ...stage.data.timeline import fit_range
 from .. import viewports
 from ..state import companions
+from ..state.frames import scene_frame, take_frame
 from ..state.session import Part, part
 from ..state.status import redraw, status
 from .background_undo import background_undo
@@ -23,10 +25,10 @@ class Playback(Part):
 
     def seconds(self, scene: bpy.types.Scene, frame: int | None = None) -> float:
         """The take's time at a frame, by default the playhead's."""
-        return seconds_at((scene.frame_current if frame is None else frame) - status().first_frame, _fps(scene))
+        return seconds_at(take_frame(scene, frame), _fps(scene))
 
     def frame(self, scene: bpy.types.Scene, seconds: float) -> int:
-        return status().first_frame + frames_to(seconds, _fps(scene))
+        return scene_frame(scene, frames_to(seconds, _fps(scene)))
 
     def roll(self, scene: bpy.types.Scene, start: int | None = None, stop_at: int | None = None) -> None:
         if viewports.window_of(scene) is None:
@@ -44,7 +46,7 @@ class Playback(Part):
 
     def keep_range(self, scene: bpy.types.Scene) -> None:
         if self._scene == scene.name:
-            scene.frame_end = self._last_frame() + RUN_OUT
+            _fit_range(scene, RUN_OUT)
 
     def is_rolling(self, scene: bpy.types.Scene) -> bool:
         return self._scene == scene.name
@@ -59,7 +61,7 @@ class Playback(Part):
         if not (cached := open_take().cached) or not status().plan:
             return
         if rolling:
-            scene.frame_end = self._last_frame()
+            _fit_range(scene)
         playhead = self.seconds(scene, seen if rolling else None)
         if cut := closing_cut(cached.planner, cached.take.directions, playhead, was_playing=rolling, was_held=held):
             with background_undo().step(scene, "Cut"):
@@ -90,7 +92,7 @@ class Playback(Part):
 
     def advance(self, scene: bpy.types.Scene) -> None:
         if self._scene == scene.name and scene.frame_current >= self._seen and (cached := open_take().cached):
-            self._seen = min(scene.frame_current, status().first_frame + cached.planner.latest_frame)
+            self._seen = min(scene.frame_current, scene_frame(scene, cached.planner.latest_frame))
             if self._goes_on():
                 open_take().run_until(scene, self.seconds(scene, self._seen))
                 self.keep_range(scene)
@@ -100,12 +102,12 @@ class Playback(Part):
             self.abandon()
             return False
         self.settle(scene)
-        if self._scene and self._goes_on() and self._seen >= status().first_frame + cached.planner.latest_frame:
+        if self._scene and self._goes_on() and self._seen >= scene_frame(scene, cached.planner.latest_frame):
             self.cut(scene)
             status().tell("note", "Cut: the take has reached the limit of its length. Go on in a new one.")
         if self._scene:
             companions.present().advance(scene, self.seconds(scene, self._seen))
-        end = self._last_frame() if self._stop_at is None else self._stop_at
+        end = self.last_frame(scene) if self._stop_at is None else self._stop_at
         if self._scene and scene.frame_current >= end and not self._goes_on():
             self.cut(scene)
             scene.frame_set(end)
@@ -114,14 +116,20 @@ class Playback(Part):
     def _goes_on(self) -> bool:
         return bool((cached := open_take().cached) and cached.planner.goes_on) or companions.present().keeps_rolling
 
-    def _last_frame(self) -> int:
-        return status().first_frame + (plan.last_frame if (plan := status().plan) else 0)
+    def last_frame(self, scene: bpy.types.Scene) -> int:
+        return scene_frame(scene, plan.last_frame if (plan := status().plan) else 0)
 
     def drop_stale(self) -> None:
         self.abandon()
 
 
 playback = part(Playback)
+
+
+def _fit_range(scene: bpy.types.Scene, run_out: int = 0) -> None:
+    first = status().first_frame
+    for note in fit_range(scene, first, first + (plan.last_frame if (plan := status().plan) else 0), run_out):
+        status().tell("note", note)
 
 
 def _fps(scene: bpy.types.Scene) -> float:

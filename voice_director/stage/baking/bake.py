@@ -15,6 +15,7 @@ from ...base.errors import DirectorError
 from ...maths import key_fitting
 from ..data import compat
 from ..data.keys import write_keys
+from ..data.timeline import unmapped
 from ..keying.nla import PREFIX
 from ..set.survey import HOME, evaluated
 from . import baked
@@ -48,7 +49,7 @@ class Outcome:
 
 
 def bake(scene: bpy.types.Scene, tolerance: float = TOLERANCE) -> list[Outcome]:
-    """Over the scene's frame range. Returns how it went for each actor."""
+    """Over the scene's frame range and all of the take. Returns how it went for each actor."""
     if not 0 < tolerance < np.inf:
         raise DirectorError("the tolerance must be a distance above zero")
     owners = [owner for owner in baked.animated_in(scene) if _is_directed(owner)]
@@ -63,7 +64,7 @@ def bake(scene: bpy.types.Scene, tolerance: float = TOLERANCE) -> list[Outcome]:
             raise DirectorError(f'"{owner.name}" is in an excluded collection; include that first')
     for owner in filter(baked.is_as_baked, owners):
         baked.discard(owner)  # or each bake would add its error to the last one's
-    with _playing_only(scene, owners):
+    with unmapped(scene), _playing_only(scene, owners):
         samplers = [Sampler(owner) for owner in owners]
         fits: list[_Fit] = []
         try:

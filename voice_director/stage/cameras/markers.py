@@ -1,7 +1,8 @@
 """The timeline markers that cut to our shots. One that the animator has moved, renamed or rebound stays so."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 import bpy
 
 from ...plan.plan import Shot
+from ..data import compat
 from .camera_edits import moment_of, shots_for
 
 _RECORDS = "voice_director_cuts"  # On the scene, as markers hold no properties from Blender 5.0.
@@ -115,6 +117,45 @@ def stage_cuts(
         scene.timeline_markers.remove(marker)
     scene[_RECORDS] = json.dumps([cut.record | {"called": cut.marker.name, "at": cut.marker.frame} for cut in staged])
     return notes
+
+
+def cuts_in(scene: bpy.types.Scene) -> list[bpy.types.TimelineMarker]:
+    """The markers that Blender cuts by, in order. Of those on one frame, it obeys the oldest."""
+    bound = [marker for marker in scene.timeline_markers if marker.camera and not marker.camera.hide_render]
+    return sorted({marker.frame: marker for marker in reversed(bound)}.values(), key=lambda marker: marker.frame)
+
+
+def camera_at(scene: bpy.types.Scene, key_frame: int) -> bpy.types.Object | None:
+    cuts = cuts_in(scene)
+    made = [marker for marker in cuts if marker.frame <= key_frame] or cuts[:1]
+    return made[-1].camera if made else scene.camera
+
+
+def break_ties(scene: bpy.types.Scene, directed: Container[str]) -> list[str]:
+    """On one frame, a directed shot wins over the animator's marker, and that over an opening that nobody asked for."""
+    frames = Counter(marker.frame for marker in scene.timeline_markers if marker.camera)
+    if max(frames.values(), default=0) < 2:
+        return []
+    notes, cuts = [], our_cuts(scene)
+    ours = [cut.marker for cut in cuts]
+    winners = {marker.frame: marker for marker in cuts_in(scene)}
+    for cut in (cut for cut in cuts if frames[cut.marker.frame] > 1 and cut.marker.camera):
+        frame, shot = cut.marker.frame, cut.record["shot"]
+        theirs = [each for each in scene.timeline_markers if each.frame == frame and each.camera and each not in ours]
+        if shot in directed and winners.get(frame) in theirs:
+            notes.append(f'{shot} plays in place of your marker "{winners[frame].name}", which is still under it.')
+            for marker in theirs:
+                _make_newest(scene, marker)
+        elif shot not in directed and theirs and winners.get(frame) == cut.marker:
+            _make_newest(scene, cut.marker)
+    return notes
+
+
+def _make_newest(scene: bpy.types.Scene, marker: bpy.types.TimelineMarker) -> None:
+    new = scene.timeline_markers.new(marker.name, frame=marker.frame)
+    new.camera, new.select = marker.camera, marker.select
+    compat.copy_marker_properties(marker, new)
+    scene.timeline_markers.remove(marker)
 
 
 def _fitted(name: str, ending: str = "") -> str:

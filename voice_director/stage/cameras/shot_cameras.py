@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
+from math import dist
 
 import bpy
 import numpy as np
@@ -12,8 +13,9 @@ from ...plan.track import Track
 from .. import MARK
 from ..data import compat
 from ..data.keys import write_track
+from ..data.timeline import keyed_at
 from .camera_edits import built_on, moment_of, shots_for, state_of
-from .markers import Cut, cameras_cut_to, our_cuts, stage_cuts
+from .markers import Cut, break_ties, camera_at, cameras_cut_to, our_cuts, stage_cuts
 
 
 def stage_shots(scene: bpy.types.Scene, shots: Sequence[Shot], first_frame: int) -> list[str]:
@@ -37,7 +39,6 @@ def stage_shots(scene: bpy.types.Scene, shots: Sequence[Shot], first_frame: int)
     bound = {marker.camera for marker in scene.timeline_markers}
     for camera in (camera for camera in spare if camera not in bound):
         _remove(camera)
-    scene.camera = camera_at(scene, scene.frame_current)
     return notes
 
 
@@ -99,11 +100,19 @@ def _keep(theirs: list[bpy.types.Object], shots: Sequence[Shot]) -> tuple[dict[s
     return {name: theirs[index] for name, index in found.items()}, notes
 
 
-def camera_at(scene: bpy.types.Scene, frame: int) -> bpy.types.Object | None:
-    """The camera that Blender cuts to for that frame."""
-    cuts = sorted((marker for marker in scene.timeline_markers if marker.camera), key=lambda marker: marker.frame)
-    made = [marker for marker in cuts if marker.frame <= frame] or cuts[:1]
-    return made[-1].camera if made else scene.camera
+def settle_cuts(scene: bpy.types.Scene, shots: Sequence[Shot], theirs: bpy.types.Object | None) -> list[str]:
+    """Decides between our cuts and the animator's, whose active camera was `theirs`. Returns notes."""
+    notes = break_ties(scene, {shot.name for shot in shots if shot.start or shot.setup.asked})
+    if (now := camera_at(scene, keyed_at(scene, scene.frame_current))) != scene.camera:
+        scene.camera = now
+    is_replaced = theirs not in (None, now) and all(marker.camera != theirs for marker in scene.timeline_markers)
+    if theirs and is_replaced and not _is_factory_camera(theirs):
+        notes.append(f'The directed shots play in place of "{theirs.name}". To cut to it, bind it to a marker.')
+    return notes
+
+
+def _is_factory_camera(camera: bpy.types.Object) -> bool:
+    return dist(camera.location, (7.3589, -6.9258, 4.9583)) < 0.001
 
 
 def _our_cameras(scene: bpy.types.Scene, cuts: Sequence[Cut]) -> dict[str, bpy.types.Object]:

@@ -122,6 +122,22 @@ def move_strip(strip: Any, start: int) -> None:
     setattr(strip, "content_start" if hasattr(strip, "content_start") else "frame_start", start)
 
 
+def end_strip(strip: Any, end: int) -> None:
+    setattr(strip, "right_handle" if hasattr(strip, "right_handle") else "frame_final_end", end)
+
+
+def fit_to_sound(strip: Any) -> None:
+    """Blender measures a strip's sound again when its trim changes."""
+    for frames in (1, 0):
+        setattr(strip, "content_trim_end" if hasattr(strip, "content_trim_end") else "animation_offset_end", frames)
+
+
+def copy_marker_properties(marker: bpy.types.TimelineMarker, to: Any) -> None:
+    """From 5.0 a marker has none."""
+    for key, value in marker.items() if bpy.app.version < (5, 0) else ():
+        to[key] = value
+
+
 def show_in_sequencer(scene: bpy.types.Scene) -> None:
     """From 5.0 a workspace shows no strips until it is told whose."""
     if bpy.app.version >= (5, 0):

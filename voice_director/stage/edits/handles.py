@@ -15,6 +15,7 @@ from .. import MARK
 from ..cameras.markers import lacks_a_camera
 from ..data import take_texts
 from ..data.making import STANDS_FOR, collection_in, is_the_takes, new_object, objects_in
+from ..data.timeline import is_remapped
 from ..keying.nla import PREFIX
 from ..keying.removing import remove_object
 from ..set.survey import HOME, set_pieces
@@ -77,6 +78,7 @@ def fingerprint(scene: bpy.types.Scene) -> str:
     parts: list[object] = [render.fps / render.fps_base, render.resolution_x / render.resolution_y]
     parts.append(len(props := objects_in(scene, "Props")))  # or a lone obstacle made a prop would look the same
     parts += ["a deleted camera"] if lacks_a_camera(scene) else []
+    parts += [render.frame_map_old / render.frame_map_new] if is_remapped(scene) else []
     script = text.as_string() if text else ""
     words = script.lower().replace('"', "")
     pieces = set_pieces(scene)

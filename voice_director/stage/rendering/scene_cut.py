@@ -9,8 +9,10 @@ import bpy
 from ...base.errors import DirectorError
 from ...board.subtitles import Subtitle
 from .. import MARK
-from ..cameras.shot_cameras import camera_at
+from ..actors.line_edits import is_hidden
+from ..cameras.markers import camera_at, cuts_in
 from ..data import compat
+from ..data.timeline import keyed_at, played_at
 
 
 class Cut(NamedTuple):
@@ -22,19 +24,19 @@ class Cut(NamedTuple):
 
 def cuts_of(scene: bpy.types.Scene) -> list[Cut]:
     first, after = scene.frame_start, scene.frame_end + 1
-    markers = sorted((marker for marker in scene.timeline_markers if marker.camera), key=lambda marker: marker.frame)
+    markers = [(played_at(scene, marker.frame), marker.name) for marker in cuts_in(scene)]
     cuts = []
-    for start, end in pairwise(sorted({first, after, *(m.frame for m in markers[1:] if first < m.frame < after)})):
-        if (camera := camera_at(scene, start)) is None:
+    for start, end in pairwise(sorted({first, after, *(at for at, _ in markers[1:] if first < at < after)})):
+        if (camera := camera_at(scene, keyed_at(scene, start))) is None:
             raise DirectorError("the scene has no camera to render through")
-        names = [marker.name for marker in markers if marker.frame <= start] or [m.name for m in markers[:1]]
+        names = [name for at, name in markers if at <= start] or [name for _, name in markers[:1]]
         cuts.append(Cut(names[-1] if names else camera.name, camera.name, start - first, end - first))
     return cuts
 
 
 def captions_of(scene: bpy.types.Scene) -> list[Subtitle]:
-    """Muted or not, since ours are muted only to keep them from hiding the scene. A muted meta strip drops them."""
-    ours = [strip for strip in _strips(scene, "TEXT") if MARK in strip]
+    """All but those that the animator has muted, or put in a muted meta strip."""
+    ours = [strip for strip in _strips(scene, "TEXT") if MARK in strip and not is_hidden(strip)]
     return [Subtitle(strip.text, *span_of(scene, strip)) for strip in ours]
 
 

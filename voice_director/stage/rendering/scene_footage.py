@@ -17,8 +17,9 @@ from ...world.footprint import footprint
 from ...world.scenery import Point
 from ...world.surfaces import level_faces
 from .. import MARK
-from ..cameras.shot_cameras import camera_at
+from ..cameras.markers import camera_at, cuts_in
 from ..data.making import is_the_takes, objects_in
+from ..data.timeline import played_at
 from ..rigs.rig import Rig
 from ..set.scene_names import name_of
 from ..set.survey import evaluated, set_pieces, triangles_of
@@ -47,7 +48,7 @@ def _watch(scene: bpy.types.Scene, plan: Plan, first_frame: int) -> Footage:
 
     @cache
     def view(frame: int) -> Viewpoint:
-        scene.frame_set(first_frame + frame)
+        scene.frame_set(played_at(scene, first_frame + frame))
         places[frame] = {name: rig.place()[:2] for name, rig in rigs.items()}
         camera = camera_at(scene, first_frame + frame)
         return _viewpoint(scene, camera, _shot_of(plan, camera), frame)
@@ -69,7 +70,7 @@ def _watch(scene: bpy.types.Scene, plan: Plan, first_frame: int) -> Footage:
 
 
 def _cuts(scene: bpy.types.Scene, plan: Plan, first_frame: int) -> tuple[Cut, ...]:
-    marked = sorted(marker.frame - first_frame for marker in scene.timeline_markers if marker.camera)[1:]
+    marked = [marker.frame - first_frame for marker in cuts_in(scene)[1:]]
     cameras: dict[int, bpy.types.Object] = {}
     for start in sorted({0, *(frame for frame in marked if 0 < frame <= plan.last_frame)}):
         camera = camera_at(scene, first_frame + start)

@@ -12,9 +12,10 @@ from typing import NamedTuple
 import bpy
 
 from ...base.errors import DirectorError
-from ..cameras.shot_cameras import camera_at
+from ..cameras.markers import camera_at
 from ..data import compat
 from ..data.file_endings import require_whole
+from ..data.timeline import keyed_at
 
 
 class Progress(NamedTuple):
@@ -41,7 +42,7 @@ def stills(
             if not own_renderer:
                 look.enter_context(_workbench(scene, draft))
             scene.frame_set(frame)
-            scene.camera, scene.render.filepath = camera_at(scene, frame), str(path)
+            scene.camera, scene.render.filepath = camera_at(scene, keyed_at(scene, frame)), str(path)
             try:
                 # Given by name, a scene would be rendered at the frame of whichever is on screen.
                 with bpy.context.temp_override(scene=scene):

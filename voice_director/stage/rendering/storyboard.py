@@ -16,6 +16,7 @@ from ...board.shot_list import write_shot_list
 from ...board.timecode import timecode
 from ...direction.acts import Direction
 from ...plan.plan import Plan
+from ..data.timeline import played_at
 from .scene_footage import footage_of
 from .stills import Progress, aspect_of, stills
 
@@ -52,7 +53,7 @@ def board(
             from ...board.pictures import PanelFolder, drawn_on
 
             scratch = outputs.enter_context(scratch_folder())
-            frames = [first_frame + card.frame for card in cards]
+            frames = [played_at(scene, first_frame + card.frame) for card in cards]
             rendered = yield from stills(scene, frames, scratch, PANEL_PIXELS, own_renderer)
             yield Progress(len(cards), len(cards), "Laying out the board")
             folder, pictures = PanelFolder(panels, drafts) if panels and drafts else None, []

@@ -8,6 +8,9 @@ from ...base.errors import DirectorError
 from ..widgets.buttons import phrase_button
 from ..widgets.sidebar import Sidebar
 
+# Only this mode samples the scene as it plays, strips and constraints included.
+GLTF = {"export_animation_mode": "SCENE", "export_anim_scene_split_object": False, "export_cameras": True}
+
 
 class VOICE_DIRECTOR_OT_release(bpy.types.Operator):
     """Detach this scene from Voice Director for good. It plays as before, but its take can no longer be changed"""
@@ -55,7 +58,9 @@ class VOICE_DIRECTOR_PT_bake(Sidebar, bpy.types.Panel):
 def _draw_exports(row: bpy.types.UILayout) -> None:
     """Blender's own exporters, set to write what plays as one animation, where they would write one an action."""
     if hasattr(bpy.types, "EXPORT_SCENE_OT_gltf"):
-        row.operator("export_scene.gltf", text="glTF…", icon="EXPORT").export_animation_mode = "ACTIVE_ACTIONS"
+        gltf = row.operator("export_scene.gltf", text="glTF…", icon="EXPORT")
+        for setting, value in GLTF.items():
+            setattr(gltf, setting, value)
     if hasattr(bpy.types, "EXPORT_SCENE_OT_fbx"):
         fbx = row.operator("export_scene.fbx", text="FBX…", icon="EXPORT")
         fbx.bake_anim_use_nla_strips = fbx.bake_anim_use_all_actions = fbx.add_leaf_bones = False

@@ -9,6 +9,7 @@ from ...app.state import preferences
 from ...app.state.scene_flags import is_recording, mode
 from ...app.state.session import Part, part
 from ...app.state.status import Message, status
+from ...stage.data.timeline import keyed_at
 from ..widgets import canvas
 from ..widgets.canvas import INK, WHITE, Colour, faded
 from ..widgets.text_fitting import sentence, ui_scale, wrapped
@@ -116,7 +117,7 @@ def draw(context: bpy.types.Context) -> None:
     if heard:
         alpha = max(opacity(message, now) for message in (heard, *status().messages))
         y = _draw_words(last_phrase(), room, y, 15, faded(WHITE, alpha))
-    for caption in captions(context.scene.frame_current):
+    for caption in captions(keyed_at(context.scene, context.scene.frame_current)):
         y = _draw_words(caption, room, y + _GAP * ui_scale(), 18, (1, 0.96, 0.75, 1))
 
 

@@ -7,6 +7,7 @@ import bpy
 import gpu
 from bpy_extras.view3d_utils import location_3d_to_region_2d
 
+from ...app.state.frames import take_frame
 from ...app.state.session import Part, part
 from ...app.state.status import redraw, status
 from ..widgets import canvas
@@ -69,7 +70,7 @@ def _draw_floor() -> None:
         return
     gpu.state.depth_test_set("LESS_EQUAL")
     gpu.state.depth_mask_set(False)
-    frame = context.scene.frame_current - status().first_frame
+    frame = take_frame(context.scene)
     for actor, (points, frames) in routes().of(status().plan).items():
         reached, colour = int(frames.searchsorted(frame, "right")), _colour_of(actor)
         if len(played := points[:reached]) > 1:
