@@ -11,6 +11,11 @@ fillers:
   hesitations: [uh, um, er]
   openers: [okay, ok, all right, alright, now, right now, so, please, "(can|could|would) you", "let's", "i want you to"]
   closers: [please, thanks, thank you, now, right now]
+  # A direction when alone or linked, and a filler beside another.
+  asides: [right]
+
+# What may be typed for a word.
+abbreviations: {m: metres, s: seconds, sec: seconds, secs: seconds, deg: degrees, degs: degrees}
 
 # Other ways to say a number: a pattern for its standard words, and the template that may stand for them.
 number_forms:

@@ -137,10 +137,20 @@ class Say:
 
 @dataclass(frozen=True)
 class Select:
-    """`actor=None` selects both, or everyone."""
+    """`actor=None` selects both, or everyone. `others` are selected along with `actor`."""
 
     actor: str | None
     everyone: bool = False
+    others: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, *actors: str) -> "Select":
+        first, *others = dict.fromkeys(actors)
+        return cls(first, others=tuple(others))
+
+    @property
+    def named(self) -> tuple[str, ...]:
+        return (self.actor, *self.others) if self.actor else ()
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,21 @@ from ..base import limits
 from ..base.errors import DirectorError
 from ..base.typed_text import DASHES, INVISIBLE, key_of, lines_of
 from ..verbs.records import verb_named
-from .acts import TO_THE_LISTENER, Act, Cast, Control, Direction, Move, Retime, Say, SetAct, TakeNumber, Timed, Wait
+from .acts import (
+    TO_THE_LISTENER,
+    Act,
+    Cast,
+    Control,
+    Direction,
+    Move,
+    Retime,
+    Say,
+    Select,
+    SetAct,
+    TakeNumber,
+    Timed,
+    Wait,
+)
 from .clip_lines import CLIP, CLIP_SETTINGS, Setting, read_clips, read_heading, write_clips
 from .tokens import quote, tokens, unquote
 from .written_clip import WrittenClip
@@ -72,6 +86,24 @@ def standing(directions: Iterable[Direction]) -> list[Direction]:
         elif direction.act not in TO_THE_LISTENER and not isinstance(direction.act, Cast):
             kept.append(direction)
     return kept
+
+
+def split_at_takes(directions: Iterable[Direction]) -> list[list[Direction]]:
+    """Each part after the first begins with its "take two"."""
+    parts: list[list[Direction]] = [[]]
+    for direction in directions:
+        if isinstance(direction.act, TakeNumber):
+            parts.append([])
+        parts[-1].append(direction)
+    return parts
+
+
+def takes_in(directions: Sequence[Direction]) -> list[list[Direction]]:
+    """What stands before each "take two", and at the end. A take that has only the set is passed over."""
+    takes: list[list[Direction]] = [[]]
+    for part in split_at_takes(directions):
+        takes.append(standing([*takes[-1], *part]))
+    return [take for take in takes if take != set_of(take)] or takes[-1:]
 
 
 def casting_of(take: Take) -> tuple[tuple[str, str], ...]:
@@ -151,8 +183,13 @@ def set_of(directions: Iterable[Direction]) -> list[Direction]:
 
 
 def format_for(directions: Iterable[Direction]) -> int:
-    """The oldest that holds them, so that an older release opens all that it can. Format 2 gave marks a z."""
-    return 2 if any(len(mark) > 2 for direction in directions for mark in direction.marks) else 1
+    """The oldest that holds them, for the sake of older releases. Format 2 gave marks a z, and joined names."""
+    return 2 if any(map(_needs_format_2, directions)) else 1
+
+
+def _needs_format_2(direction: Direction) -> bool:
+    act = direction.act
+    return any(len(mark) > 2 for mark in direction.marks) or (isinstance(act, Select) and bool(act.others))
 
 
 def with_format_for(script: str, added: Iterable[Direction]) -> str:

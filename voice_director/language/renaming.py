@@ -7,7 +7,7 @@ from typing import Any
 
 from ..base.errors import DirectorError
 from ..base.typed_text import lines_of
-from ..direction.acts import Direction
+from ..direction.acts import Direction, Select
 from ..direction.take import read_header
 from .grammar.grammar import Grammar
 from .script import parse_script, write_lines
@@ -21,6 +21,8 @@ def names_used(direction: Direction, fields: tuple[str, ...]) -> dict[str, str]:
 
 
 def renamed(direction: Direction, names: Mapping[str, str], fields: tuple[str, ...]) -> Direction:
+    if isinstance(act := direction.act, Select) and act.others and "actor" in fields:
+        return replace(direction, act=Select.of(*(names.get(name, name) for name in act.named)))
     changes: dict[str, Any] = {f: names[name] for f, name in names_used(direction, fields).items() if name in names}
     return replace(direction, act=replace(direction.act, **changes)) if changes else direction
 

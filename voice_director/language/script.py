@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import cycle, groupby, islice
 from pathlib import Path
 
 from ..base import limits
 from ..base.errors import DirectorError
 from ..base.typed_text import lines_of, read_limited, too_large
-from ..direction.acts import TO_THE_LISTENER, Direction, Mark, Perform, Say
+from ..direction.acts import TO_THE_LISTENER, Direction, Mark, Perform, Say, Select
 from ..direction.take import (
     Take,
     check_count,
@@ -23,54 +23,19 @@ from ..direction.take import (
 )
 from ..direction.tokens import (
     QUOTED,
-    Token,
-    read_file,
-    read_mark,
-    read_time,
-    tokens,
     with_file,
     write_file,
     write_mark,
     write_number,
 )
-from .grammar.chain import Phrase
+from .grammar.addressing import as_meant, camera_told_to_actor
 from .grammar.grammar import Grammar
 from .grammar.mistakes import explain
+from .grammar.phrase import Phrase
+from .sentences import Sentence, sentences_in, stray_comma
 from .source_comments import read_source, write_source
 
 _EXAMPLE_MARKS = ((3, -2), (5, -1))
-
-
-@dataclass
-class _Sentence:
-    """Words, and what is written among them. Times and pauses go by the next word, marks and files by the last."""
-
-    words: list[str] = field(default_factory=list)
-    pauses: set[int] = field(default_factory=set)
-    times: dict[int, float | None] = field(default_factory=dict)
-    marks: dict[int, list[Mark]] = field(default_factory=dict)
-    files: dict[int, str] = field(default_factory=dict)
-
-    def add(self, token: Token) -> None:
-        index = len(self.words)
-        if token.kind in ("word", "number", "quote"):
-            if index == limits.SENTENCE_WORDS:
-                raise DirectorError(f"this chain has more than the limit of {index} words; put in a full stop")
-            self.words.append(token.word)
-        elif token.kind == "time":
-            if index in self.times:
-                raise DirectorError("a direction can have only one time")
-            self.times[index] = read_time(token.text)
-        elif token.kind == "mark":
-            if not index:
-                raise DirectorError(f"the mark {token.text} has no direction before it")
-            self.marks.setdefault(index - 1, []).append(read_mark(token.text))
-        elif token.kind == "file":
-            if not index or not self.words[-1].startswith(QUOTED) or index - 1 in self.files:
-                raise DirectorError(f"the recording {token.text} must come straight after a line in quotes")
-            self.files[index - 1] = read_file(token.text)
-        if token.kind not in ("word", "number"):
-            self.pauses.add(len(self.words))
 
 
 def read_script(path: Path) -> str:
@@ -93,8 +58,12 @@ def parse_script(text: str, grammar: Grammar, file: object = None) -> Take:
     idle = 0  # Sentences that give no direction, such as "Okay.", take as long to read as any.
     for number, line in enumerate(lines, 1):
         try:
-            sentences, before = list(_sentences(line, grammar)), len(directions)
+            sentences, before = list(sentences_in(line, grammar)), len(directions)
             for sentence in _meant(sentences, grammar):
+                if not sentence.readings(grammar):
+                    raise DirectorError(
+                        stray_comma(sentence, line) or explain(grammar, sentence.words, sentence.pauses)
+                    )
                 directions += _directions(sentence, grammar, directions[-1].at if directions else None, number)
                 check_count(len(directions))
             if sentences and (source := read_source(line)):
@@ -118,12 +87,12 @@ def unfinished(text: str, grammar: Grammar) -> list[Phrase] | None:
     """The phrases of a text that is whole but for its clicks, or for a closing line that is still to be spoken."""
     if len(text) > limits.SPEECH_CHARACTERS:
         return None  # A script, whose lines must not be run together.
-    sentences = _meant(list(_sentences(" ".join(text.split()), grammar)), grammar)
+    sentences = _meant(list(sentences_in(" ".join(text.split()), grammar)), grammar)
     if len(sentences) != 1 or sentences[0].marks or sentences[0].times or sentences[0].files:
         return None
     words, pauses = sentences[0].words, sentences[0].pauses
     if phrases := grammar.chain(words, pauses).phrases():
-        return phrases if any(phrase.marks for phrase in phrases) else None
+        return phrases if any(phrase.marks for phrase in phrases) and not camera_told_to_actor(phrases) else None
     return grammar.chain([*words, QUOTED], pauses).phrases()
 
 
@@ -187,7 +156,7 @@ def write_direction(direction: Direction, grammar: Grammar) -> str:
     return " ".join(parts)
 
 
-def _meant(sentences: list[_Sentence], grammar: Grammar) -> list[_Sentence]:
+def _meant(sentences: list[Sentence], grammar: Grammar) -> list[Sentence]:
     """A line's sentences, less any such as "Okay." beside the others."""
     if len(sentences) < 2:
         return sentences
@@ -195,33 +164,35 @@ def _meant(sentences: list[_Sentence], grammar: Grammar) -> list[_Sentence]:
     return meant or sentences
 
 
-def _only_fillers(sentence: _Sentence, grammar: Grammar) -> bool:
-    return grammar.chain(sentence.words, sentence.pauses).only_fillers()
+def _only_fillers(sentence: Sentence, grammar: Grammar) -> bool:
+    chain = grammar.chain(sentence.words, sentence.pauses)
+    return chain.only_fillers() or chain.only_an_aside()
 
 
-def _sentences(line: str, grammar: Grammar) -> Iterator[_Sentence]:
-    if len(line) > limits.LINE_CHARACTERS:
-        raise DirectorError(f"this line is longer than the limit of {limits.LINE_CHARACTERS} characters")
-    if not line:
-        return
-    sentence, hesitations = _Sentence(), grammar.hesitations | grammar.standard.hesitations
-    for token in (*tokens(line), Token("end", "")):
-        if token.kind == "word" and token.word in hesitations:
-            continue
-        if token.kind != "end":
-            sentence.add(token)
-            continue
-        if len(sentence.words) in sentence.times:
-            raise DirectorError("a time goes before its direction, as in @2.5 turn left")
-        if sentence.words:
-            yield sentence
-        sentence = _Sentence()
+def _directions(sentence: Sentence, grammar: Grammar, chain_at: float | None, line: int) -> Iterator[Direction]:
+    written = list(_as_written(sentence, grammar, chain_at, line))
+    times = {direction.at for _, direction in written}
+    # What has a time of its own is meant as a direction.
+    phrases = [replace(p, place=at, is_aside=p.is_aside and len(times) == 1) for at, (p, _) in enumerate(written)]
+    for phrase in _addressed(phrases, sentence):
+        if phrase.act not in TO_THE_LISTENER:
+            direction = written[phrase.place][1]
+            act = phrase.act if isinstance(phrase.act, Select) else direction.act
+            yield replace(direction, act=act, link=phrase.link)
 
 
-def _directions(sentence: _Sentence, grammar: Grammar, chain_at: float | None, line: int) -> Iterator[Direction]:
-    readings = grammar.readings(tuple(sentence.words), frozenset(sentence.pauses))
-    if not readings:
-        raise DirectorError(explain(grammar, sentence.words, sentence.pauses))
+def _addressed(phrases: Sequence[Phrase], sentence: Sentence) -> list[Phrase]:
+    meant = as_meant(phrases, sentence.stops)
+    if stray := camera_told_to_actor(meant):
+        said = " ".join(sentence.words[stray.first_word : stray.last_word + 1])
+        raise DirectorError(f'"{said}" moves the camera, but is said to an actor; for the camera, leave the name out')
+    return meant
+
+
+def _as_written(
+    sentence: Sentence, grammar: Grammar, chain_at: float | None, line: int
+) -> Iterator[tuple[Phrase, Direction]]:
+    readings = sentence.readings(grammar)
     at, begin = chain_at if readings[0].phrases[0].link else None, 0
     for reading in readings:
         span, first = range(begin, reading.end), reading.phrases[0]
@@ -238,8 +209,7 @@ def _directions(sentence: _Sentence, grammar: Grammar, chain_at: float | None, l
                     raise DirectorError(f"only a spoken line can have a recording: [{recording}]")
                 act = replace(act, recording=recording)
             check_speech(act)
-            if act not in TO_THE_LISTENER:
-                yield Direction(act, marks[:taken], at, phrase.link, line)
+            yield phrase, Direction(act, marks[:taken], at, phrase.link, line)
             marks, spare = marks[taken:], spare - taken * phrase.marks_optional
         begin = span.stop
 

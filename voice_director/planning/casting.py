@@ -47,7 +47,7 @@ class Casting:
 
     def played(self, direction: Direction) -> Direction:
         """With players in the place of roles."""
-        roles = names_used(direction, ACTOR_FIELDS).values()
+        roles = [*names_used(direction, ACTOR_FIELDS).values(), *getattr(direction.act, "others", ())]
         return renamed(
             direction, {role: self.player(role) for role in roles if self.player(role) != role}, ACTOR_FIELDS
         )

@@ -211,7 +211,7 @@ class Planner:
                 self._filming.cue(state.on_stage, frame, [Cue(act, subjects, marks)])
                 self._film(frame)
         elif isinstance(act, Select):
-            self.selected = (act.actor,) if act.actor else self._everyone() if act.everyone else self._both()
+            self.selected = act.named or (self._everyone() if act.everyone else self._both())
             self._cast(self.selected)
         elif act == Control("action"):
             self._action(frame)

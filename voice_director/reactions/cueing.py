@@ -29,6 +29,4 @@ def directions_for(cues: Sequence[Cue], seconds: float, source: str, planner: Pl
 
 
 def selecting(actors: Sequence[str], planner: Planner, source: str = "") -> Direction:
-    first, *others = actors
-    act = Select(None, everyone=len(others) > 1) if others else Select(role_of(first, planner.casting))
-    return Direction(act, source=source)
+    return Direction(Select.of(*(role_of(actor, planner.casting) for actor in actors)), source=source)

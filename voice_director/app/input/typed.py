@@ -11,8 +11,8 @@ import bpy
 from ...base.errors import DirectorError
 from ...direction.acts import Called, Cast, Control, Direction, Say, Select, TakeNumber
 from ...direction.awaiting_marks import Request
-from ...language.grammar.chain import Phrase
 from ...language.grammar.grammar import Grammar
+from ...language.grammar.phrase import Phrase
 from ...language.script import parse_script, unfinished
 from ...stage import ALIAS
 from ...stage.data.recordings import located, taken_in

@@ -86,11 +86,12 @@ class Automaton:
         while ahead:
             index = min(ahead)
             word = words[index] if index < len(words) else None
+            in_full = self._book.abbreviations.get(word or "") if typed else None
             here = [
                 (far, slots + more)
                 for near, slots in ahead.pop(index)
                 for far, more in self.closure(near)
-                if dead_ends or word in far.spoken or far.ends or far.gap or word in far.typed
+                if dead_ends or word in far.spoken or far.ends or far.gap or word in far.typed or in_full in far.spoken
             ]
             for node, slots in dict.fromkeys(here):
                 yield index, node, slots
@@ -99,6 +100,8 @@ class Automaton:
                 for edges in (node.spoken, node.typed) if typed else (node.spoken,):
                     if words[index] in edges:
                         ahead[index + 1].append((edges[words[index]], slots))
+                if in_full and in_full in node.spoken:
+                    ahead[index + 1].append((node.spoken[in_full], slots))
                 if node.gap and (typed or node.gap.values.free == "line"):
                     for end, value in self._unlisted(node.gap, words, index, pauses or ()):
                         ahead[end].append((node.gap.after, (*slots, (node.gap.slot, value))))

@@ -1,28 +1,14 @@
 """Splits a run of words into directions and the links between them."""
 
 from collections.abc import Callable, Container, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
-from ...direction.acts import Act, Link, Retime, Select
+from ...direction.acts import Act, ActorAct, Follow, Link, Perform, Retime, Select
+from ...verbs.records import verb_named
+from .addressing import as_meant
 from .automaton import Automaton
+from .phrase import Phrase
 from .rules import Rule, Rulebook, Slots, Words
-
-
-@dataclass(frozen=True)
-class Phrase:
-    """One direction among some words. `first_word` and `last_word` are indices, both included.
-
-    They leave out its link and the fillers at its edges. The directions of a macro all have the macro's words.
-    `marks` is how many clicks it needs or, with `marks_optional`, may take.
-    """
-
-    act: Act
-    link: Link
-    marks: int
-    first_word: int
-    last_word: int
-    marks_optional: bool = False
-    gives_way: bool = field(default=False, compare=False)  # to a phrase, a clip or a name of the user's
 
 
 @dataclass(frozen=True)
@@ -73,7 +59,7 @@ class Chain:
         return found
 
     def phrases(self) -> list[Phrase] | None:
-        return [phrase for reading in self.readings() for phrase in reading.phrases] or None
+        return as_meant([phrase for reading in self.readings() for phrase in reading.phrases]) or None
 
     def openings(self, index: int) -> list[tuple[Link, int]]:
         """Each word at which a direction could begin, past fillers and a link."""
@@ -84,6 +70,11 @@ class Chain:
 
     def only_fillers(self) -> bool:
         return len(self._words) in self._past(self._book.openers + self._book.closers, 0)
+
+    def only_an_aside(self) -> bool:
+        """As "right then" is."""
+        ends = (end for words in self._book.asides for end in self._past([words], 0)[1:])
+        return any(after == len(self._words) for end in ends for _, after in self.links_at(end))
 
     def links_at(self, index: int) -> list[tuple[Link, int]]:
         """Each link that begins at a word, with the index of the word after it."""
@@ -108,10 +99,11 @@ class Chain:
             for end, node, slots in self._graph.walk(self._words, first, self._pauses, dead_ends=False):
                 if (rule := node.ends) and (meant := self._meant(rule, slots)):
                     linked = (replace(meant[0], link=link or meant[0].link), *meant[1:])
-                    phrases = tuple(replace(each, first_word=first, last_word=end - 1) for each in linked)
+                    aside = tuple(self._words[first:end]) in self._book.asides
+                    phrases = tuple(replace(p, first_word=first, last_word=end - 1, is_aside=aside) for p in linked)
                     spans_pause = any(inner in (self._pauses or ()) for inner in range(first + 1, end))
                     for closed in self._past(self._book.closers, end):
-                        if self._may_end(phrases[-1].act, closed):
+                        if self._may_end(phrases[-1], closed):
                             rank = (spans_pause, -end, rule.gives_way(slots), self._book.rules.index(rule), -closed)
                             ranked.append((rank, Reading(phrases, closed)))
         return [reading for _, reading in sorted(ranked, key=lambda pair: pair[0])]
@@ -121,10 +113,22 @@ class Chain:
             return self._expand(rule, slots)
         return (Phrase(rule.filled(slots), "", rule.marks, 0, 0, rule.marks_optional, rule.gives_way(slots)),)
 
-    def _may_end(self, act: Act, end: int) -> bool:
-        if self._pauses is None or end == len(self._words):
+    def _may_end(self, phrase: Phrase, end: int) -> bool:
+        if self._breaks_at(end) or isinstance(phrase.act, Select):
             return True
-        return end in self._pauses or isinstance(act, Select) or bool(self.links_at(end))
+        return _needs_nobody(phrase.act) and any(
+            node.ends and node.ends.act is Select and any(map(self._breaks_at, self._past(self._book.closers, index)))
+            for index, node, _ in self._graph.walk(self._words, end, self._pauses, dead_ends=False)
+        )
+
+    def _breaks_at(self, index: int) -> bool:
+        return self._pauses is None or index == len(self._words) or index in self._pauses or bool(self.links_at(index))
+
+
+def _needs_nobody(act: Act) -> bool:
+    """Then a name after it says who is to do it, even with no comma."""
+    has_partner = isinstance(act, Follow) or (isinstance(act, Perform) and verb_named(act.verb).partner_clip)
+    return isinstance(act, ActorAct) and not has_partner
 
 
 def _retimes(reading: Reading | None) -> bool:

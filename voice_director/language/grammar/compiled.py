@@ -3,16 +3,19 @@
 from collections.abc import Collection, Container, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 from ...base import limits
 from ...base.errors import DirectorError
 from ...direction.acts import TO_THE_LISTENER, Act, Called, Control, Perform, Say, Select
 from ...direction.calls import Call
-from ...direction.tokens import QUOTED, tokens
+from ...direction.tokens import QUOTED, name_words, tokens
+from .addressing import as_meant
 from .automaton import Automaton, Node
 from .call_rules import with_calls
-from .chain import Chain, Expand, Phrase, Reading
+from .chain import Chain, Expand, Reading
 from .own_phrases import Macros
+from .phrase import Phrase
 from .rules import ACTORS, THINGS, VERBS, Rulebook, Words
 from .spoken_names import SceneNames, said, with_names
 from .wording import candidate_wordings
@@ -117,6 +120,18 @@ class Grammar:
     def actors(self) -> list[str]:
         return [choice.value for choice in self.book.lists[ACTORS].choices]
 
+    def dot_in_name(self, before: str, after: str) -> bool | None:
+        """Whether a name of the scene has a dot between those words; None if none has the two in a row."""
+        return self._word_pairs.get((before, after))
+
+    @cached_property
+    def _word_pairs(self) -> dict[tuple[str, str], bool]:
+        names = self._names
+        every = (*names.actors, *names.things, *names.verbs, *(alias for _, alias in names.aliases))
+        found = {pair: False for name in every for pair in pairwise(name_words(name))}
+        parts = ([words for piece in name.split(".") if (words := name_words(piece))] for name in every)
+        return found | {(one[-1], other[0]): True for each in parts for one, other in pairwise(each)}
+
     @cached_property
     def spoken_names(self) -> dict[str, Words]:
         """The words for each of the scene's names. It has none if they would mean something else."""
@@ -164,6 +179,9 @@ class Grammar:
         """
         if isinstance(act, Control) and act in TO_THE_LISTENER:
             return act.command
+        if isinstance(act, Select) and act.others:
+            joiner = " ".join(min(self.book.links["and"], key=len))
+            return f" {joiner} ".join(self.wording(Select(name)) for name in act.named)
         act = Say(act.text) if isinstance(act, Say) else act
         for text in candidate_wordings(self.book, act, marked):
             if all([p.act for p in each.parse_typed(text) if not p.link] == [act] for each in {self, self.standard}):
@@ -183,7 +201,7 @@ class Grammar:
         if len(pieces) > limits.SENTENCE_WORDS or any(each.kind not in ("word", "number", "quote") for each in pieces):
             return []
         words = tuple(token.word for token in pieces if token.word not in self.hesitations)
-        return [phrase for reading in self.readings(words, frozenset()) for phrase in reading.phrases]
+        return as_meant([phrase for reading in self.readings(words, frozenset()) for phrase in reading.phrases])
 
     def chain(self, words: Sequence[str], pauses: Container[int], expand: Expand | None = None) -> Chain:
         """Of typed words, which may be standard English whatever the language."""

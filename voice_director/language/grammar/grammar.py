@@ -8,10 +8,10 @@ from pathlib import Path
 from ...base import limits
 from ...base.files import GRAMMARS
 from ...base.typed_text import read_limited
-from .chain import Phrase
 from .compiled import Grammar, State
 from .grammar_file import ENGLISH, read_rulebook
 from .own_phrases import with_own
+from .phrase import Phrase
 from .soundness import check
 from .spoken_names import SceneNames, with_names
 from .yaml_entries import Source

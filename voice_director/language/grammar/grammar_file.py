@@ -12,7 +12,7 @@ from hassil.numbers import get_rbnf_engine
 from ...base import limits
 from ...base.files import GRAMMARS, read_text
 from ...direction.acts import Act, Called, Link
-from ...direction.tokens import QUOTED
+from ...direction.tokens import QUOTED, fold
 from .rules import ACTORS, THINGS, VERBS, Choice, Rule, Rulebook, SlotList, sentences
 from .templates import check_number, check_references, samples, template, wordings
 from .verb_frames import check_words, filled_frames, verb_list
@@ -21,7 +21,10 @@ from .yaml_entries import Entry, Source, read_entries
 ENGLISH = GRAMMARS / "en.yaml"
 
 _ACTS = {act.__name__.lower(): act for act in get_args(Act) if act is not Called}
-_SECTIONS = ("rules", "phrases", "links", "fillers", "cast", "lists", "parts", "number_forms", "spelling", "labels")
+_SECTIONS = (
+    *("rules", "phrases", "links", "fillers", "cast", "lists", "parts"),
+    *("number_forms", "abbreviations", "spelling", "labels"),
+)
 _RULE_KEYS = ("slots", "typed", "wording", "marks", "marks_optional", "examples", "group", "label", "for", "gives_way")
 _MOST_REPEATS = 3  # of *, + and {} in a regular expression, whose time goes by that power of the text's length
 
@@ -75,10 +78,13 @@ def _with_words(data: dict[str, Entry]) -> Rulebook:
     except Exception:  # unicode-rbnf has no one kind of error for a language that it lacks.
         raise data["language"].error(f'there are no number words for "{language}"; give a code such as de') from None
     said = data["links"].keyed(optional=["then", "and"]) if "links" in data else {}
-    fillers = data["fillers"].keyed(optional=["hesitations", "openers", "closers"]) if "fillers" in data else {}
+    fillers = (
+        data["fillers"].keyed(optional=["hesitations", "openers", "closers", "asides"]) if "fillers" in data else {}
+    )
     words = {kind: wordings(entry) for kind, entry in fillers.items()}
     if any(len(each) > 1 for each in words.get("hesitations", ())):
         raise fillers["hesitations"].error("a hesitation is one word")
+    abbreviations = data["abbreviations"].pairs() if "abbreviations" in data else []
     links: tuple[Link, ...] = ("then", "and")
     for _, form in data["number_forms"].pairs() if "number_forms" in data else ():
         wordings(form)
@@ -90,6 +96,8 @@ def _with_words(data: dict[str, Entry]) -> Rulebook:
         hesitations=frozenset(word for (word,) in words.get("hesitations", ())),
         openers=words.get("openers", ()),
         closers=words.get("closers", ()),
+        asides=words.get("asides", ()),
+        abbreviations={fold(short.text()): fold(word.text()) for short, word in abbreviations},
     )
 
 

@@ -119,6 +119,8 @@ class Rulebook:
     hesitations: frozenset[str]
     openers: tuple[Words, ...]
     closers: tuple[Words, ...]
+    asides: tuple[Words, ...] = ()
+    abbreviations: Mapping[str, str] = field(default_factory=dict)
     is_standard: bool = False
     rules: tuple[Rule, ...] = ()
     lists: Mapping[str, SlotList] = field(default_factory=dict)

@@ -3,10 +3,10 @@
 from ...base.errors import DirectorError
 from ...direction.acts import Perform, Select
 from ...direction.tokens import QUOTED
-from .chain import Phrase
 from .compiled import Grammar
 from .mistakes import explain
 from .own_phrases import words_and_pauses
+from .phrase import Phrase
 from .rules import ACTORS, VERBS, Rule, Synonym
 from .templates import Sample, samples
 

@@ -119,7 +119,7 @@ def parse_bvh(text: str, path: Path) -> Bvh:
     width = sum(len(joint.channels) for joint in joints)
     # First, since a broken row says more than a wrong count does.
     blocks = [_values(path, rows, at, width) for at in range(0, min(len(rows), int(count) + 1), _ROWS_AT_ONCE)]
-    if len(rows) != count:
+    if len(rows) not in (count, count + 1):  # Some programs count the steps between the frames.
         cut = "; it may be cut short" if len(rows) < count else ""
         raise DirectorError(f"it declares {count:g} frames but holds {len(rows)}{cut}", path, count_line)
     if not rows:

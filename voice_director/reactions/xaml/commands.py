@@ -38,6 +38,7 @@ from .items import ENDLESS, Told
 
 VISITOR = (-9999.125, -9999.375)  # A mark that stands for wherever the visitor turns out to be.
 BOTH, EVERYONE = "\0both", "\0everyone"  # in the place of an actor's name
+SEVERAL = "\0"  # between names; it is in whatever stands for more than one actor
 LINE = "say"
 
 _QUOTED = re.compile(r'("(?:\\.|[^"\\])*"|“[^”]*”|\[[^\]]*\])')
@@ -79,13 +80,17 @@ def library_directions(name: str, grammar: Grammar, library: Library) -> tuple[D
     return (Direction(acts[0]),) if len(acts) == 1 and isinstance(acts[0], ActorAct) else ()
 
 
+def who_is(selection: Select) -> str:
+    return SEVERAL.join(selection.named) or (EVERYONE if selection.everyone else BOTH)
+
+
 def chains(directions: Sequence[Direction], actor: str, grammar: Grammar, library: Library) -> list[Told]:
     """To be played in turn. A selection holds for the rest of them."""
     found: list[tuple[str, list[Direction]]] = []
     for direction in directions:
         act = direction.act
         if isinstance(act, Select):
-            actor = act.actor or (EVERYONE if act.everyone else BOTH)
+            actor = who_is(act)
         elif direction.link and found and found[-1][0] == actor and _are_for_actors(direction, found[-1][1][0]):
             found[-1][1].append(direction)
         else:

@@ -41,7 +41,7 @@ def _by_actor(directions: Sequence[Direction]) -> Iterator[tuple[Element, list[D
     group, given = Element("AnimItem"), list[Direction]()
     for direction in directions:
         act = direction.act
-        if isinstance(act, Select) and act.actor and act.actor.isprintable() and not direction.link:
+        if isinstance(act, Select) and act.actor and act.actor.isprintable() and not (direction.link or act.others):
             if given or group.attrib:
                 yield group, given
             group, given = Element("AnimItem", actor=act.actor), []

@@ -206,7 +206,7 @@ class Reader:
             self._chains[key] = commands.chains(directions, context.actor, self.grammar, self._library)
         chains = self._chains[key]
         for told in chains:
-            if told.actor not in (commands.BOTH, commands.EVERYONE):
+            if commands.SEVERAL not in told.actor:
                 self.lines |= {Cue(told.actor, each): None for each in told.directions if isinstance(each.act, Say)}
         return chains[0] if len(chains) == 1 else Group(tuple(Item(element, told) for told in chains), in_turn=True)
 
@@ -228,7 +228,7 @@ def actor_of(element: Element, grammar: Grammar) -> str | None:
     for words in (quote(typed), typed):
         for phrase in grammar.parse_typed(words):
             if isinstance(phrase.act, Select):
-                return phrase.act.actor or (commands.EVERYONE if phrase.act.everyone else commands.BOTH)
+                return commands.who_is(phrase.act)
     raise element.error(f'there is no actor "{typed}"{attributes.suggestion(typed, grammar.actors)}')
 
 

@@ -11,6 +11,7 @@ from ...language.grammar.grammar import Grammar
 from ...language.script import parse_script
 from ..elements import Element
 from . import attributes, hanim, interpolators
+from .commands import BOTH, EVERYONE, SEVERAL
 from .flattening import keys_of
 from .reading import HEADER, actor_of, check_element, with_recording
 from .sources import Sources
@@ -67,7 +68,8 @@ def _given(group: Element, grammar: Grammar) -> Iterator[tuple[Element, Directio
             yield from ((element, replace(each, at=at)) for each in given)
             continue
         if actor := actor_of(element, grammar):
-            select = Select(actor) if actor in grammar.actors else Select(None, "everyone" in actor)
+            is_named = actor not in (BOTH, EVERYONE)
+            select = Select.of(*actor.split(SEVERAL)) if is_named else Select(None, actor == EVERYONE)
             yield element, Direction(select, at=attributes.time(element, "selectedAt"))
         yield from _given(element, grammar)
 

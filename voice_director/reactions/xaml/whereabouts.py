@@ -9,7 +9,7 @@ from ...direction.tokens import thing_words
 from ...planning.planner import FIRST_ACTOR, SECOND_ACTOR
 from ...planning.tuning import SPACING
 from ..world import World
-from .commands import BOTH, EVERYONE, VISITOR
+from .commands import BOTH, EVERYONE, SEVERAL, VISITOR
 
 NOBODY_THERE = (0.0, -3.0)  # where the visitor is taken to stand if there is none
 
@@ -17,7 +17,7 @@ NOBODY_THERE = (0.0, -3.0)  # where the visitor is taken to stand if there is no
 def cast(actor: str, world: World) -> list[str]:
     if actor == BOTH:
         return list(dict.fromkeys([*world.actors, FIRST_ACTOR, SECOND_ACTOR]))[:2]
-    return list(world.actors or [FIRST_ACTOR]) if actor == EVERYONE else [actor]
+    return list(world.actors or [FIRST_ACTOR]) if actor == EVERYONE else actor.split(SEVERAL)
 
 
 def aimed(directions: Sequence[Direction], actor: str, world: World) -> Iterator[Direction]:
