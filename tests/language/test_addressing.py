@@ -45,6 +45,7 @@ SAID = [
     ("Queen, right, sit down", "queen; sit down"),
     ("Right, everyone", "everyone"),
     ("Right, turn left", "turn left"),
+    ("Right, and sit down", "sit down"),
     ("Right, cut", "cut"),
     ("walk to the door, right?", "walk to the door"),
     ("Sit down, Guard, right?", "guard; sit down"),

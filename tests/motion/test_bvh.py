@@ -36,6 +36,11 @@ def read(folder, text):
     return read_bvh(path)
 
 
+def test_one_row_more_than_the_header_says_is_kept(tmp_path):
+    clean = read(tmp_path, SAMPLE).values
+    assert np.array_equal(read(tmp_path, SAMPLE.replace("Frames: 2", "Frames: 1")).values, clean)
+
+
 def assert_agrees_with_blender(path, scene):
     import bpy
 
@@ -82,7 +87,7 @@ def test_however_it_was_saved_it_reads_the_same(tmp_path, text):
         (SAMPLE[: SAMPLE.index("End")], 10, "cut short"),
         (SAMPLE[:-8], 20, "cut short"),
         (SAMPLE.replace("Frames: 2", "Frames: 1000000000"), 17, "1,000,000,000 frames, and the limit"),
-        (SAMPLE.replace("Frames: 2", "Frames: 1"), 17, "1 frames but holds 2"),
+        (SAMPLE.replace("Frames: 2", "Frames: 0"), 17, "0 frames but holds 2"),
         (SAMPLE.replace("90", "NaN"), 20, "“NaN”"),
         (SAMPLE.replace("90", "9,5"), 20, "“9,5”"),
         (SAMPLE.replace("OFFSET 2", "OFFSET inf"), 8, "“inf”"),

@@ -1,6 +1,6 @@
 """A take being directed in a scene: the planner, the stage and the script, kept in step."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
@@ -19,6 +19,7 @@ from ..plan.plan import Plan
 from ..planning.planner import FIRST_ACTOR, SECOND_ACTOR, Planner
 from ..planning.rehearsal import previewed
 from ..stage.data import take_texts
+from ..stage.data.recordings import pack_line
 from ..stage.edits.identity import stamp
 from ..stage.staging import check_plan, stage_plan
 from ..world.scenery import Scenery
@@ -43,7 +44,9 @@ class Production:
 
     def __init__(self, scenery: Scenery, library: Library, take: Take) -> None:
         """Of `take`, only the header and the casting count here: its directions are given through `direct`."""
-        self.take = replace(take, directions=(), written=(), clips="capture" if library.uses_capture else "built-in")
+        self.take = replace(
+            take, directions=(), written=(), set_aside=(), clips="capture" if library.uses_capture else "built-in"
+        )
         self.grammar = grammar_for(scenery, library)
         first_frame = scenery.first_frame if take.first_frame is None else take.first_frame
         self.planner = Planner(replace(scenery, first_frame=first_frame), library, take.seed, casting_of(take))
@@ -123,6 +126,14 @@ class Production:
 
     def script(self) -> str:
         return write_script(replace(self.take, directions=tuple(map(portable, self.take.directions))), self.grammar)
+
+    def store_other(self, directions: Sequence[Direction], grammar: Grammar) -> str:
+        """A take that does not play, under this one's header and with its recordings. Returns its name."""
+        for direction in directions:
+            pack_line(direction)
+        take = replace(self.take, directions=tuple(map(portable, directions)))
+        (text := take_texts.new()).from_string(write_script(take, grammar))
+        return text.name
 
     def store(self, scene: bpy.types.Scene) -> None:
         """As a new take, beside any that the file has."""

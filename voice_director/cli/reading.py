@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from ..app.batch.sources import blamed_on, engine_for, is_xaml, mention, troupe_for
+from ..base.sound_files import cut_short
 from ..language.dialect import Names
 from ..language.grammar.grammar import Grammar
 from ..language.script import parse_script, read_script, write_direction
@@ -49,6 +50,8 @@ def hear(
     engine = engine_for(grammar, model, note)
     for file in audio:
         heard = []
+        if damage := cut_short(Path(file)):
+            note(damage)
         for result in hear_file(Path(file), engine, grammar):
             if isinstance(result, Guess):
                 mention(file, result, note)

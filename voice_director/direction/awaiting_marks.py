@@ -53,6 +53,11 @@ class Pointing:
     def clicks(self, since: float) -> list[Mark]:
         return [marks[0] for moment, marks in self._gestures if moment >= since and len(marks) == 1]
 
+    @property
+    def click_moments(self) -> list[float]:
+        """Of those that no phrase has taken."""
+        return [moment for moment, marks in self._gestures if len(marks) == 1]
+
     def cancel(self) -> None:
         self.requests.clear()
         self._gestures, self.drawing = [], False

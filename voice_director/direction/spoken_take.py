@@ -48,6 +48,10 @@ class SpokenTake:
     def take(self) -> Take:
         return Take((*self._casts, *self.directions))
 
+    @property
+    def other_takes(self) -> tuple[tuple[Direction, ...], ...]:
+        return tuple(directions for number, directions in self._other_takes.items() if number != self._number)
+
     def hear(self, direction: Direction, moment: float) -> None:
         """`direction` has its marks, and no time yet."""
         self._play_until(moment)

@@ -43,6 +43,7 @@ class Take:
     casting: tuple[tuple[str, str], ...] = ()
     first_frame: int | None = None
     written: tuple[WrittenClip, ...] = ()
+    set_aside: tuple[tuple[Direction, ...], ...] = ()  # the other takes of its script or recording
 
     @property
     def verbs(self) -> list[str]:
@@ -98,12 +99,14 @@ def split_at_takes(directions: Iterable[Direction]) -> list[list[Direction]]:
     return parts
 
 
-def takes_in(directions: Sequence[Direction]) -> list[list[Direction]]:
-    """What stands before each "take two", and at the end. A take that has only the set is passed over."""
-    takes: list[list[Direction]] = [[]]
-    for part in split_at_takes(directions):
-        takes.append(standing([*takes[-1], *part]))
-    return [take for take in takes if take != set_of(take)] or takes[-1:]
+def with_last_take(script: Take) -> Take:
+    """With the takes before it set aside. One that has only the set is passed over."""
+    takes: list[list[Direction]] = [*map(list, script.set_aside)]
+    current: list[Direction] = []
+    for part in split_at_takes(script.directions):
+        takes.append(current := standing([*current, *part]))
+    *earlier, last = [take for take in takes if take != set_of(take)] or [current]
+    return replace(script, directions=tuple(last), casting=casting_of(script), set_aside=tuple(map(tuple, earlier)))
 
 
 def casting_of(take: Take) -> tuple[tuple[str, str], ...]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..base import limits
 from ..base.errors import DirectorError
+from ..base.sound_files import is_recording
 from ..base.typed_text import lines_of, read_limited, too_large
 from ..direction.acts import TO_THE_LISTENER, Direction, Mark, Perform, Say, Select
 from ..direction.take import (
@@ -39,6 +40,8 @@ _EXAMPLE_MARKS = ((3, -2), (5, -1))
 
 
 def read_script(path: Path) -> str:
+    if is_recording(path):
+        raise DirectorError("this is a recording, not a script", path)
     return read_limited(path, limits.SCRIPT_BYTES)
 
 

@@ -131,7 +131,7 @@ class GatedEar:
         # A chain goes in whole, so that a poll never finds half of it.
         self._results.extend(
             [
-                Guess(tuple(map(self._on_the_clock, one.directions)))
+                Guess(*(tuple(map(self._on_the_clock, said)) for said in (one.directions, one.if_pointed)))
                 if isinstance(one, Guess)
                 else self._on_the_clock(one)
                 for one in heard

@@ -1,14 +1,17 @@
 """What comes of listening: directions to act on, and guesses to offer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from ..direction.acts import Act, Link
+from ..direction.acts import Act, Link, Select
+from ..language.grammar.addressing import as_meant, camera_told_to_actor
 from ..language.grammar.grammar import Grammar
+from ..language.grammar.phrase import Phrase
 from .engines.engine import Word
 from .sound.audio import Samples
 
 GUESS_STANDS = 6.0  # Seconds for which "yes" accepts a guess.
+_CLICK_LAG = 0.6  # Seconds after a doubtful phrase in which a click still speaks for it.
 
 
 @dataclass(frozen=True)
@@ -33,22 +36,35 @@ class Guess:
     """What a doubtful phrase may have been, to be offered and not acted on. With none, it was no direction."""
 
     directions: tuple[Heard, ...] = ()
+    if_pointed: tuple[Heard, ...] = ()  # what it surely was, if it came with its clicks
+
+    def settled_by(self, clicks: Iterable[float]) -> tuple[Heard, ...]:
+        """The directions, if those moments make them sure."""
+        wanting = [each for each in self.if_pointed if each.marks]
+        timely = [at for at in clicks if wanting and wanting[0].start <= at <= wanting[-1].end + _CLICK_LAG]
+        return self.if_pointed if len(timely) >= sum(each.marks for each in wanting) else ()
 
     @property
     def text(self) -> str:
         return " ".join(f"{heard.link} {heard.text}".strip() for heard in self.directions)
 
 
-def directions_in(words: Sequence[Word], grammar: Grammar) -> list[Heard]:
-    phrases = grammar.parse_spoken([word.text for word in words]) if words else None
+def directions_in(words: Sequence[Word], grammar: Grammar, called: Select | None = None) -> list[Heard]:
+    """None, if an actor is told to move the camera. `called` is a name that was obeyed just before."""
+    phrases = (grammar.parse_spoken([word.text for word in words]) if words else None) or []
+    if called and phrases and (phrases[0].link == "and" or not isinstance(phrases[0].act, Select)):
+        phrases = as_meant([Phrase(called, "", 0, -1, -1), *phrases])
+    if camera_told_to_actor(phrases):
+        return []
     return [
         Heard(
             phrase.act,
             phrase.link,
             phrase.marks,
             grammar.wording(phrase.act, marked=phrase.marks),
-            round(words[phrase.first_word].start, 3),
+            round(words[max(phrase.first_word, 0)].start, 3),
             round(words[phrase.last_word].end, 3),
         )
-        for phrase in phrases or ()
+        for phrase in phrases
+        if phrase.last_word >= 0
     ]

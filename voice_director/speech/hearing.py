@@ -1,5 +1,7 @@
 """Sound to directions, as a stream: files and microphones take the same path."""
 
+import os
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -7,6 +9,7 @@ import numpy as np
 
 from ..direction.acts import Control, Say
 from ..language.grammar.grammar import Grammar
+from .clicks import read_clicks
 from .engines.engine import Engine
 from .heard import GUESS_STANDS, Guess, Heard
 from .pauses import PauseFinder, Utterance
@@ -51,7 +54,9 @@ class Ear:
     While `asleep` it hears nothing but "start listening". `guess` is what "yes" would accept.
     """
 
-    def __init__(self, engine: Engine, grammar: Grammar) -> None:
+    def __init__(self, engine: Engine, grammar: Grammar, clicks: Sequence[float] = ()) -> None:
+        """`clicks` are the moments of a recording's, which may settle a guess."""
+        self._clicks = clicks
         self._phrasing = Phrasing(engine, grammar)
         self._pauses = PauseFinder()
         self._tape = Tape(RATE)
@@ -153,6 +158,8 @@ class Ear:
             if [one.act for one in said] == [_YES]:
                 in_time = said[0].start <= self._offered + GUESS_STANDS
                 meant = [replace(one, end=said[0].end) for one in standing if in_time]
+            elif isinstance(result, Guess) and (settled := result.settled_by(self._clicks)):
+                meant = list(settled)
             elif isinstance(result, Guess):
                 self.guess, self._offered = said, self.seconds
                 heeded.append(result)
@@ -182,5 +189,7 @@ class Ear:
 
 
 def hear_file(path: Path, engine: Engine, grammar: Grammar) -> list[Heard | Guess]:
-    ear = Ear(engine, grammar)
+    clicks = path.parent / f"{path.stem}.clicks"
+    has_clicks = os.path.isfile(clicks)  # noqa: PTH113 (Path's raises on a name that is too long)
+    ear = Ear(engine, grammar, [click.seconds for click in read_clicks(clicks)] if has_clicks else ())
     return [heard for block, rate in read_blocks(path) for heard in ear.feed(block, rate)] + ear.finish()

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..direction.acts import Control, Stop
+from ..direction.acts import ActorAct, Control, Select, Stop
 from ..language.grammar.grammar import Grammar, State
 from .engines.engine import Engine, Recognition, Word
 from .heard import Guess, Heard, directions_in
@@ -17,6 +17,7 @@ LEAD, TAIL = 0.25, 0.15  # Sound kept round an utterance, since the detector mis
 _HASTY_TAIL = 0.03  # All that there is at a lull.
 _JOIN = 0.08  # The same where a hesitation is cut out.
 _HESITATION = 2.5  # Seconds for which half a direction waits for the rest.
+_COMMA = 0.8  # Seconds after a name within which what follows is still said to that actor.
 _LONGEST = 20.0  # Seconds of hesitant speech that are heard as one.
 _TALK = 1.5  # This much speech that begins no direction is talk, and its lulls are not worth hearing.
 _REMARK = 4.0  # Longer talk than this is not heard again at its end, nor answered with "no direction".
@@ -31,6 +32,7 @@ class Phrasing:
         self._stray: list[Utterance] = []  # Not understood, but half a direction is often clearer with its other half.
         self._begun_words: tuple[Word, ...] = ()
         self._talk_since: float | None = None
+        self._called: Heard | None = None  # the last that was obeyed, which may be a name
 
     @property
     def deadline(self) -> float:
@@ -47,8 +49,11 @@ class Phrasing:
         state = self._after(found.words)
         if found.verdict != "sure" or not found.words or state is None or self.grammar.can_go_on(state):
             return []
+        heard = self._directions(found.words)
+        if not heard or isinstance(heard[-1].act, ActorAct):  # It may yet say who it is for: "stand up, Guard".
+            return []
         self.begun, self._stray = [], []
-        return directions_in(found.words, self.grammar)
+        return self._obeyed(heard)
 
     def at_pause(self, utterance: Utterance, tape: Tape) -> list[Heard | Guess]:
         parts, stray, self._stray = [*self.begun, utterance], self._stray, []
@@ -70,11 +75,11 @@ class Phrasing:
         if found.verdict == "unfinished" and not self.grammar.hesitations.issuperset(one.text for one in found.words):
             self.begun, self._begun_words = parts, found.words
             return self.give_up() if utterance.end - parts[0].start > _LONGEST else []
-        heard = directions_in(found.words, self.grammar)
+        heard = self._directions(found.words)
         if heard and found.verdict == "sure":
-            return [*heard]
+            return [*self._obeyed(heard)]
         self._stray = [utterance] if length <= _TALK else []
-        return [Guess(tuple(heard))] if heard or length <= _REMARK else []
+        return [Guess(tuple(heard), tuple(self._directions(found.if_pointed)))] if heard or length <= _REMARK else []
 
     def needed_since(self, now: float) -> float:
         """The earliest speech that may yet be heard again."""
@@ -91,6 +96,14 @@ class Phrasing:
             if heard and any(rest[: len(link)] == link for link in links):
                 return [*heard]
         return [Guess(tuple(next((heard for _, heard in wholes if heard), ())))] if words else []
+
+    def _directions(self, words: Sequence[Word]) -> list[Heard]:
+        called = self._called.act if words and self._called and words[0].start <= self._called.end + _COMMA else None
+        return directions_in(words, self.grammar, called if isinstance(called, Select) else None)
+
+    def _obeyed(self, heard: list[Heard]) -> list[Heard]:
+        self._called = heard[-1]
+        return heard
 
     def _interrupts(self, utterance: Utterance, joined: Recognition, tape: Tape) -> bool:
         """After "walk to", "stop" must not be bent into "steps"."""
@@ -120,8 +133,10 @@ class Phrasing:
             part = max(0, int(np.searchsorted(joins, seconds)) - 1)
             return float(starts[part] + seconds - joins[part])
 
-        words = tuple(Word(word.text, on_the_clock(word.start), on_the_clock(word.end)) for word in found.words)
-        return replace(found, words=words)
+        def timed(words: Sequence[Word]) -> tuple[Word, ...]:
+            return tuple(Word(word.text, on_the_clock(word.start), on_the_clock(word.end)) for word in words)
+
+        return replace(found, words=timed(found.words), if_pointed=timed(found.if_pointed))
 
 
 def _is_sure(found: Recognition) -> bool:

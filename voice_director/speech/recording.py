@@ -1,6 +1,7 @@
 """A recording and its clicks, made into a take."""
 
 from collections.abc import Callable, Container
+from dataclasses import replace
 from pathlib import Path
 
 from ..base.errors import DirectorError
@@ -47,7 +48,7 @@ def take_from_recording(
             write_flac(sound, phrase.samples, phrase.rate)
             act, moment = Say(act.text, str(sound)), phrase.end - len(phrase.samples) / phrase.rate
         spoken.hear(Direction(act, marks, link=phrase.link), moment)
-    return spoken.take
+    return replace(spoken.take, set_aside=spoken.other_takes)
 
 
 def _marks(heard: list[Heard], recording: Path) -> list[tuple[Mark, ...]]:

@@ -18,15 +18,9 @@ if TYPE_CHECKING:
     from ...speech.engines.engine import Engine
     from ...speech.hearing import Guess
 
-_RECORDINGS = {".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff", ".m4a"}
-
 
 class Note(Protocol):
     def __call__(self, text: str, /, line: int | None = None) -> None: ...
-
-
-def is_recording(path: Path) -> bool:
-    return path.suffix.lower() in _RECORDINGS
 
 
 def is_xaml(path: Path) -> bool:

@@ -10,8 +10,9 @@ import bpy
 
 from ...base import files
 from ...base.errors import DirectorError
+from ...base.sound_files import cut_short, is_recording
 from ...direction.acts import Direction, SetAct
-from ...direction.take import Take, is_saved, standing
+from ...direction.take import Take, is_saved, standing, with_last_take
 from ...language.grammar.grammar import Grammar
 from ...motion.library.library import Library
 from ...plan.plan import Plan
@@ -31,7 +32,7 @@ from ...stage.staging import adopt_set, made_earlier, reclaim
 from ...world.scenery import Scenery
 from ..production import Production
 from ..scratch_voices import Dubbing
-from .sources import Note, blamed_on, engine_for, is_recording, is_xaml, mention, script_at, troupe_for
+from .sources import Note, blamed_on, engine_for, is_xaml, mention, script_at, troupe_for
 
 
 @dataclass(frozen=True)
@@ -77,9 +78,9 @@ class Job:
                 take = self._heard(troupe, lines, Rehearsal(scenery, clips))
             else:
                 take = script_at(source, grammar.extended(troupe.calls))
-            if not take.directions and not document:
+            if not (take.directions or take.set_aside or document):
                 raise DirectorError("there are no directions in it")
-            clips = self._clips_for(take, clips)
+            take, clips = with_last_take(take), self._clips_for(take, clips)
             production = Production(_set_for(take, scene, scenery, clips), clips, take)
             resolved = self._resolved(production, take, troupe, document, lines)
             if document and not take.directions:  # Only now is it known what the document makes.
@@ -89,6 +90,10 @@ class Job:
             plan = production.stage(scene)
             for text in production.staging_notes:
                 note(text)
+            for directions in take.set_aside:
+                kept = [owned(each, lines) for each in directions]
+                name = production.store_other(kept, grammar.extended(troupe.calls).standard)
+                note(f'only one take plays. An earlier one is kept as "{name}" in the scene, which --blend saves.')
             production.store(scene)
             linked = (Path(bpy.path.abspath(each.filepath)) for each in bpy.data.libraries)
             yield Staged(scene, production, plan, (*(document.files if document else ()), *linked))
@@ -123,6 +128,8 @@ class Job:
 
         grammar, starts = troupe.grammar.extended(troupe.calls), {each.call.name for each in troupe.behaviours.values()}
         engine, warn = engine_for(grammar, self.model, self.note), partial(mention, self.source, note=self.note)
+        if damage := cut_short(self.source):
+            self.note(damage)
         take = take_from_recording(self.source, engine, grammar, lines, rehearsal, lasting=starts, on_guess=warn)
         for direction in take.directions:
             self.report(f"Heard: {grammar.wording(direction.act, len(direction.marks))}")

@@ -13,8 +13,9 @@ from ...direction.acts import (
     Cover,
     Direction,
     Retime,
+    TakeNumber,
 )
-from ...direction.take import standing
+from ...direction.take import split_at_takes, standing
 from .. import viewports
 from ..output.rendering import renderer
 from ..state import companions
@@ -24,7 +25,7 @@ from ..take.open_take import open_take
 from ..take.playback import playback
 from .recasting import recast
 from .scene_recorder import SceneRecorder, add
-from .switching_takes import undo_reset
+from .switching_takes import go_to_take, undo_reset
 
 
 def perform(scene: bpy.types.Scene, direction: Direction) -> None:
@@ -45,6 +46,15 @@ def perform(scene: bpy.types.Scene, direction: Direction) -> None:
 def give_script(scene: bpy.types.Scene, directions: Sequence[Direction]) -> None:
     """Directions that mean just what they would in a script file, whatever the mode."""
     renderer().require_idle()
+    for part in filter(None, split_at_takes(directions)):
+        if isinstance(first := part[0].act, TakeNumber):
+            go_to_take(scene, first.number)
+            del part[0]
+        if part:
+            _give_to_take(scene, part)
+
+
+def _give_to_take(scene: bpy.types.Scene, directions: Sequence[Direction]) -> None:
     playback().cut(scene) if viewports.is_playing(scene) else playback().settle(scene)
     for act in (each.act for each in directions if isinstance(each.act, Cast)):
         recast(scene, act)

@@ -36,6 +36,7 @@ def reset(scene: bpy.types.Scene) -> None:
 def go_to_take(scene: bpy.types.Scene, number: int) -> None:
     """A new take keeps the set: its boxes, its props and where the actors start."""
     playback().cut(scene)
+    earlier = take_texts.current(scene)
     if text := bpy.data.texts.get(take_texts.name_of(number)):
         open_take().rewrite(scene, text.as_string(), text)
     else:
@@ -44,6 +45,8 @@ def go_to_take(scene: bpy.types.Scene, number: int) -> None:
         take = Take(the_set, seed=number - 1, first_frame=production.take.first_frame)
         take = replace(take, clips=production.take.clips if the_set else None, casting=production.take.casting)
         open_take().rewrite(scene, write_script(take, production.grammar), None, number)
+    if earlier and earlier != text:
+        status().tell("done", f"This is {take_texts.name_of(number)}. {earlier.name} is kept, in the Take menu.")
     begin(scene, take_texts.name_of(number))
 
 

@@ -38,6 +38,12 @@ class Offer:
         redraw()
         return guess.directions
 
+    def settled_by(self, clicks: list[float]) -> tuple[Heard, ...]:
+        """Closes it, if clicks at those moments leave no doubt of what was said."""
+        if settled := self._guess.settled_by(clicks) if self._guess else ():
+            self.close()
+        return settled
+
     def watch(self) -> None:
         """Any other phrase takes the offer off the screen, however it was given."""
         if not status().guess or time.monotonic() > self._lapses:

@@ -85,6 +85,8 @@ class Hearing:
         state, results = listener.state, listener.poll()
         self.receive(scene, results)
         self._offer.watch()
+        if settled := self._offer.settled_by(click_pairing().pointing.click_moments):
+            self.receive(scene, settled)
         self._show(self._gate(scene))
         if self._line_wanted and listener.state == "listening":
             self._line_wanted = False

@@ -51,7 +51,7 @@ def _without_asides(phrases: Sequence[Phrase]) -> list[Phrase]:
     opened = False
     for phrase, following in zip(phrases, [*phrases[1:], None], strict=True):
         before = kept[-1] if kept and not isinstance(kept[-1].act, Select) else None
-        joined = phrase.link or (not before and following and following.link == "and")
+        joined = phrase.link or (not before and following and following.link == "and" and _goes_onward(following))
         if phrase.is_aside and not joined and not (before and _goes_onward(before)):
             opened = not before
         else:

@@ -2,9 +2,11 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 from ...base.errors import DirectorError, at_line
-from ...direction.acts import Attend, Follow, Perform, Stop
+from ...base.sound_files import cut_short
+from ...direction.acts import Attend, Follow, Perform, Say, Stop
 from ...world.level import Level
 from ..aiming.end_times import nobody_to_wait_for
 from ..aiming.targets import named_prop
@@ -17,7 +19,7 @@ from ..records.orders import Order, Played
 from . import plan_limits
 from .rewinding import rewind
 from .stage_state import StageState
-from .turn_order import in_turn, is_other_half, waits
+from .turn_order import in_turn, is_other_half, line_before, waits, waits_to_speak
 
 
 def run_queues(state: StageState) -> None:
@@ -25,6 +27,8 @@ def run_queues(state: StageState) -> None:
     while waiting := in_turn(state):
         plan_limits.check_actors(state)
         ready = [name for name in waiting if not waits(state, name)]
+        # Someone who was told to wait for the other does so, even if their lines then change places.
+        ready = [name for name in ready if not waits_to_speak(state, name)] or ready
         followers = [name for name in waiting if isinstance(state.queues[name][0].act, Follow)]
         if ready or not followers:
             _play_next(state, (ready or waiting)[0])
@@ -38,6 +42,10 @@ def run_queues(state: StageState) -> None:
 def play_overlay(state: StageState, name: str, order: Order, frame: int, lasts: bool, free: bool = False) -> Played:
     actor, around = state.actors[name], state.around(name)
     state.note(nobody_to_wait_for(actor.body, order, around, frame))
+    if earlier := line_before(state, order, frame):
+        frame = earlier.end
+    if isinstance(order.act, Say) and order.act.recording:
+        state.note(cut_short(Path(order.act.recording)))
     history = overlaid(actor.body, order, around, frame, lasts, free)
     state.put(actor.with_history(history))
     return history[-1]
@@ -124,6 +132,8 @@ def _keep(state: StageState, outcome: Outcome) -> None:
 def _overlay_in_queue(state: StageState, name: str, order: Order) -> None:
     """On its own it is a beat like any other, unless what comes next is meant to go with it."""
     queue, body, lasts = state.queues[name], state.actors[name].body, _lasts(state, name, order)
+    if earlier := line_before(state, order, body.now):
+        state.put(state.actors[name].with_body(body := body.halted().waiting_until(earlier.end)))
     overlapped = bool(queue) and (queue[0].direction.link == "and" or (lasts and not _stops(queue[0], order)))
     start, holds_up = body.now, not overlapped and not isinstance(order.act, Stop)
     if holds_up:

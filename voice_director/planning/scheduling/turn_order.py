@@ -1,11 +1,14 @@
 """Whose order is played next, when several actors have queues, and who has to wait for whom."""
 
+from collections.abc import Iterator
+
 from ...direction.acts import HIM, Attend, Follow, Move, Say, Wander
+from ...plan.plan import Line
 from ...verbs.verb import Effect
 from ..aiming.end_times import arrival
 from ..kinds.overlays import turn_to_speak
 from ..records.orders import Order
-from .stage_state import StageState
+from .stage_state import Queue, StageState
 
 # What has to have been done with a prop, by whoever has it, before somebody else can do each of these.
 _SOURCES: dict[Effect | None, tuple[Effect, ...]] = {
@@ -40,6 +43,30 @@ def waits(state: StageState, name: str) -> bool:
     if isinstance(order.act, Follow):
         return bool(state.queues.get(state.partner_of(name, order.act.whom)))
     return _waits_for_prop(state, name) or (order.is_paired and _waits_for_partner(state, name))
+
+
+def waits_to_speak(state: StageState, name: str) -> bool:
+    """Whether somebody has still to say a blocked line that was given before this order's."""
+    if (serial := min(_blocked_lines(state.queues[name][:1]), default=None)) is None:
+        return False
+    return any(
+        each < serial for other, queue in state.queues.items() if other != name for each in _blocked_lines(queue)
+    )
+
+
+def line_before(state: StageState, order: Order, frame: int) -> Line | None:
+    """For a blocked line: the last of those given before it that has yet to begin on that frame."""
+    if order.live or not isinstance(order.act, Say):
+        return None
+    played = (each for actor in state.actors.values() for each in actor.played.since(frame))
+    lines = (p.line for p in played if p.line and not p.order.live and p.order.serial < order.serial)
+    return max((line for line in lines if line.start > frame), key=lambda line: line.start, default=None)
+
+
+def _blocked_lines(queue: Queue) -> Iterator[int]:
+    """Their serials."""
+    orders = (each for order in queue for each in (order, *order.along))
+    return (each.serial for each in orders if isinstance(each.act, Say) and not each.live)
 
 
 def is_other_half(theirs: Order, name: str, order: Order) -> bool:

@@ -25,6 +25,7 @@ class Recognition:
 
     words: tuple[Word, ...] = ()
     verdict: Literal["sure", "unsure", "unfinished"] = "sure"
+    if_pointed: tuple[Word, ...] = ()  # what an unsure one surely was, if it came with a click
 
 
 class Engine(Protocol):

@@ -109,11 +109,14 @@ class Witness:
         words = sentence.parse.words
         return len(words) == 1 and [type(one.act) for one in self._phrases(words)] in ([Stop], [Turn], [Say])
 
+    def points(self, sentence: Sentence) -> bool:
+        return any(one.marks for one in self._phrases(sentence.parse.words))
+
     def awaits_line(self, sentence: Sentence) -> bool:
         """Whether it ends in a bare "say"."""
         return [one.act for one in self._phrases(sentence.parse.words)][-1:] == [Say("")]
 
     def unlinked(self, sentence: Sentence) -> int:
         """The directions of one macro share their words, and count as one."""
-        pairs = pairwise(self._phrases(sentence.parse.words))
+        pairs = pairwise(sorted(self._phrases(sentence.parse.words), key=lambda phrase: phrase.first_word))
         return sum(not b.link and a.first_word != b.first_word and not isinstance(a.act, Select) for a, b in pairs)

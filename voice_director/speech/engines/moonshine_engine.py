@@ -65,7 +65,11 @@ class MoonshineEngine:
         if self._witness.awaits_line(best) and (line := self._line_after(best, context, samples)):
             recognition = self._up_to_line(*line, samples)
             return recognition if sure else replace(recognition, verdict="unsure")
-        return self._recognition(best, samples, sure)
+        # A click rules out the sentences that have no use for one: "walk to her" sounds much like "walk to here".
+        pointing = chances * [self._witness.points(sentence) for sentence in candidates]
+        settled = pointing.max() >= max(_WORTH_OFFERING, _SURE * (1 - chances.sum() + pointing.sum()))
+        words = spread(candidates[int(pointing.argmax())].parse.words, samples) if settled and not sure else ()
+        return replace(self._recognition(best, samples, sure), if_pointed=tuple(words))
 
     def weighed(self, samples: Samples) -> tuple[list[Sentence], list[Evidence]]:
         """What a thorough search finds, with the evidence for each."""

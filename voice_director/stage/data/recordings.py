@@ -110,6 +110,13 @@ def kept(path: Path, data: bytes) -> Path:
     return _written(path.with_name(_name_for(path, data)), data)
 
 
+def pack_line(direction: Direction) -> None:
+    """For a take that is not playing, and so has no strip to hold its sound."""
+    if isinstance(act := direction.act, Say) and act.recording and Path(act.recording).is_file():
+        pack(sound := bpy.data.sounds.load(act.recording), Path(act.recording))
+        sound.use_fake_user = True
+
+
 def tidy_sounds() -> None:
     """Keeps one copy of each line that some take names, whether or not that take is playing, and no other."""
     scripts = "".join(text.as_string() for text in take_texts.all_takes())
