@@ -153,11 +153,12 @@ def _chaining(book: Rulebook) -> Iterator[str]:
     yield 'Fillers mean nothing, and alone they are no direction: "all right" and "right now" are never a turn.\n'
     yield "| Words | Use |\n|---|---|"
     for phrases, use in (
-        (book.links["then"], "The next direction waits for this one"),
+        (book.links["then"], "The actor's next direction waits for this one"),
         (book.links["and"], "Speech and gestures overlap, and anything else waits"),
         ([(word,) for word in sorted(book.hesitations)], "A filler, anywhere"),
         (book.openers, "A filler, before a direction"),
         (book.closers, "A filler, after a direction"),
+        (book.asides, "A filler beside another direction, unless it is linked or steers a walk"),
     ):
         yield f"| {', '.join(sorted(' '.join(words) for words in phrases))} | {use} |"
     yield ""

@@ -81,7 +81,7 @@ def test_a_hesitation_leaves_the_times_true(hear, speak):
     assert (walk.start, walk.end) == pytest.approx((0.5, len(sound) / 16000), abs=0.15)
 
 
-@pytest.mark.parametrize(("said", "early"), [("action", True), ("turn around", True), ("turn left", False)])
+@pytest.mark.parametrize(("said", "early"), [("action", True), ("cover this", True), ("turn around", False)])
 def test_it_acts_early_only_when_nothing_can_follow(engine, grammar, speak, said, early):
     ear = Ear(engine, grammar)
     soon, later = ear.feed(speak(said, 0.22), 16000), ear.feed(np.zeros(4000, np.float32), 16000)
@@ -89,7 +89,7 @@ def test_it_acts_early_only_when_nothing_can_follow(engine, grammar, speak, said
 
 
 def test_a_chain_carries_on_after_an_early_direction(hear, speak):
-    assert texts(hear(speak("turn around", 0.2, "and sit down"))) == ["turn around", "and sit down"]
+    assert texts(hear(speak("cover this", 0.2, "and sit down"))) == ["cover this", "and sit down"]
 
 
 @pytest.mark.parametrize(("wait", "expected"), [((3.5,), ["turn left"]), ((9.5,), []), ((3.5, "no", 1), [])])

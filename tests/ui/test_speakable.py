@@ -64,6 +64,19 @@ def test_a_guess_moves_nobody_until_it_is_accepted_and_keeps_its_click(hearing, 
         assert (status().wordings[count:], status().guess) == ([f"walk to here (2, {count})"], "")
 
 
+def test_a_click_as_it_was_spoken_settles_a_guess(hearing, scene):
+    ops.direct(text="block it out")
+    began = time.monotonic() - 1
+    him, here = (status().spoken.parse_spoken(["walk", "to", word])[0] for word in ("him", "here"))
+    guess = Guess(*((Heard(each.act, "", each.marks, "walk", began, began + 1),) for each in (him, here)))
+    hearing.receive(scene, [guess])
+    hearing.poll(scene)
+    assert not status().wordings
+    click_pairing().pointing.point(began + 0.8, ((2.0, 3.0),))
+    hearing.poll(scene)
+    assert (list(status().wordings), status().guess) == (["walk to here (2, 3)"], "")
+
+
 def test_a_guess_that_is_gone_cannot_be_accepted(hearing, scene, monkeypatch):
     def lapse():
         monkeypatch.setattr(guesses, "GUESS_STANDS", -1)

@@ -180,7 +180,7 @@ class Grammar:
         if isinstance(act, Control) and act in TO_THE_LISTENER:
             return act.command
         if isinstance(act, Select) and act.others:
-            joiner = " ".join(min(self.book.links["and"], key=len))
+            joiner = min((" ".join(words) for words in self.book.links["and"]), key=len)
             return f" {joiner} ".join(self.wording(Select(name)) for name in act.named)
         act = Say(act.text) if isinstance(act, Say) else act
         for text in candidate_wordings(self.book, act, marked):
