@@ -58,7 +58,7 @@ def test_a_still_a_mix_and_a_movie_that_are_cut_short_are_noticed(scene, out):
     compat.strips_of(scene.sequence_editor_create()).new_sound("Noise", str(out / "noise.flac"), 1, 1)
     scene.frame_end = 12
     with refused_past(9000):
-        movie.mix_sound(scene, out / "mix.flac")
+        movie.mix_sound(scene, out / "mix.mp4")
     Image.fromarray((NOISE[: 64 * 64].reshape(64, 64) * 127 + 128).astype(np.uint8)).save(out / "noise.png")
     with refused_past(1000):
         movie.encode(out / "a.mp4", [out / "noise.png"] * 2, (64, 64), (24, 1))

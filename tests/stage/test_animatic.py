@@ -1,3 +1,5 @@
+import json
+
 import bpy
 import numpy as np
 import opentimelineio as otio
@@ -13,6 +15,7 @@ from voice_director.stage.actors.sound_strips import stage_lines
 from voice_director.stage.data.compat import strips_of
 from voice_director.stage.rendering import animatic as module
 from voice_director.stage.rendering.animatic import animatic
+from voice_director.stage.rendering.movie import mix_sound
 from voice_director.stage.rendering.scene_cut import captions_of, sounds_of, span_of
 from voice_director.stage.rendering.stills import stills
 
@@ -51,6 +54,25 @@ def test_cut_sound_and_caption_fall_on_their_frames(scene, plan, tmp_path):
     assert [np.ptp(picture) > 25 for picture in pictures] == [True, False, False, True, True, False]
 
 
+def test_the_mix_is_what_plays_whatever_the_scenes_output_settings_and_can_be_made_again(scene, plan, tmp_path):
+    scene.frame_step, scene.render.use_sequencer, scene.render.use_multiview = 3, False, True
+    scene.render.use_border = scene.render.use_crop_to_border = True
+    scene.render.border_max_x, scene.render.ffmpeg.audio_channels = 0.2, "SURROUND51"
+    if hasattr(scene.render, "save_output"):
+        scene.render.save_output = False
+    (strip,) = sounds_of(scene)
+    for volume in (1, 0.3):
+        strip.volume = volume
+        strip.keyframe_insert("volume", frame=FIRST)
+        strip.volume = 2
+        mix_sound(scene, mix := tmp_path / f"{volume}.mp4")
+        sound = abs(heard_in(mix))
+        assert len(sound) / 48_000 == pytest.approx(LENGTH / FPS, abs=0.03)
+        assert np.flatnonzero(sound > 0.05)[[0, -1]] / 48_000 == pytest.approx([15 / FPS, 15 / FPS + 0.5], abs=0.01)
+        assert sound.max() == pytest.approx(volume / 2 / 2**0.5, rel=0.05)  # on each of two channels
+    assert "Cube" in scene.objects and len(bpy.data.actions) == 1
+
+
 def test_a_silent_take_at_full_quality_draws_every_frame_at_the_scenes_size(scene, plan, tmp_path):
     scene.frame_end, scene.render.resolution_percentage = FIRST + 1, 5
     steps = list(animatic(scene, plan, video=(video := tmp_path / "a.mp4"), edit=None, draft=False))
@@ -77,6 +99,10 @@ def test_the_edit_list_finds_its_media_after_a_move(scene, plan, tmp_path):
     assert soundfile.info(sound).duration == pytest.approx(0.5, abs=0.01)
     assert [marker.name for marker in timeline.tracks.markers] == ["Zoë: Привет 你好"]
     assert timeline.duration().rate == FPS
+    # The library would write the same, less the colours that its 0.18 added.
+    again = otio.core.serialize_json_to_string(timeline)
+    plain = json.loads(again, object_pairs_hook=lambda pairs: dict(each for each in pairs if each != ("color", None)))
+    assert plain == json.loads((moved / "my cut.otio").read_bytes())
 
 
 @pytest.mark.parametrize("ending", ["finished", "cancelled", "failed"])

@@ -95,10 +95,15 @@ def strips_of(editor: bpy.types.SequenceEditor) -> Any:
     return editor.strips if bpy.app.version >= (4, 4) else editor.sequences
 
 
-def new_text_strip(editor: bpy.types.SequenceEditor, name: str, channel: int, start: int, end: int) -> Any:
-    """Centred text whose `location` is the middle of its bottom edge. It does not show on frame `end`."""
+def new_effect_strip(editor: bpy.types.SequenceEditor, name: str, kind: str, channel: int, start: int, end: int) -> Any:
+    """It does not show on frame `end`."""
     extent = {"length": end - start} if bpy.app.version >= (5, 0) else {"frame_end": end}
-    strip = strips_of(editor).new_effect(name, "TEXT", channel, start, **extent)
+    return strips_of(editor).new_effect(name, kind, channel, start, **extent)
+
+
+def new_text_strip(editor: bpy.types.SequenceEditor, name: str, channel: int, start: int, end: int) -> Any:
+    """Centred text whose `location` is the middle of its bottom edge."""
+    strip = new_effect_strip(editor, name, "TEXT", channel, start, end)
     if hasattr(strip, "anchor_y"):
         strip.alignment_x, strip.anchor_x, strip.anchor_y = "CENTER", "CENTER", "BOTTOM"
     else:
@@ -149,6 +154,12 @@ def still_image_settings() -> dict[str, str]:
     """What to set, in this order, on a scene's `image_settings` for a render to be saved as a PNG."""
     medium = {"media_type": "IMAGE"} if bpy.app.version >= (5, 0) else {}
     return {**medium, "file_format": "PNG", "color_mode": "RGB", "color_depth": "8"}
+
+
+def save_renders(scene: bpy.types.Scene) -> None:
+    """Newer releases can be told to render an animation without saving it."""
+    if hasattr(scene.render, "save_output"):
+        scene.render.save_output = True
 
 
 def movie_settings() -> dict[str, str]:

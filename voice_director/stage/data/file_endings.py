@@ -11,9 +11,9 @@ _ZSTD_START, _ZSTD_SEEK_TABLE_END = b"\x28\xb5\x2f\xfd", b"\xb1\xea\x92\x8f"
 
 
 def require_whole(path: Path, known_as: Path | None = None) -> None:
-    """For a .blend, PNG, MP4 or FLAC file. The message names `known_as`, if `path` is only its draft."""
+    """For a .blend, PNG or MP4 file. The message names `known_as`, if `path` is only its draft."""
     try:
-        is_whole = {".png": _png, ".mp4": _mp4, ".flac": _flac}.get(path.suffix, _blend)(path)
+        is_whole = {".png": _png, ".mp4": _mp4}.get(path.suffix, _blend)(path)
     except OSError:
         is_whole = False
     if not is_whole:
@@ -46,14 +46,3 @@ def _mp4(path: Path) -> bool:
         at += length
         kinds.add(kind)
     return at == size and b"moov" in kinds
-
-
-def _flac(path: Path) -> bool:
-    import soundfile
-
-    try:
-        with soundfile.SoundFile(path) as sound:
-            sound.seek(sound.frames - 1)
-            return len(sound.read(1)) == 1
-    except soundfile.SoundFileError:
-        return False

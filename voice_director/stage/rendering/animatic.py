@@ -40,7 +40,7 @@ def animatic(
         pictures = yield from _drawn(scene, cuts, work, pixels, own_renderer, draft)
         if video and video_draft:
             yield Progress(0, 1, "Encoding")
-            sound = work / "sound.flac" if sounds_of(scene) else None
+            sound = work / "sound.mp4" if sounds_of(scene) else None
             if sound:
                 mix_sound(scene, sound)
             encode(work / "animatic.mp4", pictures, size, rate, sound, captions_of(scene))

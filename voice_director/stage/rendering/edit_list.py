@@ -1,5 +1,9 @@
-"""An OpenTimelineIO edit list: a clip for each shot, a track for each speaker, and a marker for each line."""
+"""An OpenTimelineIO edit list: a clip for each shot, a track for each speaker, and a marker for each line.
 
+Its JSON is written here, since the library's Windows binary crashes Blender 4.2 to 5.0.
+"""
+
+import json
 import math
 from collections.abc import Sequence
 from io import BytesIO
@@ -9,7 +13,6 @@ from typing import Any
 import aud
 import bpy
 import numpy as np
-import opentimelineio as otio
 import soundfile
 
 from ...base.errors import DirectorError
@@ -21,47 +24,49 @@ from .scene_cut import Cut, captions_of, sounds_of, span_of
 
 _SAMPLE_RATE = 48000
 
+Node = dict[str, Any]
+
 
 def write_edit_list(
     path: Path, scene: bpy.types.Scene, plan: Plan, shots: Sequence[tuple[Cut, Path]], media_url: str
 ) -> None:
     """Writes the sounds beside the shots' movies. The list looks for them all in `media_url`, relative to itself."""
     fps = _exact_rate(scene)
-    timeline = otio.schema.Timeline(path.stem, global_start_time=otio.opentime.RationalTime(0, fps))
-    picture = otio.schema.Track("Picture", kind=otio.schema.TrackKind.Video)
-    timeline.tracks.append(picture)
+    picture = _track("Picture", "Video")
     for cut, movie in shots:
-        length = cut.end - cut.start
-        clip = _clip(cut.name, f"{media_url}/{movie.name}", _range(0, length, fps), _range(0, length, fps))
-        clip.metadata[MARK] = {"camera": cut.camera, "first_frame": scene.frame_start + cut.start}
-        picture.append(clip)
-    timeline.tracks.extend(_sound_tracks(scene, plan, shots[0][1].parent, media_url))
+        whole = _range(0, cut.end - cut.start, fps)
+        clip = _clip(cut.name, f"{media_url}/{movie.name}", whole, whole)
+        clip["metadata"][MARK] = {"camera": cut.camera, "first_frame": scene.frame_start + cut.start}
+        picture["children"].append(clip)
+    stack = _item("Stack.1", "tracks", children=[picture, *_sound_tracks(scene, plan, shots[0][1].parent, media_url)])
     for text, start, end in captions_of(scene):
         near = sorted(plan.lines, key=lambda line: (line.text != text, abs(line.start - start)))
         actor = near[0].actor if near else ""
-        marker = otio.schema.Marker(f"{actor}: {text}" if actor else text, _range(start, end - start, fps))
-        marker.metadata[MARK] = {"actor": actor, "line": text}
-        timeline.tracks.markers.append(marker)
-    path.write_text(otio.core.serialize_json_to_string(timeline), encoding="utf-8")
+        name, span = f"{actor}: {text}" if actor else text, _range(start, end - start, fps)
+        marker = _node("Marker.2", name, color="RED", marked_range=span, comment="")
+        marker["metadata"][MARK] = {"actor": actor, "line": text}
+        stack["markers"].append(marker)
+    timeline = _node("Timeline.1", path.stem, global_start_time=_time(0, fps), tracks=stack)
+    path.write_text(json.dumps(timeline, indent=4, ensure_ascii=False), encoding="utf-8")
 
 
-def _sound_tracks(scene: bpy.types.Scene, plan: Plan, media: Path, media_url: str) -> list[Any]:
+def _sound_tracks(scene: bpy.types.Scene, plan: Plan, media: Path, media_url: str) -> list[Node]:
     fps = _exact_rate(scene)
-    tracks: list[Any] = []
+    tracks: list[Node] = []
     ends: list[int] = []
     for number, strip in enumerate(sounds_of(scene), 1):
         (start, end), file = span_of(scene, strip), media / f"sound-{number:02}.wav"
         skipped = scene.frame_start + start - compat.content_start(strip)
         length = _write_wav(strip.sound, file, (skipped + end - start) / fps) * fps
         name = next((actor for actor in plan.actors if strip.name.startswith(f"{actor}:")), "Sound")
-        lane = next((n for n, track in enumerate(tracks) if track.name == name and ends[n] <= start), len(tracks))
+        lane = next((n for n, track in enumerate(tracks) if track["name"] == name and ends[n] <= start), len(tracks))
         if lane == len(tracks):
-            tracks.append(otio.schema.Track(name, kind=otio.schema.TrackKind.Audio))
+            tracks.append(_track(name, "Audio"))
             ends.append(0)
         if start > ends[lane]:
-            tracks[lane].append(otio.schema.Gap(source_range=_range(0, start - ends[lane], fps)))
+            tracks[lane]["children"].append(_item("Gap.1", "", source_range=_range(0, start - ends[lane], fps)))
         whole, used = _range(0, round(length), fps), _range(skipped, end - start, fps)
-        tracks[lane].append(_clip(strip.name, f"{media_url}/{file.name}", whole, used))
+        tracks[lane]["children"].append(_clip(strip.name, f"{media_url}/{file.name}", whole, used))
         ends[lane] = end
     return tracks
 
@@ -90,9 +95,27 @@ def _exact_rate(scene: bpy.types.Scene) -> float:
     return scene.render.fps / round(scene.render.fps_base, 6)
 
 
-def _clip(name: str, url: str, whole: Any, used: Any) -> Any:
-    return otio.schema.Clip(name, otio.schema.ExternalReference(url, whole), used)
+def _node(schema: str, name: str, **fields: Any) -> Node:
+    return {"OTIO_SCHEMA": schema, "metadata": {}, "name": name, **fields}
 
 
-def _range(start: float, length: float, fps: float) -> Any:
-    return otio.opentime.TimeRange(otio.opentime.RationalTime(start, fps), otio.opentime.RationalTime(length, fps))
+def _item(schema: str, name: str, **fields: Any) -> Node:
+    return _node(schema, name, source_range=None, effects=[], markers=[], enabled=True) | fields
+
+
+def _track(name: str, kind: str) -> Node:
+    return _item("Track.1", name, children=[], kind=kind)
+
+
+def _clip(name: str, url: str, whole: Node, used: Node) -> Node:
+    media = _node("ExternalReference.1", "", available_range=whole, available_image_bounds=None, target_url=url)
+    key = "DEFAULT_MEDIA"
+    return _item("Clip.2", name, source_range=used, media_references={key: media}, active_media_reference_key=key)
+
+
+def _range(start: float, length: float, fps: float) -> Node:
+    return {"OTIO_SCHEMA": "TimeRange.1", "duration": _time(length, fps), "start_time": _time(start, fps)}
+
+
+def _time(frames: float, fps: float) -> Node:
+    return {"OTIO_SCHEMA": "RationalTime.1", "rate": fps, "value": float(frames)}

@@ -17,22 +17,25 @@ from .stills import cause_of
 _LETTER_HEIGHT = 0.052  # of the frame's shorter side
 _LETTER_WIDTH = 0.62  # of its height, which is the monospaced font's
 _LONGEST_ROW = 42
+_TOP = 127  # of the sequencer's channels
 
 
 def mix_sound(scene: bpy.types.Scene, path: Path) -> None:
-    """All that playback of the scene's frame range would sound, as a FLAC.
+    """All that playback of the scene's frame range would sound, as FLAC in an MP4 with no picture.
 
-    Blender opens the file again for each frame that it encodes, which takes over ten times as long with a WAV.
+    A copy of the scene is rendered, since on 5.2.0 and 5.2.1 `sound.mixdown` returns before it has written anything,
+    and without a window works only once.
     """
-    frame, subframe = scene.frame_current, scene.frame_subframe
-    try:
-        with bpy.context.temp_override(scene=scene):
-            bpy.ops.sound.mixdown(filepath=str(path), relative_path=False, container="FLAC", codec="FLAC", format="S16")
-    except RuntimeError as error:
-        raise DirectorError(f"the sound cannot be mixed: {cause_of(error)}") from None
-    finally:
-        scene.frame_set(frame, subframe=subframe)
-    require_whole(path)
+    with ExitStack() as cleanup:
+        copy = scene.copy()
+        cleanup.callback(bpy.data.scenes.remove, copy)
+        _set_output(copy, path, (16, 16), (scene.render.fps, scene.render.fps_base))
+        ffmpeg = copy.render.ffmpeg
+        ffmpeg.codec, ffmpeg.audio_codec, ffmpeg.audio_mixrate, ffmpeg.audio_channels = "NONE", "FLAC", 48000, "STEREO"
+        editor = copy.sequence_editor_create()
+        cover = compat.new_effect_strip(editor, "Cover", "COLOR", _TOP, copy.frame_start, copy.frame_end + 1)
+        cover.blend_type, editor.channels[_TOP].mute = "REPLACE", False  # so that no picture is drawn
+        _render(copy, path, "the sound cannot be mixed")
 
 
 def encode(
@@ -58,12 +61,16 @@ def encode(
             ffmpeg = scene.render.ffmpeg
             ffmpeg.audio_codec, ffmpeg.audio_bitrate, ffmpeg.audio_mixrate = "AAC", 160, 48000
         _burn_in(editor, captions, size)
-        try:
-            bpy.ops.render.render(animation=True, scene=scene.name)
-        except RuntimeError as error:
-            if path.exists() and not shutil.disk_usage(path.parent).free:  # Blender would blame the codec.
-                require_whole(path)
-            raise DirectorError(f"the movie cannot be made: {cause_of(error)}") from None
+        _render(scene, path, "the movie cannot be made")
+
+
+def _render(scene: bpy.types.Scene, path: Path, failure: str) -> None:
+    try:
+        bpy.ops.render.render(animation=True, scene=scene.name)
+    except RuntimeError as error:
+        if path.exists() and not shutil.disk_usage(path.parent).free:  # Blender would blame the codec.
+            require_whole(path)
+        raise DirectorError(f"{failure}: {cause_of(error)}") from None
     require_whole(path)
 
 
@@ -72,11 +79,14 @@ def _set_output(scene: bpy.types.Scene, path: Path, size: tuple[int, int], rate:
     render.resolution_x, render.resolution_y, render.resolution_percentage = *size, 100
     render.fps, render.fps_base = rate
     render.filepath, render.dither_intensity, render.use_compositing = str(path), 0, False
+    render.use_sequencer, render.use_border, render.use_multiview, scene.frame_step = True, False, False, 1
     render.engine, scene.view_settings.view_transform = "BLENDER_WORKBENCH", "Standard"
+    compat.save_renders(scene)
     for name, value in compat.movie_settings().items():
         setattr(render.image_settings, name, value)
     ffmpeg = render.ffmpeg
     ffmpeg.format, ffmpeg.codec, ffmpeg.audio_codec = "MPEG4", "H264", "NONE"
+    ffmpeg.use_autosplit = False
     ffmpeg.constant_rate_factor, ffmpeg.ffmpeg_preset, ffmpeg.gopsize = "HIGH", "GOOD", 12
     ffmpeg.use_max_b_frames, ffmpeg.max_b_frames = True, 0  # so that players step through it frame by frame
 
