@@ -5,6 +5,8 @@ import threading
 import zipfile
 from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from types import SimpleNamespace
 
 import bpy
 import pytest
@@ -18,6 +20,8 @@ from voice_director.downloads import fetch
 from voice_director.motion.library.catalogue import CAPTURE, read_catalogue
 from voice_director.motion.library.library import capture_folder
 from voice_director.motion.skeleton import MANNEQUIN
+from voice_director.ui.preferences import page
+from voice_director.ui.viewport.modal_operators import is_talk_key
 
 CLIPS = files.MOTION_LIBRARY / "built_in"
 ops = bpy.ops.voice_director
@@ -50,6 +54,27 @@ def test_the_stand_in_has_the_real_defaults(settings):
 def test_every_talk_key_is_an_event(settings):
     keys = settings.bl_rna.properties["talk_key"].enum_items.keys()
     assert set(keys) <= set(bpy.types.Event.bl_rna.properties["type"].enum_items.keys())
+
+
+def test_no_talk_key_on_offer_is_one_of_blenders(settings):
+    (file,) = Path(bpy.utils.system_resource("SCRIPTS")).glob("presets/keyconfig/keymap_data/blender_default.py")
+    default = bpy.utils.execfile(str(file))
+    taken = {
+        event["type"]
+        for name, _, content in default.generate_keymaps(default.Params())
+        if name in ("Window", "Screen", "Frames", "3D View", "3D View Generic", "Object Mode", "Pose")
+        for _, event, _ in content["items"]
+        if not event.keys() & {"shift", "ctrl", "alt", "oskey"}
+    }
+    assert "G" in taken and settings.talk_key in page.OFFERED_TALK_KEYS
+    assert not taken & set(page.OFFERED_TALK_KEYS)
+    assert settings.bl_rna.properties["talk_key"].enum_items["BUTTON4MOUSE"].value == 10  # as it was stored
+
+
+@pytest.mark.parametrize(("shift", "down", "ours"), [(False, False, True), (True, False, False), (True, True, True)])
+def test_the_talk_key_with_a_modifier_is_left_to_blender(settings, shift, down, ours):
+    event = SimpleNamespace(type="F8", value="PRESS", shift=shift, ctrl=False, alt=False, oskey=False)
+    assert is_talk_key(event, down) == ours
 
 
 def test_a_chosen_microphone_is_kept_by_name_and_saved(settings):

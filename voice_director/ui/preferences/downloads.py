@@ -10,7 +10,7 @@ from ..widgets.text_fitting import paragraph, sentence
 
 _KINDS = [
     ("CAPTURE", "Motion Capture", "Walks, runs and jumps from the CMU Graphics Lab, mocap.cs.cmu.edu"),
-    ("VOSK", "Vosk Model", "Alpha Cephei's small English model, 40 MB"),
+    ("VOSK", "Vosk Model", "Alpha Cephei's small English model, 40 MB. Used when Engine is Vosk"),
     ("VOICES", "Piper Voices", "Three synthetic English voices for typed lines, 241 MB"),
 ]
 _OFFLINE = "Online access is off. To fetch, allow it in Preferences > System > Network"

@@ -15,7 +15,7 @@ from .downloads import labelled
 _DEFAULT_MICROPHONE = "System Default"
 _BOX_MARGINS = 20  # pixels
 _ENGINES = [
-    ("AUTO", "Automatic", "Vosk if you have named or fetched a model, otherwise the built-in engine"),
+    ("AUTO", "Automatic", "The built-in engine, or Vosk if you name a Model Folder"),
     ("BUILT_IN", "Built-in", "Moonshine, which comes with the add-on"),
     ("VOSK", "Vosk", "Needs a model: fetch one, or name its folder"),
 ]
@@ -23,7 +23,7 @@ _TALK_MODES = [
     ("HANDS_FREE", "Hands-Free", "Hear every phrase while listening"),
     ("HOLD", "Hold to Talk", "Hear only while the talk key is down"),
 ]
-# Blender's own keymap leaves these free. The preferences store the place in this list, so add only at its end.
+# The preferences store the place in this list, so add only at its end.
 _TALK_KEYS = [
     *((key, key, "") for key in ("F5", "F6", "F7", "F8", "F10", "F13", "F14", "F15")),
     ("INSERT", "Insert", ""),
@@ -31,6 +31,8 @@ _TALK_KEYS = [
     ("BUTTON4MOUSE", "Mouse Button 4", ""),
     ("BUTTON5MOUSE", "Mouse Button 5", ""),
 ]
+# Only those that Blender's own keymap leaves free. From 5.3, Mouse Button 4 frames the selection.
+OFFERED_TALK_KEYS = [key for key, *_ in _TALK_KEYS if key != "BUTTON4MOUSE" or bpy.app.version < (5, 3)]
 
 
 class VOICE_DIRECTOR_PG_clip_folder(bpy.types.PropertyGroup):
@@ -49,7 +51,7 @@ class VoiceDirectorPreferences(bpy.types.AddonPreferences):
     microphone: StringProperty(name="Microphone", description="Its name. Empty for the system's default")
     engine: EnumProperty(name="Engine", items=_ENGINES, default=DEFAULTS.engine)
     model_folder: StringProperty(
-        name="Model Folder", description="An unzipped Vosk model. Empty for the fetched one", subtype="DIR_PATH"
+        name="Model Folder", description="An unzipped Vosk model, in place of the fetched one", subtype="DIR_PATH"
     )
     language: StringProperty(
         name="Language",
@@ -80,9 +82,9 @@ class VoiceDirectorPreferences(bpy.types.AddonPreferences):
         microphone = labelled(layout, "Microphone")
         microphone.menu("VOICE_DIRECTOR_MT_microphones", text=self.microphone or _DEFAULT_MICROPHONE, translate=False)
         layout.row().prop(self, "talk_mode", expand=True)
-        row = layout.row()
+        row = labelled(layout, "Talk Key")
         row.active = self.talk_mode == "HOLD"
-        row.prop(self, "talk_key")
+        row.menu("VOICE_DIRECTOR_MT_talk_keys", text=next(name for key, name, _ in _TALK_KEYS if key == self.talk_key))
         layout.prop(self, "headphones")
 
         layout.separator()
@@ -158,11 +160,26 @@ class VOICE_DIRECTOR_MT_microphones(bpy.types.Menu):
             self.layout.label(text="No microphone was found. Press Listen to learn why", icon="ERROR")
 
 
+class VOICE_DIRECTOR_MT_talk_keys(bpy.types.Menu):
+    """Hold this while you speak"""
+
+    bl_label = "Talk Key"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        for key in OFFERED_TALK_KEYS:
+            self.layout.prop_enum(get(), "talk_key", key)
+
+
 def _is_missing(typed: str) -> bool:
     folder = typed_path(typed)
     return folder is not None and not os.path.isdir(folder)  # noqa: PTH112 (Path's raises on a name that is too long)
 
 
 register, unregister = bpy.utils.register_classes_factory(
-    (VOICE_DIRECTOR_PG_clip_folder, VoiceDirectorPreferences, VOICE_DIRECTOR_MT_microphones)
+    (
+        VOICE_DIRECTOR_PG_clip_folder,
+        VoiceDirectorPreferences,
+        VOICE_DIRECTOR_MT_microphones,
+        VOICE_DIRECTOR_MT_talk_keys,
+    )
 )

@@ -84,7 +84,7 @@ class VOICE_DIRECTOR_OT_point(bpy.types.Operator):
         ):
             self.cancel(context)
             return {"FINISHED", "PASS_THROUGH"}
-        if hearing and event.type == preferences.get().talk_key and event.value in ("PRESS", "RELEASE"):
+        if hearing and is_talk_key(event, hearing.key_down):
             hearing.key_down = event.value == "PRESS"
             return {"RUNNING_MODAL"}
         if hearing and event.type == "WINDOW_DEACTIVATE":
@@ -102,6 +102,12 @@ class VOICE_DIRECTOR_OT_point(bpy.types.Operator):
         listening().drop_timer(self._window)
         if not listening().pointed_windows:
             status().waiting, status().clicks, status().drag = "", [], None
+
+
+def is_talk_key(event: bpy.types.Event, already_down: bool) -> bool:
+    """With a modifier it is Blender's: Shift+F8 opens the sequencer."""
+    plain = already_down or not (event.shift or event.ctrl or event.alt or event.oskey)
+    return plain and event.type == preferences.get().talk_key and event.value in ("PRESS", "RELEASE")
 
 
 class VOICE_DIRECTOR_OT_end_line(bpy.types.Operator):
