@@ -1,6 +1,7 @@
 import hashlib
 import io
 import os
+import re
 import resource
 import threading
 import zipfile
@@ -216,3 +217,8 @@ def test_voices_arrive_whole_or_not_at_all_and_only_the_damaged_come_again(serve
     server.asked.clear()
     fetch_voices(ignore, server.url, pins)
     assert len(server.asked) == 1 and {path.name: path.read_bytes() for path in installed(downloads)} == content
+
+
+@pytest.mark.parametrize("url", [fetch.CAPTURE_URL, fetch.VOICES_URL])
+def test_what_comes_from_a_repository_comes_from_one_commit(url):
+    assert re.search(r"/[0-9a-f]{40}(/|$)", url)

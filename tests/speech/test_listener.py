@@ -48,6 +48,10 @@ class Devices:
     def query_devices(self, index=None):
         return self.listed if index is None else self.listed[index]
 
+    def query_hostapis(self):
+        apis = [device.get("api", "ALSA") for device in self.listed]
+        return [{"name": api, "devices": [n for n, its in enumerate(apis) if its == api]} for api in set(apis)]
+
     def InputStream(self, *, device, samplerate, **settings):
         if self.busy or samplerate != self.listed[device]["default_samplerate"]:
             raise self.PortAudioError("Device unavailable")
@@ -322,6 +326,22 @@ def test_the_device_list_is_fresh_unless_one_is_open(devices, listen):
     listener.stop()
     listener_module.join_stopped()
     assert microphone.input_names() == ["USB", "Headset"]
+
+
+def test_windows_lists_each_microphone_once_and_any_stored_name_still_opens(devices):
+    whole = ["Microphone Array (Realtek(R) Audio)", "Microphone Array (Realtek(R) Audio 2)", "Headset (USB)"]
+    apis = {
+        "MME": ["Microsoft Sound Mapper - Input", *(name[:31] for name in whole)],
+        "Windows DirectSound": ["Primary Sound Capture Driver", *whole],
+        "Windows WASAPI": whole,
+        "Windows WDM-KS": ["Microphone Array (Realtek HD Audio Mic input)"],
+    }
+    devices.plugged = [USB | {"name": name, "api": api} for api, names in apis.items() for name in names]
+    assert microphone.input_names() == whole
+    for name in (device["name"] for device in devices.plugged):
+        (chosen := microphone.Microphone(name)).open()
+        chosen.close()
+        assert chosen.name == name
 
 
 def test_no_portaudio(devices, listen, monkeypatch, tmp_path):

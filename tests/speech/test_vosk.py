@@ -59,7 +59,7 @@ def say(tmp_path):
 
 def test_korean_speech_makes_a_take_in_english(model, korean, say, tmp_path, monkeypatch):
     monkeypatch.setenv("VOICE_DIRECTOR_HOME", str(model.parents[1]))
-    engine = open_engine(korean)
+    engine = open_engine(korean, choice="VOSK")
     assert (engine.name, engine.unknown_words) == ("Vosk", set())
     soundfile.write(
         tmp_path / "a.wav", np.concatenate([say("정면 카메라", "ko+f3"), say("앉아"), say("일어나", "ko+f4")]), 16000
@@ -117,7 +117,9 @@ def test_vosk_recombines_phrases_with_full_confidence(model, say):
     assert [(word["word"], word["conf"] > 0.9) for word in found] == [("여기까지", True), ("카메라", True)]
 
 
-def test_with_no_model_the_built_in_engine_serves(grammar):
+def test_the_built_in_engine_is_the_default_before_and_after_a_fetch(grammar, model, monkeypatch):
+    assert open_engine(grammar).name == "Moonshine"
+    monkeypatch.setenv("VOICE_DIRECTOR_HOME", str(model.parents[1]))
     assert open_engine(grammar).name == "Moonshine"
 
 

@@ -1,6 +1,8 @@
 """Typed lines, spoken by a real Piper voice."""
 
 import os
+from importlib.util import find_spec
+from io import BytesIO
 from pathlib import Path
 
 import bpy
@@ -17,7 +19,7 @@ from voice_director.app.take.follow_edits import catch_up
 from voice_director.base import files
 from voice_director.base.errors import DirectorError
 from voice_director.downloads import fetch
-from voice_director.speech.voices import STOCK
+from voice_director.speech.voices import STOCK, find_voices, speak, stop_speaking
 from voice_director.stage.data import take_texts
 
 NAME = f"{STOCK[0]}.onnx"
@@ -34,7 +36,9 @@ def one_voice(tmp_path_factory):
             pinned = {name: sha for name, sha in fetch.VOICE_SHA256.items() if name.startswith(NAME)}
             with pytest.MonkeyPatch.context() as patch:
                 patch.setenv("VOICE_DIRECTOR_HOME", str(kept))
-                source = fetch.fetch_voices(lambda *_: None, sha256=pinned)
+                # A mirror may hold only the branch. The hashes still hold it to the same bytes.
+                branch = f"{fetch.VOICES_URL.rpartition('/')[0]}/main"
+                source = fetch.fetch_voices(lambda *_: None, branch, pinned)
         except DirectorError as error:
             pytest.skip(f"needs a Piper voice: {error}")
     folder = tmp_path_factory.mktemp("voices")
@@ -148,3 +152,18 @@ def test_the_command_line_voices_a_script_but_not_a_saved_takes_captions(scene, 
     assert sounds(take_texts.current(bpy.context.scene).as_string(), one_voice) == 0
     (own / "broken.onnx.json").symlink_to(one_voice / f"{NAME}.json")
     assert sounds('Say "Hello."', own) == 0 and "damaged" in capsys.readouterr().err
+
+
+def test_piper_speaks_from_under_any_user_name(one_voice, tmp_path, monkeypatch):
+    """A path that is too long fails eSpeak everywhere, as one that is not ASCII does on Windows."""
+    (site := tmp_path / ("홍길동" * 20) / ("José" * 40)).mkdir(parents=True)
+    (site / "piper").symlink_to(Path(find_spec("piper").origin).parent)
+    monkeypatch.syspath_prepend(site)
+    monkeypatch.chdir(one_voice)
+    (voice,), _ = find_voices([Path()])
+    stop_speaking()
+    try:
+        for variation in (0, 1):
+            assert soundfile.info(BytesIO(speak(voice, variation, "Wherever I am installed."))).duration > 1
+    finally:
+        stop_speaking()

@@ -18,6 +18,7 @@ GRAMMARS = _DATA / "grammars"
 MOTION_LIBRARY = _DATA / "motion_library"
 BEHAVIOURS = _DATA / "behaviours"
 EXAMPLES = _DATA / "examples"
+MODELS = _DATA / "models"  # only in the extension
 
 _EXTENSIONS_OWN = ".user/*/voice_director"  # where 0.1.0 kept the data, and advised pointing VOICE_DIRECTOR_HOME
 _DRAFTS = ".writing-"

@@ -6,8 +6,10 @@ Each line of input is a request in JSON. Each line of output is its FLAC in Base
 import base64
 import io
 import json
+import os
 import sys
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 _BREATH = 0.2  # seconds after each sentence
@@ -35,13 +37,16 @@ def _spoken(model: str, settings: str, speaker: int, pitch: float, slowness: flo
 def _loaded(model: str, settings: str) -> Any:
     import onnxruntime
     from piper import PiperConfig, PiperVoice
+    from piper.phonemize_espeak import ESPEAK_DATA_DIR
 
     options = onnxruntime.SessionOptions()
     # One thread leaves the rest to playback. More optimising would only lengthen the wait for a first line.
     options.intra_op_num_threads = 1
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
     session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
-    return PiperVoice(session, PiperConfig.from_dict(json.loads(settings)))
+    # eSpeak cuts a long path short, and on Windows misreads any but ASCII, so it is given a relative one.
+    os.chdir(ESPEAK_DATA_DIR.parent)
+    return PiperVoice(session, PiperConfig.from_dict(json.loads(settings)), Path(ESPEAK_DATA_DIR.name))
 
 
 if __name__ == "__main__":

@@ -92,7 +92,8 @@ def stop_speaking() -> None:
 @lru_cache(maxsize=256)
 def _spoken(voice: Voice, variation: int, words: str) -> bytes:
     pitch, slowness = 2 ** (_SEMITONES[variation % len(_SEMITONES)] / 12), _SLOWNESS[variation % len(_SLOWNESS)]
-    request = str(voice.model), files.read_text(_settings(voice.model)), voice.speaker, pitch, slowness, words
+    model = voice.model.absolute()  # Piper's process has a working folder of its own.
+    request = str(model), files.read_text(_settings(model)), voice.speaker, pitch, slowness, words
     try:
         process = _piper()
         assert process.stdin and process.stdout
@@ -115,7 +116,8 @@ def _piper() -> "subprocess.Popen[str]":
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 text=True,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},  # with the extension's wheels
+                # Blender adds an extension's wheels to the path only as it runs.
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path)},
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
         ]

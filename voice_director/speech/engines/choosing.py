@@ -17,12 +17,12 @@ _loading = threading.Lock()  # A listener that is started again waits for the lo
 
 
 def open_engine(grammar: Grammar, model: Path | None = None, choice: Choice = "AUTO") -> Engine:
-    """By default Vosk, with the named model or a fetched one; failing both, the built-in engine.
+    """By default the built-in engine, which is the best measured. Vosk must be chosen, or its model named.
 
     Each engine keeps the last model that it loaded, so opening one for another grammar is quick.
     """
-    folder = model or next(iter(models_in(files.downloads_folder() / "vosk")), None)
-    if choice == "VOSK" and not folder:
+    folder = model
+    if choice == "VOSK" and not (folder := model or next(iter(models_in(files.downloads_folder() / "vosk")), None)):
         raise DirectorError(
             "Vosk has no model; in the preferences, fetch one, name its folder, or choose the built-in engine"
         )

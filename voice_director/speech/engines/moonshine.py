@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from ...base import files
 from ...base.errors import DirectorError
 from ..sound.audio import RATE, Samples, normalised
 
@@ -107,6 +108,9 @@ def _softmax(logits: Scores) -> Scores:
 
 
 def _weights_folder() -> Path:
+    """The extension carries the weights as data. pip installs them in their makers' package."""
+    if files.MODELS.is_dir():
+        return files.MODELS / "moonshine"
     # Importing the package would load its native library and audio devices; only its files are wanted.
     spec = find_spec("moonshine_voice")
     folder = Path(spec.origin).parent / "assets" / "tiny-en" if spec and spec.origin else None

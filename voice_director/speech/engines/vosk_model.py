@@ -1,5 +1,6 @@
 """Loads a Vosk model without trusting it: some kinds of damage make the library crash its whole process."""
 
+import ctypes
 import os
 import subprocess
 import sys
@@ -18,6 +19,17 @@ recogniser.FinalResult()
 """
 
 
+class _NarrowPath(str):
+    """Vosk asks for UTF-8, but on Windows opens the bytes in the system's code page. Short names fit that."""
+
+    def encode(self, encoding: str = "", errors: str = "") -> bytes:
+        if sys.platform == "win32":
+            short = ctypes.create_unicode_buffer(32768)
+            ctypes.windll.kernel32.GetShortPathNameW(str(self), short, len(short))
+            return (short.value or str(self)).encode("mbcs")
+        return os.fsencode(str(self))
+
+
 def load_model(folder: Path) -> Any:
     """The last model is kept until its files change."""
     stats = [path.stat() for path in sorted(folder.rglob("*")) if path.is_file()]
@@ -32,7 +44,7 @@ def _loaded(folder: Path, _version: object) -> Any:
         raise _unreadable(folder)
     vosk.SetLogLevel(-2)
     try:
-        return vosk.Model(str(folder))
+        return vosk.Model(_NarrowPath(folder))
     except Exception:  # The library raises nothing narrower.
         raise _unreadable(folder) from None
 

@@ -3,6 +3,7 @@
 import math
 import threading
 from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass
 from time import monotonic
 from typing import TYPE_CHECKING, Any
@@ -35,7 +36,11 @@ def input_names() -> list[str]:
     """The microphones there are now, or none if there is no PortAudio. Too slow to call at every redraw."""
     try:
         with _portaudio_lock:
-            return list(_inputs(_sounddevice()))
+            sounddevice = _sounddevice()
+            devices = sounddevice.query_devices()
+            # Windows' other sound APIs list the same microphones again, under cut or different names.
+            wasapi = [api for api in sounddevice.query_hostapis() if api["name"] == "Windows WASAPI"]
+            return list(_inputs([devices[index] for index in wasapi[0]["devices"]] if wasapi else devices))
     except DirectorError:
         return []
 
@@ -110,7 +115,7 @@ class Microphone:
         self._ready.set()
 
     def _chosen(self, sounddevice: Any) -> dict[str, Any]:
-        inputs = _inputs(sounddevice)
+        inputs = _inputs(sounddevice.query_devices())
         if not inputs:
             raise DirectorError("no microphone was found; plug one in and press Listen again, or type directions")
         if not self.name:
@@ -148,10 +153,10 @@ def _no_sound_system(error: Exception) -> DirectorError:
     return DirectorError(f"the sound system did not start; check the system's sound settings and try again ({error})")
 
 
-def _inputs(sounddevice: Any) -> dict[str, dict[str, Any]]:
+def _inputs(devices: Iterable[dict[str, Any]]) -> dict[str, dict[str, Any]]:
     """By name. Windows lists each device once for each of its sound APIs; the first is the most tolerant."""
     inputs: dict[str, dict[str, Any]] = {}
-    for device in sounddevice.query_devices():
+    for device in devices:
         if device["max_input_channels"] > 0:
             inputs.setdefault(device["name"], device)
     return inputs
