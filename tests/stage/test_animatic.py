@@ -105,6 +105,18 @@ def test_the_edit_list_finds_its_media_after_a_move(scene, plan, tmp_path):
     assert plain == json.loads((moved / "my cut.otio").read_bytes())
 
 
+@pytest.mark.parametrize("fades", [False, True])
+def test_the_edit_list_has_each_sound_at_its_volume(scene, plan, tmp_path, monkeypatch, fades):
+    monkeypatch.setattr(module, "DRAFT_PIXELS", 32)
+    strip = next(each for each in strips_of(scene.sequence_editor) if each.type == "SOUND")
+    for frame, strip.volume in ((FIRST + 18, 1), (FIRST + 24, 0.3)):
+        if fades:
+            strip.keyframe_insert("volume", frame=frame)
+    list(animatic(scene, plan, video=None, edit=tmp_path / "cut.otio"))
+    sound = abs(soundfile.read(tmp_path / "cut-media" / "sound-01.wav")[0])
+    assert (sound[500:4000].max(), sound[16000:20000].max()) == pytest.approx((0.5 if fades else 0.15, 0.15), abs=0.01)
+
+
 @pytest.mark.parametrize("ending", ["finished", "cancelled", "failed"])
 def test_every_setting_is_as_it_was_between_steps_and_after(scene, plan, tmp_path, ending):
     def state():

@@ -75,6 +75,21 @@ def test_a_bake_plays_as_the_scene_did_and_directing_goes_back_to_the_strips(sce
     assert apart(playing(frames[:20]), live[:20]) < 1e-4
 
 
+def test_the_animators_constraint_acts_once_after_a_bake_and_again_after_a_direction(scene):
+    production, frames = directed(scene), range(1, scene.frame_end + 1, 4)
+    scene.collection.objects.link(target := bpy.data.objects.new("Target", None))
+    target.rotation_euler.x = 0.4
+    theirs = scene.objects[ACTOR].pose.bones["RightForeArm"].constraints.new("COPY_ROTATION")
+    theirs.target, theirs.mix_mode = target, "AFTER"
+    lift = scene.objects["Ball"].constraints.new("COPY_LOCATION")
+    lift.target, lift.use_offset, target.location.z = target, True, 0.2
+    live = playing(frames)
+    bake(scene)
+    assert apart(playing(frames), live) <= 0.01
+    directed(scene, "Nod.", production)
+    assert not theirs.mute and not lift.mute
+
+
 def test_a_frame_that_no_key_can_mend_does_not_leave_its_neighbours_out_of_tolerance(scene, shared, tmp_path):
     script, library, blend = shared / "scenes/handover.txt", shared / "mocap/cmu", tmp_path / "out.blend"
     assert main(["run", str(script), "--library", str(library), "--blend", str(blend)]) == 0

@@ -44,7 +44,7 @@ class Outcome:
     def __str__(self) -> str:
         said = f"Baked {self.name}: {self.keys:,} keys, {self.keys / max(self.full, 1):.0%} of keying every frame"
         if self.error > self.tolerance:
-            return f"{said}. A joint is {self.error * 100:.1f} cm out. If a constraint of yours moves it, mute that."
+            return f"{said}. A joint is {self.error * 100:.1f} cm out."
         return f"{said}, within {self.error * 100:.2f} cm."
 
 
@@ -140,7 +140,7 @@ class _Fit:
         self._action = compat.new_action(f"{name} baked", self.owner.id_type)
         self._before = [slot.get(self.owner) for slot in sampler.slots]
         still = [pair for pair in zip(sampler.slots, self._before, strict=True) if pair[0] not in sampler.keyed]
-        baked.take_over(self.owner, self._action, still)
+        baked.take_over(self.owner, self._action, still, sampler.absorbed())
 
     def begin(self) -> None:
         sampler, samples = self._sampler, self._samples

@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 
 from ..data import compat
-from .sampling import Slot, our_constraints
+from .sampling import Slot
 
 # A bake of a bake that was edited is recorded after it. Actions are held by reference, so they may be renamed.
 _BAKES = "voice_director_bakes"
@@ -25,10 +25,14 @@ def is_baked(owner: bpy.types.ID) -> bool:
     return bool(owner.get(_BAKES))
 
 
-def take_over(owner: bpy.types.ID, action: bpy.types.Action, still: Sequence[tuple[Slot, float]]) -> None:
+def take_over(
+    owner: bpy.types.ID,
+    action: bpy.types.Action,
+    still: Sequence[tuple[Slot, float]],
+    constraints: Sequence[bpy.types.Constraint],
+) -> None:
     """Makes `action` all that plays. `still` has the values to put back in the channels that nothing else keys."""
     animation = owner.animation_data or owner.animation_data_create()
-    constraints = [each for _, each in our_constraints(owner) if not each.mute]
     state = {
         "tracks": [track.name for track in animation.nla_tracks if not track.mute],
         "solo": [track.name for track in animation.nla_tracks if track.is_solo],
@@ -110,7 +114,8 @@ def _hand_back(owner: bpy.types.ID) -> tuple[bpy.types.Action | None, bpy.types.
             track.is_solo = True
         if baked and any(strip.action == baked for strip in track.strips):  # It was pushed down.
             track.mute = True
-    for _, constraint in our_constraints(owner):
+    parts = (owner, *(owner.pose.bones if owner.pose else ())) if isinstance(owner, bpy.types.Object) else ()
+    for constraint in (each for part in parts for each in part.constraints):
         if constraint.path_from_id() in state["constraints"]:
             constraint.mute = False
     for path, index, value in state["still"]:

@@ -112,6 +112,11 @@ class Sampler:
             row += [*place, *turn, *scale]
         self._rows.append(row + [slot.get(self.owner) for slot in self._read])
 
+    def absorbed(self) -> list[bpy.types.Constraint]:
+        """Ours, and others on what ours move. The samples hold their work, so left on they would do it twice."""
+        others = (each for part in self._pulled for each in part.constraints if each.type != "IK")
+        return [each for each in {*(each for _, each in our_constraints(self.owner)), *others} if not each.mute]
+
     def own_solvers(self) -> list[bpy.types.Constraint]:
         """The rig's own IK, where it goes on to move a bone that we pull, as in a Rigify thigh."""
         ours = [each for _, each in our_constraints(self.owner)]

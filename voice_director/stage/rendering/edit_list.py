@@ -57,7 +57,7 @@ def _sound_tracks(scene: bpy.types.Scene, plan: Plan, media: Path, media_url: st
     for number, strip in enumerate(sounds_of(scene), 1):
         (start, end), file = span_of(scene, strip), media / f"sound-{number:02}.wav"
         skipped = scene.frame_start + start - compat.content_start(strip)
-        length = _write_wav(strip.sound, file, (skipped + end - start) / fps) * fps
+        length = _write_wav(strip, file, (skipped + end - start) / fps) * fps
         name = next((actor for actor in plan.actors if strip.name.startswith(f"{actor}:")), "Sound")
         lane = next((n for n, track in enumerate(tracks) if track["name"] == name and ends[n] <= start), len(tracks))
         if lane == len(tracks):
@@ -71,8 +71,9 @@ def _sound_tracks(scene: bpy.types.Scene, plan: Plan, media: Path, media_url: st
     return tracks
 
 
-def _write_wav(sound: bpy.types.Sound, path: Path, least_seconds: float) -> float:
+def _write_wav(strip: Any, path: Path, least_seconds: float) -> float:
     """Any editor opens a WAV. Returns its length, which silence makes up to the least."""
+    sound = strip.sound
     with scratch_folder() as folder:
         source = Path(bpy.path.abspath(sound.filepath, library=sound.library))
         if sound.packed_file:
@@ -83,11 +84,22 @@ def _write_wav(sound: bpy.types.Sound, path: Path, least_seconds: float) -> floa
         except aud.error:
             raise DirectorError("this sound is missing, or cannot be read", source) from None
     padded = np.pad(samples, ((0, max(math.ceil(least_seconds * _SAMPLE_RATE) - len(samples), 0)), (0, 0)))
+    padded *= _gains(strip, len(padded))[:, None]
     # Through memory, since libsndfile does not say why a disk failed.
     soundfile.write(wav := BytesIO(), padded.clip(-1, 1), _SAMPLE_RATE, "PCM_16", format="WAV")
     with writing(path):
         path.write_bytes(wav.getvalue())
     return len(padded) / _SAMPLE_RATE
+
+
+def _gains(strip: Any, samples: int) -> np.ndarray:
+    """The strip's volume at each sample, with its fades."""
+    scene, path = strip.id_data, strip.path_from_id("volume")
+    curves = compat.curves_played(scene.animation_data) if scene.animation_data else ()
+    fade = next((curve for curve in curves if curve.data_path == path and not curve.mute), None)
+    at = compat.content_start(strip) + np.arange(samples) * _exact_rate(scene) / _SAMPLE_RATE
+    frames = range(compat.content_start(strip), math.ceil(at.max(initial=compat.content_start(strip))) + 1)
+    return np.interp(at, frames, [fade.evaluate(frame) if fade else strip.volume for frame in frames])
 
 
 def _exact_rate(scene: bpy.types.Scene) -> float:
