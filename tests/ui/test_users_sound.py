@@ -124,6 +124,16 @@ def test_a_replaced_recording_is_heard_at_the_old_volume_and_the_earlier_take_ke
     assert heard() == BOTH
 
 
+def test_a_scene_that_serves_as_a_set_keeps_its_earlier_takes_recordings(folder, tmp_path):
+    opened(folder)
+    shutil.rmtree(folder)
+    (tmp_path / "nod.txt").write_text("Nod.")
+    run(tmp_path / "nod.txt", "--scene", tmp_path / "take.blend", "--blend", tmp_path / "next.blend")
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "next.blend"))
+    direct("take one")
+    assert heard() == BOTH
+
+
 def test_a_saved_file_does_not_tell_where_its_recordings_were(folder, tmp_path):
     bpy.ops.voice_director.import_take(filepath=str(folder / "take.txt"))
     bpy.ops.wm.save_as_mainfile(filepath=str(blend := tmp_path / "plain.blend"), compress=False)

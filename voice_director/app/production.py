@@ -19,7 +19,7 @@ from ..plan.plan import Plan
 from ..planning.planner import FIRST_ACTOR, SECOND_ACTOR, Planner
 from ..planning.rehearsal import previewed
 from ..stage.data import take_texts
-from ..stage.data.recordings import pack_line
+from ..stage.data.recordings import pack_line, tidy_sounds
 from ..stage.edits.identity import stamp
 from ..stage.staging import check_plan, stage_plan
 from ..world.scenery import Scenery
@@ -140,3 +140,4 @@ class Production:
         take_texts.make_current(scene, text := take_texts.new())
         text.from_string(self.script())
         take_texts.note_captions(text, self.take.directions)
+        tidy_sounds()

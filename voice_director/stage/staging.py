@@ -21,7 +21,7 @@ from .baking.baked import unbake
 from .cameras.shot_cameras import follow_shots, settle_cuts, stage_shots
 from .data import memory
 from .data.making import STANDS_FOR, is_the_takes, objects_in
-from .data.recordings import part_namesakes
+from .data.recordings import part_namesakes, tidy_sounds
 from .data.timeline import drop_trims, fit_range, notice_range
 from .edits.identity import KNOWN_AS, stamp
 from .edits.replanting import REPLANTED, replanted
@@ -93,6 +93,7 @@ def check_plan(scene: bpy.types.Scene, plan: Plan, staged: Plan | None) -> None:
 def adopt_set(scene: bpy.types.Scene) -> None:
     """Makes the boxes, props and actors that the scene's take made into a plain set, for another take to play in."""
     part_namesakes(scene)
+    tidy_sounds()  # or its lines would go with their strips
     drop_trims(scene)
     for thing in scene.objects:
         thing.pop(STANDS_FOR, None)
