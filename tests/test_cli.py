@@ -152,7 +152,9 @@ def test_an_earlier_output_serves_as_a_set(tmp_path):
 def test_undo_and_take_two_count_in_a_script(tmp_path):
     (script := tmp_path / "a.txt").write_text("Draw box (1, 1) (2, 2). Run. Take two. Wave. Applaud. Scratch that.")
     assert main(["run", str(script)]) == 0
-    assert bpy.data.texts[0].as_string().splitlines()[-3:] == ["draw box (1, 1) (2, 2)", "wave", "action"]
+    earlier, last = (text.as_string().splitlines() for text in bpy.data.texts)
+    assert earlier[-2:] == ["draw box (1, 1) (2, 2)", "run"]
+    assert last[-3:] == ["draw box (1, 1) (2, 2)", "wave", "action"]
 
 
 def test_hear_knows_the_sets_names_and_own_phrases_and_says_what_it_cannot_hear(scene, tmp_path, capfd):
