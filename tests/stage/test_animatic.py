@@ -69,7 +69,8 @@ def test_the_mix_is_what_plays_whatever_the_scenes_output_settings_and_can_be_ma
         sound = abs(heard_in(mix))
         assert len(sound) / 48_000 == pytest.approx(LENGTH / FPS, abs=0.03)
         assert np.flatnonzero(sound > 0.05)[[0, -1]] / 48_000 == pytest.approx([15 / FPS, 15 / FPS + 0.5], abs=0.01)
-        assert sound.max() == pytest.approx(volume / 2 / 2**0.5, rel=0.05)  # on each of two channels
+        # Not the peak: Blender's resampler can end a sound on one stray sample.
+        assert np.quantile(sound, 0.99) == pytest.approx(volume / 2 / 2**0.5, rel=0.05)  # on each of two channels
     assert "Cube" in scene.objects and len(bpy.data.actions) == 1
 
 
