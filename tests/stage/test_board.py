@@ -71,6 +71,17 @@ def test_every_shot_beat_and_line_has_its_panel_in_a_board_artists_words(scene):
     assert all(line.start <= card.frame <= line.end for (card, _, _), line in zip(spoken, plan.lines, strict=True))
 
 
+def test_a_line_is_not_put_after_what_its_speaker_does_next(scene):
+    script = """
+    Place character two here (2, 0). Close shot on character one.
+    Character one, sit down.
+    Character two, say "Why?" then wait 0.3 seconds.
+    """
+    shown = cards(scene, staged(scene, script))
+    [asked] = [card.frame for card in shown if card.lines]
+    assert asked < [card.frame for card in shown if "TWO (off screen) waits" in card.action][-1]
+
+
 def test_the_board_follows_the_animators_camera_and_actor(scene):
     plan = staged(scene, "Front cam. Walk to here (2, 0).")
     camera = camera_at(scene, 1)

@@ -121,6 +121,7 @@ def _add_lines(footage: Footage, panels: list[Panel]) -> None:
             for panel in panels
             if panel.beats and _overlap(panel.beats[0], line) > 0 and panel.cut == cut
             if len(panel.lines) < LINES_A_PANEL and panel.frame >= latest
+            if _reads_in_order(line, panel.frame, panels)
             if not shown or footage.in_frame(line.actor, panel.frame)
         ]
         best = max(fitting, key=lambda p: (_overlap(p.beats[0], line), -abs(p.frame - own)), default=None)
@@ -129,6 +130,16 @@ def _add_lines(footage: Footage, panels: list[Panel]) -> None:
             panels.append(best := Panel(own, cut))
         best.lines.append(line)
         latest = best.frame
+
+
+def _reads_in_order(line: Line, frame: int, panels: list[Panel]) -> bool:
+    """Shown at this frame, it would come after what its speaker did before it, and before what they do next."""
+    return not any(
+        (beat.start >= line.end and panel.frame <= frame) or (beat.end <= line.start and panel.frame > frame)
+        for panel in panels
+        for beat in panel.beats
+        if beat.actor == line.actor
+    )
 
 
 def _camera_moves(footage: Footage, cut: Cut) -> Iterator[tuple[int, int]]:
