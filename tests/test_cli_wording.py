@@ -90,4 +90,4 @@ def test_a_wav_that_was_cut_short_gets_a_note(tmp_path, capfd):
     assert main(["hear", str(path)]) == 0
     assert "hi.wav is cut short: only its first 1.0 s" in capfd.readouterr().err
     run(tmp_path, 'say "Hi." [hi.wav]')
-    assert "is cut short" in capfd.readouterr().err
+    assert "Note: hi.wav is cut short" in capfd.readouterr().err

@@ -9,6 +9,7 @@ _ENDINGS = (
     *(".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff", ".caf", ".au", ".w64"),
     *(".m4a", ".aac", ".wma", ".amr", ".3gp", ".webm", ".weba", ".mka", ".mkv", ".mp4", ".m4v", ".mov", ".avi"),
 )
+NAMED_APART = re.compile(r"-[0-9a-f]{10}(\.\w+)?$")  # the ending of our copy of a recording
 _NO_LENGTH = 0x7FFF0000  # bytes; a recorder that streams claims about the most that there can be
 
 
@@ -24,5 +25,6 @@ def cut_short(path: Path) -> str | None:
         info = soundfile.info(stream)
         sizes = re.search(r"(?m)^\s*(?:data|SSND) : (\d+) \(should be (\d+)\)", info.extra_info)
         if sizes and int(sizes[2]) < int(sizes[1]) < _NO_LENGTH:
-            return f"{path.name} is cut short: only its first {info.duration:.1f} s are there."
+            name = NAMED_APART.sub(r"\1", path.name)
+            return f"{name} is cut short: only its first {info.duration:.1f} s are there."
     return None

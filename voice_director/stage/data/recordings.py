@@ -1,7 +1,6 @@
 """Recorded lines. A take names them, the .blend holds them packed, and the planner and the sequencer need files."""
 
 import hashlib
-import re
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
@@ -10,12 +9,11 @@ import bpy
 
 from ...base import files
 from ...base.errors import DirectorError
+from ...base.sound_files import NAMED_APART
 from ...direction.acts import Direction, Say
 from ...direction.tokens import write_file
 from .. import MARK
 from . import compat, take_texts
-
-_NAMED_APART = re.compile(r"-[0-9a-f]{10}(\.\w+)?$")
 
 
 def located(direction: Direction, kept_in: Path) -> Direction:
@@ -87,7 +85,7 @@ def part_namesakes(scene: bpy.types.Scene) -> None:
     if not (text := take_texts.current(scene)) or not scene.sequence_editor:
         return
     heard = [each for each in compat.strips_of(scene.sequence_editor) if MARK in each and each.type == "SOUND"]
-    for name in (name for name, count in names.items() if count > 1 and not _NAMED_APART.search(name)):
+    for name in (name for name, count in names.items() if count > 1 and not NAMED_APART.search(name)):
         strips = sorted(
             (each for each in heard if each.sound in _packed() and _name(each.sound) == name), key=compat.strip_span
         )
