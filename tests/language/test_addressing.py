@@ -77,6 +77,11 @@ def test_a_sentence_reaches_the_right_actors_typed_or_spoken(said, meant):
         ("Queen! Sit down.", "queen; sit down"),
         ("@2 Walk to here (1, 2), Guard", "@2 guard; @2 walk to here (1, 2)"),
         ('Say "Hi." [a.wav], Guard', 'guard; say "Hi." [a.wav]'),
+        ('Queen. Say "Yours?" Guard. Say "Mine."', 'queen; say "Yours?"; guard; say "Mine."'),
+        ('Say "Yours?" [a.wav] Guard. Nod.', 'say "Yours?" [a.wav]; guard; nod'),
+        ('Say "Yours." Wave, Guard.', 'say "Yours."; guard; wave'),
+        ('Say "Yours," Guard.', 'guard; say "Yours,"'),
+        ('Queen, say "Go." Pull back.', 'queen; say "Go."; dolly out'),
         ("walk, right?", "walk"),
         ("Sit down. Right?", "sit down"),
         ("Right then. Sit down.", "sit down"),
@@ -114,6 +119,7 @@ def test_ordinary_typing_reads_as_its_clean_form(typed, clean):
     ("typed", "cause"),
     [
         ("wait 2,5 seconds", '"2,5" has a comma; write it as 2.5'),
+        ("wait ,5 seconds", '",5" has a comma; write it as 0.5'),
         ("wait until frame 1,200", "write it as 1200"),
         *(
             (typed, "moves the camera, but is said to an actor")

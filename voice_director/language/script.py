@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import cycle, groupby, islice
+from itertools import cycle, groupby, islice, pairwise
 from pathlib import Path
 
 from ..base import limits
@@ -177,7 +177,10 @@ def _directions(sentence: Sentence, grammar: Grammar, chain_at: float | None, li
     times = {direction.at for _, direction in written}
     # What has a time of its own is meant as a direction.
     phrases = [replace(p, place=at, is_aside=p.is_aside and len(times) == 1) for at, (p, _) in enumerate(written)]
-    for phrase in _addressed(phrases, sentence):
+    # In `Say "Yours?" Guard. Say "Mine."` the first line is not Guard's.
+    starts = [at for at, each in enumerate(phrases) if at and each.first_word in sentence.closed and not each.link]
+    parts = (phrases[start:end] for start, end in pairwise([0, *starts, len(phrases)]))
+    for phrase in (each for part in parts for each in _addressed(part, sentence)):
         if phrase.act not in TO_THE_LISTENER:
             direction = written[phrase.place][1]
             act = phrase.act if isinstance(phrase.act, Select) else direction.act

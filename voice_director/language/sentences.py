@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from ..base import limits
 from ..base.errors import DirectorError
@@ -25,6 +26,7 @@ class Sentence:
     words: list[str] = field(default_factory=list)
     pauses: set[int] = field(default_factory=set)
     stops: set[int] = field(default_factory=set)  # the pauses that are "!" or "?"
+    closed: set[int] = field(default_factory=set)  # the pauses that are a quote with its own full stop, and no comma
     times: dict[int, float | None] = field(default_factory=dict)
     marks: dict[int, list[Mark]] = field(default_factory=dict)
     files: dict[int, str] = field(default_factory=dict)
@@ -58,6 +60,10 @@ class Sentence:
             self.pauses.add(len(self.words))
         if token.text in ("!", "?"):
             self.stops.add(len(self.words))
+        if token.kind == "quote" and token.word.rstrip().endswith((".", "!", "?", "…", "—")):
+            self.closed.add(len(self.words))
+        elif token.text == ",":
+            self.closed.discard(len(self.words))
         self.pieces.append(token)
 
     def readings(self, grammar: Grammar) -> tuple[Reading, ...]:
@@ -71,6 +77,7 @@ def sentences_in(line: str, grammar: Grammar) -> Iterator[Sentence]:
         return
     hesitations = grammar.hesitations | grammar.standard.hesitations
     pieces = [each for each in tokens(_unlisted(line, grammar)) if each.kind != "word" or each.word not in hesitations]
+    _refuse_leading_comma(pieces, line)
     pieces = list(_without_tag_questions(pieces, grammar))
     sentence = Sentence()
     for token, following in zip([*pieces, Token("end", "")], [*pieces[1:], None, None], strict=False):
@@ -96,6 +103,13 @@ def stray_comma(sentence: Sentence, line: str) -> str | None:
             point = "" if len(part.text) == 3 and whole.text != "0" else "."
             return f'"{whole.text},{part.text}" has a comma; write it as {whole.text}{point}{part.text}'
     return None
+
+
+def _refuse_leading_comma(pieces: Sequence[Token], line: str) -> None:
+    """The comma of "wait ,5 seconds" would pass for a pause, and make it ten times as long."""
+    for comma, part in pairwise(pieces):
+        if comma.text == "," and part.kind == "number" and f" ,{part.text}" in plain(line):
+            raise DirectorError(f'",{part.text}" has a comma; write it as 0.{part.text}')
 
 
 def _unlisted(line: str, grammar: Grammar) -> str:
