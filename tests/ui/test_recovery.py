@@ -127,14 +127,15 @@ def test_a_newer_journal_is_refused_by_name_and_kept(kept):
     assert folder.exists()
 
 
-def test_old_journals_do_not_pile_up(downloads):
+def test_no_journal_expires(downloads):
     kept = downloads / "recovery"
     left(kept, "last", days=99)
     assert len(journal_files.orphans()) == 1
     for day in range(12):
         left(kept, f"{day:02}", days=day)
-    journal_files.orphans()
-    assert sorted(path.name for path in kept.iterdir()) == [f"{day:02}" for day in range(10)]
+    names = [*(f"{day:02}" for day in range(12)), "last"]
+    assert [orphan.folder.name for orphan in journal_files.orphans()] == names
+    assert sorted(path.name for path in kept.iterdir()) == names
 
 
 def test_a_full_disk_is_told_once_and_the_journal_catches_up(kept):

@@ -19,7 +19,6 @@ from ...base.errors import DirectorError
 
 FORMAT = 1
 COPY = "copy.blend"
-MOST_KEPT, DAYS_KEPT = 10, 30
 _NOTE, _LOCK = "journal.json", "lock"
 _BEING_MADE = 60  # seconds for which an empty journal may be one whose lock is about to be taken
 
@@ -100,7 +99,7 @@ class Writer:
 
 
 def orphans() -> list[Orphan]:
-    """The newest first. Removes those that hold nothing, and the oldest."""
+    """The newest first. Removes only those that hold nothing: any other may be the one copy of a take."""
     found: list[Orphan] = []
     for folder in _journals().glob("*"):
         with suppress(OSError):  # Its Blender is alive, or it is no journal.
@@ -111,13 +110,7 @@ def orphans() -> list[Orphan]:
             elif age > _BEING_MADE:
                 _locked(folder).close()
                 shutil.rmtree(folder)
-    found.sort(key=lambda orphan: -orphan.written)
-    # The newest stays however old it is: the animator may not have opened Blender since.
-    recent = found[:1] + [each for each in found[1:MOST_KEPT] if time.time() - each.written < DAYS_KEPT * 86400]
-    for orphan in found:
-        if orphan not in recent and not orphan.fault:
-            orphan.discard()
-    return [orphan for orphan in found if orphan in recent or orphan.fault]
+    return sorted(found, key=lambda orphan: -orphan.written)
 
 
 def is_in_use(folder: Path) -> bool:
