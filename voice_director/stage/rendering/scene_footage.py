@@ -19,6 +19,7 @@ from ...world.surfaces import level_faces
 from .. import MARK
 from ..cameras.markers import camera_at, cuts_in
 from ..data.making import is_the_takes, objects_in
+from ..data.playhead import playhead_kept
 from ..data.timeline import played_at
 from ..rigs.rig import Rig
 from ..set.scene_names import name_of
@@ -32,12 +33,8 @@ _LAND = 10  # metres across
 @contextmanager
 def footage_of(scene: bpy.types.Scene, plan: Plan, first_frame: int) -> Iterator[Footage]:
     """Asking for a view changes the scene's frame, so do that only inside the block, which puts it back."""
-    frame, subframe, camera = scene.frame_current, scene.frame_subframe, scene.camera
-    try:
+    with playhead_kept(scene):
         yield _watch(scene, plan, first_frame)
-    finally:
-        scene.frame_set(frame, subframe=subframe)
-        scene.camera = camera
 
 
 def _watch(scene: bpy.types.Scene, plan: Plan, first_frame: int) -> Footage:

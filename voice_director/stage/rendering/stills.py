@@ -15,6 +15,7 @@ from ...base.errors import DirectorError
 from ..cameras.markers import camera_at
 from ..data import compat
 from ..data.file_endings import require_whole
+from ..data.playhead import playhead_kept
 from ..data.timeline import keyed_at
 
 
@@ -87,8 +88,7 @@ def _set(owner: object, name: str, value: object) -> None:
 @contextmanager
 def _framed(scene: bpy.types.Scene, size: tuple[int, int]) -> Iterator[None]:
     with ExitStack() as undo:
-        _borrow(undo, scene, camera=scene.camera)
-        undo.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
+        undo.enter_context(playhead_kept(scene))
         _borrow(
             undo,
             scene.render,
