@@ -269,9 +269,12 @@ def test_export_keeps_another_file_that_has_a_recordings_name(tmp_path):
         bpy.ops.voice_director.export_take(filepath=str(out / "a.txt"))
     (beside,) = (path for path in out.iterdir() if path.name != "a.txt")
     beside.write_bytes(b"theirs")
-    with pytest.raises(RuntimeError, match="needs this name for a recording"):
+    for _ in range(2):
         bpy.ops.voice_director.export_take(filepath=str(out / "b.txt"))
-    assert beside.read_bytes() == b"theirs" and not (out / "b.txt").exists()
+    bpy.ops.voice_director.export_xaml(filepath=str(out / "b.xaml"))
+    (ours,) = set(out.glob("*.wav")) - {beside}
+    assert beside.read_bytes() == b"theirs" and ours.read_bytes() == (tmp_path / "line.wav").read_bytes()
+    assert f"[{ours.name}]" in (out / "b.txt").read_text() and ours.name in (out / "b.xaml").read_text()
 
 
 def test_each_registration_starts_with_nothing_held(scene):

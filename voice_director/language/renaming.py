@@ -10,7 +10,7 @@ from ..base.typed_text import lines_of
 from ..direction.acts import Direction, Select
 from ..direction.take import read_header
 from .grammar.grammar import Grammar
-from .script import parse_script, write_lines
+from .stored_lines import line_with, stored_in
 
 ACTOR_FIELDS = ("actor", "whom", "until", "on")  # the fields of acts that name one
 THING_FIELDS = ("thing", "item")
@@ -36,18 +36,6 @@ def renamed_script(script: str, grammar: Grammar, names: Mapping[str, str]) -> s
 
 
 def _renamed_line(line: str, grammar: Grammar, names: Mapping[str, str]) -> str:
-    old = _directions(line, grammar)
-    if (new := [renamed(each, names, ACTOR_FIELDS + THING_FIELDS) for each in old]) == old:
-        return line
-    # The first "#" that is not within quotes.
-    comments = (line[at:] for at, sign in enumerate(line) if sign == "#" and _directions(line[:at], grammar) == old)
-    leaves_chain = "@- " * line.lstrip().startswith("@-")
-    new[-1] = replace(new[-1], source="")  # The comment that is kept has it.
-    return f"{leaves_chain}{write_lines(new, grammar).rstrip()}  {next(comments, '')}".rstrip()
-
-
-def _directions(line: str, grammar: Grammar) -> list[Direction]:
-    try:
-        return list(parse_script(line, grammar).directions)
-    except DirectorError:
-        return []
+    old = stored_in(line, grammar)
+    new = [renamed(each, names, ACTOR_FIELDS + THING_FIELDS) for each in old]
+    return line if new == old else line_with(new, line, grammar)

@@ -15,6 +15,7 @@ from ..direction.take import (
     Take,
     check_count,
     check_speech,
+    is_saved,
     line_of_clip,
     read_header,
     standing,
@@ -45,13 +46,13 @@ def read_script(path: Path) -> str:
     return read_limited(path, limits.SCRIPT_BYTES)
 
 
-def parse_script(text: str, grammar: Grammar, file: object = None) -> Take:
-    """`file` is only named in errors."""
+def parse_script(text: str, grammar: Grammar, file: object = None, *, stored: bool = False) -> Take:
+    """`file` is only named in errors. A stored take is read word by word in order, so its meaning never changes."""
     if len(text) > limits.SCRIPT_BYTES:
         raise too_large(limits.SCRIPT_BYTES, file)
     lines = lines_of(text)
     take = read_header(lines, file)
-    grammar = grammar.extended(verbs=take.verbs)
+    grammar, stored = grammar.extended(verbs=take.verbs), stored or is_saved(take)
     for verb in take.verbs:
         try:
             check_verb(verb, grammar)
@@ -62,12 +63,12 @@ def parse_script(text: str, grammar: Grammar, file: object = None) -> Take:
     for number, line in enumerate(lines, 1):
         try:
             sentences, before = list(sentences_in(line, grammar)), len(directions)
-            for sentence in _meant(sentences, grammar):
+            for sentence in _meant(sentences, grammar, stored):
                 if not sentence.readings(grammar):
                     raise DirectorError(
                         stray_comma(sentence, line) or explain(grammar, sentence.words, sentence.pauses)
                     )
-                directions += _directions(sentence, grammar, directions[-1].at if directions else None, number)
+                directions += _directions(sentence, grammar, directions[-1].at if directions else None, number, stored)
                 check_count(len(directions))
             if sentences and (source := read_source(line)):
                 directions[before:] = [replace(each, source=source) for each in directions[before:]]
@@ -119,7 +120,7 @@ def write_lines(directions: Iterable[Direction], grammar: Grammar, after: Direct
 
 def edited_script(text: str, changes: Mapping[int, Sequence[Direction]], grammar: Grammar) -> str:
     """With others, or none, in the place of the standing directions at some indices. Other lines stay as typed."""
-    take = parse_script(text, grammar)
+    take = parse_script(text, grammar, stored=True)
     directions, grammar = take.directions, grammar.extended(verbs=take.verbs)
     counted = standing(directions)
     replaced = {id(counted[index]): others for index, others in changes.items()}
@@ -159,21 +160,27 @@ def write_direction(direction: Direction, grammar: Grammar) -> str:
     return " ".join(parts)
 
 
-def _meant(sentences: list[Sentence], grammar: Grammar) -> list[Sentence]:
+def _meant(sentences: list[Sentence], grammar: Grammar, stored: bool = False) -> list[Sentence]:
     """A line's sentences, less any such as "Okay." beside the others."""
     if len(sentences) < 2:
         return sentences
-    meant = [each for each in sentences if each.marks or each.times or not _only_fillers(each, grammar)]
+    meant = [each for each in sentences if each.marks or each.times or not _only_fillers(each, grammar, stored)]
     return meant or sentences
 
 
-def _only_fillers(sentence: Sentence, grammar: Grammar) -> bool:
+def _only_fillers(sentence: Sentence, grammar: Grammar, stored: bool) -> bool:
     chain = grammar.chain(sentence.words, sentence.pauses)
-    return chain.only_fillers() or chain.only_an_aside()
+    return chain.only_fillers() or (not stored and chain.only_an_aside())
 
 
-def _directions(sentence: Sentence, grammar: Grammar, chain_at: float | None, line: int) -> Iterator[Direction]:
+def _directions(
+    sentence: Sentence, grammar: Grammar, chain_at: float | None, line: int, stored: bool
+) -> Iterator[Direction]:
     written = list(_as_written(sentence, grammar, chain_at, line))
+    # Names alone, as in "queen and guard", are the standard wording of one selection.
+    if stored and not all(isinstance(phrase.act, Select) for phrase, _ in written):
+        yield from (direction for _, direction in written if direction.act not in TO_THE_LISTENER)
+        return
     times = {direction.at for _, direction in written}
     # What has a time of its own is meant as a direction.
     phrases = [replace(p, place=at, is_aside=p.is_aside and len(times) == 1) for at, (p, _) in enumerate(written)]

@@ -25,7 +25,7 @@ def recast(scene: bpy.types.Scene, cast: Cast) -> None:
     if cast.actor not in (*scenery.roles, *scenery.unfit, cast.role):
         raise DirectorError(f"{cast.actor} is a role; cast one of the scene's own armatures")
     script = text.as_string() if text else ""
-    take = parse_script(script, grammar, text.name if text else None)
+    take = parse_script(script, grammar, text.name if text else None, stored=True)
     fit = [(role, actor) for role, actor in casting_of(take) if actor not in scenery.unfit]
     casting = casting_of(Take((Direction(cast),), casting=tuple(Casting.of(scenery, fit).players.items())))
     if any(isinstance(each.act, Cast) for each in take.directions):  # They would have the last word.

@@ -7,8 +7,9 @@ from pathlib import Path
 import bpy
 
 from ...direction import live_and_block as rules
-from ...direction.take import Take, check_format, set_of, with_casting
+from ...direction.take import Take, check_format, is_saved, set_of, with_casting
 from ...language.script import parse_script, read_script, write_script
+from ...language.stored_lines import spelt_out
 from ...stage.data import take_texts
 from ...stage.data.recordings import taken_in
 from .. import viewports
@@ -81,6 +82,8 @@ def import_take(scene: bpy.types.Scene, path: Path) -> None:
     directions = tuple(taken_in(each, path.parent, preferences.lines_folder()) for each in take.directions)
     if directions != take.directions:
         script = write_script(replace(take, directions=directions), grammar)
+    elif not is_saved(take):
+        script = spelt_out(script, grammar, path)
     with announced(f"Imported {path.name}"):
         open_take().rewrite(scene, script, None)
     begin(scene, "Import take")

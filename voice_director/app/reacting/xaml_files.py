@@ -1,11 +1,13 @@
 """File > Import > XAML and File > Export > XAML."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 import bpy
 
 from ...base.errors import DirectorError
+from ...direction.acts import Say
 from ...language.script import write_script
 from ...reactions.cueing import selecting
 from ...reactions.lookout import role_of
@@ -71,8 +73,15 @@ def export_xaml(scene: bpy.types.Scene, path: Path) -> None:
 
 
 def write_as_xaml(path: Path, scene: bpy.types.Scene, production: Production) -> None:
-    directions = production.take.directions
-    take = replace(
-        production.take, directions=tuple(map(portable, directions)), first_frame=production.first_frame(scene)
-    )
-    write_with_recordings(path, write_xaml(take, production.grammar), directions)
+    take = replace(production.take, first_frame=production.first_frame(scene))
+
+    def written(names: Mapping[str, str]) -> str:
+        directions = (
+            replace(each, act=replace(each.act, recording=names[each.act.recording]))
+            if isinstance(each.act, Say) and each.act.recording
+            else each
+            for each in map(portable, take.directions)
+        )
+        return write_xaml(replace(take, directions=tuple(directions)), production.grammar)
+
+    write_with_recordings(path, written, take.directions)

@@ -72,11 +72,11 @@ def follow_edits(scene: bpy.types.Scene, text_changed: bool) -> None:
     with background_undo().step(scene, "Follow edit"), _selection_kept(scene.view_layers[0]):
         for note in mend(scene):
             status().tell("note", note)
-        directions = standing(parse_script(text.as_string(), open_take().grammar(scene), text.name).directions)
-        if moved := {} if text_changed else dragged(scene, directions):
+        take = parse_script(text.as_string(), open_take().grammar(scene), text.name, stored=True)
+        if moved := {} if text_changed else dragged(scene, standing(take.directions)):
             open_take().edit(scene, moved)
         else:
-            open_take().rewrite(scene, text.as_string(), text)
+            open_take().rewrite(scene, open_take().as_typed(scene, text), text)
 
 
 @contextmanager

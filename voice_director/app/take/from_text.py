@@ -21,7 +21,7 @@ from ..voicing import dubbing_for
 def begun(scene: bpy.types.Scene, script: str, text: bpy.types.Text | None) -> tuple[Production, Take]:
     """A production that has been given none of the take's directions yet."""
     scenery, library = survey(scene), preferences.library(capture=True)
-    take = parse_script(script, grammar_for(scenery, library), text.name if text else None)
+    take = parse_script(script, grammar_for(scenery, library), text.name if text else None, stored=True)
     if take.clips == "built-in" and take.directions:
         library = preferences.library(capture=False)
     return Production(scenery, library, take), take

@@ -11,6 +11,7 @@ from dataclasses import replace
 import bpy
 
 from ...base.errors import DirectorError
+from ...base.typed_text import lines_of
 from ...direction.acts import Direction, Say
 from ...direction.live_and_block import is_left_recording
 from ...direction.take import Take, standing
@@ -18,6 +19,7 @@ from ...direction.written_clip import WrittenClip
 from ...language.grammar.grammar import Grammar
 from ...language.renaming import THING_FIELDS, names_used
 from ...language.script import edited_script, write_direction, write_lines
+from ...language.stored_lines import spelt_out
 from ...plan.plan import Plan
 from ...stage.data import take_texts
 from ...stage.data.recordings import located, tidy_sounds
@@ -43,11 +45,12 @@ class OpenTake(Part):
         self._made_from: _Sources = ("", "", None)
         self._layout: list[object] = []
         self._vouched = False
+        self._played_script: str | None = None
         self._added_to = False  # whether `cached` has been given a direction since it was made from the text
         self._foretold: list[str] = []  # notes on the blocked queue, which comes up with them at every direction
 
     def drop_stale(self) -> None:
-        self.cached = None
+        self.cached = self._played_script = None
         status().plan, status().selected, status().wordings = None, (), []
         status().casting = {}
 
@@ -78,6 +81,12 @@ class OpenTake(Part):
         if self.cached and self.is_open(scene):
             return self.cached.grammar
         return grammar_for(survey(scene), preferences.library(capture=True))
+
+    def as_typed(self, scene: bpy.types.Scene, text: bpy.types.Text) -> str:
+        """The take's script, with the lines that were typed into it since it last played spelt out."""
+        if self._played_script is None or self._made_from[0] != scene.name:
+            return text.as_string()
+        return spelt_out(text.as_string(), self.grammar(scene), text.name, set(lines_of(self._played_script)))
 
     def add(
         self,
@@ -205,6 +214,7 @@ class OpenTake(Part):
         status().first_frame = production.first_frame(scene)
         status().casting = production.planner.casting.players
         self.cached, self._made_from = production, sources
+        self._played_script = text.as_string() if (text := take_texts.current(scene)) else None
         redraw()
 
 

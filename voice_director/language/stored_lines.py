@@ -1,0 +1,62 @@
+"""Single lines of a stored take, put into standard wording."""
+
+from collections.abc import Container, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from ..base.errors import DirectorError
+from ..base.typed_text import lines_of
+from ..direction.acts import Direction
+from ..direction.take import is_saved, read_header, with_format_for
+from .grammar.grammar import Grammar
+from .script import parse_script, write_lines
+
+
+def spelt_out(script: str, grammar: Grammar, file: object, known: Container[str] = ()) -> str:
+    """With any new line that a stored take would misread, such as "Stand up, Guard", in standard wording."""
+    lines = lines_of(script)
+    added: list[Direction] = []
+    grammar = grammar.extended(verbs=read_header(lines, file).verbs)
+    for index, line in enumerate(lines):
+        if line in known or not (literal := stored_in(line, grammar)):
+            continue
+        try:
+            meant = parse_script(line, grammar).directions
+        except DirectorError as error:
+            raise DirectorError(error.cause, file, index + 1) from None
+        if meant and list(meant) != literal:
+            lines[index] = line_with(meant, line, grammar)
+            added += meant
+    return with_format_for("\n".join(lines), added) if added else script
+
+
+def as_script(take: str, grammar: Grammar) -> str:
+    """A stored take that has no header to say so, with any line that a script would read otherwise spelt out."""
+
+    def unambiguous(line: str) -> str:
+        literal = stored_in(line, grammar)
+        with suppress(DirectorError):
+            if list(parse_script(line, grammar).directions) == literal:
+                return line
+        return line_with(literal, line, grammar) if literal else line
+
+    grammar = grammar.extended(verbs=(header := read_header(lines_of(take), None)).verbs)
+    return take if is_saved(header) else "\n".join(map(unambiguous, lines_of(take)))
+
+
+def line_with(directions: Sequence[Direction], line: str, grammar: Grammar) -> str:
+    """Other directions in the place of a line's, with its comment."""
+    old = stored_in(line, grammar)
+    # The first "#" that is not within quotes.
+    comments = (line[at:] for at, sign in enumerate(line) if sign == "#" and stored_in(line[:at], grammar) == old)
+    leaves_chain = "@- " * line.lstrip().startswith("@-")
+    new = [*directions[:-1], replace(directions[-1], source="")]  # The comment that is kept has it.
+    return f"{leaves_chain}{write_lines(new, grammar).rstrip()}  {next(comments, '')}".rstrip()
+
+
+def stored_in(line: str, grammar: Grammar) -> list[Direction]:
+    """Nothing, if it has a mistake."""
+    try:
+        return list(parse_script(line, grammar, stored=True).directions)
+    except DirectorError:
+        return []
