@@ -6,7 +6,9 @@ import pytest
 
 from tests.playback import watch
 from voice_director.app import viewports
+from voice_director.app.output.rendering import renderer
 from voice_director.app.state.status import status
+from voice_director.app.take.follow_edits import catch_up
 from voice_director.cli import main
 from voice_director.stage.cameras.markers import camera_at
 from voice_director.stage.data import compat, take_texts
@@ -106,12 +108,83 @@ def test_their_marker_opens_the_take_until_a_shot_is_directed_there(scene, shot)
     assert shown(scene) == "Mine"
 
 
-def test_they_are_told_once_when_shots_take_over_from_their_camera(scene):
+@pytest.mark.parametrize("back", ["undo", "reset", "take two"])
+@pytest.mark.parametrize("at", [0, 1])
+def test_their_active_camera_films_until_a_shot_is_directed_and_when_the_shots_go(scene, at, back):
+    mine = own_camera(scene)
+    direct("@0 wave")
+    assert shown(scene) == "Mine" and not scene.timeline_markers
+    direct(f"@{at} close-up")
+    assert shown(scene) == ("Mine" if at else "Shot 1")
+    scene.frame_set(30)
+    assert scene.camera.name == f"Shot {at + 1}"
+    mine.name = "Renamed"
+    direct(back)
+    assert scene.camera == mine and not scene.timeline_markers and len(bpy.data.cameras) == 1
+
+
+@pytest.mark.parametrize("shot", ["long shot", "zoom in", "push in"])
+def test_a_direction_that_makes_no_new_shot_still_shows(scene, shot):
     own_camera(scene)
+    direct("@0 wave")
+    direct(f"@1 {shot}")
+    scene.frame_set(30)
+    assert scene.camera.name.startswith("Shot")
+    direct("undo")
+    assert shown(scene) == "Mine"
+
+
+@pytest.mark.parametrize(("lens", "films"), [(50, "Shot 1"), (35, "Mine")])
+def test_only_the_untouched_default_camera_gives_way_to_the_opening(scene, lens, films):
+    camera = own_camera(scene)
+    camera.location, camera.rotation_euler, camera.data.lens = (7.3589, -6.9258, 4.9583), (1.1093, 0, 0.8149), lens
     direct("wave")
-    assert 'in place of "Mine"' in str(status().messages)
+    assert shown(scene) == films
+
+
+def test_a_render_through_their_camera_keeps_what_is_not_keyed_yet(scene, tmp_path):
+    camera = own_camera(scene)
+    camera.location, camera.rotation_euler, camera["mood"] = (0, -6, 1), (1.57, 0, 0), 1.0
+    for owner, path in (camera, '["mood"]'), (camera.data, "lens"), (camera.data, "dof.focus_distance"):
+        owner.keyframe_insert(path, frame=1)
+    direct("@0 nod")
+    arm = scene.objects["Character One"].pose.bones["LeftArm"]
+    arm.rotation_quaternion, camera["mood"], camera.data.lens, camera.data.dof.focus_distance = (0, 1, 0, 0), 2.0, 20, 3
+    scene.voice_director_boards.folder = str(tmp_path)
+    renderer().render(scene, "board")
+    bpy.context.view_layer.update()
+    assert list(tmp_path.glob("*.pdf")) and scene.camera == camera
+    assert arm.rotation_quaternion[:] == (0, 1, 0, 0)
+    assert (camera["mood"], camera.data.lens, camera.data.dof.focus_distance) == (2, 20, 3)
+
+
+OLD_LINES = "Character two, zoom in\nWave, character one\nRight, nod\n"
+
+
+def wordings():
+    return "; ".join(status().wordings)
+
+
+@pytest.mark.parametrize("header", ["", "#! voice-director take: 1\n#! clips: built-in\n#! first frame: 1\n"])
+def test_stored_lines_keep_their_meaning_and_new_ones_are_read_as_meant(scene, tmp_path, header):
+    (text := take_texts.new()).from_string(header + OLD_LINES)
+    take_texts.make_current(scene, text)
+    catch_up(scene)
+    old = "character two; zoom in; wave; character one; turn right; nod"
+    assert wordings() == old
+    text.from_string(text.as_string() + "Bow, character two  # low\n")
+    catch_up(scene)
+    assert wordings() == f"{old}; character two; bow" and OLD_LINES in text.as_string() and "# low" in text.as_string()
     direct("nod")
-    assert "Mine" not in str(status().messages)
+    bpy.ops.voice_director.export_take(filepath=str(tmp_path / "a.txt"))
+    bpy.ops.voice_director.import_take(filepath=str(tmp_path / "a.txt"))
+    assert wordings() == f"{old}; character two; bow; @0 nod"
+
+
+def test_an_imported_script_is_read_as_meant(scene, tmp_path):
+    (tmp_path / "a.txt").write_text("Right, wave, character two\n")
+    bpy.ops.voice_director.import_take(filepath=str(tmp_path / "a.txt"))
+    assert wordings() == "character two; wave"
 
 
 def test_a_script_run_on_its_own_output_makes_nothing_twice(tmp_path):

@@ -107,14 +107,16 @@ def setups_for(cues: Mapping[int, Sequence[Cue]], before: Sequence[Setup] = (_OP
     setups = list(before)
     asked: Size | None = None
     for frame in sorted(cues):
-        current = setups[-1] = replace(setups[-1], asked=True) if setups[-1].start == frame else setups[-1]
+        current = setups[-1]
         cuts = [cue for cue in cues[frame] if not isinstance(cue.act, Zoom | CameraMove)]
         asked = next((cue.act.size for cue in reversed(cuts) if isinstance(cue.act, ShotSize)), asked)
         # Cutting to the shot that is already running would only make the picture jump.
         if cuts and (wanted := _cut(current, cuts, asked)) != current:
             if current.start == frame:
                 setups.pop()
-            setups.append(replace(wanted, start=frame, asked=True))
+            setups.append(replace(wanted, start=frame))
+        if cues[frame]:
+            setups[-1] = replace(setups[-1], asked=True)
         kinds = {getattr(cue.act, "kind", Zoom): cue for cue in cues[frame] if cue not in cuts}
         for act, subjects, _, _ in kinds.values():
             if isinstance(act, Zoom):

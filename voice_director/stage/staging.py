@@ -18,6 +18,7 @@ from .actors.held_props import stage_prop
 from .actors.performer import dismiss, stage_performance
 from .actors.sound_strips import check_recordings, stage_lines
 from .baking.baked import unbake
+from .cameras.own_camera import notice_own_camera
 from .cameras.shot_cameras import follow_shots, settle_cuts, stage_shots
 from .data import memory
 from .data.making import STANDS_FOR, is_the_takes, objects_in
@@ -41,7 +42,7 @@ _Wanted = dict[str, tuple[str, Callable[[], bpy.types.Object]]]
 def stage_plan(scene: bpy.types.Scene, plan: Plan, first_frame: int, staged: Plan | None = None) -> list[str]:
     """`staged` is the plan that the scene is known to hold already, if any. Returns notes for the animator."""
     notice_range(scene)
-    theirs = scene.camera if scene.camera and MARK not in scene.camera else None  # Binding a marker replaces it.
+    has_new_camera = notice_own_camera(scene)
     unbaked = unbake(scene)
     if staged is None or unbaked:
         memory.forget()
@@ -73,9 +74,9 @@ def stage_plan(scene: bpy.types.Scene, plan: Plan, first_frame: int, staged: Pla
         _dismiss_all_but(scene, plan.actors)
     drop_unplayed(plan)
     notes = displaced_edits.notes()
-    if not (staged and follow_shots(scene, staged.shots, plan.shots, first_frame)):
+    if has_new_camera or not (staged and follow_shots(scene, staged.shots, plan.shots, first_frame)):
         notes += stage_shots(scene, plan.shots, first_frame)
-    notes += settle_cuts(scene, plan.shots, theirs)
+    notes += settle_cuts(scene, plan.shots)
     notes += stage_lines(scene, plan.lines, first_frame)
     notes += fit_range(scene, first_frame, first_frame + plan.last_frame)
     return unbaked + notes

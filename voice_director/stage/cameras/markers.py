@@ -10,6 +10,7 @@ from typing import Any
 import bpy
 
 from ...plan.plan import Shot
+from .. import MARK
 from ..data import compat
 from .camera_edits import moment_of, shots_for
 
@@ -90,7 +91,8 @@ def stage_cuts(
     placed = {name: theirs[index] for name, index in shots_for([cut.record for cut in theirs], shots).items()}
     notes, staged = [], []
     for shot in shots:
-        name, frame, camera = _fitted(f"{shot.name}: {shot.description}"), first_frame + shot.start, cameras[shot.name]
+        frame, camera = first_frame + shot.start, cameras[shot.name]
+        name = _fitted(f"{shot.name}: {shot.description if MARK in camera else camera.name}")
         if cut := placed.get(shot.name):
             if (cut.moved or cut.rebound) and not cut.record.get("told"):
                 notes.append(f"The marker of {shot.name} stays as you left it. Delete it to get the automatic one.")
@@ -104,6 +106,7 @@ def stage_cuts(
         marker.frame = marker.frame if cut.moved else frame
         marker.camera = marker.camera if cut.rebound else camera
         cut.record |= moment_of(shot, shots) | {"name": name, "frame": frame, "camera": camera.name}
+        cut.record["own"] = MARK not in camera
         staged.append(cut)
     for cut in (cut for cut in theirs if cut not in staged):
         if cut.record["camera"]:

@@ -2,7 +2,6 @@
 
 import zlib
 from collections.abc import Sequence
-from math import dist
 
 import bpy
 import numpy as np
@@ -15,16 +14,23 @@ from ..data import compat
 from ..data.keys import write_track
 from ..data.timeline import keyed_at
 from .camera_edits import built_on, moment_of, shots_for, state_of
-from .markers import Cut, break_ties, camera_at, cameras_cut_to, our_cuts, stage_cuts
+from .markers import Cut, break_ties, camera_at, cameras_cut_to, cuts_in, our_cuts, stage_cuts
+from .own_camera import own_camera
 
 
 def stage_shots(scene: bpy.types.Scene, shots: Sequence[Shot], first_frame: int) -> list[str]:
     """Brings our cameras and markers into line with `shots`. Returns notes on what is newly left to the animator."""
     cuts = our_cuts(scene)
     made = _our_cameras(scene, cuts)
+    own = own_camera(scene)
     for cut in cuts:
-        given = made.get(cut.record["camera"])
-        cut.rebound = cut.marker.camera not in (None, given)
+        name = cut.record["camera"]
+        given = (own, scene.objects.get(name)) if cut.record.get("own") else (made.get(name),)
+        cut.rebound = cut.marker.camera not in (None, *given)
+    # Their camera needs a marker only if there is a cut, since Blender opens with the first marker's camera.
+    left = _left_to(own, shots)
+    has_cuts = left < len(shots) or any(marker not in [cut.marker for cut in cuts] for marker in cuts_in(scene))
+    opening, shots = shots[: min(left, has_cuts)], shots[left:]
     used = built_on(list(made.values()))
     theirs = [c for c in made.values() if c in used or c[MARK].get("state") not in (None, state_of(c))]
     spare = [camera for camera in made.values() if camera not in theirs]
@@ -35,7 +41,7 @@ def stage_shots(scene: bpy.types.Scene, shots: Sequence[Shot], first_frame: int)
         cameras[shot.name] = camera = camera or _new_camera(scene, shot.name)
         _key_shot(camera, shot, first_frame)
         camera[MARK].update(moment_of(shot, shots) | {"told": ""})
-    notes += stage_cuts(scene, cuts, shots, cameras, first_frame)
+    notes += stage_cuts(scene, cuts, [*opening, *shots], cameras | {shot.name: own for shot in opening}, first_frame)
     bound = {marker.camera for marker in scene.timeline_markers}
     for camera in (camera for camera in spare if camera not in bound):
         _remove(camera)
@@ -46,7 +52,12 @@ def follow_shots(scene: bpy.types.Scene, staged: Sequence[Shot], shots: Sequence
     """The quick way, which looks only at the camera on show and those that change. Does nothing if more is needed."""
     if len(staged) != len(shots) or (names := cameras_cut_to(scene)) is None:
         return False
-    moved, shown = {}, scene.camera
+    own = own_camera(scene)
+    if (left := _left_to(own, shots)) != _left_to(own, staged):
+        return False
+    if (left < len(shots) or bool(cuts_in(scene))) != bool(names):
+        return False
+    staged, shots, moved, shown = staged[left:], shots[left:], {}, scene.camera
     if (
         shown
         and shown.type == "CAMERA"
@@ -100,19 +111,18 @@ def _keep(theirs: list[bpy.types.Object], shots: Sequence[Shot]) -> tuple[dict[s
     return {name: theirs[index] for name, index in found.items()}, notes
 
 
-def settle_cuts(scene: bpy.types.Scene, shots: Sequence[Shot], theirs: bpy.types.Object | None) -> list[str]:
-    """Decides between our cuts and the animator's, whose active camera was `theirs`. Returns notes."""
+def settle_cuts(scene: bpy.types.Scene, shots: Sequence[Shot]) -> list[str]:
+    """Decides between our cuts and the animator's. Returns notes."""
     notes = break_ties(scene, {shot.name for shot in shots if shot.start or shot.setup.asked})
-    if (now := camera_at(scene, keyed_at(scene, scene.frame_current))) != scene.camera:
+    now = camera_at(scene, keyed_at(scene, scene.frame_current)) if cuts_in(scene) else own_camera(scene)
+    if now and now != scene.camera:
         scene.camera = now
-    is_replaced = theirs not in (None, now) and all(marker.camera != theirs for marker in scene.timeline_markers)
-    if theirs and is_replaced and not _is_factory_camera(theirs):
-        notes.append(f'The directed shots play in place of "{theirs.name}". To cut to it, bind it to a marker.')
     return notes
 
 
-def _is_factory_camera(camera: bpy.types.Object) -> bool:
-    return dist(camera.location, (7.3589, -6.9258, 4.9583)) < 0.001
+def _left_to(own: bpy.types.Object | None, shots: Sequence[Shot]) -> int:
+    """How many of the first shots nobody asked for, if the animator's camera is there to film them."""
+    return next((index for index, shot in enumerate(shots) if shot.setup.asked), len(shots)) if own else 0
 
 
 def _our_cameras(scene: bpy.types.Scene, cuts: Sequence[Cut]) -> dict[str, bpy.types.Object]:
