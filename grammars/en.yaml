@@ -97,6 +97,11 @@ lists:
   rise: [up, down]
   millimetres: {from: 8, to: 2000, usual: 50, sum: "(<from_10>|({hundreds} hundred|{a_hundred}) [[and] <to_99>]|{hundreds} <from_10>)"}
   way: [in, out]
+  storey:
+    - {in: upstairs, out: upstairs}
+    - {in: downstairs, out: downstairs}
+    - {in: "up the (stairs|steps|staircase)", out: upstairs}
+    - {in: "down the (stairs|steps|staircase)", out: downstairs}
   prop: [ball, bag, book, bottle, cup, chair, table]
   thing:
     free: name
@@ -201,6 +206,20 @@ rules:
     say: "(<going>|<backwards>) <to> the {thing} <arrival>"
     wording: "(<gait_words>|<backwards_words>) to the {thing} <deadline_words>"
     examples: [walk to the door]
+  - act: Move
+    label: Take the Stairs
+    gives_way: true
+    say: "<going> [back] {storey} <arrival>"
+    wording: "<gait_words> {storey} <deadline_words>"
+    examples: [go upstairs, run down the stairs]
+  - act: Move
+    slots: {gait: walk}
+    gives_way: true
+    say: "climb [back] {storey} <arrival>"
+  - act: Move
+    slots: {gait: walk, storey: upstairs}
+    gives_way: true
+    say: "climb the (stairs|steps|staircase) <arrival>"
   - act: Move
     label: Go to Actor
     say: "(<going>|<backwards>) <to> <whom> <arrival>"

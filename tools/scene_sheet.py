@@ -52,7 +52,10 @@ def _follow(camera: bpy.types.Object, rig: Rig, view: str) -> None:
     hips = rig.object.matrix_world @ rig.object.pose.bones[rig.bones["Hips"]].head
     turn = Euler((math.radians(tilt), 0, math.radians(bearing) + turns * rig.place()[2]))
     back = turn.to_matrix() @ Vector((0, 0, 2.5 * rig.body.height))
-    camera.location, camera.rotation_euler = Vector((hips.x, hips.y, 0.56 * rig.body.height)) + back, turn
+    camera.location = Vector((hips.x, hips.y, rig.place()[3] + 0.56 * rig.body.height)) + back
+    camera.rotation_euler = turn
+    if rig.place()[3]:  # Indoors, as like as not, so what is between is cut away.
+        camera.data.clip_start = back.length - 0.48
 
 
 def _frames(scene: bpy.types.Scene, text: str | None, count: int) -> list[int]:

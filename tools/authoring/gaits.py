@@ -93,6 +93,45 @@ WALK_SLOWLY = replace(
     arm=HANGING._replace(elbow=21),
     swing=Arm(forward=10, twist=-3, elbow=8, cock=4),
 )
+# For treads of 28 cm, laid flat: the planner raises each print. The foot is put down level, and the knee stays bent.
+UPSTAIRS = replace(
+    WALK_SLOWLY,
+    speed=0.47,
+    frames=36,
+    stance=0.6,
+    reach=0.3,
+    roll=((0, 2), (0.15, 0), (0.6, 0), (0.8, 8), (1, 30)),
+    thigh=((0.35, 14), (0.68, 19)),
+    knee=((0.35, 42), (0.65, 36)),
+    point=((0.2, 6), (0.52, -4), (0.8, -2)),
+    bob=0.006,
+    straightest=14,
+    width=0.17,
+    sway=0.03,
+    pelvis_turn=2,
+    pelvis_list=4,
+    lean=11,
+    head_bow=12,
+    arm=HANGING._replace(forward=6, out=7, elbow=36),
+    swing=Arm(forward=9, twist=-3, elbow=7, cock=4),
+)
+# The toes reach for the tread and the heel follows, under an upright trunk and eyes on the stairs.
+DOWNSTAIRS = replace(
+    UPSTAIRS,
+    speed=0.53,
+    frames=32,
+    reach=0.27,
+    roll=((0, 22), (0.22, 2), (0.55, 2), (0.8, 16), (1, 38)),
+    thigh=((0.35, 13), (0.68, 16)),
+    knee=((0.35, 40), (0.65, 30)),
+    point=((0.2, 2), (0.52, 8), (0.8, 16)),
+    sway=0.024,
+    pelvis_list=3,
+    lean=2,
+    head_bow=20,
+    arm=HANGING._replace(forward=2, out=8, elbow=30),
+    swing=Arm(forward=6, twist=-2, elbow=5, cock=4),
+)
 # Played in reverse: walking backwards is close to walking forwards with time turned round.
 BACKWARDS = replace(
     WALK_SLOWLY,
@@ -286,6 +325,8 @@ def clips() -> dict[str, Authored]:
         "walk": Authored("gait", cycle(WALK)),
         "walk fast": Authored("gait", cycle(WALK_FAST)),
         "walk slowly": Authored("gait", cycle(WALK_SLOWLY)),
+        "climbing stairs": Authored("gait", cycle(UPSTAIRS)),
+        "descending stairs": Authored("gait", cycle(DOWNSTAIRS)),
         "backwards": Authored("gait", _reversed(cycle(BACKWARDS))),
         "run": Authored("gait", cycle(RUN)),
         "run fast": Authored("gait", cycle(RUN_FAST)),

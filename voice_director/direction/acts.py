@@ -28,7 +28,7 @@ class Timed:
 
 @dataclass(frozen=True)
 class Move(Timed):
-    """Travel in a gait ("walk", "run", "jump", "backwards"): to a mark, a thing or an actor, or else onward.
+    """Travel in a gait ("walk", "run", "jump", "backwards"): to a mark, thing, actor or storey, or else onward.
 
     `frame` is the scene's frame by which to arrive.
     """
@@ -42,6 +42,10 @@ class Move(Timed):
     frame: int | None = None
     thing: str | None = None
     whom: str | None = None
+    storey: Literal["upstairs", "downstairs"] | None = None
+
+    def has_destination(self, marks: tuple[Mark, ...]) -> bool:
+        return any((marks, self.thing, self.whom, self.storey, self.steps, self.metres))
 
 
 @dataclass(frozen=True)

@@ -163,7 +163,7 @@ def last_retimed(directions: Sequence[Direction], to: Retime, line: int | None =
         act = direction.act
         if direction.source:
             continue
-        if to.frame is not None and isinstance(act, Move) and (direction.marks or act.thing or act.whom):
+        if to.frame is not None and isinstance(act, Move) and (direction.marks or act.thing or act.whom or act.storey):
             return index, replace(direction, act=replace(act, seconds=None, frame=to.frame))
         if to.seconds is not None and (changed := retimed(direction, to.seconds)):
             return index, changed

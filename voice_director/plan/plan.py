@@ -9,7 +9,7 @@ from ..verbs.postures import STANDING
 from ..verbs.records import verb_named
 from ..verbs.verb import Verb
 from ..world.scenery import Obstacle, Point, Prop
-from ..world.surfaces import BARE_FLOOR, Underfoot
+from ..world.underfoot import BARE_FLOOR, Underfoot
 from .shot_setup import Setup
 from .track import Track
 
@@ -42,7 +42,7 @@ class Performance:
     sink: Track  # how far the body is lowered so that the legs reach the feet
     hands: tuple[Track, Track]  # left and right: the wrist's target x, y, z, and how much it pulls
     gaze: Track | None = None  # x, y, z of what the head turns to, and how much
-    lean: Track | None = None  # radians that the body rolls to its left about the hips
+    lean: Track | None = None  # radians that the body rolls to its left about the hips, and that it leans forward
     steering: Track | None = None  # radians added to the heading, to face along a path that was reshaped by hand
     elevation: Track = _AT_ZERO  # the root's z: the height of the ground that the actor stands on
     ground: Underfoot = BARE_FLOOR  # for planting the feet again

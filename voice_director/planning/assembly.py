@@ -49,6 +49,6 @@ def beats(actors: Iterable[Actor]) -> tuple[Beat, ...]:
 
 def obstacles(ground: Ground, actors: Iterable[Actor]) -> tuple[Obstacle, ...]:
     """Of the set on the actors' levels, and all that the take has placed."""
-    levels = [ground.level(z) for z in dict.fromkeys(actor.body.z for actor in actors)]
-    of_the_set = (each for level in levels for each in level.obstacles if not each.drawn)
+    heights = dict.fromkeys(round(actor.body.z, 1) for actor in actors)
+    of_the_set = (each for z in heights for each in ground.obstacles(z))
     return (*of_the_set, *(obstacle for obstacle, _ in ground.placed))

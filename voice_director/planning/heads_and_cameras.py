@@ -90,7 +90,7 @@ class HeadsAndCameras:
 def _nearest_to(on_stage: Sequence[Actor], subjects: tuple[str, ...], frame: int, fps: float) -> str | None:
     """Over the next few seconds, since two who are about to meet may start far apart."""
     frames = np.linspace(frame, frame + frame_at(TIMING.meeting, fps), 5).astype(int)
-    places = {a.name: np.column_stack([a.body.root.at(frames)[:, :2], np.full(5, a.body.z)]) for a in on_stage}
+    places = {a.name: np.column_stack([a.body.root.at(frames)[:, :2], a.body.heights.at(frames)]) for a in on_stage}
     here = places.get(subjects[0], 0)
     others = (name for name in places if name not in subjects)
     return min(others, key=lambda name: np.linalg.norm(places[name] - here, axis=1).mean(), default=None)

@@ -234,11 +234,10 @@ class Planner:
         self._film(start, blocked=True)
 
     def _order(self, act: ActorAct, direction: Direction, frame: int | None) -> Order:
-        verb, marks = None, direction.marks
+        verb = None
         if isinstance(act, Perform):
             verb = Verb(act.verb) if act.verb in self._state.written else self._library.verb(act.verb)
-        place = self._state.ground.standing(marks[0]) if marks and len(marks[0]) > 2 else None
-        return Order(act, direction, self._serial, frame or 0, frame is not None, verb, place)
+        return Order(act, direction, self._serial, frame or 0, frame is not None, verb)
 
     def _dress_set(self, direction: Direction, frame: int | None) -> None:
         state, act, marks, ground = self._state, direction.act, direction.marks, self._state.ground
@@ -287,7 +286,7 @@ class Planner:
     def _stand(self, name: str, body: Body, place: Place, heading: float) -> None:
         state = self._state
         who, number = Player(name, body, self._library, state.fps), [*state.actors, name].index(name)
-        timeline = Timeline.standing(who, place.flat, heading, state.ground.level(place.z).underfoot, number)
+        timeline = Timeline.standing(who, place, heading, state.ground.underfoot, number)
         state.put(Actor(timeline, History(name)))
 
     def _cast(self, names: Iterable[str]) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..maths.curves import ahead, ease, on_floor, runs
 from ..maths.filters import blurred
+from ..plan.frame_buffer import FrameBuffer
 from ..plan.plan import Performance
 from ..plan.track import Track, keyed
 from .body.footing import Footing
@@ -77,8 +78,9 @@ def _planted(performance: Performance, root: Track, fps: float) -> Footing:
     """The root keeps the height that it was keyed at, so the body sinks or rises to meet the ground."""
     last = performance.strips[-1]
     strips = (*performance.strips[:-1], replace(last, end=FOREVER))
-    footing = Footing.standing(performance.body, fps, performance.ground, root, strips[:1])
-    footing = footing.planted(root, strips, 0, max(root.last, last.start + last.blend))
+    z = performance.ground.along(float(performance.elevation.at(0)[0]), on_floor(root.samples))
+    footing = Footing.standing(performance.body, fps, performance.ground, root, z[0], strips[:1])
+    footing = footing.planted(root, FrameBuffer(0, z[:, None]), strips, 0, max(root.last, last.start + last.blend))
     frames = np.arange(footing.sink.last + 1)
     sink = footing.sink.at(frames) + performance.elevation.at(frames) - footing.elevation.at(frames)
     lean, *feet = keyed([footing.lean, *footing.feet])

@@ -8,6 +8,7 @@ from ..base.errors import DirectorError
 from ..direction.acts import Mark
 from ..world.clearance import CLEARANCE
 from ..world.ground import Ground
+from ..world.level import Level
 from ..world.place import Place
 from .tuning import SPACING
 
@@ -18,8 +19,8 @@ _IN_RINGS = np.outer(_IN_A_ROW[1:4], np.exp(2j * np.pi * np.arange(12) / 12)).ra
 def placed_at(ground: Ground, name: str, mark: Mark) -> tuple[Place, str | None]:
     """Also gives a note, if that is inside a piece of the set and they have to stand beside it."""
     place = ground.standing(mark)
-    level, said = ground.level(place.z), f"({place.x:g}, {place.y:g})"
-    if (obstacle := level.under(place.flat)) is None:
+    level, said = Level(ground, place), f"({place.x:g}, {place.y:g})"
+    if (obstacle := level.in_the_way(place.flat)) is None:
         return place, None
     if obstacle.barrier:
         raise DirectorError(f"{name} cannot be placed at {said}: it is inside {obstacle.name}")
@@ -30,17 +31,17 @@ def placed_at(ground: Ground, name: str, mark: Mark) -> tuple[Place, str | None]
 
 def vacant_place(ground: Ground, taken: Sequence[Place]) -> Place:
     """In a row from the origin; or, where that is cut off from whoever came first, round them."""
-    z = taken[0].z if taken else min(ground.standing((x, 0)).z for x in _IN_A_ROW[:4].tolist())
-    level = ground.level(z)
+    in_the_row = (ground.standing((x, 0)) for x in _IN_A_ROW[:4].tolist())
+    level = Level(ground, taken[0] if taken else min(in_the_row, key=lambda place: round(place.z, 1)))
 
     def is_vacant(spot: complex) -> bool:
-        return all(abs(spot - each.flat) > 1 for each in taken) and level.is_clear(spot) and level.has_ground(spot)
+        return all(abs(spot - each.flat) > 1 for each in taken) and level.is_clear(spot)
 
     def joins(spot: complex) -> bool:
-        way = level.route(taken[0].flat, spot)
+        way = level.route(taken[0], spot)
         return way is not None and abs(np.diff([taken[0].flat, *way])).sum() < 2 * abs(spot - taken[0].flat) + 3
 
-    spot = next((x for x in map(complex, _IN_A_ROW) if is_vacant(x)), None)
+    spot = next((x for x in map(complex, _IN_A_ROW[: None if ground.is_bare else 20]) if is_vacant(x)), None)
     if taken and (spot is None or (level.things and not joins(spot))):
         spot = next((each for each in taken[0].flat + _IN_RINGS if is_vacant(each) and joins(each)), spot)
     return level.place(complex(level.nearest_standing(0j, CLEARANCE.tight) if spot is None else spot))

@@ -47,6 +47,7 @@ class Spacing:
     unplaced: Metres = 1.5  # between those who appear unplaced
     beside_actor: Metres = 1.1
     beside_thing: Metres = 0.5  # from its side
+    from_a_wall: Metres = 0.27  # on a mark, which is where the director wants them
     following: Metres = 1.3
     storey: Metres = 1.2  # Two who are further apart in height cannot be in each other's way.
     reaction: Seconds = 1.2  # Nobody can be counted on to get out of the way sooner.
@@ -91,6 +92,7 @@ class Roaming:
     wander_radius: Metres = 2.0
     line_spacing: Metres = 0.2  # between the points of an ideal line
     swerve: Seconds = 1.3  # before and after something that stands on that line
+    detour: Metres = 4  # the most that getting round a piece of the set adds to it
     trail_memory: Seconds = 4  # how old a trail a follower who is part-way along it looks at
     leader_pause: Seconds = 0.8  # A leader who stands this long is waited for.
 
@@ -120,7 +122,32 @@ class Footfalls:
     most_twist: Radians = 0.65  # Past this a planted foot pivots on its ball.
     longest_stride: Share = 1.25  # of the clip's own
     heeded_weight: Share = 0.4  # A step is taken, whole, if its strip weighs this much at some time during it.
-    rise: Seconds = 0.15  # over which the body follows a change in the ground's height
+
+
+@dataclass(frozen=True)
+class Steps:
+    """Stairs, kerbs and slopes."""
+
+    edge: Metres = 0.04  # A smaller change of height is stood across.
+    toe: Metres = 0.075  # ahead of the ball
+    heel: Metres = 0.2  # behind it
+    shift: Metres = 0.2  # of a print to get it onto a tread, and of one against the next, that each cost 1
+    shift_aside: Metres = 0.06
+    one_at_a_time: Metres = 0.27  # Feet that are further apart in height have skipped a step.
+    lag_up: Share = 0.25  # of a swing, by which going forward comes after going up
+    lag_down: Share = 0.22  # and going down after going forward
+    toes_up: Radians = radians(32)  # the most that a foot tilts with the ground
+    toes_down: Radians = radians(45)
+    favour_lower: Share = 0.22  # of the height between the feet, by which the body is below half-way
+    rise: Seconds = 0.13  # over which the body follows them
+    longest_tread: Metres = 0.5  # of a flight. Longer ones are walked in the usual gait.
+    round_a_flight: tuple[Metres, Metres] = (0.4, 0.2)  # before and after it, in its gait
+    rates: tuple[Share, Share] = (0.8, 1.5)  # of that gait, from a stroll to a run
+    at_a_kerb: Share = 0.7  # of the usual stride
+    uphill: float = 2.5  # A stride shortens by this times the square of the grade,
+    downhill: float = 2.0
+    lean_uphill: Share = 0.45  # and the body leans by this share of its angle.
+    lean_downhill: Share = 0.1
 
 
 @dataclass(frozen=True)
@@ -212,4 +239,4 @@ class KeyTolerance:
 
 TIMING, SPACING, PACING, CORNERING, ROAMING = Timing(), Spacing(), Pacing(), Cornering(), Roaming()
 LEAPING, FOOTFALLS, KNEES, SEATING, REACHING = Leaping(), Footfalls(), Knees(), Seating(), Reaching()
-THROWING, PAIRING, LOOKING, KEY_TOLERANCE = Throwing(), Pairing(), Looking(), KeyTolerance()
+THROWING, PAIRING, LOOKING, STEPS, KEY_TOLERANCE = Throwing(), Pairing(), Looking(), Steps(), KeyTolerance()

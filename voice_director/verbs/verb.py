@@ -13,6 +13,7 @@ Effect = Literal["takes", "leaves", "throws", "gives", "shoves"]
 
 # What actors do unasked: to get somewhere, to hurry, with a prop in hand, and while speaking.
 WALK, RUN, CARRY, TALK = "walk", "run", "carry", "talk"
+UPSTAIRS, DOWNSTAIRS = "climbing stairs", "descending stairs"  # the clips of any gait on a flight
 
 
 @dataclass(frozen=True)

@@ -1,62 +1,86 @@
-"""What is underfoot anywhere in a set, and its levels. With no things it is the flat plane z = 0."""
+"""What is underfoot anywhere in a set, and the ways across it. With no things it is the flat plane z = 0."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from copy import copy
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
 
 from .clearance import CLEARANCE
-from .level import Level
+from .footprint import footprint
+from .grid.grid import Grid
+from .grid.tile import to_box
+from .grid.ways import Ways
 from .place import Place
+from .routes import Floor
 from .scenery import Obstacle, Thing
-from .surfaces import heights_over, uprightness
+from .surfaces import uprightness
 from .things import height_at, seat_of
+from .underfoot import Underfoot
 
-_LEVELS_APART = 0.05  # metres: heights are rounded to this, so that a rug and its floor are one level
-_TOUCHING = 1e-3  # metres
 _AROUND = np.exp(2j * np.pi * np.arange(8) / 8)
-
-
-class _Crossing(NamedTuple):
-    """Where a plumb line meets a face."""
-
-    z: float
-    upright: float
-    thing: Thing | None  # None: the plane z = 0
-
-
-_PLANE = _Crossing(0.0, 1.0, None)
+_PERCH = 0.15  # metres of room, under which a surface is only the top of a wall or a rail
 
 
 class Ground:
-    """Never changed: placing a piece gives another."""
+    """Never changed: placing or moving a piece gives another."""
 
-    def __init__(self, things: Sequence[Thing] = ()) -> None:
+    def __init__(self, things: Sequence[Thing] = (), underfoot: Underfoot | None = None) -> None:
         self._set = tuple(things)
+        self.underfoot = underfoot or Underfoot(things)
         self.placed: tuple[tuple[Obstacle, Thing], ...] = ()
-        self._bare_levels: dict[float, Level] = {}
-        self._levels: dict[float, Level] = {}
+        # A saved take may be older than its set, or from when only barriers were solid, and still has to play.
+        self.is_forgiving = False
+        self._ways: list[Ways] = []  # once it has been needed
+        self._floors: dict[float, Floor] = {}
+        self._obstacles: dict[float, tuple[Obstacle, ...]] = {}
 
-    @property
+    @cached_property
     def things(self) -> tuple[Thing, ...]:
         return (*self._set, *(thing for _, thing in self.placed))
 
+    @property
+    def is_bare(self) -> bool:
+        """Whether all that is solid is what the take has placed."""
+        return self.underfoot.is_bare
+
+    @property
+    def ways(self) -> Ways:
+        self._ways[:] = self._ways or [Ways(self.things)]
+        return self._ways[0]
+
+    @property
+    def grid(self) -> Grid:
+        return self.ways.grid
+
     def with_piece(self, obstacle: Obstacle, thing: Thing) -> "Ground":
-        ground = Ground(self._set)
-        ground.placed, ground._bare_levels = (*self.placed, (obstacle, thing)), self._bare_levels
-        ground._levels = {z: level.with_piece(obstacle, thing) for z, level in self._levels.items()}
+        ground = Ground(self._set, self.underfoot)
+        ground.placed = (*self.placed, (obstacle, replace(thing, barrier=True, told="furniture")))
+        ground._obstacles = self._obstacles
         return ground
 
-    def level(self, z: float) -> Level:
-        z = round(round(z / _LEVELS_APART) * _LEVELS_APART, 3) + 0.0
-        if z not in self._levels:
-            if z not in self._bare_levels:
-                self._bare_levels[z] = Level.of(self._set, z)
-            level = self._bare_levels[z]
-            for piece in self.placed:
-                level = level.with_piece(*piece)
-            self._levels[z] = level
-        return self._levels[z]
+    def forgiving(self, is_forgiving: bool = True) -> "Ground":
+        ground = copy(self)
+        ground.is_forgiving = is_forgiving
+        return ground
+
+    def floor(self, z: float) -> Floor:
+        """What the take has placed at about that height."""
+        if (z := round(z, 1)) not in self._floors:
+            pieces = (obstacle for obstacle, _ in self.placed)
+            in_the_way = [o for o in pieces if o.height > z + CLEARANCE.step and o.base < z + CLEARANCE.overhead]
+            self._floors[z] = Floor(in_the_way)
+        return self._floors[z]
+
+    def obstacles(self, z: float) -> tuple[Obstacle, ...]:
+        """The set's own, in outline, for somebody who stands at about that height."""
+        if (z := round(round(z * 20) / 20, 2) + 0.0) not in self._obstacles:
+            found = (obstacle_of(thing, z) for thing in self._set if thing.solid)
+            self._obstacles[z] = tuple(filter(None, found))
+        return self._obstacles[z]
 
     def standing(self, mark: Sequence[float], near: float | None = None) -> Place:
         """The standing surface nearest a mark's z. If it has none, that nearest the height `near`, or else the lowest.
@@ -64,66 +88,102 @@ class Ground:
         A mark that is level with some ground stays on it, even under a table or inside a wall.
         """
         point, z = complex(*mark[:2]), mark[2] if len(mark) > 2 else near
-        if z is None:
-            return Place(point.real, point.imag, self._lowest(point))
-        crossings = self._crossings(point, with_plane=True)
-        level = [c.z for c in crossings if abs(c.z - z) <= CLEARANCE.step and abs(c.upright) > CLEARANCE.upright]
-        nearest = min((c.z for c in _with_room(crossings)), key=lambda each: abs(each - z), default=0.0)
-        return Place(point.real, point.imag, max(level) if level and len(mark) > 2 else nearest)
+        if self.is_bare:
+            return Place.at(point, 0)
+        height = self._lowest(point) if z is None else self._nearest(point, z, is_given=len(mark) > 2)
+        return Place.at(point, self.underfoot.heights(np.array([point]), height)[0])
 
     def top_at(self, place: Place) -> float:
         """The z of the highest thing at a place that is not overhead, or else its own."""
         tops = (height_at(thing, place.flat, place.z + CLEARANCE.overhead) for thing in self.things if thing.solid)
         return max([place.z, *tops])
 
+    def route(
+        self, start: Place, goal: Place, people: Sequence[BaseGeometry] = (), broader: float = 0
+    ) -> np.ndarray | None:
+        """The corners after `start`, ending with `goal`; None if there is no way.
+
+        A figure that is `broader` than a person on each side keeps that much further off, but squeezes by if it must.
+        """
+        lawns = [outline for outline, z in self._lawns if self._is_avoided(outline, z, start, goal)]
+        floor = self.floor(start.z)
+        floor = Floor([*floor.obstacles, *(Obstacle("", lawn, start.z) for lawn in lawns)]) if lawns else floor
+        direct = floor.route(start.flat, goal.flat, people, broader)
+        if self.is_bare or (direct is not None and self.ways.allows(start, direct, goal, CLEARANCE.roomy + broader)):
+            return direct
+        shunned = [*((each, CLEARANCE.round_people) for each in people), *((each, CLEARANCE.roomy) for each in lawns)]
+        found = self.ways.corners(start, goal, shunned, CLEARANCE.roomy + broader)
+        return direct if found is None and self.is_forgiving else found
+
+    def joins(self, start: Place, goal: Place) -> bool:
+        """Whether there is a route, which is sooner known than what it is."""
+        if not self.is_bare and self.ways.joins(start, goal):
+            return True
+        return (self.is_bare or self.is_forgiving) and self.floor(start.z).route(start.flat, goal.flat) is not None
+
+    def hindrance(self, start: Place, goal: Place) -> str:
+        """Why there is no route."""
+        return "obstacles close it off" if self.is_bare else self.ways.hindrance(start, goal)
+
+    @cached_property
+    def _lawns(self) -> list[tuple[BaseGeometry, float]]:
+        """Flat patches that are filed under `Obstacles`, and the z of each."""
+        flat = (thing for thing in self._set if thing.barrier and thing.solid and thing.size[2] <= CLEARANCE.step)
+        return [(footprint(each.triangles, *(each.bounds[:, 2] + (-1, 1))), each.bounds[1, 2]) for each in flat]
+
+    @staticmethod
+    def _is_avoided(lawn: BaseGeometry, z: float, *ends: Place) -> bool:
+        """One that the way starts or ends on is a floor."""
+        level = [end for end in ends if abs(end.z - z) < CLEARANCE.climb]
+        return bool(level) and not any(shapely.intersects_xy(lawn, end.x, end.y) for end in level)
+
+    def _nearest(self, point: complex, z: float, is_given: bool) -> float:
+        nodes = self.grid.column(point)
+        apart = abs(nodes["z"] - z)
+        if is_given and (apart <= CLEARANCE.step).any():
+            return float(nodes["z"][apart <= CLEARANCE.step].max())
+        stands = nodes["roomy"] & ((apart <= CLEARANCE.climb) | (_room_at(nodes) >= _PERCH))
+        best = float(nodes["z"][stands][apart[stands].argmin()]) if stands.any() else z
+        # In a wall, it is meant for the floor beside that, and not for the storey above.
+        beside = point + 0.35 * _AROUND
+        if abs(best - z) > CLEARANCE.overhead and (_room_at(around := self.grid.surfaces(beside, z)) > 0).any():
+            return z if (around["roomy"] & (abs(around["z"] - z) <= CLEARANCE.step)).any() else best
+        return best
+
     def _lowest(self, point: complex) -> float:
-        """On furniture, that of the ground round it."""
-        surface = self._lowest_surface(point)
-        if surface.thing and np.ptp(surface.thing.bounds, axis=0)[:2].max() < CLEARANCE.furniture:
-            (x0, y0, _), (x1, y1, _) = surface.thing.bounds
-            ring = complex(x0 + x1, y0 + y1) / 2 + abs(complex(x1 - x0, y1 - y0)) * 0.6 * _AROUND
-            around = [self._lowest_surface(spot).z for spot in ring]
-            lower = sorted(z for z in around if z < surface.z - CLEARANCE.step)
-            if len(lower) > len(around) / 2:
-                seat = seat_of(surface.thing, usual := lower[len(lower) // 2])
-                has_back = seat and len(seat.facings) == 1 and abs(usual + seat.height - surface.z) < _LEVELS_APART
-                if has_back or usual < surface.z - CLEARANCE.perch:
-                    return usual
-        return surface.z
+        """On furniture or in a wall, that of the ground round it."""
+        z, thing = self._lowest_surface(point)
+        reach = 0.4
+        if thing and max(thing.size[:2]) < CLEARANCE.furniture + thing.is_furniture * 2:
+            point, reach = complex(*thing.bounds.mean(axis=0)[:2]), 0.6 * float(np.hypot(*thing.size[:2]))
+        elif thing is None or _room_at(self.grid.surfaces(np.array([point]), z))[0] >= _PERCH:
+            if z <= CLEARANCE.overhead:
+                return z
+        around = [self._lowest_surface(spot)[0] for spot in point + reach * _AROUND]
+        lower = sorted(each for each in around if each < z - CLEARANCE.step)
+        if thing and len(lower) > len(around) / 2:
+            seat = seat_of(thing, usual := lower[len(lower) // 2])
+            has_back = seat and len(seat.facings) == 1 and abs(usual + seat.height - z) < CLEARANCE.sill
+            if has_back or thing.is_furniture or usual < z - CLEARANCE.perch:
+                return usual
+        return z
 
-    def _lowest_surface(self, point: complex) -> _Crossing:
-        """A set that is all up in the air has its own ground, and nothing is under that."""
-        rests_on_plane = any(thing.solid and thing.bounds[0, 2] <= CLEARANCE.step for thing in self._set)
-        crossings = self._crossings(point, with_plane=False)
-        wide = any(c.thing and np.ptp(c.thing.bounds, axis=0)[:2].min() > CLEARANCE.room for c in crossings)
-        if rests_on_plane or not wide:
-            crossings = self._crossings(point, with_plane=True)
-        return next(iter(_with_room(crossings)), _PLANE)
-
-    def _crossings(self, point: complex, with_plane: bool) -> list[_Crossing]:
-        """From the lowest up. The plane serves only where the set has no ground as low."""
-        found = []
-        for thing in self._set:
-            if thing.solid and thing.covers(point):
-                heights = heights_over(thing.triangles, point)
-                over = ~np.isnan(heights)
-                found += [
-                    _Crossing(z, upright, thing)
-                    for z, upright in zip(heights[over].tolist(), uprightness(thing.triangles[over]), strict=True)
-                ]
-        found = _in_order(found)
-        return _in_order([*found, _PLANE]) if with_plane and not any(c.z <= 0 for c in _with_room(found)) else found
+    def _lowest_surface(self, point: complex) -> tuple[float, Thing | None]:
+        nodes = self.grid.column(point)
+        z, owner = next(((node["z"], node["owner"]) for node in nodes if node["roomy"]), (0, -1))
+        return float(z), self.grid.things[owner] if owner >= 0 else None
 
 
-def _in_order(crossings: list[_Crossing]) -> list[_Crossing]:
-    return sorted(crossings, key=lambda each: (round(each.z / _TOUCHING), each.upright))
+def obstacle_of(thing: Thing, z: float) -> Obstacle | None:
+    """What of it is in the way of somebody who stands at a height."""
+    (base, top), low, high = thing.bounds[:, 2].tolist(), z + CLEARANCE.step, z + CLEARANCE.overhead
+    if top <= low or base >= high:
+        return None
+    faces = thing.triangles  # Hillsides are ground, and not in the way.
+    faces = faces[abs(uprightness(faces)) <= CLEARANCE.upright] if thing.is_sheet and not thing.is_furniture else faces
+    outline = footprint(faces, low, high, np.inf if thing.barrier else CLEARANCE.room)
+    return None if outline.is_empty else Obstacle(thing.name, outline, top, base=base)
 
 
-def _with_room(crossings: list[_Crossing]) -> list[_Crossing]:
-    """A face that looks up, met from below, is the top of something solid, unless there is a room's height under it."""
-
-    def has_room(surface: _Crossing) -> bool:
-        over = next((each for each in crossings if each.z - surface.z > _TOUCHING), None)
-        return not over or over.z - surface.z >= (CLEARANCE.hollow if over.upright > 0 else CLEARANCE.headroom)
-
-    return [each for each in crossings if abs(each.upright) > CLEARANCE.upright and has_room(each)]
+def _room_at(nodes: np.ndarray) -> np.ndarray:
+    return abs(to_box(np.zeros(nodes.shape, dtype=complex), nodes["low"], nodes["high"]))

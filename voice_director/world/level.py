@@ -1,119 +1,147 @@
-"""One storey of the set: what is underfoot there, what is in the way, and where it ends."""
+"""The ground round one place: where there is room to stand, and what is in the way. A point on it is x + iy."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
-import shapely
-from shapely import Point
 from shapely.geometry.base import BaseGeometry
 
 from .clearance import CLEARANCE
-from .footprint import footprint
+from .grid.tile import SIGHT
+from .ground import Ground
 from .place import Place
-from .routes import Floor
-from .scenery import Obstacle, Thing
-from .surfaces import Underfoot
+from .scenery import Thing
 from .things import height_at
 
-_MARGIN = 2.0  # metres of empty air that are drawn round a raised level
+_CIRCLE = np.exp(2j * np.pi * np.arange(32) / 32)
+_RINGS = np.outer([*np.arange(0.04, 0.6, 0.04), *np.arange(0.6, 4, 0.15)], _CIRCLE)
 
 
-class Level(Floor):
-    is_open = False  # Only barriers hold an actor back: neither the rest of the set nor a change of level does.
+@dataclass(frozen=True)
+class Level:
+    """It goes on up a slope, and ends at a step."""
 
-    def __init__(
-        self, underfoot: Underfoot, things: Sequence[Thing], obstacles: Sequence[Obstacle], drops: BaseGeometry
-    ) -> None:
-        super().__init__(obstacles, drops)
-        self._reach = drops.envelope
-        self.underfoot, self.z, self.things = underfoot, underfoot.z, tuple(things)
+    ground: Ground
+    centre: Place
 
     @classmethod
-    def of(cls, things: Sequence[Thing], z: float) -> "Level":
-        low, high = z - CLEARANCE.step, z + CLEARANCE.step
-        solids = [thing for thing in things if thing.solid]
-        faces = _faces_between(solids, low, high)
-        obstacles = [obstacle for thing in solids if (obstacle := _obstacle(thing, z))]
-        drops = _drops(solids, faces, low, high)
-        if low <= 0 <= high and not drops.is_empty:  # The underside of something half sunk in the plane is no pit.
-            drops = drops.difference(shapely.union_all([each.outline for each in obstacles]))
-        return cls(Underfoot(faces, z), things, obstacles, drops)
+    def round(cls, ground: Ground, bounds: np.ndarray, coming_from: Place) -> "Level":
+        """Where somebody would stand to be at a thing: the highest ground beside it that is not above it."""
+        (x0, y0, base), (x1, y1, top) = bounds.tolist()
+        middle = complex(x0 + x1, y0 + y1) / 2
+        if ground.is_bare:
+            return cls(ground, Place.at(middle, 0))
+        reach = np.array([[0], [0.5], [1]])
+        points = middle + ((x1 - x0) / 2 + reach) * _CIRCLE.real + 1j * ((y1 - y0) / 2 + reach) * _CIRCLE.imag
+        points = np.append(middle, points[:, ::2])
+        nodes = ground.grid.surfaces(points, base - CLEARANCE.perch)
+        z = np.where(np.isinf(nodes["z"]), base, nodes["z"])
+        rise = z - base - abs(nodes["slope"]) * abs(points - middle)
+        fit = ~nodes["furniture"] & (rise < CLEARANCE.climb) & (rise > -CLEARANCE.hollow - 0.3)
+        fit &= abs(ground.grid.room(points, z).to_obstacle) >= CLEARANCE.squeeze
+        heights, first, counts = np.unique(np.floor(rise[fit] * 10 + 0.37), return_index=True, return_counts=True)
+        order = np.argsort(-heights + 10 * (counts < 3))
+        places = [Place.at(points[fit][each], z[fit][each]) for each in first[order]]
+        reached = (place for place in places[:4] if len(places) == 1 or ground.joins(coming_from, place))
+        return cls(ground, next(reached, places[0] if places else ground.standing((middle.real, middle.imag, base))))
 
-    def with_piece(self, obstacle: Obstacle, thing: Thing) -> "Level":
-        in_the_way = obstacle.height > self.z + CLEARANCE.step and obstacle.base < self.z + CLEARANCE.overhead
-        return Level(self.underfoot, (*self.things, thing), (*self.obstacles, *[obstacle] * in_the_way), self.drops)
+    @property
+    def z(self) -> float:
+        return self.centre.z
 
-    def opened(self) -> "Level":
-        level = Level(self.underfoot, self.things, [each for each in self.obstacles if each.barrier], shapely.Polygon())
-        level.is_open = True
-        return level
+    @property
+    def things(self) -> tuple[Thing, ...]:
+        return self.ground.things
 
-    def ways_through(self) -> Iterator["Level"]:
-        """With ever less in the way: without its doors, then its walls too, and at last all but its barriers."""
-        count = len(self.obstacles)
-        for longest in (CLEARANCE.furniture, np.inf):
-            kept = [
-                each
-                for each in self.obstacles
-                if each.barrier
-                or each.height < self.z + CLEARANCE.overhead
-                or 2 * shapely.minimum_bounding_radius(each.outline) > longest
-            ]
-            if len(kept) < count:
-                count = len(kept)
-                yield Level(self.underfoot, self.things, kept, self.drops)
-        yield self.opened()
+    def crowded(self, points: np.ndarray, margin: float, steps: bool = True) -> np.ndarray:
+        """For each point, whether it is off this level, or an obstacle or a ledge or a step is within the margin."""
+        near = self.ground.floor(self.z).crowded(points, margin)
+        if self.ground.is_bare or not len(points):
+            return near
+        z, elsewhere = self._heights(points)
+        return near | elsewhere | self._lacks_room(points, z, margin, steps)
 
-    def has_ground(self, point: complex) -> bool:
-        return self.is_open or (
-            super().has_ground(point)
-            and (abs(self.z) <= CLEARANCE.step or self._reach.intersects(Point(point.real, point.imag)))
-        )
+    def crowded_along(self, points: np.ndarray, margin: float, steps: bool = True) -> np.ndarray:
+        """The same for a line that sets off from here, and follows the ground to any level."""
+        near = self.ground.floor(self.z).crowded(points, margin)
+        if self.ground.is_bare or not len(points):
+            return near
+        z, lost = self.ground.grid.followed(self.z, points)
+        return near | lost | self._lacks_room(points, z, margin, steps)
+
+    def is_clear(self, point: complex, margin: float = CLEARANCE.tight) -> bool:
+        return not self.crowded(np.array([point]), margin)[0]
+
+    def nearest_standing(self, point: complex, margin: float = CLEARANCE.tight) -> complex:
+        """The point itself, if there is nowhere near."""
+        if self.ground.is_bare:
+            return self.ground.floor(self.z).nearest_standing(point, margin)
+        if not self.crowded(np.array([point]), margin, steps=False)[0]:
+            return point
+        around = point + _RINGS.ravel()
+        return complex(next(iter(around[~self.crowded(around, margin)]), point))
+
+    def place(self, point: complex) -> Place:
+        if self.ground.is_bare:
+            return Place.at(point, self.z)
+        points = np.array([point])
+        return Place.at(point, self.ground.underfoot.heights(points, self._heights(points)[0])[0])
+
+    def route(
+        self, start: Place, goal: complex, people: Sequence[BaseGeometry] = (), broader: float = 0
+    ) -> np.ndarray | None:
+        return self.ground.route(start, self.place(goal), people, broader)
+
+    def is_reached(self, start: Place, goal: complex) -> bool:
+        return self.ground.joins(start, self.place(goal))
+
+    def in_the_way(self, point: complex) -> Thing | None:
+        """What stands at a point, or leaves no room there."""
+        if placed := self.ground.floor(self.z).under(point):
+            return next(thing for obstacle, thing in self.ground.placed if obstacle is placed)
+        if self.ground.is_bare:
+            return None
+        # A mark at the foot of a wall may share a column with that, so those round it are asked too.
+        around = point + 0.06 * _CIRCLE[4::8]
+        nodes, elsewhere = self.ground.grid.surfaces(around, self.z), self._heights(around)[1]
+        if (nodes["roomy"] & ~elsewhere).any() or abs(point - self.centre.flat) < 0.01 and nodes["roomy"].any():
+            return None
+        blockers = nodes["blocker"][~elsewhere]
+        return self.thing_under(point) or (self.ground.grid.things[blockers[0]] if len(blockers) else None)
+
+    def is_walled_off(self, point: complex, other: complex, but: Thing | None = None) -> bool:
+        """Whether something as high as a head stands between two points, other than at the second."""
+        if self.ground.is_bare or (apart := abs(other - point)) < 0.2:
+            return False
+        line = point + (other - point) / apart * np.arange(0, apart - 0.12, 0.05)
+        low, high = (self.ground.grid.things_at(line, np.full(len(line), self.z + up)) for up in (1.2, 1.65))
+        return any(self.ground.grid.things[each] is not but for each in set(low[(low >= 0) & (low == high)].tolist()))
 
     def spans(self, low: float, high: float) -> bool:
         """Whether something between those heights is on this storey, and not the one above or below."""
-        return high > self.z - CLEARANCE.step and low < self.z + CLEARANCE.hollow + CLEARANCE.step
-
-    def place(self, point: complex) -> Place:
-        return Place(point.real, point.imag, self.underfoot.height(point))
+        return high > self.z - CLEARANCE.perch and low < self.z + CLEARANCE.hollow + CLEARANCE.step
 
     def surface_at(self, point: complex, within: float = CLEARANCE.overhead) -> float:
         """The z of the ground at a point, or of the highest top there that is `within` so much above it."""
-        tops = (height_at(thing, point, self.z + within) for thing in self.things if thing.solid)
-        return max([self.underfoot.height(point), *tops])
+        z = self.place(point).z
+        return max([z, *(height_at(thing, point, z + within) for thing in self.things if thing.solid)])
 
     def thing_under(self, point: complex) -> Thing | None:
         """The one with the highest top at a point, if that is off the ground."""
-        tops = {thing: height_at(thing, point, self.z + CLEARANCE.overhead) for thing in self.things}
-        highest = max((z for thing, z in tops.items() if thing.solid), default=self.z)
-        ground = max(self.z, 0) if self.is_open else self.z
+        ground = self.place(point).z
+        tops = {thing: height_at(thing, point, ground + CLEARANCE.overhead) for thing in self.things}
+        highest = max((z for thing, z in tops.items() if thing.solid), default=ground)
         return next((thing for thing, z in tops.items() if z == highest > ground + CLEARANCE.step), None)
 
+    def _heights(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Its z at each point, and whether what is there is another level."""
+        nodes = self.ground.grid.surfaces(np.append(points, self.centre.flat), self.z)
+        steepest = np.maximum(abs(nodes["slope"][:-1]), abs(nodes["slope"][-1]))
+        allowed = CLEARANCE.step + 0.02 + 1.5 * steepest * abs(points - self.centre.flat)
+        elsewhere = ~(abs(nodes["z"][:-1] - self.z) <= allowed)
+        return np.where(elsewhere, self.z, nodes["z"][:-1]), elsewhere
 
-def _faces_between(things: Sequence[Thing], low: float, high: float) -> np.ndarray:
-    faces = [thing.level_faces for thing in things if thing.bounds[0, 2] <= high and thing.bounds[1, 2] >= low]
-    every = np.concatenate([np.zeros((0, 3, 3)), *faces])
-    return every[(every[..., 2].max(axis=1) >= low) & (every[..., 2].min(axis=1) <= high)]
-
-
-def _obstacle(thing: Thing, z: float) -> Obstacle | None:
-    """Even a flat patch on the ground is one, if the user has made it a barrier."""
-    base, top = thing.bounds[:, 2].tolist()
-    low = z + CLEARANCE.step if top > z + CLEARANCE.step or not thing.barrier else z - CLEARANCE.step
-    if top <= low or base >= z + CLEARANCE.overhead:
-        return None
-    outline = footprint(thing.triangles, low, z + CLEARANCE.overhead, np.inf if thing.barrier else CLEARANCE.room)
-    return None if outline.is_empty else Obstacle(thing.name, outline, top, base=base, barrier=thing.barrier)
-
-
-def _drops(things: Sequence[Thing], faces: np.ndarray, low: float, high: float) -> BaseGeometry:
-    """Where the level has no ground. At z = 0 that is only where the set has some that is lower."""
-    on_the_plane = low <= 0 <= high
-    lower = _faces_between(things, -np.inf, low - 1e-6) if on_the_plane else faces[:0]
-    if on_the_plane and not len(lower):
-        return shapely.Polygon()
-    reach = CLEARANCE.gap / 2
-    ground = footprint(faces, low, high, 0).buffer(reach, join_style="mitre").buffer(-reach, join_style="mitre")
-    if on_the_plane:
-        return footprint(lower, float(lower[..., 2].min()) - 1, low, 0).difference(ground)
-    return ground.envelope.buffer(_MARGIN, join_style="mitre").difference(ground)
+    def _lacks_room(self, points: np.ndarray, z: np.ndarray, margin: float, steps: bool) -> np.ndarray:
+        room = self.ground.grid.room(points, z)
+        lacks = abs(room.to_obstacle) < np.clip(margin, 0.08, SIGHT)
+        return lacks | (abs(room.to_step) < min(margin, CLEARANCE.from_a_step)) if steps else lacks

@@ -8,7 +8,11 @@ class Place(NamedTuple):
     y: float
     z: float
 
+    @classmethod
+    def at(cls, point: complex, z: float) -> "Place":
+        return cls(float(point.real), float(point.imag), float(z))
+
     @property
     def flat(self) -> complex:
-        """Seen from above. Routes and steps are worked out on one level at a time, where a point is x + iy."""
+        """Seen from above. A path is worked out as points x + iy, and takes its height from the ground."""
         return complex(self.x, self.y)

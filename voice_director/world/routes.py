@@ -1,4 +1,4 @@
-"""Shortest ways across the floor, round obstacles and round whoever is in the way."""
+"""Shortest ways across a flat floor, round what a take has placed on it and round whoever is in the way."""
 
 import heapq
 from collections.abc import Sequence
@@ -11,17 +11,15 @@ from ..maths.curves import on_floor
 from .clearance import CLEARANCE
 from .scenery import Obstacle
 
-_NO_DROPS = shapely.Polygon()
 _OUTWARD = np.array([[-1], [-1], [1], [1]])
 
 
 class Floor:
-    """Seen from above, where a point is x + iy. `drops` are where it has no ground, and are kept clear of too."""
+    """Seen from above, where a point is x + iy."""
 
-    def __init__(self, obstacles: Sequence[Obstacle] = (), drops: BaseGeometry = _NO_DROPS) -> None:
-        self.obstacles, self.drops = tuple(obstacles), drops
-        edges = [part for part in shapely.get_parts(drops) if part.area > CLEARANCE.gap**2]
-        self._outlines = np.array([*(obstacle.outline for obstacle in obstacles), *edges], dtype=object)
+    def __init__(self, obstacles: Sequence[Obstacle] = ()) -> None:
+        self.obstacles = tuple(obstacles)
+        self._outlines = np.array([obstacle.outline for obstacle in obstacles], dtype=object)
         self._tree, self._bounds = shapely.STRtree(self._outlines), shapely.bounds(self._outlines).reshape(-1, 4).T
 
     def crowded(self, points: np.ndarray, margin: float) -> np.ndarray:
@@ -43,7 +41,8 @@ class Floor:
 
     def under(self, point: complex) -> Obstacle | None:
         """The highest obstacle at a point."""
-        return self.nearest_obstacle(point, within=0)
+        there = (self.obstacles[index] for index in self._tree.query(_point(point), "dwithin", 0).tolist())
+        return max(there, key=lambda each: each.height, default=None)
 
     def nearest_standing(self, point: complex, margin: float = CLEARANCE.tight) -> complex:
         if self.is_clear(point, margin):
@@ -51,13 +50,6 @@ class Floor:
         near = self._outlines[self._tree.query(_point(point), "dwithin", 5)]
         edge = shapely.union_all(shapely.buffer(near, margin + 0.01)).boundary
         return complex(*shapely.shortest_line(edge, _point(point)).coords[0])
-
-    def nearest_obstacle(self, point: complex, within: float) -> Obstacle | None:
-        near = (self.obstacles[index] for index in self._obstacles_at(point, within))
-        return min(near, key=lambda each: (each.outline.distance(_point(point)), -each.height), default=None)
-
-    def has_ground(self, point: complex) -> bool:
-        return self.drops.is_empty or not self.drops.intersects(_point(point))
 
     def route(
         self, start: complex, goal: complex, people: Sequence[BaseGeometry] = (), broader: float = 0
@@ -84,7 +76,7 @@ class Floor:
             return shape.buffer(max(min(by, shape.distance(ends) - 0.005), 0.01), quad_segs=3)
 
         walls = [widened(shape, CLEARANCE.round_people) for shape in people if not shape.intersects(ends)]
-        known = set(self._stood_in(start))
+        known: set[int] = set()
         while True:
             way = _shortest(start, goal, shapely.union_all(walls)) if walls else np.array([start, goal])
             if way is None:
@@ -94,13 +86,6 @@ class Floor:
                 return way
             known |= met
             walls += [widened(self._outlines[index], margin) for index in sorted(met)]
-
-    def _obstacles_at(self, point: complex, within: float = 0) -> list[int]:
-        return [i for i in self._tree.query(_point(point), "dwithin", within).tolist() if i < len(self.obstacles)]
-
-    def _stood_in(self, point: complex) -> list[int]:
-        """Somebody whom the scene has inside a piece of the set can walk out of it."""
-        return [index for index in self._obstacles_at(point) if not self.obstacles[index].barrier]
 
 
 def _shortest(start: complex, goal: complex, walls: BaseGeometry) -> np.ndarray | None:

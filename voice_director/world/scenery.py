@@ -1,5 +1,6 @@
 """The set as plain data: what is in the scene before anyone is directed."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -7,7 +8,9 @@ import numpy as np
 from shapely.geometry.base import BaseGeometry
 
 from ..motion.skeleton import Body
-from .surfaces import level_faces
+from .clearance import CLEARANCE
+from .kinds import Kind, kind_of
+from .surfaces import plan_areas, uprightness
 
 Point = tuple[float, float, float]
 Block = tuple[Point, Point]  # a middle, and half sizes
@@ -21,7 +24,6 @@ class Obstacle:
     drawn: bool = False  # by a direction, so the stage has to make it
     blocks: tuple[Block, ...] = ()  # what it is built of, if it is placed furniture
     base: float = 0  # the z of its bottom
-    barrier: bool = True  # The user made it one, by drawing it or by filing it under `Obstacles`.
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,14 +34,55 @@ class Thing:
     triangles: np.ndarray  # (triangles, 3, 3); an empty is one triangle with no size
     solid: bool = True  # If not, it only has a name: an empty, or what is filed under `Passable`.
     barrier: bool = False  # It is filed under `Obstacles`.
+    told: Kind | None = None  # what it is, if that is known and not to be worked out
 
     @cached_property
     def bounds(self) -> np.ndarray:
-        return np.array([self.triangles.min(axis=(0, 1)), self.triangles.max(axis=(0, 1))])
+        low, high = self._face_bounds
+        return np.array([low.min(axis=1), high.max(axis=1)])
 
     @cached_property
-    def level_faces(self) -> np.ndarray:
-        return level_faces(self.triangles)
+    def size(self) -> Point:
+        x, y, z = np.ptp(self.bounds, axis=0).tolist()
+        return x, y, z
+
+    @cached_property
+    def kind(self) -> Kind:
+        return self.told or kind_of(self.name, self.triangles)
+
+    @property
+    def is_furniture(self) -> bool:
+        """Nobody walks onto it, however low it is."""
+        return self.kind != "structure"
+
+    @cached_property
+    def is_sheet(self) -> bool:
+        """Whether, from above, it is mostly a skin with no underside, as terrain is."""
+        areas = plan_areas(self.triangles)
+        return bool(abs(areas.sum()) > 0.5 * abs(areas).sum())
+
+    @cached_property
+    def lowest_level_faces(self) -> tuple[float, float]:
+        """The z of the lowest that looks down, and of the lowest that looks up."""
+        upright, low = uprightness(self.triangles), self._face_bounds[0][2]
+        down, up = (float(low[way * upright > CLEARANCE.upright].min(initial=np.inf)) for way in (-1, 1))
+        return down, up
+
+    @cached_property
+    def fingerprint(self) -> Hashable:
+        """The same for two that stand in the same way in the same place."""
+        return hash(self.triangles.tobytes()), self.barrier, self.is_furniture
+
+    def faces_within(self, low: complex, high: complex) -> np.ndarray:
+        """Those that reach into a rectangle, seen from above."""
+        (x0, y0, _), (x1, y1, _) = self._face_bounds
+        return self.triangles[(x1 >= low.real) & (x0 <= high.real) & (y1 >= low.imag) & (y0 <= high.imag)]
+
+    @cached_property
+    def _face_bounds(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each is (3, faces)."""
+        a, b, c = self.triangles.transpose(1, 2, 0)
+        return np.minimum(np.minimum(a, b, order="C"), c), np.maximum(np.maximum(a, b, order="C"), c)
 
     def covers(self, point: complex) -> bool:
         """Whether its bounds do, seen from above."""

@@ -9,6 +9,7 @@ from ...direction.acts import FLOOR, Move
 from ...maths.curves import on_floor
 from ...verbs.records import takes_a_seat, verb_with_effect
 from ...verbs.verb import Verb
+from ...world.place import Place
 from ...world.scenery import Thing
 from ...world.things import seat_of, top_of
 from ..body.gait import Gait
@@ -18,10 +19,10 @@ from ..records.props import Handling
 from ..tuning import REACHING
 from .resting_places import ball_for, resting_at, spot_on
 from .seats import approach_to
-from .spots import Spot, beside_thing, on_mark, onward, up_to
+from .spots import Spot, beside_thing, on_mark, on_storey, onward, up_to
 from .stances import stance_for
 from .surroundings import Surroundings
-from .targets import check_level, check_mark, named, named_prop
+from .targets import marked, named, named_prop
 
 
 class Arrival(NamedTuple):
@@ -34,35 +35,41 @@ class Arrival(NamedTuple):
 def destination(body: Timeline, order: Order, around: Surroundings, gait: Gait, start: Spot, last: bool) -> Arrival:
     """`start` is where the move begins, and which way the actor is going there."""
     assert isinstance(order.act, Move)
-    level, previous = around.level, start.at
+    previous, around = start.place, around.at(start.place)
+    ground, mark = around.space.ground, marked(order, around.level)
     if order.centre is not None:
         return Arrival(Spot(order.centre), around)
+    if order.act.storey:
+        return Arrival(on_storey(order.act.storey, body.name, ground, previous), around)
     if order.names_actor:
-        return Arrival(up_to(around.partner_of(body, order.whom), body, level, previous), around)
-    if order.mark is None and not order.thing:
-        return Arrival(onward(order.act, gait, body.name, level, start), around)
-    found = named(order.thing, body.spot, level, around.props) if order.thing else None
+        return Arrival(up_to(around.partner_of(body, order.whom), body, ground, previous), around)
+    if mark is None and not order.thing:
+        return Arrival(onward(order.act, gait, body.name, ground, start), around)
+    found = named(order.thing, body.spot, around.level, around.props) if order.thing else None
     if isinstance(found, Handling) and found.holder:
         theirs = found.holder != body.name
-        return Arrival(up_to(around.body_of(found.holder), body, level, previous) if theirs else Spot(previous), around)
-    if found:
-        check_level(body, level, found)
-    check_mark(body, order)
-    mark = found.spot if isinstance(found, Handling) else order.mark
-    thing = found if isinstance(found, Thing) else level.thing_under(mark) if mark is not None else None
-    if last and around.queue and (ready := _ready_for_next(body, order, around, mark, thing, previous)):
+        return Arrival(
+            up_to(around.body_of(found.holder), body, ground, previous) if theirs else Spot(previous), around
+        )
+    target = found or mark
+    assert target
+    around = around.beside(target, previous)
+    level = around.level
+    mark = level.place(found.spot) if isinstance(found, Handling) else mark
+    thing = found if isinstance(found, Thing) else level.thing_under(mark.flat) if mark else None
+    if last and around.queue and (ready := _ready_for_next(body, order, around, mark and mark.flat, thing, previous)):
         return ready
     if mark is None:
         assert thing
         return Arrival(beside_thing(thing, body, level, previous), around)
-    lying = around.props.lying_near(mark, REACHING.on_a_prop, level)
-    if lying and (last or not level.is_clear(mark)):
+    lying = around.props.lying_near(mark.flat, REACHING.on_a_prop, level)
+    if lying and (last or not level.is_clear(mark.flat)):
         return _within_reach(body, around, verb_with_effect("takes"), lying.resting_place, previous)
     return Arrival(on_mark(mark, body.name, level, previous), around)
 
 
 def _ready_for_next(
-    body: Timeline, order: Order, around: Surroundings, mark: complex | None, thing: Thing | None, previous: complex
+    body: Timeline, order: Order, around: Surroundings, mark: complex | None, thing: Thing | None, previous: Place
 ) -> Arrival | None:
     """ "Walk to the table and put it down" means on the table, so the next order is told where."""
     following, level, held = around.queue[0], around.level, around.props.held_by(body.name)
@@ -75,18 +82,20 @@ def _ready_for_next(
     if following.thing and named(following.thing, body.spot, level, around.props) is not thing:
         return None
     if verb.effect == "leaves" and held and top_of(thing, level.z):
-        point = spot_on(thing, previous, level, around.props) if mark is None else mark
-        told = replace(around, queue=(replace(following, centre=point), *around.queue[1:]))
+        point = spot_on(thing, previous.flat, level, around.props) if mark is None else mark
+        told = replace(around, queue=(replace(following, centre=level.place(point)), *around.queue[1:]))
         return _within_reach(body, told, verb, resting_at(held, point, level, around.props), previous)
     if takes_a_seat(verb) and seat_of(thing, level.z):
         told = replace(around, queue=(replace(following, seat=thing), *around.queue[1:]))
         way = approach_to(thing, body, around.space, previous)
-        return Arrival(Spot(way.walk_up, way.heading) if way else beside_thing(thing, body, level, previous), told)
+        return Arrival(
+            Spot(level.place(way.walk_up), way.heading) if way else beside_thing(thing, body, level, previous), told
+        )
     return None
 
 
 def _ready_to_take(
-    body: Timeline, order: Order, around: Surroundings, mark: complex | None, thing: Thing | None, previous: complex
+    body: Timeline, order: Order, around: Surroundings, mark: complex | None, thing: Thing | None, previous: Place
 ) -> Arrival | None:
     following, level, props, near = around.queue[0], around.level, around.props, 2 * REACHING.on_a_prop
     assert following.verb
@@ -109,6 +118,6 @@ def _ready_to_take(
     return _within_reach(body, around, following.verb, lying.resting_place, previous) if is_there else None
 
 
-def _within_reach(body: Timeline, around: Surroundings, verb: Verb, target: np.ndarray, previous: complex) -> Arrival:
+def _within_reach(body: Timeline, around: Surroundings, verb: Verb, target: np.ndarray, previous: Place) -> Arrival:
     stance = stance_for(body, around.space, verb, target, previous)
-    return Arrival(Spot(stance.spot, stance.heading), around)
+    return Arrival(Spot(around.level.place(stance.spot), stance.heading), around)

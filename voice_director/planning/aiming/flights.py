@@ -5,6 +5,7 @@ import numpy as np
 from ...maths.curves import on_floor
 from ...world.clearance import CLEARANCE
 from ...world.level import Level
+from ...world.place import Place
 from ..body.player import Player
 from ..tuning import GRAVITY, THROWING
 
@@ -16,10 +17,10 @@ def arc(start: np.ndarray, end: np.ndarray, frames: int, fps: float) -> np.ndarr
     return path
 
 
-def flight_between(here: complex, there: complex, level: Level, who: Player) -> int | None:
+def flight_between(here: Place, there: Place, level: Level, who: Player) -> int | None:
     """The frames that the lowest clear throw from one person to another takes; None if a wall is between them."""
-    start, end = (np.array([spot.real, spot.imag, level.z + THROWING.hand_height]) for spot in (here, there))
-    counts = (who.frames(lob * _flight_seconds(max(abs(there - here) - 1, 0))) for lob in THROWING.lobs)
+    start, end = (np.add(place, (0, 0, THROWING.hand_height)) for place in (here, there))
+    counts = (who.frames(lob * _flight_seconds(max(abs(there.flat - here.flat) - 1, 0))) for lob in THROWING.lobs)
     return next((count for count in counts if _clears(level, arc(start, end, count, who.fps), 0.1)), None)
 
 
@@ -32,7 +33,7 @@ def flight_to_rest(
     for short in np.arange(0, distance + 0.4, 0.4):
         rest = goal - toward * min(short, distance)
         z = level.surface_at(rest)
-        if short < distance and z <= level.z + CLEARANCE.step and not level.is_clear(rest, radius):
+        if short < distance and z <= level.place(rest).z + CLEARANCE.step and not level.is_clear(rest, radius):
             continue
         # It bounces on for as far as the surface that it comes to rest on allows.
         runs_on = (min(0.18 * abs(rest - start), 1.2), 0.15, 0)
@@ -67,10 +68,12 @@ def _clears(level: Level, path: np.ndarray, radius: float) -> bool:
     between = np.linspace(0, len(path) - 1, 6 * len(path))
     fine = np.column_stack([np.interp(between, range(len(path)), axis) for axis in path.T])
     flat = on_floor(fine)
-    for index in np.flatnonzero(level.crowded(flat, 0.03)):
-        obstacle = level.nearest_obstacle(flat[index], within=0.03)
-        is_tall = obstacle and obstacle.height > level.z + CLEARANCE.overhead
-        top = obstacle.height if obstacle and is_tall else level.surface_at(flat[index])
-        if fine[index, 2] < top + radius - 1e-3:
+    for index in np.flatnonzero(level.ground.floor(level.z).crowded(flat, 0.03)):
+        if fine[index, 2] < level.surface_at(flat[index]) + radius - 1e-3:
             return False
-    return True
+    # What it lands on and bounces along is not in its way.
+    flying = fine[:, 2] > fine[-1, 2] + 0.1
+    flying |= abs(flat - flat[-1]) > 1.5
+    return (
+        level.ground.is_bare or not (level.ground.grid.things_at(flat[flying], fine[flying, 2], radius / 2) >= 0).any()
+    )

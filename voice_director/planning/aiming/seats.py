@@ -1,6 +1,5 @@
 """Which seat is meant, and where to stand in order to sit on it."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +8,8 @@ import shapely
 from ...base.errors import DirectorError
 from ...direction.acts import FLOOR
 from ...maths.curves import heading_of, on_floor
+from ...world.level import Level
+from ...world.place import Place
 from ...world.scenery import Thing
 from ...world.things import fit, outline_of, seat_of
 from ..body.timeline import Timeline
@@ -16,7 +17,7 @@ from ..moving.space import Space
 from ..records.orders import Order
 from ..tuning import SEATING, SPACING
 from .surroundings import Surroundings
-from .targets import all_named, check_level
+from .targets import all_named, unreachable
 
 SEATS = ("chair", "armchair", "seat", "stool", "bench", "sofa", "couch", "throne")
 _SHINS = 0.15  # metres of room to stand in, against a seat
@@ -33,10 +34,9 @@ def seats_meant(body: Timeline, order: Order, around: Surroundings) -> list[Thin
     """Best first. None for the floor."""
     level = around.level
     if order.thing and order.thing != FLOOR:
-        found = all_named(order.thing, body.spot, level, around.props)
-        if seats := [each for each in found if isinstance(each, Thing) and seat_of(each, level.z)]:
+        found = [each for each in all_named(order.thing, body.spot, level, around.props) if isinstance(each, Thing)]
+        if seats := [each for each in found if seat_of(each, around.beside(each, body.place).level.z)]:
             return seats
-        check_level(body, level, found[0])
         raise DirectorError(f"the {order.thing} has no seat: nothing level and fixed, at a height to sit on")
     if order.seat or order.thing:
         return [order.seat] if order.seat else []
@@ -46,18 +46,17 @@ def seats_meant(body: Timeline, order: Order, around: Surroundings) -> list[Thin
     return sorted(near, key=lambda thing: distance_to(thing, body))
 
 
-def check_way_to(seat: Thing, body: Timeline, space: Space) -> None:
-    """Refuses a free seat that the set closes off, unless barriers do so by themselves."""
-    level, way = space.level, approach_to(seat, body, replace(space, level=space.level.opened()), body.spot)
-    if way and level.is_clear(way.spot, _SHINS * body.who.size) and level.route(body.spot, way.spot) is None:
-        raise DirectorError(f"{body.name} cannot reach {seat.name}: obstacles close it off")
+def check_way_to(seat: Thing, body: Timeline, level: Level) -> None:
+    """Refuses a seat that the set closes off."""
+    if not level.ground.is_bare and not level.ground.joins(body.place, level.centre):
+        raise unreachable(body.name, seat.name, level.ground, body.place, level.centre)
 
 
 def distance_to(thing: Thing, body: Timeline) -> float:
     return float(outline_of(thing).distance(shapely.Point(body.root.final[:2])))
 
 
-def approach_to(thing: Thing, body: Timeline, space: Space, coming_from: complex) -> SeatApproach | None:
+def approach_to(thing: Thing, body: Timeline, space: Space, coming_from: Place) -> SeatApproach | None:
     """None if it is no seat, or is taken, or has no room before it."""
     floor, size = space.level, body.who.size
     if (seat := seat_of(thing, floor.z)) is None:
@@ -72,9 +71,9 @@ def approach_to(thing: Thing, body: Timeline, space: Space, coming_from: complex
             spot = middle + facing * (local.real.max() + SEATING.clip_edge * size + 1j * aside)
             if floor.is_clear(spot, _SHINS * size) and (abs(spot - taken) > SPACING.personal).all():
                 places.append((spot, facing))
-    for spot, facing in sorted(places, key=lambda place: abs(place[0] - coming_from)):
+    for spot, facing in sorted(places, key=lambda place: abs(place[0] - coming_from.flat)):
         walk_up = spot + facing * SEATING.step_in
         walk_up = walk_up if floor.is_clear(walk_up, 0.3) else spot
-        if floor.route(coming_from, walk_up) is not None:
+        if floor.is_reached(coming_from, walk_up):
             return SeatApproach(complex(walk_up), complex(spot), heading_of(facing), seat.height)
     return None

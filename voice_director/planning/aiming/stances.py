@@ -10,11 +10,13 @@ from ...maths.curves import ahead, heading_of, on_floor
 from ...motion.clip import Clip
 from ...verbs.verb import Verb
 from ...world.clearance import CLEARANCE
-from ...world.routes import Floor
+from ...world.level import Level
+from ...world.place import Place
 from ..body.hands import grip_in
 from ..body.timeline import Timeline
 from ..moving.space import Space
 from ..tuning import REACHING, SPACING
+from .spots import outline_in
 
 _ROUND = np.pi / 8 * np.array([0, *(sign * n for n in range(1, 9) for sign in (1, -1))])
 
@@ -32,17 +34,19 @@ def reached_from_here(body: Timeline, verb: Verb, clip: Clip | None = None) -> c
     return complex(body.spot + on_floor(grip) * np.exp(1j * body.heading))
 
 
-def stance_for(body: Timeline, space: Space, verb: Verb, target: np.ndarray, coming_from: complex) -> Stance:
+def stance_for(body: Timeline, space: Space, verb: Verb, target: np.ndarray, coming_from: Place) -> Stance:
     """IK raises a hand more easily than it lowers one."""
-    point, height, floor, size = complex(on_floor(target)), target[2] - body.z, space.level, body.who.size
+    point, floor, size = complex(on_floor(target)), space.level, body.who.size
+    height = target[2] - floor.place(point).z
     if height > REACHING.highest * body.who.body.height:
         raise DirectorError(f"at {height:.1f} m, that is too high for {body.name} to reach")
-    if height < -CLEARANCE.step and not floor.is_open:
+    if height < -CLEARANCE.step and not space.ground.is_forgiving:
         raise DirectorError(f"at {-height:.1f} m below their feet, that is too low for {body.name} to reach")
     grips = {clip: grip_in(clip, verb.event) for clip in map(body.who.clip, verb.clips or [verb.clip])}
     strain = {c: max(height - g[2], 4 * (g[2] - height)) + abs(on_floor(g)) / 3 for c, g in grips.items()}
     clips = sorted((c for c in grips if strain[c] < min(strain.values()) + 0.55), key=lambda clip: strain[clip])
-    if coming_from == body.spot and abs(reached_from_here(body, verb, clips[0]) - point) < REACHING.ik_reach:
+    is_here = coming_from == body.place and abs(body.z - floor.z) < CLEARANCE.climb
+    if is_here and abs(reached_from_here(body, verb, clips[0]) - point) < REACHING.ik_reach:
         return Stance(clips[0], body.spot, body.heading)
     headings = _headings(floor, point, coming_from, body.heading)
     others = space.standing_about(body, body.now + body.frames(SPACING.patience))
@@ -56,19 +60,21 @@ def stance_for(body: Timeline, space: Space, verb: Verb, target: np.ndarray, com
                 if fussy:
                     unfit |= stoops & floor.crowded(spots + 0.45 * ahead(headings), 0.25)  # room for the head
                 for index in np.flatnonzero(~unfit):
-                    if floor.route(coming_from, spots[index]) is not None:
+                    if not floor.is_walled_off(spots[index], point) and floor.is_reached(coming_from, spots[index]):
                         return Stance(clip, complex(spots[index]), float(headings[index]))
-    raise DirectorError(f"{body.name} cannot get within reach of ({point.real:.3g}, {point.imag:.3g})")
+    shut_off = not space.ground.is_bare and not space.ground.joins(coming_from, floor.centre)
+    why = f": {space.ground.hindrance(coming_from, floor.centre)}" if shut_off else ""
+    raise DirectorError(f"{body.name} cannot get within reach of ({point.real:.3g}, {point.imag:.3g}){why}")
 
 
-def _headings(floor: Floor, point: complex, coming_from: complex, heading: float) -> np.ndarray:
+def _headings(floor: Level, point: complex, coming_from: Place, heading: float) -> np.ndarray:
     """Best first: square to the nearest edge of a table, or else as the actor comes up."""
-    if support := floor.under(point):
+    if support := floor.in_the_way(point):
         spot = shapely.Point(point.real, point.imag)
-        edge = complex(*shapely.shortest_line(support.outline.boundary, spot).coords[0])
+        edge = complex(*shapely.shortest_line(outline_in(floor, support).boundary, spot).coords[0])
         square = heading_of(point - edge) + np.pi / 2 * np.arange(4)
-        square = square[np.argsort(abs(point - 0.6 * ahead(square) - coming_from))]
+        square = square[np.argsort(abs(point - 0.6 * ahead(square) - coming_from.flat))]
         return np.concatenate([square, square[0] + _ROUND[1:]])
     way = floor.route(coming_from, floor.nearest_standing(point))
-    approach = point - (coming_from if way is None else [coming_from, *way][-2])
+    approach = point - (coming_from.flat if way is None else [coming_from.flat, *way][-2])
     return (heading_of(approach) if abs(approach) > 0.2 else heading) + _ROUND

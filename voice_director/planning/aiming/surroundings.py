@@ -3,14 +3,19 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from ...base.errors import DirectorError
 from ...direction.written_clip import WrittenClip
 from ...world.level import Level
+from ...world.place import Place
+from ...world.scenery import Thing
 from ..body.timeline import Timeline
-from ..moving.space import Space, shares_storey
+from ..moving.space import Space
 from ..records.history import History
 from ..records.orders import Order
-from ..records.props import Props
+from ..records.props import Handling, Props
+from ..tuning import SPACING
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,17 @@ class Surroundings:
     @property
     def level(self) -> Level:
         return self.space.level
+
+    def at(self, place: Place) -> "Surroundings":
+        return replace(self, space=self.space.at(place))
+
+    def beside(self, target: Thing | Handling | Place, coming_from: Place) -> "Surroundings":
+        """On the level where somebody would stand to be at a thing, a prop or a mark."""
+        ground = self.space.ground
+        if isinstance(target, Place) and (ground.is_bare or ground.ways.joins(coming_from, target)):
+            return self.at(target)
+        bounds = np.array([target] * 2) if isinstance(target, Place) else target.bounds
+        return self.at(Level.round(ground, bounds, coming_from).centre)
 
     def with_props(self, props: Props) -> "Surroundings":
         return replace(self, props=props)
@@ -44,4 +60,9 @@ def partner_among(bodies: Mapping[str, Timeline], body: Timeline, whom: str | No
     if whom:
         return bodies[whom]
     others = (other for other in bodies.values() if other.name != body.name)
-    return min(others, key=lambda o: (not shares_storey(body, o), abs(complex(*o.root.at(body.now)[:2]) - body.spot)))
+
+    def apart(other: Timeline) -> tuple[bool, float]:
+        place = other.place_on(body.now)
+        return abs(place.z - body.z) > SPACING.storey + 0.2 * abs(place.flat - body.spot), abs(place.flat - body.spot)
+
+    return min(others, key=apart)

@@ -4,8 +4,9 @@ import numpy as np
 
 from ...base.errors import DirectorError
 from ...maths.curves import on_floor
-from ...world.clearance import CLEARANCE
+from ...world.ground import Ground
 from ...world.level import Level
+from ...world.place import Place
 from ...world.scenery import Thing
 from ...world.things import fit, words_of
 from ..body.hands import grip_on
@@ -14,7 +15,6 @@ from ..records.orders import Order
 from ..records.props import Handling, Props
 from .surroundings import Surroundings
 
-ONE_LEVEL = "actors keep to the level that they are placed on"
 _NAMES_LISTED = 12
 
 
@@ -44,28 +44,20 @@ def named_prop(words: str, spot: complex, level: Level, props: Props) -> Handlin
     return found
 
 
-def check_level(body: Timeline, level: Level, target: Thing | Handling | Timeline) -> None:
-    """For something that has to be walked up to."""
-    if isinstance(target, Timeline):
-        is_here = abs(target.z - body.z) <= CLEARANCE.step
-    else:
-        is_here = level.spans(*target.bounds[:, 2])
-    if not is_here and not level.is_open:
-        raise DirectorError(f"{body.name} cannot reach {target.name}, which is on another level; {ONE_LEVEL}")
+def marked(order: Order, level: Level) -> Place | None:
+    """The surface that its mark means, to somebody on that level."""
+    return level.ground.standing(order.direction.marks[0], level.z) if order.direction.marks else None
 
 
-def check_mark(body: Timeline, order: Order) -> None:
-    """One with a z is on the actor's level, or on a top that stands there."""
-    if order.place and not -CLEARANCE.step <= order.place.z - body.z < CLEARANCE.overhead:
-        said = ", ".join(f"{each:g}" for each in order.direction.marks[0])
-        raise DirectorError(f"{body.name} cannot reach ({said}), which is on another level; {ONE_LEVEL}")
+def unreachable(name: str, what: str, ground: Ground, start: Place, goal: Place) -> DirectorError:
+    return DirectorError(f"{name} cannot reach {what}: {ground.hindrance(start, goal)}")
 
 
 def aim_of(body: Timeline, order: Order, around: Surroundings) -> Timeline | np.ndarray | None:
     """An actor, or a point in space. A prop in somebody else's hand means them."""
-    if order.mark is not None:
+    if place := marked(order, around.level):
         given = order.direction.marks[0][2:]
-        return np.array([order.mark.real, order.mark.imag, *(given or [around.level.surface_at(order.mark)])])
+        return np.array([place.x, place.y, *(given or [around.at(place).level.surface_at(place.flat)])])
     if order.thing:
         found = named(order.thing, body.spot, around.level, around.props)
         if isinstance(found, Thing):
@@ -79,4 +71,4 @@ def aim_of(body: Timeline, order: Order, around: Surroundings) -> Timeline | np.
 
 def point_of(aim: Timeline | np.ndarray, frame: int) -> np.ndarray:
     """An actor's is their head."""
-    return np.append(aim.root.at(frame)[:2], aim.z + 0.92 * aim.who.body.height) if isinstance(aim, Timeline) else aim
+    return np.add(aim.place_on(frame), (0, 0, 0.92 * aim.who.body.height)) if isinstance(aim, Timeline) else aim

@@ -4,6 +4,8 @@ The clips say when feet lift and how they roll. Where a standing foot is left to
 it (after a stop, in a turn on the spot, between two stances) it takes a small step of its own.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ...maths.curves import ahead, clamp, ease, lengths, on_floor, runs, slope
@@ -25,11 +27,12 @@ def plant(
     seen: int,
     fps: float,
     size: float,
+    move_prints: Callable[[np.ndarray, np.ndarray], None],
 ) -> tuple[np.ndarray, np.ndarray]:
     """Soles (frames, 2, 6) in world space, and swings (frames, 2), from those that the clips ask for.
 
     Both feet may be up only where it `flies`. Rows up to and including `seen` stay as in `old`, the previous plan.
-    `size` is the leg's against a person's.
+    `size` is the leg's against a person's. `move_prints` is given the prints and the swings, to fit them to the ground.
     """
     striding = greatest(air[:, 0] | air[:, 1], 2 * round(0.3 * fps))
     air = _carry_on(air, old_air, seen, fps)
@@ -41,6 +44,7 @@ def plant(
         frame = _lift_if_left_behind(prints, free, air, may_lift, path, frame, fps, size)
         _keep_a_foot_down(air, flies, seen, fps)
     _shuffle(prints, free, air, seen, fps, size)
+    move_prints(prints, air)
     soles = _swing(free, prints, air, old, seen, fps, size)
     _pass_wide(soles, air, (free[:, 0, YAW] + free[:, 1, YAW]) / 2, seen, fps, size)
     return soles, air

@@ -5,23 +5,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...maths.curves import ahead, ease, on_floor, rejoin, runs
-from ...maths.filters import blurred
+from ...maths.curves import on_floor, rejoin
 from ...maths.rotation import Z
 from ...motion.clip import Clip
-from ...motion.feet import LIFT, PITCH, ROLL, YAW, Y, balls_of
+from ...motion.feet import LIFT, ROLL, Y
 from ...motion.skeleton import Body
 from ...plan.frame_buffer import FrameBuffer
 from ...plan.plan import Strip
 from ...plan.track import Track
-from ...world.surfaces import Underfoot
-from ..tuning import FOOTFALLS, KEY_TOLERANCE
+from ...world.underfoot import Underfoot
+from ..tuning import FOOTFALLS, KEY_TOLERANCE, STEPS
+from . import terrain
 from .footfalls import plant
 from .knees import within_reach
 from .leaning import lean_along
 from .mixing import HEAD, HIPS, Mix, measures
 from .player import size_of
 from .striding import free_pose
+from .treads import onto_treads
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,7 @@ class Footing:
     ground: Underfoot
     soles: FrameBuffer  # of both feet as they were planted, with their lift from the ground
     air: FrameBuffer  # whether each is off it
-    under: FrameBuffer  # how high the ground is taken to be for each
+    lie: FrameBuffer  # what the ground adds to each
     shown: FrameBuffer  # the soles in world space, once the knees are eased
     feet: tuple[Track, ...]
     elevation: Track
@@ -40,41 +41,51 @@ class Footing:
     head: Track
 
     @classmethod
-    def standing(cls, body: Body, fps: float, ground: Underfoot, root: Track, strips: Sequence[Strip]) -> "Footing":
-        """On the first frame."""
-        first, z = np.array([0]), ground.height(on_floor(root.at(0)))
-        soles, points = free_pose(Mix(strips, first, fps), root, first, np.zeros(1), fps, size_of(body))
+    def standing(
+        cls, body: Body, fps: float, ground: Underfoot, root: Track, z: float, strips: Sequence[Strip]
+    ) -> "Footing":
+        """On the first frame, with the ground at `z`."""
+        first, size, air = np.array([0]), size_of(body), np.zeros((1, 2), dtype=bool)
+        soles, points = free_pose(Mix(strips, first, fps), root, first, np.zeros((1, 2)), fps, size)
         soles[..., [LIFT, ROLL]] = 0
-        shown, under = soles.copy(), _under_soles(ground, soles, size_of(body))
-        shown[..., LIFT] += under
-        buffers = (FrameBuffer.starting(row) for row in (soles.ravel(), [0, 0], under[0], shown.ravel()))
+        onto_treads(soles[..., :3], air, np.array([z]), ground, -1, size)
+        lie = terrain.lie_of(ground, soles, air, np.array([z]), size)
+        shown, z = terrain.laid(soles, lie), terrain.body_height(lie[..., -1], fps)[0]
+        buffers = (FrameBuffer.starting(row.ravel()) for row in (soles, air, lie[..., :-1], shown))
         feet = tuple(Track.starting(row, apart=True) for row in _targets(body, shown)[0])
-        tracks = (Track.starting(row) for row in ([z], [0], [0], points[0, HEAD] + z * Z))
+        tracks = (Track.starting(row) for row in ([z], [0], [0, 0], points[0, HEAD] + z * Z))
         return cls(body, fps, ground, *buffers, feet, *tracks)  # type: ignore[call-arg, arg-type]
 
-    def planted(self, root: Track, strips: Sequence[Strip], cut: int, rests_from: int) -> "Footing":
-        """As it is up to the frame `cut`, and planted anew from there until the body rests. No keys are fitted."""
+    def planted(
+        self, root: Track, heights: FrameBuffer, strips: Sequence[Strip], cut: int, rests_from: int
+    ) -> "Footing":
+        """As it is up to the frame `cut`, and planted anew from there until the body rests. No keys are fitted.
+
+        `heights` are the ground's, under the root.
+        """
         fps, size, seen = self.fps, size_of(self.body), max(round(FOOTFALLS.remembered * self.fps), 1)
         frames = np.arange(cut - seen, max(rests_from, cut) + max(round(FOOTFALLS.settling * fps), 1))
-        past, new, path = frames[: seen + 1], slice(seen + 1, None), root.at(frames)
-        lean = lean_along(path, self.lean.at(past)[:, 0], fps)
+        past, new, path, near = frames[: seen + 1], slice(seen + 1, None), root.at(frames), heights.at(frames)[:, 0]
+        lean = lean_along(path, self.ground.slopes(on_floor(path), near), self.lean.at(past), fps)
         mix = Mix(strips, frames, fps)
         free, points = free_pose(mix, root, frames, lean, fps, size)
         old, old_air = self.soles.at(frames).reshape(-1, 2, 6), self.air.at(frames) > 0
-        soles, air = plant(free, mix.swings(), mix.flies(), old, old_air, on_floor(path), seen, fps, size)
 
-        under = _stepped(_under_soles(self.ground, soles, size), air, self.under.at(past))
-        elevation = self._elevation(on_floor(path), past)
+        def move_prints(prints: np.ndarray, air: np.ndarray) -> None:
+            onto_treads(prints, air, near, self.ground, seen, size)
+
+        soles, air = plant(free, mix.swings(), mix.flies(), old, old_air, on_floor(path), seen, fps, size, move_prints)
+        lie = terrain.lie_of(self.ground, soles, air, near, size)
+        elevation = self._elevation(terrain.body_height(lie[..., -1], fps), past)
+        lie = terrain.continued(lie, self.lie.at(past).reshape(len(past), 2, -1), air)
         points[..., 2] += elevation[:, None]
-        raised = soles.copy()
-        raised[..., LIFT] += under
-        was_shown, sunk = self.shown.at(past).reshape(-1, 2, 6), self.sink.at(past)[:, 0]
-        shown, sink = within_reach(self.body, points[:, HIPS], raised, air, was_shown, sunk, fps)
+        was_shown, sunk = self.shown.at(past).reshape(len(past), 2, -1), self.sink.at(past)[:, 0]
+        shown, sink = within_reach(self.body, points[:, HIPS], terrain.laid(soles, lie), air, was_shown, sunk, fps)
 
         targets = _targets(self.body, shown[new])
         tolerance = np.where(air[new, :, None], KEY_TOLERANCE.swinging_foot, KEY_TOLERANCE.planted_foot)
         height = self.elevation
-        if not self.ground.is_flat:
+        if height.last > cut or np.ptp(elevation) > 1e-6:
             height = height.until(cut).sketched(elevation[new, None], KEY_TOLERANCE.height)
         return Footing(
             self.body,
@@ -82,12 +93,12 @@ class Footing:
             self.ground,
             self.soles.continued(cut, soles[new].reshape(-1, 12)),
             self.air.continued(cut, air[new]),
-            self.under.continued(cut, under[new]),
-            self.shown.continued(cut, shown[new].reshape(-1, 12)),
+            self.lie.continued(cut, lie[new].reshape(len(targets), -1)),
+            self.shown.continued(cut, shown[new].reshape(len(targets), -1)),
             tuple(foot.until(cut).sketched(targets[:, f], tolerance[:, f]) for f, foot in enumerate(self.feet)),
             height,
             self.sink.until(cut).sketched(sink[new, None], KEY_TOLERANCE.height),
-            self.lean.until(cut).sketched(lean[new, None], KEY_TOLERANCE.lean),
+            self.lean.until(cut).sketched(lean[new], KEY_TOLERANCE.lean),
             self.head.continued(cut, points[new, HEAD] - sink[new, None] * Z),
         )
 
@@ -101,39 +112,10 @@ class Footing:
         unlike += (gait.contacts == (self.air.at(frame) > 0)).sum(axis=1)
         return float(unlike.argmin() / (len(unlike) - 1) * gait.duration)
 
-    def _elevation(self, path: np.ndarray, past: np.ndarray) -> np.ndarray:
-        heights = self.ground.heights(path)
-        if self.ground.is_flat:
-            return heights
-        was, smooth = self.elevation.at(past)[:, 0], blurred(heights, FOOTFALLS.rise * self.fps, "even")
-        return np.concatenate([was[:-1], rejoin(smooth[len(past) - 1 :], was[-2:], 3 * FOOTFALLS.rise * self.fps)])
-
-
-def _under_soles(ground: Underfoot, soles: np.ndarray, size: float) -> np.ndarray:
-    """A foot that is half on a rug or a sill rests on that."""
-    balls = on_floor(soles)
-    if ground.is_flat:
-        return ground.heights(balls)
-    along = FOOTFALLS.instep * size * ahead(soles[..., YAW])
-    return ground.heights(np.stack([balls + along / 2, balls, balls - 1.5 * along])).max(axis=0)
-
-
-def _stepped(heights: np.ndarray, air: np.ndarray, past: np.ndarray) -> np.ndarray:
-    """A swing goes from one print's height to the next's: up early, or down late, so as to clear the edge."""
-    seen, heights = len(past) - 1, heights.copy()
-    heights[: seen + 1] = past
-    if not np.ptp(heights):
-        return heights
-    for foot in (0, 1):
-        for start, end in runs(~air[:, foot]):
-            if end > seen + 1:
-                heights[max(start, seen) : end, foot] = heights[max(start, seen), foot]
-        for start, end in runs(air[seen + 1 :, foot]):
-            leaves, lands = seen + start, min(seen + 1 + end, len(air) - 1)
-            share, rise = np.linspace(0, 1, lands - leaves + 1), heights[lands, foot] - heights[leaves, foot]
-            heights[leaves : lands + 1, foot] = heights[leaves, foot] + rise * ease(1.6 * share - 0.6 * (rise < 0))
-    return heights
+    def _elevation(self, wanted: np.ndarray, past: np.ndarray) -> np.ndarray:
+        was = self.elevation.at(past)[:, 0]
+        return np.concatenate([was[:-1], rejoin(wanted[len(past) - 1 :], was[-2:], 3 * STEPS.rise * self.fps)])
 
 
 def _targets(body: Body, soles: np.ndarray) -> np.ndarray:
-    return np.concatenate([balls_of(body, soles), soles.take((PITCH, ROLL, YAW), axis=-1)], axis=-1)
+    return np.concatenate(terrain.balls_and_angles(body, soles), axis=-1)

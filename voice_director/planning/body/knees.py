@@ -9,10 +9,11 @@ import numpy as np
 from ...maths.curves import ahead, clamp, ease, lengths, on_floor, rejoin
 from ...maths.filters import despiked, envelope
 from ...maths.rotation import Z
-from ...motion.feet import LIFT, PITCH, ROLL, YAW, X, Y, balls_of
+from ...motion.feet import LIFT, PITCH, YAW, X, Y
 from ...motion.legs import LEAST_BEND
 from ...motion.skeleton import Body, both
 from ..tuning import KNEES
+from .terrain import balls_and_angles
 
 _TRIAL_PITCH = 0.2  # radians, to find how much reach a lifted heel gives
 _ANKLES, _BALLS = np.array(both("Foot")), np.array(both("ToeBase"))
@@ -27,7 +28,7 @@ def within_reach(
     past_sink: np.ndarray,
     fps: float,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The soles (frames, 2, 6), and how far to lower the hips (frames, 2, 3). Both begin as the past has them."""
+    """The soles, as they are laid, and how far to lower the hips (frames, 2, 3). Both begin as the past has them."""
     seen, soles = len(past) - 1, soles.copy()
     tipped = np.array([soles, soles])
     tipped[1, ..., PITCH] += _TRIAL_PITCH
@@ -57,10 +58,11 @@ def within_reach(
 def _ankles(body: Body, soles: np.ndarray) -> np.ndarray:
     """Each of the foot's three turns is one in a plane, which is far quicker than their quaternions."""
     x, y, z = (body.rest.take(_ANKLES, axis=0) - body.rest.take(_BALLS, axis=0)).T
-    pitched = (y + 1j * z) * np.exp(1j * soles[..., PITCH])
-    rolled = (pitched.imag + 1j * x) * np.exp(1j * soles[..., ROLL])
-    flat = (rolled.imag + 1j * pitched.real) * np.exp(1j * soles[..., YAW])
-    ankles = balls_of(body, soles)
+    ankles, angles = balls_and_angles(body, soles)
+    pitch, roll, yaw = np.moveaxis(np.exp(1j * angles), -1, 0)
+    pitched = (y + 1j * z) * pitch
+    rolled = (pitched.imag + 1j * x) * roll
+    flat = (rolled.imag + 1j * pitched.real) * yaw
     for axis, offset in enumerate((flat.real, flat.imag, rolled.real)):
         ankles[..., axis] += offset
     return ankles

@@ -24,7 +24,7 @@ def free_pose(
     turning = abs(later - earlier) / 0.3
     pelvis = (points[:, HIPS.start] + points[:, HIPS.start + 1]) / 2
     soles[..., X] += np.outer(ease(turning / 2.5), (CORNERING.turning_stance, -CORNERING.turning_stance)) * size
-    soles[..., X] -= (pelvis[:, 2] * np.tan(lean) * CORNERING.wide_step)[:, None]
+    soles[..., X] -= (pelvis[:, 2] * np.tan(lean[:, 0]) * CORNERING.wide_step)[:, None]
     later = lead / natural[:, None] * fps
     stride = abs(on_floor(_between(root, frames[:, None] + later) - now[:, None])) / (abs(lead) + 1e-9)
     soles = placed(soles, _between(root, frames[:, None] + later / np.maximum(stride / FOOTFALLS.longest_stride, 1)))

@@ -11,12 +11,13 @@ import numpy as np
 from ...direction.acts import Pace
 from ...maths.curves import ease, on_floor, placed
 from ...motion.clip import Clip
+from ...plan.frame_buffer import FrameBuffer
 from ...plan.plan import Strip
 from ...plan.track import Track, keyed
 from ...verbs.postures import STANDING, Posture
 from ...verbs.records import posture_graph
 from ...world.place import Place
-from ...world.surfaces import Underfoot
+from ...world.underfoot import Underfoot
 from ..tuning import KEY_TOLERANCE, PACING, TIMING
 from .footing import Footing
 from .gait import Cruise, Gait, gait_of
@@ -32,6 +33,7 @@ class Timeline:
 
     who: Player
     root: Track
+    heights: FrameBuffer  # of the ground under it
     strips: tuple[Strip, ...]
     footing: Footing
     cut_off: np.ndarray  # the root from `now`, as it was going to go on
@@ -43,11 +45,12 @@ class Timeline:
     notes: tuple[str, ...] = ()  # where the order being played is not obeyed to the letter
 
     @classmethod
-    def standing(cls, who: Player, spot: complex, heading: float, ground: Underfoot, number: int) -> "Timeline":
+    def standing(cls, who: Player, place: Place, heading: float, ground: Underfoot, number: int) -> "Timeline":
         """Each `number` starts elsewhere in the idle, so that a cast does not breathe in unison."""
-        root, idle = Track.starting([spot.real, spot.imag, heading]), who.idle()
+        root, idle = Track.starting([place.x, place.y, heading]), who.idle()
         strips = (Strip(idle, 0, FOREVER, 0, idle.duration * (0.382 * number % 1)),)
-        return cls(who, root, strips, Footing.standing(who.body, who.fps, ground, root, strips), root.samples)
+        footing = Footing.standing(who.body, who.fps, ground, root, place.z, strips)
+        return cls(who, root, FrameBuffer.starting([place.z]), strips, footing, root.samples)
 
     @property
     def name(self) -> str:
@@ -67,8 +70,12 @@ class Timeline:
 
     @property
     def z(self) -> float:
-        """Of the level that it is on."""
-        return self.footing.ground.z
+        """Of the ground that it is on."""
+        return float(self.heights.recent[-1, 0])
+
+    @property
+    def place(self) -> Place:
+        return Place.at(self.spot, self.z)
 
     @property
     def heading(self) -> float:
@@ -101,7 +108,7 @@ class Timeline:
 
     def place_on(self, frame: int) -> Place:
         x, y, _ = self.root.at(frame).tolist()
-        return Place(x, y, self.z)
+        return Place(x, y, float(self.heights.at(frame)[0]))
 
     def frames(self, seconds: float) -> int:
         return self.who.frames(seconds)
@@ -116,7 +123,7 @@ class Timeline:
         """The points of `mixing`, in world space, as the strips alone have them."""
         root = self.root.at(frames)
         points = placed(Mix(self.strips, frames, self.fps).points(), root[:, None])
-        points[..., 2] += self.footing.ground.heights(on_floor(root))[:, None]
+        points[..., 2] += self.heights.at(frames)
         return points
 
     def phase(self, frame: float) -> float:
@@ -151,6 +158,7 @@ class Timeline:
         return replace(
             self,
             root=self.root.until(frame),
+            heights=self.heights.until(frame) if frame < self.heights.last else self.heights,
             strips=strips,
             cut_off=self.root.at(np.arange(frame, max(self.now, frame) + 1)),
             changed_from=min(self.changed_from, frame),
@@ -160,7 +168,11 @@ class Timeline:
 
     def moved(self, rows: np.ndarray) -> "Timeline":
         root = self.root.sketched(rows, KEY_TOLERANCE.root)
-        return replace(self, root=root, cut_off=root.final[None], changed_from=min(self.changed_from, self.now))
+        heights, ground = self.heights, self.footing.ground
+        if not ground.is_bare and len(rows):
+            heights = heights.continued(self.now, ground.along(self.z, on_floor(rows))[:, None])
+        changed_from = min(self.changed_from, self.now)
+        return replace(self, root=root, heights=heights, cut_off=root.final[None], changed_from=changed_from)
 
     def blended_to(
         self, clip: Clip, frame: int, seconds: float, offset: float = 0, rate: float = 1, posture: str | None = None
@@ -220,7 +232,11 @@ def event_seconds(clip: Clip, event: str) -> float:
 def finished(timelines: Sequence[Timeline]) -> list[Timeline]:
     """Those that have changed, with their feet planted and keys fitted. Both are dear, so are done once a direction."""
     timelines = [
-        replace(t, footing=t.footing.planted(t.root, t.strips, t.changed_from, t.rests_from), changed_from=FOREVER)
+        replace(
+            t,
+            footing=t.footing.planted(t.root, t.heights, t.strips, t.changed_from, t.rests_from),
+            changed_from=FOREVER,
+        )
         for t in timelines
         if t.changed_from != FOREVER
     ]

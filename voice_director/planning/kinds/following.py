@@ -7,13 +7,15 @@ import numpy as np
 import shapely
 
 from ...direction.acts import Follow
-from ...maths.curves import on_floor, runs
+from ...maths.curves import runs
 from ...verbs.verb import WALK
 from ...world.clearance import CLEARANCE
-from ...world.routes import Floor
+from ...world.ground import Ground
+from ...world.level import Level
+from ...world.place import Place
 from ..aiming.end_times import told_end
+from ..aiming.spots import place_along
 from ..aiming.surroundings import Surroundings
-from ..aiming.targets import check_level
 from ..body.gait import Gait
 from ..body.timeline import Timeline
 from ..moving.journeys import Stop, through, travel
@@ -27,7 +29,6 @@ from .posture import in_posture
 def follow(body: Timeline, order: Order, around: Surroundings) -> Outcome:
     assert isinstance(order.act, Follow)
     leader, start = around.partner_of(body, order.act.whom), body.now
-    check_level(body, around.level, leader)
     told, since = told_end(body, order, around, start), start if order.since is None else order.since
     others = (history for name, history in around.histories.items() if name != body.name)
     gap = SPACING.following * (1 + sum(_follows_closer(history, leader.name, order, start) for history in others))
@@ -44,29 +45,29 @@ def _along_trail(
     body: Timeline, leader: Timeline, since: int, gap: float, around: Surroundings
 ) -> tuple[Timeline, Gait | None]:
     """Also gives the gait that it sets off in, if it does."""
-    start, floor, usual = body.now, around.level, SPACING.following
+    start, ground, usual = body.now, around.space.ground, SPACING.following
     frames = np.arange(max(since, start - body.frames(ROAMING.trail_memory)), max(leader.now, start + 1) + 1)
-    trail = leader.spots(frames)
+    trail, z = leader.spots(frames), leader.heights.at(frames)[:, 0]
     gone = np.concatenate([[0], np.cumsum(abs(np.diff(trail)))])
     # Join where the trail comes nearest, so as to let a leader who comes this way go by.
     recent = gone <= gone[start - frames[0]] + 2 * usual
-    reached = int(np.argmin(abs(trail[recent] - body.spot)))
+    reached = int(np.argmin(np.hypot(abs(trail - body.spot), 3 * (z - body.z))[recent]))
     gaits, gait = _gaits_by_frame(around.histories[leader.name], frames, leader.frames(1)), None
     for stop in _pauses(gone, body.frames(ROAMING.leader_pause), body.fps):
-        behind = np.flatnonzero(abs(trail[: stop + 1] - trail[stop]) >= gap)
+        behind = np.flatnonzero(np.hypot(abs(trail - trail[stop]), z - z[stop])[: stop + 1] >= gap)
         if behind.size and behind[-1] > reached:
             first = min(int(np.searchsorted(gone, gone[reached] + usual)), behind[-1])
-            stops = _stops(body, floor, trail[first : behind[-1] + 1], gaits[first : behind[-1] + 1])
+            walked = slice(first, behind[-1] + 1)
+            stops = _stops(body, ground, trail[walked], z[walked], gaits[walked])
             if abs(body.velocity) < PACING.moving or gone[min(body.now - frames[0], stop)] < gone[reached] + usual / 2:
                 leads = (gone > gone[reached] + 0.3) & (abs(trail - body.spot) >= gap)
                 body = body.waiting_until(int(frames[min(np.argmax(leads), stop)]))
             reached = behind[-1]
-        elif abs(trail[stop] - body.spot) > gap + usual and (way := floor.route(body.spot, trail[stop])) is not None:
-            last_stretch = trail[stop] - [body.spot, *way][-2]
-            stops = [(floor.nearest_standing(trail[stop] - gap * last_stretch / abs(last_stretch)), body.gait(WALK))]
+        elif near := _catching_up(body, ground, Place.at(trail[stop], z[stop]), gap):
+            stops = [(near, body.gait(WALK))]
         else:
             continue
-        body, _ = travel(in_posture(body, around.space), around.space, through(floor, stops, exactly=False))
+        body, _ = travel(in_posture(body, around.space), around.space, through(ground, stops, exactly=False))
         gait = gait or stops[0][1]
     return body.halted(), gait
 
@@ -99,19 +100,29 @@ def _gaits_by_frame(leader: History, frames: np.ndarray, second: int) -> list[Ga
     return gaits
 
 
-def _with_room(floor: Floor, spot: complex, broader: float) -> complex:
+def _catching_up(body: Timeline, ground: Ground, leader: Place, gap: float) -> Place | None:
+    """For a follower who has been left far behind, or was never on the trail."""
+    is_far = np.hypot(abs(leader.flat - body.spot), 3 * (leader.z - body.z)) > gap + SPACING.following
+    if not is_far or (corners := ground.route(body.place, leader)) is None:
+        return None
+    way = shapely.LineString([(corner.real, corner.imag) for corner in (body.spot, *corners)])
+    return place_along(way, way.length - gap, ground, body.place)
+
+
+def _with_room(level: Level, broader: float) -> Place:
     """A stout follower takes a slimmer leader's corners wider, where there is space."""
-    wider = floor.nearest_standing(spot, CLEARANCE.roomy + broader) if broader else spot
-    return wider if abs(wider - spot) <= 2 * broader + 0.05 else spot
+    spot = level.centre.flat
+    wider = level.nearest_standing(spot, CLEARANCE.roomy + broader) if broader else spot
+    return level.place(wider) if 0 < abs(wider - spot) <= 2 * broader + 0.05 else level.centre
 
 
-def _stops(body: Timeline, floor: Floor, trail: np.ndarray, gaits: list[Gait | None]) -> list[Stop]:
+def _stops(body: Timeline, ground: Ground, trail: np.ndarray, z: np.ndarray, gaits: list[Gait | None]) -> list[Stop]:
     stops: list[Stop] = []
-    first = 0
+    first, places = 0, np.column_stack([trail.real, trail.imag, z])
     for theirs, frames in groupby(gaits):
-        stretch = trail[max(first - 1, 0) : (first := first + len(list(frames)))]
+        stretch = places[max(first - 1, 0) : (first := first + len(list(frames)))]
         gait = body.gait(theirs.verb, theirs.pace) if theirs else body.gait(WALK)
-        line = shapely.linestrings(np.append(stretch, stretch[-1]).real, np.append(stretch, stretch[-1]).imag)
-        corners = on_floor(shapely.get_coordinates(line.simplify(0.06)))[-1 if gait.hops else bool(stops) :]
-        stops += [(_with_room(floor, complex(corner), body.who.broader), gait) for corner in corners]
+        line = shapely.linestrings([*stretch, stretch[-1]]).simplify(0.06)
+        corners = shapely.get_coordinates(line, include_z=True)[-1 if gait.hops else bool(stops) :].tolist()
+        stops += [(_with_room(Level(ground, Place(*corner)), body.who.broader), gait) for corner in corners]
     return stops

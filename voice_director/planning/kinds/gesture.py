@@ -8,6 +8,7 @@ from ...maths.curves import ahead
 from ...motion.clip import Clip
 from ...plan.plan import Strip
 from ...world.clearance import CLEARANCE
+from ...world.place import Place
 from ..aiming.end_times import told_end
 from ..aiming.surroundings import Surroundings
 from ..body.gait import Cruise
@@ -65,10 +66,13 @@ def _cycled(body: Timeline, space: Space, clip: Clip, seconds: float) -> Timelin
         return body.blended_to(clip, body.now, TIMING.blend).moved(np.tile(body.root.final, (body.frames(seconds), 1)))
     gait = body.gait(clip.verb)
     spots = body.spot + ahead(body.heading) * (-1 if gait.backwards else 1) * np.linspace(0, gait.speed * seconds, 40)
-    clear = spots[np.logical_and.accumulate(~space.level.crowded(spots, 0.35) | (spots == body.spot))]
+    clear = spots[
+        np.logical_and.accumulate(~space.at(body.place).level.crowded_along(spots, 0.35) | (spots == body.spot))
+    ]
     if clear.size < spots.size:
         body = body.noting(f"{body.name} stops short: there is something in the way.")
-    return travel(body, space, through(space.level, [(complex(clear[-1]), gait)]))[0] if clear.size > 1 else body
+    end = Place.at(clear[-1], space.ground.underfoot.along(body.z, clear)[-1])
+    return travel(body, space, through(space.ground, [(end, gait)]))[0] if clear.size > 1 else body
 
 
 def _in_stride(body: Timeline, order: Order, space: Space, aim: Cruise, clip: Clip) -> Outcome | None:

@@ -5,16 +5,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-import shapely
 
-from ...base.errors import DirectorError
 from ...direction.acts import Perform
 from ...maths.curves import heading_of
 from ...motion.clip import Clip
 from ...verbs.verb import Verb
 from ...world.level import Level
+from ..aiming.spots import place_along, way_to
 from ..aiming.surroundings import Surroundings
-from ..aiming.targets import check_level
 from ..body.hands import grip_in, reaching
 from ..body.mixing import GRIP, PALM, WRISTS, measures, sampled
 from ..body.timeline import Timeline, event_seconds
@@ -23,7 +21,7 @@ from ..moving.locomotion import turned_to
 from ..moving.space import Space
 from ..records.orders import Layer, Order, Played
 from ..records.props import Handling, Props, with_hold
-from ..tuning import PAIRING, REACHING, TIMING
+from ..tuning import PAIRING, REACHING, SPACING, TIMING
 from .outcome import Outcome
 from .posture import in_posture
 from .reach import HANDS_BUSY, carrying, enlisted, leave
@@ -53,7 +51,6 @@ def together(
     """`theirs` is the partner's own order for it, if they were given one."""
     verb, props = order.verb, around.props
     assert verb
-    check_level(two[0], around.level, two[1])
     if verb.hands_over and theirs and props.held_by(two[1].name) and not props.held_by(two[0].name):
         turned = together((two[1], two[0]), theirs, order, around, approach, action)
         assert turned.partner
@@ -73,7 +70,7 @@ def together(
             first[index].extend(freed.played)
     one, other = (body.ready() for body in approach((bodies[0], bodies[1]), verb, _with_both(around.space, bodies)))
     begins = max(one.now, other.now)
-    acted = action((one.waiting_until(begins), other.waiting_until(begins)), verb, around.level, props)
+    acted = action((one.waiting_until(begins), other.waiting_until(begins)), verb, around.at(one.place).level, props)
 
     def outcome(index: int, own: Order | None) -> Outcome:
         body, partner = acted.two[index], two[1 - index].name
@@ -90,15 +87,13 @@ def together(
 def face_to_face(two: Two, space: Space, apart: float) -> Two:
     """As near half-way between them as there is room."""
     one, other = two
-    if apart == abs(other.spot - one.spot):
+    if apart == abs(other.spot - one.spot) and abs(other.z - one.z) < SPACING.storey:
         one = turned_to(one, other.spot)
         return one, turned_to(other, one.spot)
-    if (corners := space.level.route(one.spot, other.spot)) is None:
-        raise DirectorError(f"{one.name} cannot reach {other.name}: obstacles close the way")
-    way = np.array([one.spot, *corners])
-    line = shapely.linestrings(way.real, way.imag)
-    bystanders = [each.spot for each in space.others(one) if each.name != other.name]
-    for share in (0.5, 0.4, 0.6, 0.3, 0.7, 0.15, 0.85):
+    line, everyone = way_to(other, one, space.ground, one.place), space
+    for share in (0.5, 0.4, 0.6, 0.3, 0.7, 0.15, 0.85, *(() if space.ground.is_bare else (0.05, 0.95, 0.5))):
+        space = everyone.at(place_along(line, line.length * share, space.ground, one.place))
+        bystanders = [each.spot for each in space.others(one) if each.name != other.name]
         near, far = (complex(*line.interpolate(max(line.length * share + s * apart / 2, 0)).coords[0]) for s in (-1, 1))
         toward = (far - near) / abs(far - near) if abs(far - near) > 1e-6 else 1
         spots = (near + far) / 2 + toward * apart / 2 * np.array([-1, 1])

@@ -39,15 +39,16 @@ def change_posture(body: Timeline, order: Order, around: Surroundings) -> Outcom
         if end is not None:
             return _stayed(body, Played(order, start, start + 1, start), end)
         return Outcome(body.noting(f"{body.name} is already {goal.name}{' there' * goal.on_seat}."))
-    free = next((seat for seat in seats if approach_to(seat, body, space, body.spot)), None)
+    by_seat = ((seat, around.beside(seat, body.place).space) for seat in seats)
+    free, space = next(((s, there) for s, there in by_seat if approach_to(s, body, there, body.place)), (None, space))
     if seats and free is None:
-        check_way_to(seats[0], body, space)
+        check_way_to(seats[0], body, around.beside(seats[0], body.place).level)
         why = f"{seats[0].name} is taken, or has no room to stand in front of it"
         return Outcome(body.noting(f"{why}, so {body.name} does not sit on it."))
     approach = None
     if free:
         body = in_posture(body, space)
-        approach = approach_to(free, body, space, body.spot)
+        approach = approach_to(free, body, space, body.place)
         assert approach
     *first, last = graph.way(body.posture, [goal.name])
     if first:
@@ -92,7 +93,7 @@ def _changed(body: Timeline, space: Space, change: Change, seat: SeatApproach | 
         body = body.blended_to(_raised(body.who.clip(end.clip), raised), body.now, TIMING.blend).cut(body.now + 1)
     elif on_a_seat and end.name == STANDING:
         clear = complex(body.spot + SEATING.step_in * ahead(body.heading))
-        body = shuffled(body, clear, body.heading) if space.level.is_clear(clear, 0.3) else body
+        body = shuffled(body, clear, body.heading) if space.at(body.place).level.is_clear(clear, 0.3) else body
     return body.locked_from(begins), begins
 
 

@@ -15,7 +15,7 @@ from ...world.things import top_of
 from ..aiming.resting_places import ball_for, resting_at, spot_on
 from ..aiming.stances import reached_from_here, stance_for
 from ..aiming.surroundings import Surroundings
-from ..aiming.targets import check_level, check_mark, named, named_prop
+from ..aiming.targets import marked, named, named_prop
 from ..body.hands import grip_on, reaching
 from ..body.player import FOREVER
 from ..body.timeline import Timeline
@@ -23,7 +23,7 @@ from ..moving.journeys import step_to
 from ..moving.space import Space
 from ..records.orders import EVERY_GESTURE, Layer, Order, Played
 from ..records.props import Handling, Props, with_hold, with_path
-from ..tuning import REACHING
+from ..tuning import REACHING, SPACING
 from .outcome import Outcome
 from .posture import in_posture
 
@@ -38,7 +38,7 @@ def reach(body: Timeline, order: Order, around: Surroundings) -> Outcome:
     if not around.props.held_by(body.name):
         return Outcome(body.noting(f"{body.name} has nothing to {order.verb.name}."))
     body = body.halted() if order.thing == FLOOR else body
-    return leave(body, order, around, _where_to_put(body, order, around))
+    return leave(body, order, *_where_to_put(body, order, around))
 
 
 def carrying(body: Timeline) -> Layer:
@@ -66,7 +66,7 @@ def take(body: Timeline, order: Order, around: Surroundings, wanted: Handling | 
     if lying is None:
         body, props = ball_for(body, reached_from_here(body, verb), level, props)
         lying = props.latest[-1]
-    body, clip = _in_stance(body, around.space, verb, lying.resting_place)
+    body, clip = _in_stance(body, around.beside(lying, body.place).space, verb, lying.resting_place)
     body = body.waiting_until(lying.done).playing(clip)
     began, grasp, closing = body.last_strip.start, body.frame_of(verb.event), body.frames(REACHING.grip)
     body = reaching(body, grasp, grasp + 1, lying.resting_place - grip_on(body, grasp))
@@ -84,6 +84,7 @@ def leave(body: Timeline, order: Order, around: Surroundings, point: complex | N
     body = in_posture(body, around.space, verb.starts_in)
     if point is None:
         body = body.halted()
+        level = (around := around.at(body.place)).level
         point = _in_front(body, verb, level, around.props)
     centre = resting_at(held, point, level, around.props)
     body, clip = _in_stance(body, around.space, verb, centre)
@@ -106,18 +107,20 @@ def _verb_that(effect: Effect, order: Order) -> Verb:
     return order.verb if order.verb and order.verb.effect == effect else verb_with_effect(effect)
 
 
-def _where_to_put(body: Timeline, order: Order, around: Surroundings) -> complex | None:
-    """The spot that an order names, if it names one."""
+def _where_to_put(body: Timeline, order: Order, around: Surroundings) -> tuple[Surroundings, complex | None]:
+    """The spot that an order names, if it names one, and what is round that."""
     level = around.level
     if order.thing == FLOOR:
         reached = reached_from_here(body, _verb_that("leaves", order))
         spots = body.spot + (reached - body.spot) * np.array([1, 1j, -1j, -1])
-        return complex(spots[level.crowded(spots, 0.15).argmin()])
+        return around, complex(spots[level.crowded(spots, 0.15).argmin()])
     if order.thing and isinstance(thing := named(order.thing, body.spot, level, around.props), Thing):
-        check_level(body, level, thing)
-        return spot_on(thing, body.spot, level, around.props)
-    check_mark(body, order)
-    return order.mark if order.centre is None else order.centre
+        around = around.beside(thing, body.place)
+        return around, spot_on(thing, body.spot, around.level, around.props)
+    if order.centre:
+        return around.at(order.centre), order.centre.flat
+    place = marked(order, level)
+    return (around.beside(place, body.place), place.flat) if place else (around, None)
 
 
 def _in_front(body: Timeline, verb: Verb, level: Level, props: Props) -> complex:
@@ -131,7 +134,8 @@ def _in_front(body: Timeline, verb: Verb, level: Level, props: Props) -> complex
 
 def _in_stance(body: Timeline, space: Space, verb: Verb, target: np.ndarray) -> tuple[Timeline, Clip]:
     body = body.halted()
-    stance = stance_for(body, space, verb, target, body.spot)
-    if abs(reached_from_here(body, verb, stance.clip) - on_floor(target)) > REACHING.ik_reach:
+    stance = stance_for(body, space, verb, target, body.place)
+    elsewhere = abs(space.level.z - body.z) > SPACING.storey
+    if elsewhere or abs(reached_from_here(body, verb, stance.clip) - on_floor(target)) > REACHING.ik_reach:
         body = step_to(body, space, stance.spot, stance.heading)
     return body, stance.clip

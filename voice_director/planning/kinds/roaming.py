@@ -9,10 +9,11 @@ from ...direction.acts import Curve, Move, Turn, Wander
 from ...maths.curves import ahead
 from ...verbs.verb import WALK
 from ...world.clearance import CLEARANCE
-from ...world.routes import Floor
+from ...world.level import Level
+from ...world.place import Place
 from ..aiming.end_times import told_end
 from ..aiming.surroundings import Surroundings
-from ..aiming.targets import check_mark
+from ..aiming.targets import marked
 from ..body.gait import Cruise, Gait
 from ..body.timeline import Timeline
 from ..moving.course import turn_seconds
@@ -20,7 +21,7 @@ from ..moving.cruising import broken_off, keep_going
 from ..moving.journeys import through, travel
 from ..moving.locomotion import shuffled
 from ..records.orders import Order, Played
-from ..tuning import CORNERING, ROAMING, TIMING
+from ..tuning import CORNERING, ROAMING, SPACING, TIMING
 from .outcome import Outcome
 from .posture import in_posture
 
@@ -47,21 +48,25 @@ def cruise(body: Timeline, order: Order, around: Surroundings) -> Outcome:
 
 def wander(body: Timeline, order: Order, around: Surroundings) -> Outcome:
     assert isinstance(order.act, Wander)
-    check_mark(body, order)
     start, body = body.now, in_posture(body, around.space)
     gait = body.gait(WALK, "slow", order.act.manner)
-    centre = next(point for point in (order.centre, order.mark, body.spot) if point is not None)
-    getting_there = max(abs(centre - body.spot) - ROAMING.wander_radius, 0) / gait.speed
+    mark = None if order.centre else marked(order, around.level)
+    centre = order.centre or (around.beside(mark, body.place).level.place(mark.flat) if mark else body.place)
+    getting_there = max(abs(centre.flat - body.spot) - ROAMING.wander_radius, 0) / gait.speed
     told = order.until or _time_to_pull_up(body, order, around, gait)
     until = max(told or body.now + body.frames(getting_there + TIMING.unended), body.now + 1)
     dice = np.random.default_rng([abs(around.seed), crc32(body.name.encode()), body.now])
-    spots = [body.spot - ahead(body.heading), body.spot]
+    spots = [Place.at(body.spot - ahead(body.heading), body.z), body.place]
     spots += [spot for frame, spot in order.stops if frame > body.now + body.frames(0.5)]
-    while abs(np.diff(spots[1:])).sum() < gait.speed * ((until - body.now) / body.fps + TIMING.overrun):
-        if (spot := _next_stroll(around.level, centre, spots[-2], spots[-1], dice)) is None:
+    while abs(np.diff([spot.flat for spot in spots[1:]])).sum() < gait.speed * (
+        (until - body.now) / body.fps + TIMING.overrun
+    ):
+        if (spot := _next_stroll(around.at(centre).level, spots[-2].flat, spots[-1], dice)) is None:
             break
         spots.append(spot)
-    body, ends = travel(body, around.space, through(around.level, [(spot, gait) for spot in spots[2:]], exactly=False))
+    body, ends = travel(
+        body, around.space, through(around.space.ground, [(spot, gait) for spot in spots[2:]], exactly=False)
+    )
     body = broken_off(body, until)
     body = body.cruising(Cruise(gait, body.heading, until=until if order.is_timed else None))
     resolved = replace(order, centre=centre, until=until, stops=tuple(zip(ends, spots[2:], strict=True)))
@@ -76,17 +81,18 @@ def _time_to_pull_up(body: Timeline, order: Order, around: Surroundings, gait: G
     return end if end is None or flows_on else end - body.frames(0.3 + 0.1 * gait.speed)
 
 
-def _next_stroll(
-    floor: Floor, centre: complex, before: complex, last: complex, dice: np.random.Generator
-) -> complex | None:
+def _next_stroll(floor: Level, before: complex, start: Place, dice: np.random.Generator) -> Place | None:
     """Of a handful of random spots, one that is a few steps on and needs no about-turn."""
+    centre, last = floor.centre.flat, start.flat
     spots = centre + ROAMING.wander_radius * np.sqrt(dice.random(10)) * np.exp(2j * np.pi * dice.random(10))
     spots = spots[~floor.crowded(spots, CLEARANCE.tight + 0.05) & (abs(spots - last) > 0.5)]
     awkward = np.maximum(abs(np.angle((spots - last) / (last - before))) - 1.2, 0) + 2 * (abs(spots - last) < 1.3)
     for spot in spots[np.argsort(awkward, kind="stable")]:
-        way = floor.route(last, spot)
-        if way is not None and abs(np.diff([last, *way])).sum() < abs(spot - last) + 2 * ROAMING.wander_radius:
-            return complex(spot)
+        way = floor.route(start, spot)
+        arriving = abs(last - centre) > ROAMING.wander_radius + 0.5 or abs(start.z - floor.z) > SPACING.storey
+        longest = np.inf if arriving and not floor.ground.is_bare else abs(spot - last) + 2 * ROAMING.wander_radius
+        if way is not None and abs(np.diff([last, *way])).sum() < longest:
+            return floor.place(spot)
     return None
 
 

@@ -36,7 +36,8 @@ def throw(body: Timeline, order: Order, around: Surroundings) -> Outcome:
     body = with_room_for(body, around.space, clip).playing(clip)
     began, release = body.last_strip.start, body.frame_of(verb.event)
     if held := props.held_by(body.name):
-        path, short = flight_to_rest(grip_on(body, release), goal, held.motion.prop.radius, around.level, body.who)
+        lands_on = _level_of(goal, body, order, around)
+        path, short = flight_to_rest(grip_on(body, release), goal, held.motion.prop.radius, lands_on, body.who)
         body = body.noting(f"Something is in the way, so {body.name}'s throw falls short." if short else None)
         motion = with_hold(with_path(held.motion, release, path), body.name, release, 1, taking=False)
         props = props.after(Handling(motion, None, (body.name,), began, release + len(path)))
@@ -52,7 +53,7 @@ def throw_to(two: Two, order: Order, theirs: Order | None, around: Surroundings)
 
 def _within_range(two: Two, verb: Verb, space: Space) -> Two:
     (thrower, catcher), (nearest, furthest) = two, THROWING.to_catcher
-    if flight_between(thrower.spot, catcher.spot, space.level, thrower.who):
+    if flight_between(thrower.place, catcher.place, space.level, thrower.who):
         return face_to_face(two, space, min(max(abs(catcher.spot - thrower.spot), nearest), furthest))
     note = f"Something is between them, so {thrower.name} and {catcher.name} come nearer."
     return face_to_face((thrower.noting(note), catcher), space, nearest)
@@ -63,7 +64,7 @@ def _throw_and_catch(two: Two, verb: Verb, level: Level, props: Props) -> Acted:
     clips = _clip_for(thrower, verb, abs(catcher.spot - thrower.spot)), catcher.who.clip(verb.partner_clip or verb.clip)
     events = verb.event, verb.partner_event
     release, catch = (round(event_seconds(*each) * thrower.fps) for each in zip(clips, events, strict=True))
-    count = flight_between(thrower.spot, catcher.spot, level, thrower.who) or thrower.frames(0.6)
+    count = flight_between(thrower.place, catcher.place, level, thrower.who) or thrower.frames(0.6)
     thrower = thrower.waiting_until(thrower.now + max(catch - release - count, 0))
     catcher = catcher.waiting_until(thrower.now + release + count - catch).playing(clips[1])
     thrower = thrower.playing(clips[0])
@@ -88,9 +89,16 @@ def _miming(body: Timeline, verb: Verb) -> Timeline:
     return body.noting(f"{body.name} has nothing to {verb.name}, and mimes it.")
 
 
+def _level_of(goal: complex, body: Timeline, order: Order, around: Surroundings) -> Level:
+    aim = aim_of(body, order, around)
+    z = body.z if aim is None else aim.z if isinstance(aim, Timeline) else aim[2]
+    return around.beside(around.space.ground.standing((goal.real, goal.imag), z), body.place).level
+
+
 def _goal(body: Timeline, order: Order, around: Surroundings) -> tuple[Timeline, complex]:
     level = around.level
     thing = named(order.thing, body.spot, level, around.props) if order.thing else None
+    level = around.beside(thing, body.place).level if thing else level
     if isinstance(thing, Thing) and top_of(thing, level.z, REACHING.highest_surface):
         return body, spot_on(thing, body.spot, level, around.props)
     if (aim := aim_of(body, order, around)) is not None:

@@ -25,7 +25,7 @@ def go_to_marks(body: Timeline, first: Order, around: Surroundings) -> Outcome:
     around, start, space = replace(around, queue=around.queue[len(orders) - 1 :]), body.now, around.space
     body = in_posture(body, space)
     stops: list[Stop] = []
-    previous = spot = Spot(body.spot, body.cruise.heading if body.cruise else body.heading)
+    previous = spot = Spot(body.place, body.cruise.heading if body.cruise else body.heading)
     body, arrives = body.cruising(None), body.now
     for index, order in enumerate(orders):
         act, last = order.act, index == len(orders) - 1
@@ -37,15 +37,16 @@ def go_to_marks(body: Timeline, first: Order, around: Surroundings) -> Outcome:
         if not due:
             body, due = _due(body, act, arrives if index else start, around.first_frame)
         arrives = due or arrives + body.frames(abs(spot.at - previous.at) / gait.speed + 0.3 * (not index))
-        if last and (aside := _if_taken(spot, arrives, body, space, previous.at)):
+        if last and (aside := _if_taken(spot, arrives, body, space.at(spot.place), previous.at)):
             body, spot = body.noting(aside.note), aside
-        # Steps and metres are counted once, from where they began, however often the order is taken up again.
-        orders[index] = replace(order, until=due, centre=spot.at if act.steps or act.metres else None)
-        stops.append((spot.at, gait))
+        is_relative = act.steps or act.metres or act.storey
+        # Steps, metres and storeys are counted once, from where they began, however often the order is taken up again.
+        orders[index] = replace(order, until=due, centre=spot.place if is_relative else None)
+        stops.append((spot.place, gait))
         way = (spot.at - previous.at) * (-1 if gait.backwards else 1)
-        previous = Spot(spot.at, heading_of(way) if abs(way) > 0.05 else previous.facing)
+        previous = Spot(spot.place, heading_of(way) if abs(way) > 0.05 else previous.facing)
     body, stops = on_time(body, space, stops, [order.until for order in orders], spot.facing)
-    body, ends = travel(body, space, through(space.level, stops), spot.facing)
+    body, ends = travel(body, space, through(space.ground, stops), spot.facing)
     played = [
         Played(order, begins, end, (begins + end) // 2, gait=gait)
         for order, (begins, end), (_, gait) in zip(orders, pairwise([start, *ends]), stops, strict=True)

@@ -9,7 +9,9 @@ from shapely.geometry.base import BaseGeometry
 
 from ...maths.curves import ahead, runs
 from ...world.clearance import CLEARANCE
-from ...world.routes import Floor
+from ...world.ground import Ground
+from ...world.level import Level
+from ...world.place import Place
 from ..body.gait import Cruise
 from ..body.timeline import Timeline
 from ..tuning import ROAMING, TIMING
@@ -29,7 +31,7 @@ def keep_going(body: Timeline, space: Space, aim: Cruise, until: int) -> Timelin
         body = body.cut(max(until, body.now))
     else:
         seconds = (until - body.now) / body.fps + TIMING.overrun
-        body = broken_off(travel(body, space, _onward(space.level, aim, seconds))[0], until)
+        body = broken_off(travel(body, space, _onward(space.ground, aim, seconds))[0], until)
     return body.cruising(replace(aim, heading=body.heading) if aim.curvature else aim)
 
 
@@ -38,7 +40,7 @@ def broken_off(body: Timeline, until: int) -> Timeline:
     return body.cut(body.free_from(until))
 
 
-def _onward(floor: Floor, aim: Cruise, seconds: float) -> Router:
+def _onward(ground: Ground, aim: Cruise, seconds: float) -> Router:
     gait, spacing = aim.gait, ROAMING.line_spacing
     assert gait
 
@@ -49,8 +51,9 @@ def _onward(floor: Floor, aim: Cruise, seconds: float) -> Router:
         turning = np.maximum(gone - _run_on(body), 0) / radius
         bend = aim.curvature * gone if aim.curvature else np.sign(turn) * np.minimum(turning, abs(turn))
         line = body.spot + np.cumsum(ahead(body.heading + bend)) * spacing * (-1 if gait.backwards else 1)
-        margin = CLEARANCE.roomy if floor.is_clear(body.spot, CLEARANCE.roomy) else CLEARANCE.tight
-        blocked = floor.crowded(line, min(margin, CLEARANCE.tight + 0.1) - 0.03)
+        level, z = Level(ground, body.place), ground.underfoot.along(body.z, line)
+        margin = CLEARANCE.roomy if level.is_clear(body.spot, CLEARANCE.roomy) else CLEARANCE.tight
+        blocked = level.crowded_along(line, min(margin, CLEARANCE.tight + 0.1) - 0.03)
         for shape in people:
             blocked |= shapely.dwithin(shape, shapely.points(line.real, line.imag), CLEARANCE.round_people - 0.15)
         corners, reached, swerve = [np.array([body.spot])], 0, round(gait.speed * ROAMING.swerve / spacing)
@@ -61,9 +64,9 @@ def _onward(floor: Floor, aim: Cruise, seconds: float) -> Router:
                 continue
             leaves, rejoins = max(first - swerve, reached), after + swerve
             clear = rejoins + np.flatnonzero(~blocked[rejoins:])
-            start = line[leaves - 1] if leaves else body.spot
-            detour = floor.route(start, line[clear[0]], people) if clear.size else None
-            if detour is None:
+            start = Place.at(line[leaves - 1], z[leaves - 1]) if leaves else body.place
+            detour = ground.route(start, Place.at(line[clear[0]], z[clear[0]]), people) if clear.size else None
+            if detour is None or not (ground.is_bare or _is_a_swerve(start.flat, detour)):
                 way = np.concatenate([*corners, line[reached : max(first - 1, reached)]])
                 return body.noting(f"{body.name} stops, with no way on."), [Leg(way, gait)]
             corners += [line[reached:leaves], detour]
@@ -71,6 +74,11 @@ def _onward(floor: Floor, aim: Cruise, seconds: float) -> Router:
         return body, [Leg(np.concatenate([*corners, line[reached : max(wanted, reached)]]), gait)]
 
     return router
+
+
+def _is_a_swerve(start: complex, detour: np.ndarray) -> bool:
+    """Nobody who is told to walk on leaves the house in order to get behind a wall."""
+    return bool(abs(np.diff(detour, prepend=start)).sum() < abs(detour[-1] - start) + ROAMING.detour)
 
 
 def _run_on(body: Timeline) -> float:

@@ -9,7 +9,9 @@ from ...base.errors import DirectorError
 from ...maths.curves import ahead, heading_of
 from ...verbs.verb import WALK
 from ...world.clearance import CLEARANCE
-from ...world.routes import Floor
+from ...world.ground import Ground
+from ...world.level import Level
+from ...world.place import Place
 from ..body.gait import Gait
 from ..body.timeline import Timeline
 from ..tuning import PACING
@@ -19,7 +21,7 @@ from .space import Space, closest_call
 
 # Gives the legs from where the body stands, keeping clear of the shapes; and the body, which may first have pulled up.
 Router = Callable[[Timeline, Sequence[BaseGeometry]], tuple[Timeline, list[Leg]]]
-Stop = tuple[complex, Gait]
+Stop = tuple[Place, Gait]
 
 
 def travel(
@@ -33,7 +35,7 @@ def travel(
         people: list[BaseGeometry] = []
         waited = body.waiting_until(body.now + body.frames(wait)) if wait else body
         for _ in range(min(len(berths), 3) + 2):
-            trial, ends = along(*router(waited, people), space.level, facing)
+            trial, ends = along(*router(waited, people), space.ground, facing)
             room, in_the_way = closest_call(trial, body.now, berths)
             if in_the_way is None:
                 return trial, ends
@@ -45,28 +47,31 @@ def travel(
 
 
 def step_to(body: Timeline, space: Space, spot: complex, facing: float, meeting: str | None = None) -> Timeline:
-    """Walks, or shuffles, to stand on a spot."""
+    """Walks, or shuffles, to stand on a spot of the space's level."""
+    place = space.level.place(spot)
     if abs(spot - body.spot) < 3 * PACING.side_steps:
         body = body.halted()
-    if abs(spot - body.spot) > PACING.side_steps * body.who.size:
-        return travel(body, space, through(space.level, [(spot, body.gait(WALK))]), facing, meeting)[0]
+    if abs(spot - body.spot) > PACING.side_steps * body.who.size or abs(place.z - body.z) > CLEARANCE.climb:
+        return travel(body, space, through(space.ground, [(place, body.gait(WALK))]), facing, meeting)[0]
     return shuffled(body, spot, heading_of(ahead(facing), body.heading))
 
 
-def through(floor: Floor, stops: Sequence[Stop], exactly: bool = True) -> Router:
+def through(ground: Ground, stops: Sequence[Stop], exactly: bool = True) -> Router:
     def router(body: Timeline, people: Sequence[BaseGeometry]) -> tuple[Timeline, list[Leg]]:
         legs: list[Leg] = []
-        body, lead = _lead(body, floor, *stops[0]) if stops else (body, None)
-        start = body.spot if lead is None else lead
+        body, lead = _lead(body, ground, *stops[0]) if stops else (body, None)
+        start = lead or body.place
         for goal, gait in stops:
-            corners = floor.route(start, goal, people, body.who.broader)
-            corners = floor.route(start, goal, (), body.who.broader) if corners is None else corners
+            corners = ground.route(start, goal, people, body.who.broader)
+            corners = ground.route(start, goal, (), body.who.broader) if corners is None and people else corners
             if corners is None:
-                raise DirectorError(f"{body.name} cannot reach ({goal.real:g}, {goal.imag:g}): obstacles close it off")
+                raise DirectorError(
+                    f"{body.name} cannot reach ({goal.x:g}, {goal.y:g}): {ground.hindrance(start, goal)}"
+                )
             if lead is None or legs:
                 legs.append(Leg(corners, gait, exactly))
             else:
-                legs.append(Leg(np.append(lead, corners), gait, exactly, abs(body.velocity)))
+                legs.append(Leg(np.append(lead.flat, corners), gait, exactly, abs(body.velocity)))
             start = goal
         return body, legs
 
@@ -79,13 +84,15 @@ def ready_for(body: Timeline, gait: Gait) -> Timeline:
     return body.halted() if gait.hops or other_way else body
 
 
-def _lead(body: Timeline, floor: Floor, goal: complex, gait: Gait) -> tuple[Timeline, complex | None]:
+def _lead(body: Timeline, ground: Ground, goal: Place, gait: Gait) -> tuple[Timeline, Place | None]:
     """Someone on the move goes a little further before changing course, or pulls up if there is no room to."""
     body = ready_for(body, gait)
     if abs(body.velocity) < PACING.moving:
         return body, None
-    veer = abs(float(np.angle((goal - body.spot) / body.velocity)))
+    veer = abs(float(np.angle((goal.flat - body.spot) / body.velocity)))
     lead = body.spot + body.velocity * (0.25 + 0.09 * veer)
-    if abs(lead - body.spot) < abs(goal - body.spot) / 2 and floor.is_clear(lead, CLEARANCE.tight - 0.01):
-        return body, lead
+    if abs(lead - body.spot) < abs(goal.flat - body.spot) / 2:
+        way, level = np.linspace(body.spot, lead, 8), Level(ground, body.place)
+        if not level.crowded_along(way, CLEARANCE.tight - 0.01, steps=False)[-1 if ground.is_bare else 3 :].any():
+            return body, Place.at(lead, ground.underfoot.along(body.z, way)[-1])
     return body.halted() if veer > 1 else body, None

@@ -1,23 +1,27 @@
 """The root's motion and the strips that take a body along a route."""
 
-from itertools import groupby
+from itertools import accumulate, groupby
 
 import numpy as np
 
 from ...maths.curves import ahead, ease, heading_of, on_floor, rejoin
 from ...world.clearance import CLEARANCE
-from ...world.routes import Floor
+from ...world.ground import Ground
+from ...world.level import Level
 from ..body.gait import Gait
 from ..body.mixing import sampled
 from ..body.timeline import Timeline
 from ..tuning import CORNERING, FOOTFALLS, PACING
 from .course import Course, Leg, lay_course, pace_along, root_along, turn_seconds
+from .grades import graded
 from .transitions import matching_phase
 
 
-def along(body: Timeline, legs: list[Leg], floor: Floor, facing: float | None) -> tuple[Timeline, list[int]]:
+def along(body: Timeline, legs: list[Leg], ground: Ground, facing: float | None) -> tuple[Timeline, list[int]]:
     """Also gives the frame on which each leg ends. Gaits that flow into one another make one course."""
     ends: list[int] = []
+    parts = graded(body, legs)
+    legs = [part for each in parts for part in each]
     for _, group in groupby(legs, key=lambda leg: leg if leg.gait.hops else leg.gait.backwards):
         part = list(group)
         last = facing if len(ends) + len(part) == len(legs) else None
@@ -27,12 +31,12 @@ def along(body: Timeline, legs: list[Leg], floor: Floor, facing: float | None) -
             body = shuffled(body, part[-1].corners[-1], heading)
             ends += [body.now] * len(part)
         elif part[0].gait.hops:
-            body = _hop(body, _clear_course(body, floor, part), part[0].gait, last)
+            body = _hop(body, _clear_course(body, ground, part), part[0].gait, last)
             ends.append(body.now)
         else:
-            body, strode = _stride(body, _clear_course(body, floor, part), part, last)
+            body, strode = _stride(body, _clear_course(body, ground, part), part, last)
             ends += strode
-    return body, ends
+    return body, [ends[count - 1] for count in accumulate(map(len, parts))]
 
 
 def shuffled(body: Timeline, spot: complex, heading: float) -> Timeline:
@@ -51,12 +55,13 @@ def turned_to(body: Timeline, point: complex) -> Timeline:
     return shuffled(body, body.spot, heading_of(point - body.spot, body.heading))
 
 
-def _clear_course(body: Timeline, floor: Floor, legs: list[Leg]) -> Course:
+def _clear_course(body: Timeline, ground: Ground, legs: list[Leg]) -> Course:
     """As round as it can be without cutting into an obstacle's margin."""
     for rounding in CORNERING.roundings:
         course = lay_course(body.spot, body.heading, legs, rounding)
-        away_from_start = course.places[abs(course.places - body.spot) > 0.5]
-        if not floor.crowded(away_from_start[::2], CLEARANCE.tight + body.who.broader - 0.025).any():
+        places, margin = course.places[::2], CLEARANCE.tight + body.who.broader - 0.025
+        crowded = Level(ground, body.place).crowded_along(places, margin, steps=False)
+        if not (crowded & (abs(places - body.spot) > 0.5)).any():
             break
     return course
 

@@ -17,12 +17,13 @@ _SHIFTS = (0, *np.outer([0.15, 0.3, 0.5, 0.75, 1.0], np.exp(2j * np.pi * np.aran
 
 def with_room_for(body: Timeline, space: Space, clip: Clip) -> Timeline:
     """Halted, and moved as little as need be."""
-    body, floor = body.halted(), space.level
+    body = body.halted()
+    floor = (space := space.at(body.place)).level
     swept = _swept(clip) * np.exp(1j * body.heading)
     others = space.standing_about(body, body.now + body.frames(clip.duration))
     for shift in _SHIFTS:
         spot = complex(body.spot + shift)
-        if floor.crowded(spot + swept, SPACING.swept_from_set).any():
+        if floor.crowded(spot + swept, SPACING.swept_from_set, steps=False).any():
             continue
         if (abs(spot + swept[:, None] - others) < SPACING.swept_from_actor).any():
             continue

@@ -20,7 +20,7 @@ def on_time(
         return body, stops
     stops, asked = list(stops), [gait for _, gait in stops]
     for _ in range(6):
-        ends = _arrivals(*travel(body, space, through(space.level, stops), facing), stops[-1][0], body.now)
+        ends = _arrivals(*travel(body, space, through(space.ground, stops), facing), stops[-1][0].flat, body.now)
         late = [0 if frame is None else end - frame for end, frame in zip(ends, due, strict=True)]
         if all(-2 <= frames <= 0 for frames in late):
             return body, stops

@@ -9,7 +9,9 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from ...maths.curves import runs
+from ...world.ground import Ground
 from ...world.level import Level
+from ...world.place import Place
 from ..body.player import FOREVER
 from ..body.timeline import Timeline
 from ..tuning import SPACING, TIMING
@@ -40,12 +42,20 @@ class Space:
     level: Level
     people: Mapping[str, Neighbour]  # everyone in the take
 
+    @property
+    def ground(self) -> Ground:
+        return self.level.ground
+
+    def at(self, place: Place) -> "Space":
+        return replace(self, level=Level(self.ground, place))
+
     def with_body(self, body: Timeline) -> "Space":
         return replace(self, people={**self.people, body.name: self.people[body.name]._replace(body=body)})
 
     def neighbours(self, body: Timeline) -> list[Neighbour]:
-        """The others who could be in its way."""
-        return [each for each in self.people.values() if each.body.name != body.name and shares_storey(body, each.body)]
+        """The others who end up on this level."""
+        others = (each for each in self.people.values() if each.body.name != body.name)
+        return [each for each in others if abs(each.body.z - self.level.z) < SPACING.storey]
 
     def others(self, body: Timeline) -> list[Timeline]:
         return [each.body for each in self.neighbours(body)]
@@ -66,12 +76,17 @@ class Space:
             Berth(each.body, each.body.now, SPACING.meeting)
             if each.body.name == meeting
             else Berth(each.body, each.known_until, SPACING.personal)
-            for each in self.neighbours(body)
+            for each in self.people.values()
+            if each.body.name != body.name
         ]
 
 
-def shares_storey(body: Timeline, other: Timeline) -> bool:
-    return abs(body.z - other.z) < SPACING.storey
+def gaps_between(body: Timeline, other: Timeline, frames: np.ndarray) -> np.ndarray:
+    """Over the ground; or infinity, while they are on different storeys."""
+    gaps = abs(body.spots(frames) - other.spots(frames))
+    if body.footing.ground.is_bare:
+        return gaps
+    return np.where(abs(body.heights.at(frames) - other.heights.at(frames))[:, 0] < SPACING.storey, gaps, np.inf)
 
 
 def closest_call(body: Timeline, start: int, berths: list[Berth]) -> tuple[float, BaseGeometry | None]:
@@ -79,13 +94,12 @@ def closest_call(body: Timeline, start: int, berths: list[Berth]) -> tuple[float
     room, first, shape = SPACING.personal, FOREVER, None
     for other, until, metres in berths:
         frames = np.arange(start, min(max(body.now, other.now), until) + 1)
-        theirs = other.spots(frames)
-        gaps = abs(body.spots(frames) - theirs)
+        gaps = gaps_between(body, other, frames)
         if not gaps.size or not (too_near := runs(gaps < min(metres, gaps[0] - 0.05))):
             continue
         room = min(room, gaps.min())
         if too_near[0][0] < first:
             first, margin = too_near[0][0], body.frames(0.3)
-            ground = theirs[max(first - margin, 0) : too_near[0][1] + margin]
+            ground = other.spots(frames[max(first - margin, 0) : too_near[0][1] + margin])
             shape = shapely.multipoints(np.column_stack([ground.real, ground.imag])).convex_hull.simplify(0.05)
     return room, shape

@@ -31,14 +31,13 @@ class Order:
     issued: int  # frame
     live: bool
     verb: Verb | None = None  # the record, if the act is a `Perform`
-    place: Place | None = None  # what its mark stands on, if that has a z
     along: tuple["Order", ...] = ()  # speech and gestures joined to it by "and"
     since: int | None = None
     until: int | None = None
     cruise: Cruise | None = None
-    centre: complex | None = None  # of a wander; the end of so many steps; where a prop is to go
+    centre: Place | None = None  # of a wander; the end of so many steps; where a prop is to go
     seat: Thing | None = None
-    stops: tuple[tuple[int, complex], ...] = ()  # where a wanderer is going, and the frame of getting there
+    stops: tuple[tuple[int, Place], ...] = ()  # where a wanderer is going, and the frame of getting there
 
     @property
     def effect(self) -> Effect | None:
@@ -68,8 +67,7 @@ class Order:
 
     @property
     def has_destination(self) -> bool:
-        act = self.act
-        return isinstance(act, Move) and bool(self.direction.marks or act.thing or act.whom or act.steps or act.metres)
+        return isinstance(self.act, Move) and self.act.has_destination(self.direction.marks)
 
     @property
     def mark(self) -> complex | None:

@@ -11,7 +11,7 @@ from ...direction.acts import Follow, Mood, Perform, Say, Stop
 from ...verbs.verb import CARRY
 from ..body.player import FOREVER
 from ..kinds.overlays import STOP_FOLLOWING, as_meant, is_overlay
-from ..moving.space import shares_storey
+from ..moving.space import gaps_between
 from ..records.orders import Order, Played
 from ..tuning import SPACING, TIMING
 from .queue_runner import play_overlay, run_queues
@@ -171,7 +171,7 @@ def _on_collision_course(state: StageState, frame: int) -> list[str]:
             frames = np.arange(frame, body.now + 1)
             way = body.spots(frames)
             moving = np.append(abs(np.diff(way)) > 1e-4, False)
-            gaps = (abs(way - other.spots(frames))[moving] for other in changed if shares_storey(body, other))
+            gaps = (gaps_between(body, other, frames)[moving] for other in changed)
             if any((gap < SPACING.collision).any() for gap in gaps):
                 found.append(body.name)
     return found

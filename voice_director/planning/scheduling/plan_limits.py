@@ -55,7 +55,7 @@ def check_queues(state: StageState) -> None:
             if order.until is not None or order.cruise or order.centre is not None:
                 continue  # It is being taken up again, and was counted when it was given.
             with at_line(order.direction.line):
-                goal = _goal(order, body.spot, state.ground.level(body.z), state.props)
+                goal = _goal(order, body.spot, Level(state.ground, body.place), state.props)
                 frame += _least_seconds(body, order, place, goal) * state.fps
                 _check_end(state, frame - RUN_OUT_SECONDS * state.fps)
             place = place if goal is None else goal

@@ -7,7 +7,6 @@ from pathlib import Path
 from ...base.errors import DirectorError, at_line
 from ...base.sound_files import cut_short
 from ...direction.acts import Attend, Follow, Perform, Say, Stop
-from ...world.level import Level
 from ..aiming.end_times import nobody_to_wait_for
 from ..aiming.targets import named_prop
 from ..kinds.attention import turned_to_see
@@ -65,27 +64,27 @@ def _play_next(state: StageState, name: str) -> None:
     order, state.queues[name] = state.queues[name][0], state.queues[name][1:]
     with at_line(order.direction.line):
         order = as_meant(order, bool(state.props.held_by(name)))
-        (_play_stored if order.direction.stored and order.place is None else _play)(state, name, order)
+        (_play_stored if order.direction.stored else _play)(state, name, order)
     if not state.queues[name]:
         state.put(state.actors[name].with_body(state.actors[name].body.halted()))
 
 
 def _play_stored(state: StageState, name: str, order: Order) -> None:
-    """A saved take may be from when only barriers were solid, and marks had no z. It still plays whole."""
+    """A saved take may be older than its set, or from when only barriers were solid. It still plays whole."""
     before = state.attempt()
     try:
         _play(state, name, order)
     except DirectorError as refusal:
-        for level in before.around(name).level.ways_through():
-            with suppress(DirectorError):
-                _play(attempt := before.attempt(), name, order, level)
-                vars(state).update(vars(attempt))
-                return state.note(f"{refusal.cause}. As this is a saved take, {name} goes through the set.")
+        with suppress(DirectorError):
+            attempt = replace(before, ground=before.ground.forgiving())
+            _play(attempt, name, order)
+            vars(state).update(vars(attempt), ground=attempt.ground.forgiving(False))
+            return state.note(f"{refusal.cause}. As this is a saved take, {name} goes as near as can be.")
         raise
 
 
-def _play(state: StageState, name: str, order: Order, level: Level | None = None) -> None:
-    body, around, item = state.actors[name].body, state.around(name, level), getattr(order.act, "item", None)
+def _play(state: StageState, name: str, order: Order) -> None:
+    body, around, item = state.actors[name].body, state.around(name), getattr(order.act, "item", None)
     if item and (wanted := named_prop(item, body.spot, around.level, around.props)).holder != name:
         if wanted.holder:
             return state.note(f"{wanted.holder} has {wanted.name}, not {name}.")
@@ -95,13 +94,13 @@ def _play(state: StageState, name: str, order: Order, level: Level | None = None
     elif is_overlay(order, body.who, state.written):
         _overlay_in_queue(state, name, order)
     elif order.is_paired:
-        _play_pair(state, name, order, level)
+        _play_pair(state, name, order)
     else:
         state.note(nobody_to_wait_for(body, order, around, body.now))
         _keep(state, play_alone(body, order, around))
 
 
-def _play_pair(state: StageState, name: str, order: Order, level: Level | None) -> None:
+def _play_pair(state: StageState, name: str, order: Order) -> None:
     partner, theirs = state.partner_of(name, order.whom), None
     if partner not in state.queues:
         rewind(state, partner, state.actors[name].body.now)
@@ -109,7 +108,7 @@ def _play_pair(state: StageState, name: str, order: Order, level: Level | None) 
     if (queue := state.queues[partner]) and is_other_half(queue[0], name, order):
         theirs, state.queues[partner] = queue[0], queue[1:]
     two = state.actors[name].body, state.actors[partner].body
-    _keep(state, play_together(two, order, theirs, state.around(name, level)))
+    _keep(state, play_together(two, order, theirs, state.around(name)))
 
 
 def _keep(state: StageState, outcome: Outcome) -> None:

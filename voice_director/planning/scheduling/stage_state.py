@@ -81,10 +81,10 @@ class StageState:
         bodies = {each: actor.body for each, actor in self.actors.items()}
         return partner_among(bodies, bodies[name], whom).name
 
-    def around(self, name: str, level: Level | None = None) -> Surroundings:
+    def around(self, name: str) -> Surroundings:
         people = {each: Neighbour(a.body, _before_moving(self.queues.get(each, ()))) for each, a in self.actors.items()}
         return Surroundings(
-            Space(level or self.ground.level(self.actors[name].body.z), people),
+            Space(Level(self.ground, self.actors[name].body.place), people),
             self.props,
             {each: actor.played for each, actor in self.actors.items()},
             self.queues.get(name, ()),

@@ -166,7 +166,7 @@ def _told(actor: str, chain: list[Direction], grammar: Grammar, library: Library
 
 def _has_a_goal(direction: Direction) -> bool:
     act = direction.act
-    return isinstance(act, Move) and bool(direction.marks or act.thing or act.whom or act.steps or act.metres)
+    return isinstance(act, Move) and act.has_destination(direction.marks)
 
 
 def _goes_on(direction: Direction, library: Library) -> bool:

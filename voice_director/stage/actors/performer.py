@@ -48,8 +48,9 @@ def stage_performance(scene: bpy.types.Scene, rig: Rig, performance: Performance
     # Neighbours overlap, so they alternate between two tracks, and the upper does all the fading.
     body = cache.placings(rig, BODY, performance.strips, fps, first_frame)
     tracks |= {"Body A": body[::2], "Body B": body[1::2]}
-    if lean := _lean_channels(rig, performance.lean):
-        tracks["Lean"] = [replace(keyed_strip(actor, "Lean", lean, first_frame), blend_type="COMBINE")]
+    for way, name in enumerate(("Lean", "Lean Forward")):
+        if lean := _lean_channels(rig, performance.lean, way):
+            tracks[name] = [replace(keyed_strip(actor, name, lean, first_frame), blend_type="COMBINE")]
     gestures = [strip for strip in performance.layers if strip.clip.source != WRITTEN]
     written = performance.layers[len(gestures) :]
     for name, layer in (_layer_tracks(gestures) | _written_tracks(written)).items():
@@ -92,16 +93,16 @@ def dismiss(rig: Rig) -> None:
         control.matrix_basis.identity()
 
 
-def _lean_channels(rig: Rig, lean: Track | None) -> list[Channel]:
-    """A roll of the hips, to combine with the strips. It is small, so each channel is in proportion to the angle."""
+def _lean_channels(rig: Rig, lean: Track | None, way: int) -> list[Channel]:
+    """A roll (0) or pitch (1) of the hips, to combine with the strips. It is small, so channels go with the angle."""
     hips = rig.object.pose.bones[rig.bones["Hips"]]
-    if lean is None or hips.rotation_mode == "AXIS_ANGLE":
+    if lean is None or hips.rotation_mode == "AXIS_ANGLE" or (way and not lean.key_values[:, way].any()):
         return []
-    axis = rig.pose_rotations(np.tile([0, *rotation.Y], (len(JOINTS), 1)))[INDEX["Hips"], 1:]
+    axis = rig.pose_rotations(np.tile([0, *(rotation.X if way else rotation.Y)], (len(JOINTS), 1)))[INDEX["Hips"], 1:]
     if hips.rotation_mode != "QUATERNION":
-        return [Channel(hips.path_from_id("rotation_euler"), index, lean, 0, part) for index, part in enumerate(axis)]
+        return [Channel(hips.path_from_id("rotation_euler"), index, lean, way, part) for index, part in enumerate(axis)]
     path = hips.path_from_id("rotation_quaternion")
-    return [Channel(path, index, lean, 0, part / 2, float(not index)) for index, part in enumerate([0, *axis])]
+    return [Channel(path, index, lean, way, part / 2, float(not index)) for index, part in enumerate([0, *axis])]
 
 
 def _layer_tracks(layers: Sequence[Strip]) -> dict[str, list[Strip]]:
