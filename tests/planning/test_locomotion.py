@@ -20,7 +20,7 @@ def test_a_runner_leans_into_a_curve_with_the_feet_outside_and_ends_upright(side
     root = actor.root.at(curving)
     leftward = [((on_floor(foot.at(curving)) - on_floor(root)) / ahead(root[:, 2])).imag for foot in actor.feet]
     assert abs(actor.lean.at(np.arange(48))).max() < 1e-3 and abs(actor.lean.samples[-1, 0]) < 1e-3
-    assert (sign * actor.lean.at(curving) > np.radians(5)).all()
+    assert (sign * actor.lean.at(curving)[:, 0] > np.radians(5)).all()
     assert sign * np.mean(leftward) < -0.03
 
 

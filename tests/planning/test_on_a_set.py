@@ -1,6 +1,4 @@
-"""One level of a set, at any height."""
-
-from dataclasses import replace
+"""Rooms, at any height."""
 
 import numpy as np
 import pytest
@@ -47,7 +45,7 @@ def test_feet_and_body_stand_on_a_rug():
 
 SAVED = "#! voice-director take: 1\n#! clips: built-in\n#! first frame: 1\n"
 APART = "Place character one here (8, 4). Place character two here (4.5, 1). Place a cup here (1, 1).\n"
-DOOR = box("Door", 5.98, 2, 6.02, 2.9, 0.4, 2.45)
+WALLED_UP = box("Bricks", 5.9, 1.9, 6.1, 3, 0.4, 3)
 BEYOND = [
     *("Walk to here (1, 3)", "Walk to the sofa", "Walk to character two", "Sit on the sofa", "Pick up the cup"),
     *(
@@ -60,28 +58,25 @@ BEYOND = [
 
 
 @pytest.mark.parametrize("words", BEYOND)
-def test_a_new_direction_through_a_shut_door_is_refused(words):
+def test_a_new_direction_through_a_wall_is_refused(words):
     with pytest.raises(DirectorError, match=r"cannot (get within )?reach"):
-        plan_of(APART + words, scenery=in_rooms(DOOR))
+        plan_of(APART + words, scenery=in_rooms(WALLED_UP))
 
 
 @pytest.mark.parametrize("words", BEYOND)
-def test_a_saved_take_goes_through_a_shut_door_as_if_it_were_open(words):
-    planner = planner_for(SAVED + APART + words, scenery=in_rooms(DOOR))
-    shut, wide = planner.plan(), plan_of(APART + words, scenery=in_rooms())
-    assert path(shut) == pytest.approx(path(wide), abs=0.01)
-    assert shut.props[0].place.final == pytest.approx(wide.props[0].place.final, abs=0.01)
-    assert any("goes through the set" in note for note in planner.notes)
+def test_a_saved_take_plays_although_its_way_has_been_walled_up(words):
+    planner = planner_for(SAVED + APART + words, scenery=in_rooms(WALLED_UP))
+    assert (path(planner.plan()).real.min() < 6 or path(planner.plan(), TWO).real.max() > 6) and planner.notes
 
 
-@pytest.mark.parametrize("height", [1, 3])
-def test_a_saved_take_leaves_a_pen_unless_that_is_a_barrier(height):
-    sides = [(-3, -3, 3, -2.9), (-3, 2.9, 3, 3), (-3, -3, -2.9, 3), (2.9, -3, 3, 3)]
-    pen = tuple(box(f"Fence {number}", *side, 0, height) for number, side in enumerate(sides))
-    script = SAVED + "Walk to here (0, -6)."
-    assert path(plan_of(script, scenery=Scenery(things=pen)))[-1] == pytest.approx(-6j, abs=0.01)
-    with pytest.raises(DirectorError, match="close it off"):
-        plan_of(script, scenery=Scenery(things=tuple(replace(each, barrier=True) for each in pen)))
+@pytest.mark.parametrize("mark", [(3, 4.2), (6, 1), (9, 0.5)])
+def test_a_saved_take_stops_beside_a_mark_that_is_now_in_something_solid(mark):
+    thick = box("Chimney", 5.6, 0, 6.4, 1.6, 0.4, 3)
+    script = f"Place character one here (4, 2). Walk to here {mark}. Then wave."
+    with pytest.raises(DirectorError, match="inside"):
+        plan_of(script, scenery=in_rooms(thick))
+    plan = plan_of(SAVED + script, scenery=in_rooms(thick))
+    assert 0.5 < abs(path(plan)[-1] - complex(*mark)) < 1.1 and len(plan.beats) == 2
 
 
 @pytest.mark.parametrize("words", ["Walk to here (6, 0)", "Walk to character two", "Shake hands", "Pick up the cup"])
@@ -89,17 +84,6 @@ def test_a_saved_take_plays_although_it_changes_level(words):
     places = "Place character one here (0, 0). Place character two here (9, 0). Place a cup here (6, 1).\n"
     plan = plan_of(SAVED + places + words, scenery=Scenery(things=(box("Stage", -2, -2, 2, 2, 0, 0.3),)))
     assert path(plan)[-1].real > 3
-
-
-@pytest.mark.parametrize(
-    "words", ["Walk to here (2, 2, 0.3)", "Walk to here (6, 2)", "Walk to character two", "Shake hands", "Follow him"]
-)
-def test_another_level_is_refused(words):
-    with pytest.raises(DirectorError, match="keep to the level"):
-        plan_of(
-            f"Place character one here (2, 4, 3). Place character two here (2, 2). {words}.",
-            scenery=Scenery(things=LOFT),
-        )
 
 
 def test_somebody_placed_on_a_low_sofa_stands_beside_it():

@@ -14,7 +14,7 @@ ELL = shapely.Polygon([(0, 0), (3, 0), (3, 1), (1, 1), (1, 2), (0, 2)])
 
 
 def obstacles_in(scene):
-    return Ground(survey(scene).things).level(0).obstacles
+    return Ground(survey(scene).things).obstacles(0)
 
 
 def add(collection, primitive="cube", scale=(1, 1, 1), **settings):
@@ -84,12 +84,10 @@ def test_a_doorway_is_open_below_its_lintel(scene):
     assert found.outline.distance(shapely.Point(0, 0)) == pytest.approx(0.4, abs=0.01)
 
 
-def test_sheets_block_too_whether_upright_or_flat(scene):
+def test_an_upright_sheet_blocks(scene):
     add("obstacles.001", "plane", rotation=(np.pi / 2, 0, 0.3), location=(0, 0, 1))
-    add("obstacles.001", "plane", location=(5, 0, 0))
-    wall, pond = (obstacle.outline for obstacle in obstacles_in(scene))
+    (wall,) = (obstacle.outline for obstacle in obstacles_in(scene))
     assert wall.contains(shapely.Point(0.9 * np.cos(0.3), 0.9 * np.sin(0.3))) and wall.area < 0.05
-    assert pond.area == pytest.approx(4)
 
 
 def test_actors_and_props_are_reported_where_they_stand_or_at_home(scene):

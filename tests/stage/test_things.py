@@ -103,14 +103,15 @@ def test_walking_to_facing_and_pointing_at_things(scene):
     assert arm @ line / np.linalg.norm(arm) / np.linalg.norm(line) > 0.9
 
 
-def test_a_mark_on_stairs_and_an_unknown_thing_are_refused(scene):
+def test_a_mark_on_stairs_is_climbed_to_and_an_unknown_thing_is_refused(scene):
     build("Stairs", None, [((0, -0.3 * n, 0.1 * (n + 1)), (1, 0.3, 0.2 * (n + 1))) for n in range(4)], (0, -3))
-    with pytest.raises(DirectorError, match="up on Stairs, and actors keep to the level"):
-        produce(scene, "Walk to here (0, -3.5).")
     with pytest.raises(DirectorError, match='called "piano"; there is: stairs'):
         produce(scene, "Walk to the piano.")
     with pytest.raises(DirectorError, match="Stairs is not a prop"):
         produce(scene, "Pick up the stairs.")
+    produce(scene, "Walk to here (0, -3.6).")
+    scene.frame_set(scene.frame_end)
+    assert scene.objects["Character One"].matrix_world.translation[:] == pytest.approx((0, -3.6, 0.6), abs=0.03)
 
 
 def test_two_told_to_sit_take_a_chair_each_and_a_third_stays_standing(scene):

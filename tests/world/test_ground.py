@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 import shapely
 
-from tests import rooms
+from tests import levels, rooms
 from voice_director.world.footprint import footprint
 from voice_director.world.ground import Ground
+from voice_director.world.level import Level
+from voice_director.world.place import Place
 from voice_director.world.scenery import Thing
 from voice_director.world.things import box
 
@@ -38,12 +40,12 @@ def test_a_mark_stands_on_the_surface_that_is_meant(mark, near, z):
 @pytest.mark.parametrize("floor", [-5, -0.02, 0, 0.4, 12.34])
 def test_a_room_is_the_same_at_any_height(floor):
     ground = Ground(rooms.things(floor=floor))
-    level = ground.level(ground.standing((1, 1)).z)
-    assert level.underfoot.heights(np.array([1 + 1j, 3 + 2j])) == pytest.approx([floor, floor + rooms.RUG])
-    assert [each.name for each in level.obstacles] == ["Walls", "Sofa", "Desk"]
-    way = np.array([1 + 1j, *level.route(1 + 1j, 8 + 4j)])
+    level = Level(ground, ground.standing((1, 1)))
+    assert ground.underfoot.heights(np.array([1 + 1j, 3 + 2j]), floor) == pytest.approx([floor, floor + rooms.RUG])
+    assert [each.name for each in ground.obstacles(floor)] == ["Walls", "Sofa", "Desk"]
+    way = np.array([1 + 1j, *level.route(level.centre, 8 + 4j)])
     assert shapely.linestrings(way.real, way.imag).intersects(shapely.box(5.9, 2.38, 6.1, 2.52))
-    assert level.route(1 + 1j, 20) is None
+    assert level.route(level.centre, 20) is None
 
 
 def test_a_floor_that_faces_down_is_still_stood_on():
@@ -53,25 +55,40 @@ def test_a_floor_that_faces_down_is_still_stood_on():
 def test_a_room_made_of_one_cube_is_hollow_and_a_pillar_is_not():
     ground = Ground([box("Room", -4, -4, 4, 4, 0, 3), box("Pillar", 1, 1, 2, 2, 0, 3)])
     assert ground.standing((0, 0)).z == 0
-    assert ground.level(0).under(0) is None and ground.level(0).under(1.5 + 1.5j).name == "Pillar"
+    level = Level(ground, Place(0, 0, 0))
+    assert level.in_the_way(0) is None and level.in_the_way(1.5 + 1.5j).name == "Pillar"
 
 
 def test_a_ledge_is_kept_from_but_a_crack_between_boards_is_not():
     boards = [box(f"Board {x}", x, 0, x + 0.97, 4, 1.9, 2) for x in range(4)]
-    level = Ground([*boards, box("Other deck", 5, 0, 8, 4, 1.9, 2)]).level(2)
+    level = Level(Ground([*boards, box("Other deck", 5, 0, 8, 4, 1.9, 2)]), Place(1, 2, 2))
     assert level.is_clear(2 + 2j) and not level.is_clear(2 + 0.2j)
-    assert level.route(1 + 2j, 3.5 + 2j) is not None and level.route(1 + 2j, 6 + 2j) is None
-    assert not level.has_ground(4.5 + 2j) and not level.has_ground(50)
+    assert level.route(level.centre, 3.5 + 2j) is not None and level.route(level.centre, 6 + 2j) is None
+    assert not level.is_clear(4.5 + 2j) and not level.is_clear(50)
 
 
 def test_a_pit_in_the_plane_is_walked_round():
-    level = Ground([box("Pit", 2, -1, 4, 1, -2.1, -2)]).level(0)
-    assert not level.has_ground(3) and abs(level.route(0, 6).imag).max() > 1.3
+    level = Level(Ground([box("Pit", 2, -1, 4, 1, -2.1, -2)]), Place(0, 0, 0))
+    assert not level.is_clear(3) and abs(level.route(level.centre, 6).imag).max() > 1.3
 
 
 def test_what_is_not_solid_is_neither_ground_nor_in_the_way():
     ground = Ground([replace(box("Fog", -5, -5, 5, 5, 0, 1), solid=False)])
-    assert ground.standing((0, 0)).z == 0 and ground.level(0).is_clear(0) and ground.level(0).thing_under(0) is None
+    level = Level(ground, ground.standing((0, 0)))
+    assert level.z == 0 and level.is_clear(0) and level.thing_under(0) is None
+
+
+def test_the_plane_serves_under_a_roof_but_not_under_a_hill():
+    hill = levels.land(lambda x, y: np.maximum(6 - np.hypot(x, y) / 2, 0))
+    assert Ground([hill]).standing((0.2, 0.1)).z == pytest.approx(5.9, abs=0.05)
+    roof = levels.land(lambda x, y: 3, reach=4)
+    assert Ground([roof, box("Wall", -4, -4, -3.9, 4, 0, 3)]).standing((0, 0)).z == 0
+
+
+def test_a_change_to_a_set_costs_only_the_tiles_that_it_touches():
+    floor, near, far = box("Floor", -50, -50, 50, 50, -1, 0), (0, 0), (3, 0)
+    before, after = (Ground([floor, box("Crate", x, 1, x + 1, 2, 0, 1)]).grid for x in (1, 2))
+    assert before.tile(*far) is after.tile(*far) and before.tile(*near) is not after.tile(*near)
 
 
 def test_a_dense_mesh_has_the_outline_of_its_shape():

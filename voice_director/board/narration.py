@@ -120,6 +120,8 @@ class _Telling:
 
     def _travel(self, act: Move) -> str:
         goal = self._partner(act.whom, self.start) if act.whom else act.thing and f"the {plain_name(act.thing)}"
+        if act.storey:
+            return f"{'go|es' if act.gait == WALK else self.record(act.gait).caption or 'go|es'} {act.storey}"
         if not goal and self.beat.direction.marks:
             goal = self._spot(np.array(self.beat.direction.marks[-1][:2]), self.end)
         verb, manner = self.record(act.gait).caption or f"move|s ({act.gait})", act.manner

@@ -27,14 +27,14 @@ class Level:
     @classmethod
     def round(cls, ground: Ground, bounds: np.ndarray, coming_from: Place) -> "Level":
         """Where somebody would stand to be at a thing: the highest ground beside it that is not above it."""
-        (x0, y0, base), (x1, y1, top) = bounds.tolist()
+        (x0, y0, base), (x1, y1, _) = bounds.tolist()
         middle = complex(x0 + x1, y0 + y1) / 2
         if ground.is_bare:
             return cls(ground, Place.at(middle, 0))
         reach = np.array([[0], [0.5], [1]])
         points = middle + ((x1 - x0) / 2 + reach) * _CIRCLE.real + 1j * ((y1 - y0) / 2 + reach) * _CIRCLE.imag
         points = np.append(middle, points[:, ::2])
-        nodes = ground.grid.surfaces(points, base - CLEARANCE.perch)
+        nodes = ground.grid.surfaces_under(points, base + CLEARANCE.climb + 0.5 * abs(points - middle))
         z = np.where(np.isinf(nodes["z"]), base, nodes["z"])
         rise = z - base - abs(nodes["slope"]) * abs(points - middle)
         fit = ~nodes["furniture"] & (rise < CLEARANCE.climb) & (rise > -CLEARANCE.hollow - 0.3)

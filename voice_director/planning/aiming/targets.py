@@ -4,6 +4,7 @@ import numpy as np
 
 from ...base.errors import DirectorError
 from ...maths.curves import on_floor
+from ...world.clearance import CLEARANCE
 from ...world.ground import Ground
 from ...world.level import Level
 from ...world.place import Place
@@ -46,7 +47,13 @@ def named_prop(words: str, spot: complex, level: Level, props: Props) -> Handlin
 
 def marked(order: Order, level: Level) -> Place | None:
     """The surface that its mark means, to somebody on that level."""
-    return level.ground.standing(order.direction.marks[0], level.z) if order.direction.marks else None
+    if not order.direction.marks:
+        return None
+    ground, mark = level.ground, order.direction.marks[0]
+    place = ground.standing(mark, level.z)
+    if len(mark) == 2 and abs(place.z - level.z) > CLEARANCE.overhead and not ground.ways.joins(level.centre, place):
+        return ground.standing((*mark, level.z))  # It is in a chimney breast, say, and not on the roof.
+    return place
 
 
 def unreachable(name: str, what: str, ground: Ground, start: Place, goal: Place) -> DirectorError:

@@ -53,8 +53,9 @@ def _judged(felt: np.ndarray, size: float) -> tuple[np.ndarray, np.ndarray]:
         return (way * rises > STEPS.edge + 0.1 * abs(stretch) * _SPACING).mean(axis=-1)
 
     heel, toe = -STEPS.heel, STEPS.toe
-    prices = 30 * (share(1, heel, toe) > 0) + 30 * (share(-1, -0.05, 0.025) > 0)
-    prices = prices + 10 * (share(1, heel, toe, slice(0, -2)) + share(1, heel, toe, slice(2, None)))
+    prices = 30 * (share(1, 0.8 * heel, toe) > 0) + 30 * (share(-1, -0.05, 0) > 0)
+    prices = prices + 3 * share(1, heel, heel) + 2 * share(-1, 0.025, 0.025)
+    prices += 10 * (share(1, heel, toe, slice(0, -2)) + share(1, heel, toe, slice(2, None)))
     # Room to lift the toes past the next riser matters more than a heel that hangs over.
     prices += 3 * share(1, toe, toe + 0.075) + 2 * share(1, heel - 0.05, heel) + 1.5 * share(-1, heel, toe)
     return prices.reshape(len(felt), -1), own.reshape(len(felt), -1)
@@ -63,7 +64,7 @@ def _judged(felt: np.ndarray, size: float) -> tuple[np.ndarray, np.ndarray]:
 def _cheapest(prices: np.ndarray, heights: np.ndarray) -> list[int]:
     uneven, totals, came_from = (abs(_MOVES[:, None] - _MOVES) / STEPS.shift) ** 2, prices[0], []
     for price, before, height in zip(prices[1:], heights, heights[1:], strict=False):
-        ways = totals[:, None] + uneven + 4 * (abs(before[:, None] - height) > STEPS.one_at_a_time)
+        ways = totals[:, None] + uneven + 12 * (abs(before[:, None] - height) > STEPS.one_at_a_time)
         came_from.append(ways.argmin(axis=0))
         totals = ways.min(axis=0) + price
     chosen = [int(totals.argmin())]

@@ -47,7 +47,7 @@ class Grid:
     def __init__(self, things: Sequence[Thing], climb: float = CLEARANCE.stair) -> None:
         self.things, self.climb = tuple(thing for thing in things if thing.solid), climb
         self.bounds = np.array([thing.bounds for thing in self.things]).reshape(-1, 2, 3)
-        self._afloat = not (self.bounds[:, 0, 2] <= CLEARANCE.step).any()
+        self._afloat = not (self.bounds[:, 0, 2] <= CLEARANCE.climb).any()
         self._contents: dict[tuple[int, int], tuple[Hashable, np.ndarray]] = {}
         self._codes, self._nodes = np.zeros(0, dtype=int), np.zeros(0, NODE)
         self._keys = self._shunned = np.zeros(0)
@@ -58,6 +58,13 @@ class Grid:
         index, found = nearest(self._keys, self._shunned, wanted)
         nodes = self._nodes[index]
         nodes["z"][~found] = np.inf
+        return nodes
+
+    def surfaces_under(self, points: np.ndarray, z: np.ndarray | float) -> np.ndarray:
+        """The highest that is not above a height."""
+        wanted = self._column_keys(points) + z
+        nodes = self._nodes[np.searchsorted(self._keys, wanted) - 1]
+        nodes["z"][~(abs(wanted - nodes["key"] - STOREY_KEY / 4) <= STOREY_KEY / 4)] = np.inf
         return nodes
 
     def column(self, point: complex) -> np.ndarray:

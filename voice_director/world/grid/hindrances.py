@@ -50,7 +50,7 @@ def _cause(grid: Grid, pocket: Pocket, points: np.ndarray, z: float) -> tuple[fl
     blocked = nodes[between][(nodes["blocker"][between] >= 0) & ~lost[between]]
     upright = grid.things_at(points[between], np.full(ends + 1 - begins, max(level, own[ends]) + 0.6))
     if (upright >= 0).any():
-        thing = grid.things[upright[upright >= 0][0]]
+        thing = max((grid.things[each] for each in upright[upright >= 0]), key=lambda each: max(each.size))
         if len(blocked) or lost[between].any() or room[between].min() < CELL:
             # A wall is the least likely to be what the director overlooked.
             return 4 + min(max(thing.size[:2]), 20) / 10, f"{thing.name} is in the way"

@@ -37,18 +37,21 @@ def layers_of(
     up, owner = normals[met.face, 2], owners[met.face]
     sure = np.flatnonzero(met.inside)
     sure = sure[np.argsort(met.column[sure] * STOREY_KEY + met.z[sure] + 1e-4 * up[sure])]
-    column, z, way, whose = (np.append(each[sure], 0) for each in (met.column, met.z, up, owner))
+    column, z, way, whose = (np.append(each[sure], -1) for each in (met.column, met.z, up, owner))
     column[-1] = square.width**2
     keys = column * STOREY_KEY + z
-    is_solid = np.array([*map(_is_solid_however_tall, things), False])
+    solid = np.flatnonzero(np.array([*map(_is_solid_however_tall, things), False])[whose])
+    solid, windings = np.append(solid, len(z) - 1), np.cumsum(np.append(0, np.sign(way[solid])))
 
     def with_room(at: np.ndarray, height: np.ndarray, slope: np.ndarray, own: np.ndarray) -> Layers:
         """A face that looks up, met from below, is the top of something solid, unless a room's height is under it."""
         above = np.searchsorted(keys, at * STOREY_KEY + height + _TOUCHING)
         ceiling, top = np.where(column[above] == at, z[above], np.inf), way[above] > 0
         cramped = ceiling - height < np.where(top, CLEARANCE.hollow, CLEARANCE.headroom)
-        cramped |= top & is_solid[whose[above]] & np.isfinite(ceiling)
-        return Layers(at, height, slope, own, is_furniture[own], np.where(cramped, whose[above], -1), ceiling)
+        # Inside a pillar there are more tops overhead than undersides, whatever ceiling it goes through.
+        first, last = np.searchsorted(solid, above), np.searchsorted(column[solid], at, "right")
+        within = np.where(windings[np.maximum(first, last)] > windings[first], whose[solid[first]], -1)
+        return Layers(at, height, slope, own, is_furniture[own], np.where(cramped, whose[above], within), ceiling)
 
     level = np.flatnonzero(abs(up) > CLEARANCE.upright)
     found = with_room(met.column[level], met.z[level], slopes_of(normals[met.face[level]]), owner[level])
