@@ -29,7 +29,12 @@ _WAYS = np.array([[np.cos(turn), np.sin(turn), 0] for turn in np.radians(np.aran
 @lru_cache(maxsize=4)
 def overhead(things: tuple[Thing, ...], ground: float) -> tuple[Obstacle, ...]:
     """The ceilings, lintels and lamps that actors on that ground walk under, and cameras must keep under."""
-    return tuple(part for thing in things if thing.solid for part in _parts_overhead(thing, ground))
+    return tuple(
+        part
+        for thing in things
+        if thing.solid and not (thing.is_sheet and thing.size[2] > 2)
+        for part in _parts_overhead(thing, ground)
+    )
 
 
 def _parts_overhead(thing: Thing, ground: float) -> tuple[Obstacle, ...]:
