@@ -414,6 +414,35 @@ rules:
     wording: "$say <it> at the {thing}"
     examples: [$say it at the door]
 
+  - group: Doors
+    act: Perform
+    for: {kind: door}
+    label: $stem
+    gives_way: true
+    slots: {verb: $name}
+    say: "$stem the {thing}"
+    wording: "$stem the {thing}"
+    examples: [$stem the door]
+  - act: Perform
+    for: {kind: [door, passage]}
+    gives_way: true
+    slots: {verb: $name}
+    say: $say
+    wording: $say
+  - act: Perform
+    for: {kind: passage}
+    label: $say by
+    gives_way: true
+    slots: {verb: $name}
+    say: "$say (by|through) the {thing}"
+    wording: "$say by the {thing}"
+    examples: [$say by the door]
+  - act: Perform
+    for: {kind: passage}
+    gives_way: true
+    slots: {verb: $name, thing: room}
+    say: $direct the room
+
   - group: Partner
     act: Perform
     for: {effect: gives}

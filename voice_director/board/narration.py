@@ -157,6 +157,7 @@ class _Telling:
         partner = self._partner(act.whom, self.moment)
         onto_seat = posture_graph().postures[self._posture(self.end)].on_seat
         in_place = bool(verb.ends_in) and (not onto_seat or self._posture(self.panel.frame) in verb.ends_in)
+        in_place |= verb.kind == "passage"
         if not self.panel.beats and not in_place and self.moment - self.panel.frame > self.footage.plan.fps / 2:
             left = self.footage.travelled(self.beat.actor, self.panel.frame, self.moment)
             goal = partner if verb.partner_clip else thing or self._spot(self.route[self.moment], self.moment)
@@ -164,6 +165,7 @@ class _Telling:
                 return f"{'cross|es' if left > 1 else 'step|s up'} to {goal}"
             if left > 0.5:
                 return f"walk|s {self._screen_way(self.route[self.moment] - self.route[self.panel.frame])}".strip()
+        item = (thing or "the door") if verb.kind == "door" else item
         if not verb.caption:
             numbered = re.fullmatch(r"keyed (.+) \d{5}", act.verb)  # Made up: its figures only keep it unique.
             return f"perform|s “{numbered[1] if numbered else act.verb}”"

@@ -61,6 +61,15 @@ class PropMotion:
 
 
 @dataclass(frozen=True)
+class PieceMotion:
+    """Of a door or a chair."""
+
+    names: tuple[str, ...]  # of the piece, and of whatever goes with it
+    pivot: complex
+    pose: Track  # x and y from where it was built, and its turn about the pivot
+
+
+@dataclass(frozen=True)
 class Line:
     actor: str
     text: str
@@ -116,3 +125,4 @@ class Plan:
     lines: tuple[Line, ...]
     beats: tuple[Beat, ...]  # by start
     shots: tuple[Shot, ...]
+    pieces: tuple[PieceMotion, ...] = ()

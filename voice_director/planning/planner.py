@@ -33,7 +33,9 @@ from ..world.ground import Ground
 from ..world.place import Place
 from ..world.scenery import Scenery, Thing
 from . import assembly, set_dressing
+from .aiming.exits import off_stage
 from .body.player import Player
+from .body.shifts import by_piece, motion_of
 from .body.timeline import Timeline, finished
 from .casting import Casting
 from .heads_and_cameras import HeadsAndCameras
@@ -175,6 +177,7 @@ class Planner:
             assembly.lines(state.actors.values()),
             assembly.beats(state.actors.values()),
             self._filming.crew.shots,
+            tuple(map(motion_of, by_piece(actor.body.shifts for actor in state.actors.values()).values())),
         )
 
     def _run_until(self, frame: int) -> None:
@@ -189,6 +192,8 @@ class Planner:
             self._cast([*self.selected, *others])
             # "Everyone, follow character one" leaves character one out.
             actors = [name for name in self.selected if name not in others] or self.selected
+            for name in actors if order.effect == "enters" else ():
+                self._wait_outside(name, order)
             if frame is None:
                 self._blocked += tuple((name, order) for name in actors)
             else:
@@ -249,6 +254,7 @@ class Planner:
             place, note = placed_at(ground, act.actor, marks[0])
             self._stand(act.actor, actor.body.who.body, place, actor.body.heading)
             state.note(note)
+            state.placed |= {act.actor}
             self._set_changed = True
         elif not isinstance(act, PlaceProp):
             z = min(ground.standing(mark).z for mark in marks)
@@ -288,6 +294,18 @@ class Planner:
         who, number = Player(name, body, self._library, state.fps), [*state.actors, name].index(name)
         timeline = Timeline.standing(who, place, heading, state.ground.underfoot, number)
         state.put(Actor(timeline, History(name)))
+
+    def _wait_outside(self, name: str, order: Order) -> None:
+        """A mannequin whose first direction is to enter has been off stage until then."""
+        state, role = self._state, self._state.scenery.roles.get(name)
+        is_blocked = any(who == name for who, _ in self._blocked)
+        if not (state.actors[name].played or is_blocked or name in state.placed or (role and not role.ours)):
+            waiting = {who for who, each in self._blocked if each.effect == "enters"} | {name}
+            present = sorted(state.on_stage, key=lambda actor: actor.name in waiting)
+            others = [actor.body.place for actor in present if actor.name != name]
+            inside = [actor.body.place for actor in present if actor.name not in waiting]
+            self._stand(name, state.actors[name].body.who.body, *off_stage(state.ground, order.thing, inside, others))
+            state.rewound[name], self._set_changed = -1, True
 
     def _cast(self, names: Iterable[str]) -> None:
         for name in names:

@@ -170,6 +170,25 @@ class Seating:
 
 
 @dataclass(frozen=True)
+class Doors:
+    before: Metres = 0.5  # from a shut door to the middle of the body
+    beside_the_arc: Metres = 0.28  # from its edge as that swings by
+    grip: Metres = 0.11  # from the leaf at its handle to the wrist
+    knuckles: Metres = 0.13
+    latch: Seconds = 0.15  # with a hand on the handle, before it moves
+    pushing: Seconds = 1.1
+    pulling: Seconds = 1.3
+    drawing: Seconds = 1.7  # it shut, while backing out
+    rap: Seconds = 0.25
+    enough: Radians = radians(80)  # room to be pushed open
+    after_another: Seconds = 0.8  # has opened it, before coming near
+    beyond: Metres = 2.0  # it, where an entrance or an exit ends
+    doorway: Metres = 4  # by which a door may be further off than an open doorway, and still be the one meant
+    furthest: Metres = 20  # that either may be
+    wings: Metres = 7  # to the side, where there is neither
+
+
+@dataclass(frozen=True)
 class Reaching:
     near: Metres = 1.5  # A prop further off than this is not the one meant.
     on_a_prop: Metres = 0.35  # A mark this near one is for getting to it.
@@ -231,6 +250,7 @@ class KeyTolerance:
     root: tuple[float, ...] = (0.006, 0.006, 0.012)
     planted_foot: tuple[float, ...] = (0.0004, 0.0004, 0.001, 0.005, 0.005, 0.005)
     swinging_foot: tuple[float, ...] = (0.004, 0.004, 0.002, 0.02, 0.04, 0.04)
+    piece: Metres = 0.004  # or radians
     hand: tuple[float, ...] = (0.004, 0.004, 0.004, 0.005)
     height: Metres = 0.001
     lean: Radians = 0.003
@@ -239,4 +259,5 @@ class KeyTolerance:
 
 TIMING, SPACING, PACING, CORNERING, ROAMING = Timing(), Spacing(), Pacing(), Cornering(), Roaming()
 LEAPING, FOOTFALLS, KNEES, SEATING, REACHING = Leaping(), Footfalls(), Knees(), Seating(), Reaching()
+DOORS = Doors()
 THROWING, PAIRING, LOOKING, STEPS, KEY_TOLERANCE = Throwing(), Pairing(), Looking(), Steps(), KeyTolerance()

@@ -32,6 +32,7 @@ from .rigs.mannequin import make_mannequin
 from .rigs.rig import Rig
 from .rigs.rig_cache import drop_unplayed, rig_of
 from .set.furnishing import ensure_floor_and_light, make_obstacle, make_prop, uses_the_plane
+from .set.moved_pieces import stage_pieces
 from .set.survey import HOME
 
 _RECIPE, _PUT_AT = "voice_director_recipe", "voice_director_put_at"
@@ -66,6 +67,8 @@ def stage_plan(scene: bpy.types.Scene, plan: Plan, first_frame: int, staged: Pla
         stage_expression(rigs[name], performance, spoken, plan.fps, first_frame)
     for motion in handled:
         stage_prop(scene, props.get(motion.prop.name) or scene.objects[motion.prop.name], motion, rigs, first_frame)
+    if staged is None or staged.pieces != plan.pieces:
+        stage_pieces(scene, plan.pieces, first_frame)
     holdable = (*objects_in(scene, "Props"), *objects_in(scene, "Contacts"))
     in_use = {c.target for thing in holdable for c in thing.constraints if c.type == "COPY_LOCATION"}
     for grip in [thing for thing in objects_in(scene, "Contacts") if thing.get(MARK) == "grip" and thing not in in_use]:

@@ -23,6 +23,8 @@ _NEEDED = {
     "reach": ("contact", "effect"),
     "throw": ("contact", "partner_clip"),
     "pair": ("partner_clip",),
+    "door": ("effect",),
+    "passage": ("effect",),
 }
 
 

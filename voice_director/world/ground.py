@@ -1,20 +1,24 @@
 """What is underfoot anywhere in a set, and the ways across it. With no things it is the flat plane z = 0."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from copy import copy
-from dataclasses import replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from ..maths.curves import on_floor
 from .clearance import CLEARANCE
+from .doors import Door, hung, leaves_among
 from .footprint import footprint
 from .grid.grid import Grid
+from .grid.straightening import Line
 from .grid.tile import to_box
 from .grid.ways import Ways
 from .place import Place
+from .poses import Pose
 from .routes import Floor
 from .scenery import Obstacle, Thing
 from .surfaces import uprightness
@@ -23,43 +27,77 @@ from .underfoot import Underfoot
 
 _AROUND = np.exp(2j * np.pi * np.arange(8) / 8)
 _PERCH = 0.15  # metres of room, under which a surface is only the top of a wall or a rail
+_MOST_POSES = 24  # arrangements of doors and chairs that are remembered
+
+
+@dataclass
+class _Known:
+    """What has been worked out about one arrangement of the set."""
+
+    things: tuple[Thing, ...] | None = None
+    ways: Ways | None = None
+    floors: dict[tuple[float, bool], Floor] = field(default_factory=dict)
+    obstacles: dict[float, tuple[Obstacle, ...]] = field(default_factory=dict)
+    routes: dict[Hashable, np.ndarray | None] = field(default_factory=dict)
+    posed: dict[Hashable, "_Known"] = field(default_factory=dict)  # the others, shared by all
 
 
 class Ground:
     """Never changed: placing or moving a piece gives another."""
 
-    def __init__(self, things: Sequence[Thing] = (), underfoot: Underfoot | None = None) -> None:
-        self._set = tuple(things)
-        self.underfoot = underfoot or Underfoot(things)
+    def __init__(self, things: Sequence[Thing] = ()) -> None:
+        self._built, leaves = tuple(things), leaves_among(things)
+        self.doors = {door.name: door for door in hung(leaves, Grid(_without(things, leaves)))}
+        self.underfoot = Underfoot(_without(things, self.doors.values()))
         self.placed: tuple[tuple[Obstacle, Thing], ...] = ()
+        self.poses: Mapping[str, Pose] = {}  # of what has been moved
         # A saved take may be older than its set, or from when only barriers were solid, and still has to play.
         self.is_forgiving = False
-        self._ways: list[Ways] = []  # once it has been needed
-        self._floors: dict[float, Floor] = {}
-        self._obstacles: dict[float, tuple[Obstacle, ...]] = {}
+        self._known = _Known()
 
-    @cached_property
+    @property
     def things(self) -> tuple[Thing, ...]:
-        return (*self._set, *(thing for _, thing in self.placed))
+        if self._known.things is None:
+            pieces = (*self._built, *(thing for _, thing in self.placed))
+            self._known.things = tuple(
+                _posed(each, self.poses[each.name]) if each.name in self.poses else each for each in pieces
+            )
+        return self._known.things
 
     @property
     def is_bare(self) -> bool:
         """Whether all that is solid is what the take has placed."""
-        return self.underfoot.is_bare
+        return self.underfoot.is_bare and not self.doors
+
+    @property
+    def shut_doors(self) -> list[Door]:
+        """Those that a route may go through: by opening them, or when the user's keys do."""
+        doors = (door for door in self.doors.values() if door.thing.movable or door.thing.moved_aside)
+        return [door for door in doors if door.is_shut(self._turn_of(door))]
 
     @property
     def ways(self) -> Ways:
-        self._ways[:] = self._ways or [Ways(self.things)]
-        return self._ways[0]
+        self._known.ways = self._known.ways or Ways(_without(self.things, self.shut_doors))
+        return self._known.ways
 
     @property
     def grid(self) -> Grid:
         return self.ways.grid
 
     def with_piece(self, obstacle: Obstacle, thing: Thing) -> "Ground":
-        ground = Ground(self._set, self.underfoot)
+        ground = copy(self)
         ground.placed = (*self.placed, (obstacle, replace(thing, barrier=True, told="furniture")))
-        ground._obstacles = self._obstacles
+        ground._known = _Known(obstacles=self._known.obstacles)
+        return ground
+
+    def with_poses(self, poses: Mapping[str, Pose]) -> "Ground":
+        if poses == self.poses:
+            return self
+        ground, others = copy(self), self._known.posed
+        others.setdefault(frozenset(self.poses.items()), self._known)
+        if len(others) > _MOST_POSES:
+            del others[next(iter(others))]
+        ground.poses, ground._known = poses, others.setdefault(frozenset(poses.items()), _Known(posed=others))
         return ground
 
     def forgiving(self, is_forgiving: bool = True) -> "Ground":
@@ -67,20 +105,36 @@ class Ground:
         ground.is_forgiving = is_forgiving
         return ground
 
-    def floor(self, z: float) -> Floor:
-        """What the take has placed at about that height."""
-        if (z := round(z, 1)) not in self._floors:
-            pieces = (obstacle for obstacle, _ in self.placed)
-            in_the_way = [o for o in pieces if o.height > z + CLEARANCE.step and o.base < z + CLEARANCE.overhead]
-            self._floors[z] = Floor(in_the_way)
-        return self._floors[z]
+    def floor(self, z: float, with_doors: bool = False) -> Floor:
+        """What the take has placed at about that height; and the doors that routes ignore, if asked for."""
+        if (key := (round(z, 1), with_doors)) not in self._known.floors:
+            pieces = [self._as_it_stands(obstacle) for obstacle, _ in self.placed]
+            for door in self.shut_doors if with_doors else ():
+                pieces.append(
+                    Obstacle(door.name, door.outline(self._turn_of(door)), door.thing.bounds[1, 2], base=door.z)
+                )
+            low, high = key[0] + CLEARANCE.step, key[0] + CLEARANCE.overhead
+            self._known.floors[key] = Floor([each for each in pieces if each.height > low and each.base < high])
+        return self._known.floors[key]
 
     def obstacles(self, z: float) -> tuple[Obstacle, ...]:
         """The set's own, in outline, for somebody who stands at about that height."""
-        if (z := round(round(z * 20) / 20, 2) + 0.0) not in self._obstacles:
-            found = (obstacle_of(thing, z) for thing in self._set if thing.solid)
-            self._obstacles[z] = tuple(filter(None, found))
-        return self._obstacles[z]
+        if (z := round(round(z * 20) / 20, 2) + 0.0) not in self._known.obstacles:
+            found = (obstacle_of(thing, z) for thing in self.things[: len(self._built)] if thing.solid)
+            self._known.obstacles[z] = tuple(filter(None, found))
+        return self._known.obstacles[z]
+
+    def doors_on(self, start: Place, corners: np.ndarray, doors: Sequence[Door]) -> list[tuple[Door, int]]:
+        """Those that a route goes through, in order, each with the side that it is met from."""
+        points = Line(np.append(start.flat, corners), np.zeros(len(corners) + 1)).evenly().points
+        met = []
+        for door in doors:
+            local = (points - door.hinge) / door.along
+            crosses = (np.diff(local.imag > 0)) & (abs(local.real[1:] - door.width / 2) < door.width / 2 + 0.05)
+            for index in np.flatnonzero(crosses).tolist():
+                if abs(self.grid.followed(start.z, points[: index + 1])[0][-1] - door.z) < CLEARANCE.perch:
+                    met.append((index, door, door.side_of(points[index])))
+        return [(door, side) for _, door, side in sorted(met, key=lambda each: each[0])]
 
     def standing(self, mark: Sequence[float], near: float | None = None) -> Place:
         """The standing surface nearest a mark's z. If it has none, that nearest the height `near`, or else the lowest.
@@ -105,6 +159,18 @@ class Ground:
 
         A figure that is `broader` than a person on each side keeps that much further off, but squeezes by if it must.
         """
+        if people or self.is_bare:
+            return self._route(start, goal, people, broader)
+        routes, key = self._known.routes, (start, goal, broader, self.is_forgiving)
+        if key not in routes:
+            self._known.routes = routes = {
+                **(routes if len(routes) < 32 else {}),
+                key: self._route(start, goal, (), broader),
+            }
+        return routes[key]
+
+    def _route(self, start: Place, goal: Place, people: Sequence[BaseGeometry], broader: float) -> np.ndarray | None:
+        """The shortest way over a flat floor, if the set allows it, and otherwise one found in the set."""
         lawns = [outline for outline, z in self._lawns if self._is_avoided(outline, z, start, goal)]
         floor = self.floor(start.z)
         floor = Floor([*floor.obstacles, *(Obstacle("", lawn, start.z) for lawn in lawns)]) if lawns else floor
@@ -125,10 +191,19 @@ class Ground:
         """Why there is no route."""
         return "obstacles close it off" if self.is_bare else self.ways.hindrance(start, goal)
 
+    def _turn_of(self, door: Door) -> float:
+        return self.poses[door.name].turn if door.name in self.poses else 0.0
+
+    def _as_it_stands(self, placed: Obstacle) -> Obstacle:
+        if (pose := self.poses.get(placed.name)) is None:
+            return placed
+        outline = shapely.transform(placed.outline, lambda xy: pose.of(on_floor(xy))[:, None].view(float))
+        return replace(placed, outline=outline)
+
     @cached_property
     def _lawns(self) -> list[tuple[BaseGeometry, float]]:
         """Flat patches that are filed under `Obstacles`, and the z of each."""
-        flat = (thing for thing in self._set if thing.barrier and thing.solid and thing.size[2] <= CLEARANCE.step)
+        flat = (thing for thing in self._built if thing.barrier and thing.solid and thing.size[2] <= CLEARANCE.step)
         return [(footprint(each.triangles, *(each.bounds[:, 2] + (-1, 1))), each.bounds[1, 2]) for each in flat]
 
     @staticmethod
@@ -172,6 +247,16 @@ class Ground:
         nodes = self.grid.column(point)
         z, owner = next(((node["z"], node["owner"]) for node in nodes if node["roomy"]), (0, -1))
         return float(z), self.grid.things[owner] if owner >= 0 else None
+
+
+def _without(things: Iterable[Thing], doors: Iterable[Door]) -> list[Thing]:
+    names = {thing.name for door in doors for thing in (door.thing, *door.parts)}
+    return [thing for thing in things if thing.name not in names]
+
+
+@lru_cache(maxsize=64)
+def _posed(thing: Thing, pose: Pose) -> Thing:
+    return pose.applied(thing)
 
 
 def obstacle_of(thing: Thing, z: float) -> Obstacle | None:

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-Kind = Literal["structure", "furniture"]
+Kind = Literal["structure", "furniture", "door"]
 _FURNITURE = re.compile(r"chair|sofa|couch|bench|stool|table|desk|\bbed", re.I)
 
 

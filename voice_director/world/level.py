@@ -55,7 +55,7 @@ class Level:
 
     def crowded(self, points: np.ndarray, margin: float, steps: bool = True) -> np.ndarray:
         """For each point, whether it is off this level, or an obstacle or a ledge or a step is within the margin."""
-        near = self.ground.floor(self.z).crowded(points, margin)
+        near = self.ground.floor(self.z, with_doors=True).crowded(points, margin)
         if self.ground.is_bare or not len(points):
             return near
         z, elsewhere = self._heights(points)
@@ -63,7 +63,7 @@ class Level:
 
     def crowded_along(self, points: np.ndarray, margin: float, steps: bool = True) -> np.ndarray:
         """The same for a line that sets off from here, and follows the ground to any level."""
-        near = self.ground.floor(self.z).crowded(points, margin)
+        near = self.ground.floor(self.z, with_doors=True).crowded(points, margin)
         if self.ground.is_bare or not len(points):
             return near
         z, lost = self.ground.grid.followed(self.z, points)
@@ -98,7 +98,7 @@ class Level:
     def in_the_way(self, point: complex) -> Thing | None:
         """What stands at a point, or leaves no room there."""
         if placed := self.ground.floor(self.z).under(point):
-            return next(thing for obstacle, thing in self.ground.placed if obstacle is placed)
+            return next(thing for thing in reversed(self.things) if thing.name == placed.name)
         if self.ground.is_bare:
             return None
         # A mark at the foot of a wall may share a column with that, so those round it are asked too.

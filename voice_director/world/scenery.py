@@ -35,6 +35,9 @@ class Thing:
     solid: bool = True  # If not, it only has a name: an empty, or what is filed under `Passable`.
     barrier: bool = False  # It is filed under `Obstacles`.
     told: Kind | None = None  # what it is, if that is known and not to be worked out
+    origin: Point | None = None  # of its object, which an artist often puts on a door's hinge
+    movable: bool = True  # by the take. It is not if it is linked, or if the user has keyed it.
+    moved_aside: tuple[tuple[int, int], ...] = ()  # the take's frames on which those keys have it out of its place
 
     @cached_property
     def bounds(self) -> np.ndarray:

@@ -68,7 +68,7 @@ def _clears(level: Level, path: np.ndarray, radius: float) -> bool:
     between = np.linspace(0, len(path) - 1, 6 * len(path))
     fine = np.column_stack([np.interp(between, range(len(path)), axis) for axis in path.T])
     flat = on_floor(fine)
-    for index in np.flatnonzero(level.ground.floor(level.z).crowded(flat, 0.03)):
+    for index in np.flatnonzero(level.ground.floor(level.z, with_doors=True).crowded(flat, 0.03)):
         if fine[index, 2] < level.surface_at(flat[index]) + radius - 1e-3:
             return False
     # What it lands on and bounces along is not in its way.

@@ -1,11 +1,12 @@
-"""Where the right hand's grip is, and sending it elsewhere by IK."""
+"""Where the right hand's grip is, and sending either hand elsewhere by IK. The left is 0 and the right 1."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from ...maths.curves import ease, on_floor
+from ...maths.curves import ahead, ease, on_floor, placed
 from ...motion.clip import Clip
+from ...motion.skeleton import both
 from ..tuning import KEY_TOLERANCE, REACHING
 from .mixing import GRIP, WRISTS, measures, sampled
 from .timeline import Timeline, event_seconds
@@ -32,3 +33,24 @@ def reaching(body: Timeline, first: int, last: int, shift: np.ndarray) -> Timeli
     rows = np.column_stack([body.points(frames)[:, WRISTS][:, 1] + shifts, ease(np.minimum(rise, fall))])
     left, right = body.hands
     return replace(body, hands=(left, right.until(frames[0] - 1).extended(rows, KEY_TOLERANCE.hand)))
+
+
+def holding(body: Timeline, hand: int, first: int, wrists: np.ndarray, lead: int) -> Timeline:
+    """The wrist is at each of `wrists` from the frame `first`, and takes `lead` frames to come and to go."""
+    frames = np.arange(-lead, len(wrists) + lead)
+    pull = ease(1 + np.minimum(frames, len(wrists) - 1 - frames) / lead)
+    rows, hands = np.column_stack([wrists.take(frames, axis=0, mode="clip"), pull]), list(body.hands)
+    hands[hand] = hands[hand].until(first - lead - 1).extended(rows, KEY_TOLERANCE.hand)
+    return replace(body, hands=(hands[0], hands[1]))
+
+
+def nearer_hand(body: Timeline, point: np.ndarray, frame: int) -> int:
+    """The right, unless the point is well to the left."""
+    root = body.root.at(frame)
+    return int((on_floor(point - root) / ahead(root[2])).imag < 0.1)
+
+
+def shoulders_on(body: Timeline, frames: np.ndarray, hand: int) -> np.ndarray:
+    """Of somebody who is upright."""
+    socket = body.who.body.rest[both("Arm")[hand]]
+    return placed(np.tile(socket, (len(frames), 1)), body.root.at(frames)) + body.heights.at(frames) * (0, 0, 1)

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import ceil
 
+import numpy as np
+
 from ...motion.clip import Clip
 from ...motion.library.library import Library
-from ...motion.skeleton import MANNEQUIN, Body
+from ...motion.skeleton import INDEX, MANNEQUIN, Body
 from ...verbs.postures import STANDING
 from ...verbs.records import posture_graph
 from ..tuning import REACHING, TIMING
@@ -34,6 +36,15 @@ class Player:
     @cached_property
     def size(self) -> float:
         return size_of(self.body)
+
+    @cached_property
+    def arm(self) -> float:
+        """From the shoulder to the wrist, at full stretch."""
+        return float(
+            np.linalg.norm(
+                np.diff(self.body.rest[[INDEX[f"Right{each}"] for each in ("Arm", "ForeArm", "Hand")]], axis=0), axis=1
+            ).sum()
+        )
 
     @cached_property
     def broader(self) -> float:

@@ -23,6 +23,7 @@ from .footing import Footing
 from .gait import Cruise, Gait, gait_of
 from .mixing import Mix, clip_time, sampled
 from .player import FOREVER, Player
+from .shifts import Shift
 
 _EMPTY_HAND = Track.starting([0, 0, 0, 0])
 
@@ -40,6 +41,7 @@ class Timeline:
     changed_from: int = FOREVER  # The footing is right up to this frame.
     locks: tuple[tuple[int, int], ...] = ()  # stretches that cannot be interrupted
     hands: tuple[Track, Track] = (_EMPTY_HAND, _EMPTY_HAND)
+    shifts: tuple[Shift, ...] = ()  # of pieces of the set
     cruise: Cruise | None = None  # what is still under way at `now`
     mood: str | None = None  # the manner of any gait that is not given one
     notes: tuple[str, ...] = ()  # where the order being played is not obeyed to the letter
@@ -164,6 +166,7 @@ class Timeline:
             changed_from=min(self.changed_from, frame),
             locks=self.locks[: bisect_left(self.locks, (frame,))],
             hands=(left, right),
+            shifts=self.shifts[: bisect_left(self.shifts, frame, key=attrgetter("start"))],
         )
 
     def moved(self, rows: np.ndarray) -> "Timeline":

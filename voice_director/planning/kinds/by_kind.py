@@ -8,6 +8,7 @@ from ..aiming.surroundings import Surroundings
 from ..body.timeline import Timeline
 from ..records.orders import Order
 from .attention import attend
+from .door import come_or_go, work_door
 from .following import follow
 from .gesture import gesture
 from .outcome import Outcome
@@ -28,6 +29,8 @@ _BY_KIND: dict[Kind, _Alone] = {
     "posture": change_posture,
     "reach": reach,
     "throw": throw,
+    "door": work_door,
+    "passage": come_or_go,
 }
 _BY_ACT: dict[type, _Alone] = {
     **dict.fromkeys((Move, Turn, Curve), cruise),

@@ -18,7 +18,8 @@ from ..aiming.spots import place_along
 from ..aiming.surroundings import Surroundings
 from ..body.gait import Gait
 from ..body.timeline import Timeline
-from ..moving.journeys import Stop, through, travel
+from ..moving.going import go
+from ..moving.journeys import Stop
 from ..records.history import History
 from ..records.orders import Order, Played
 from ..tuning import PACING, ROAMING, SPACING
@@ -67,7 +68,7 @@ def _along_trail(
             stops = [(near, body.gait(WALK))]
         else:
             continue
-        body, _ = travel(in_posture(body, around.space), around.space, through(ground, stops, exactly=False))
+        body, _ = go(in_posture(body, around.space), around.space, stops, exactly=False)
         gait = gait or stops[0][1]
     return body.halted(), gait
 

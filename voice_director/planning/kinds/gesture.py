@@ -15,7 +15,7 @@ from ..body.gait import Cruise
 from ..body.mixing import WRISTS, measures
 from ..body.timeline import Timeline
 from ..moving.cruising import keep_going
-from ..moving.journeys import through, travel
+from ..moving.going import go
 from ..moving.leaping import leap
 from ..moving.making_room import with_room_for
 from ..moving.space import Space
@@ -72,7 +72,7 @@ def _cycled(body: Timeline, space: Space, clip: Clip, seconds: float) -> Timelin
     if clear.size < spots.size:
         body = body.noting(f"{body.name} stops short: there is something in the way.")
     end = Place.at(clear[-1], space.ground.underfoot.along(body.z, clear)[-1])
-    return travel(body, space, through(space.ground, [(end, gait)]))[0] if clear.size > 1 else body
+    return go(body, space, [(end, gait)])[0] if clear.size > 1 else body
 
 
 def _in_stride(body: Timeline, order: Order, space: Space, aim: Cruise, clip: Clip) -> Outcome | None:

@@ -16,7 +16,7 @@ from ..aiming.surroundings import Surroundings
 from ..body.hands import grip_in, reaching
 from ..body.mixing import GRIP, PALM, WRISTS, measures, sampled
 from ..body.timeline import Timeline, event_seconds
-from ..moving.journeys import step_to
+from ..moving.going import step_to
 from ..moving.locomotion import turned_to
 from ..moving.space import Space
 from ..records.orders import Layer, Order, Played

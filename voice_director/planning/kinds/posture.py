@@ -14,7 +14,7 @@ from ..aiming.end_times import told_end
 from ..aiming.seats import SeatApproach, approach_to, check_way_to, distance_to, seats_meant
 from ..aiming.surroundings import Surroundings
 from ..body.timeline import Timeline
-from ..moving.journeys import step_to
+from ..moving.going import step_to
 from ..moving.locomotion import shuffled
 from ..moving.making_room import with_room_for
 from ..moving.space import Space

@@ -19,7 +19,7 @@ from ..aiming.targets import marked, named, named_prop
 from ..body.hands import grip_on, reaching
 from ..body.player import FOREVER
 from ..body.timeline import Timeline
-from ..moving.journeys import step_to
+from ..moving.going import step_to
 from ..moving.space import Space
 from ..records.orders import EVERY_GESTURE, Layer, Order, Played
 from ..records.props import Handling, Props, with_hold, with_path

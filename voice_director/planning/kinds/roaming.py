@@ -18,7 +18,7 @@ from ..body.gait import Cruise, Gait
 from ..body.timeline import Timeline
 from ..moving.course import turn_seconds
 from ..moving.cruising import broken_off, keep_going
-from ..moving.journeys import through, travel
+from ..moving.going import go
 from ..moving.locomotion import shuffled
 from ..records.orders import Order, Played
 from ..tuning import CORNERING, ROAMING, SPACING, TIMING
@@ -64,9 +64,7 @@ def wander(body: Timeline, order: Order, around: Surroundings) -> Outcome:
         if (spot := _next_stroll(around.at(centre).level, spots[-2].flat, spots[-1], dice)) is None:
             break
         spots.append(spot)
-    body, ends = travel(
-        body, around.space, through(around.space.ground, [(spot, gait) for spot in spots[2:]], exactly=False)
-    )
+    body, ends = go(body, around.space, [(spot, gait) for spot in spots[2:]], exactly=False)
     body = broken_off(body, until)
     body = body.cruising(Cruise(gait, body.heading, until=until if order.is_timed else None))
     resolved = replace(order, centre=centre, until=until, stops=tuple(zip(ends, spots[2:], strict=True)))

@@ -10,7 +10,8 @@ from ..aiming.destinations import destination
 from ..aiming.spots import Spot, out_of_the_way
 from ..aiming.surroundings import Surroundings
 from ..body.timeline import Timeline
-from ..moving.journeys import Stop, through, travel
+from ..moving.going import go
+from ..moving.journeys import Stop
 from ..moving.pacing import on_time
 from ..moving.space import Space
 from ..records.orders import Order, Played
@@ -46,7 +47,7 @@ def go_to_marks(body: Timeline, first: Order, around: Surroundings) -> Outcome:
         way = (spot.at - previous.at) * (-1 if gait.backwards else 1)
         previous = Spot(spot.place, heading_of(way) if abs(way) > 0.05 else previous.facing)
     body, stops = on_time(body, space, stops, [order.until for order in orders], spot.facing)
-    body, ends = travel(body, space, through(space.ground, stops), spot.facing)
+    body, ends = go(body, space, stops, spot.facing)
     played = [
         Played(order, begins, end, (begins + end) // 2, gait=gait)
         for order, (begins, end), (_, gait) in zip(orders, pairwise([start, *ends]), stops, strict=True)

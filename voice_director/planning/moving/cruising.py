@@ -66,7 +66,7 @@ def _onward(ground: Ground, aim: Cruise, seconds: float) -> Router:
             clear = rejoins + np.flatnonzero(~blocked[rejoins:])
             start = Place.at(line[leaves - 1], z[leaves - 1]) if leaves else body.place
             detour = ground.route(start, Place.at(line[clear[0]], z[clear[0]]), people) if clear.size else None
-            if detour is None or not (ground.is_bare or _is_a_swerve(start.flat, detour)):
+            if detour is None or not (ground.is_bare or _is_a_swerve(ground, start, detour)):
                 way = np.concatenate([*corners, line[reached : max(first - 1, reached)]])
                 return body.noting(f"{body.name} stops, with no way on."), [Leg(way, gait)]
             corners += [line[reached:leaves], detour]
@@ -76,9 +76,10 @@ def _onward(ground: Ground, aim: Cruise, seconds: float) -> Router:
     return router
 
 
-def _is_a_swerve(start: complex, detour: np.ndarray) -> bool:
-    """Nobody who is told to walk on leaves the house in order to get behind a wall."""
-    return bool(abs(np.diff(detour, prepend=start)).sum() < abs(detour[-1] - start) + ROAMING.detour)
+def _is_a_swerve(ground: Ground, start: Place, detour: np.ndarray) -> bool:
+    """Nobody who is told to walk on opens a door, or leaves the house to get behind a wall."""
+    is_short = abs(np.diff(detour, prepend=start.flat)).sum() < abs(detour[-1] - start.flat) + ROAMING.detour
+    return bool(is_short) and not ground.doors_on(start, detour, ground.shut_doors)
 
 
 def _run_on(body: Timeline) -> float:

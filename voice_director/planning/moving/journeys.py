@@ -6,8 +6,7 @@ import numpy as np
 from shapely.geometry.base import BaseGeometry
 
 from ...base.errors import DirectorError
-from ...maths.curves import ahead, heading_of
-from ...verbs.verb import WALK
+from ...maths.curves import ahead
 from ...world.clearance import CLEARANCE
 from ...world.ground import Ground
 from ...world.level import Level
@@ -16,7 +15,7 @@ from ..body.gait import Gait
 from ..body.timeline import Timeline
 from ..tuning import PACING
 from .course import Leg
-from .locomotion import along, shuffled
+from .locomotion import along
 from .space import Space, closest_call
 
 # Gives the legs from where the body stands, keeping clear of the shapes; and the body, which may first have pulled up.
@@ -44,16 +43,6 @@ def travel(
             people.append(in_the_way)
     assert best
     return best[1].noting(f"{body.name} cannot keep clear of another actor."), best[2]
-
-
-def step_to(body: Timeline, space: Space, spot: complex, facing: float, meeting: str | None = None) -> Timeline:
-    """Walks, or shuffles, to stand on a spot of the space's level."""
-    place = space.level.place(spot)
-    if abs(spot - body.spot) < 3 * PACING.side_steps:
-        body = body.halted()
-    if abs(spot - body.spot) > PACING.side_steps * body.who.size or abs(place.z - body.z) > CLEARANCE.climb:
-        return travel(body, space, through(space.ground, [(place, body.gait(WALK))]), facing, meeting)[0]
-    return shuffled(body, spot, heading_of(ahead(facing), body.heading))
 
 
 def through(ground: Ground, stops: Sequence[Stop], exactly: bool = True) -> Router:

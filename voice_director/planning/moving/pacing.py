@@ -8,7 +8,8 @@ from ...verbs.verb import RUN, WALK
 from ..body.gait import Gait
 from ..body.timeline import Timeline
 from ..tuning import PACING
-from .journeys import Stop, through, travel
+from .going import go
+from .journeys import Stop
 from .space import Space
 
 
@@ -20,7 +21,7 @@ def on_time(
         return body, stops
     stops, asked = list(stops), [gait for _, gait in stops]
     for _ in range(6):
-        ends = _arrivals(*travel(body, space, through(space.ground, stops), facing), stops[-1][0].flat, body.now)
+        ends = _arrivals(*go(body, space, stops, facing), stops[-1][0].flat, body.now)
         late = [0 if frame is None else end - frame for end, frame in zip(ends, due, strict=True)]
         if all(-2 <= frames <= 0 for frames in late):
             return body, stops

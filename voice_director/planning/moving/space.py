@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from ...world.ground import Ground
 from ...world.level import Level
 from ...world.place import Place
 from ..body.player import FOREVER
+from ..body.shifts import Shift, by_piece, last_poses
 from ..body.timeline import Timeline
 from ..tuning import SPACING, TIMING
 
@@ -48,6 +50,17 @@ class Space:
 
     def at(self, place: Place) -> "Space":
         return replace(self, level=Level(self.ground, place))
+
+    @cached_property
+    def pieces(self) -> dict[str, tuple[Shift, ...]]:
+        """How each door and chair is moved, in order."""
+        return by_piece(each.body.shifts for each in self.people.values())
+
+    def after(self, body: Timeline) -> "Space":
+        """With the set as everyone leaves it, that body included."""
+        own = self.people[body.name]
+        space = self if own.body.shifts == body.shifts else self.with_body(replace(own.body, shifts=body.shifts))
+        return replace(space, level=Level(self.ground.with_poses(last_poses(space.pieces)), self.level.centre))
 
     def with_body(self, body: Timeline) -> "Space":
         return replace(self, people={**self.people, body.name: self.people[body.name]._replace(body=body)})

@@ -1,6 +1,6 @@
 """A direction on its way through one actor: first an order, then a record of how it was played."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ...direction.acts import HIM, ActorAct, Direction, Move, Timed
@@ -38,6 +38,9 @@ class Order:
     centre: Place | None = None  # of a wander; the end of so many steps; where a prop is to go
     seat: Thing | None = None
     stops: tuple[tuple[int, Place], ...] = ()  # where a wanderer is going, and the frame of getting there
+
+    def with_centre(self, centre: Place) -> "Order":
+        return replace(self, centre=centre)
 
     @property
     def effect(self) -> Effect | None:

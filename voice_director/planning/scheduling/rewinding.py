@@ -29,6 +29,8 @@ def rewind(state: StageState, name: str, frame: int) -> None:
     state.put(actor.with_body(body).with_history(played))
     state.props, entangled = state.props.rewound(name, cut)
     entangled |= {p.partner for p in undone if p.partner and p.order.verb}
+    if len(body.shifts) < len(actor.body.shifts):  # Others may have counted on a door that is not now opened.
+        entangled |= {other for other, each in state.actors.items() if each.body.now > cut}
     for other in list(state.actors):
         if other in entangled or _follows(state.actors[other].played, name, cut):
             rewind(state, other, frame)

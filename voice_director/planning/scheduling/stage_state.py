@@ -28,6 +28,7 @@ class StageState:
     props: Props
     actors: dict[str, Actor] = field(default_factory=dict)
     written: dict[str, WrittenClip] = field(default_factory=dict)  # by verb; replaced, never changed in place
+    placed: frozenset[str] = frozenset()  # those who were told where to begin
     named: frozenset[str] = frozenset()  # The animator's own rigs are left alone until they are named, or act.
     clock: int = 0  # the latest frame that the director has seen
     last_told: int = 0  # the frame of the last live direction
@@ -83,8 +84,9 @@ class StageState:
 
     def around(self, name: str) -> Surroundings:
         people = {each: Neighbour(a.body, _before_moving(self.queues.get(each, ()))) for each, a in self.actors.items()}
+        body = self.actors[name].body
         return Surroundings(
-            Space(Level(self.ground, self.actors[name].body.place), people),
+            Space(Level(self.ground, body.place), people).after(body),
             self.props,
             {each: actor.played for each, actor in self.actors.items()},
             self.queues.get(name, ()),

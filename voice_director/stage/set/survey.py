@@ -85,7 +85,7 @@ def _things(scene: bpy.types.Scene, graph: bpy.types.Depsgraph) -> Iterator[Thin
         corners = _whole(piece, graph, props) if piece.type == "EMPTY" else triangles_of(piece, graph)
         solid = piece.type == "MESH" and len(corners) > 0 and piece not in passable and not _is_carried(piece, props)
         corners = corners if len(corners) else np.tile(piece.matrix_world.translation, (1, 3, 1))
-        yield Thing(piece.name, corners, solid, barrier=piece in barriers)
+        yield Thing(piece.name, corners, solid, piece in barriers, origin=piece.matrix_world.translation[:])
 
 
 def _is_carried(piece: bpy.types.Object, props: Container[bpy.types.Object]) -> bool:
