@@ -171,9 +171,10 @@ class Seating:
 
 @dataclass(frozen=True)
 class Doors:
-    before: Metres = 0.5  # from a shut door to the middle of the body
+    before: Metres = 0.45  # from a shut door to the middle of the body
     beside_the_arc: Metres = 0.28  # from its edge as that swings by
     grip: Metres = 0.11  # from the leaf at its handle to the wrist
+    fingertips: Metres = 0.05  # past the arm's length, for which a hand still seems to be on it
     knuckles: Metres = 0.13
     latch: Seconds = 0.15  # with a hand on the handle, before it moves
     pushing: Seconds = 1.1

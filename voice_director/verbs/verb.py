@@ -8,7 +8,7 @@ from .words import Words
 
 # Each is planned by one file of `planning/kinds`.
 Kind = Literal["travel", "posture", "gesture", "reach", "throw", "pair", "door", "passage"]
-# What it does to the world: picks a prop up, sets it down, throws it or hands it over; moves the partner; or is done at a door.
+# What it does to the world: with a prop, to the partner, or at a door.
 Effect = Literal["takes", "leaves", "throws", "gives", "shoves", "opens", "closes", "knocks", "enters", "exits"]
 
 # What actors do unasked: to get somewhere, to hurry, with a prop in hand, and while speaking.

@@ -231,9 +231,8 @@ class Ground:
         reach = 0.4
         if thing and max(thing.size[:2]) < CLEARANCE.furniture + thing.is_furniture * 2:
             point, reach = complex(*thing.bounds.mean(axis=0)[:2]), 0.6 * float(np.hypot(*thing.size[:2]))
-        elif thing is None or _room_at(self.grid.surfaces(np.array([point]), z))[0] >= _PERCH:
-            if z <= CLEARANCE.overhead:
-                return z
+        elif thing is None or (z <= CLEARANCE.overhead and _room_at(self.grid.column(point)).max() >= _PERCH):
+            return z
         around = [self._lowest_surface(spot)[0] for spot in point + reach * _AROUND]
         lower = sorted(each for each in around if each < z - CLEARANCE.step)
         if thing and len(lower) > len(around) / 2:

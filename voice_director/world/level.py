@@ -104,7 +104,7 @@ class Level:
         # A mark at the foot of a wall may share a column with that, so those round it are asked too.
         around = point + 0.06 * _CIRCLE[4::8]
         nodes, elsewhere = self.ground.grid.surfaces(around, self.z), self._heights(around)[1]
-        if (nodes["roomy"] & ~elsewhere).any() or abs(point - self.centre.flat) < 0.01 and nodes["roomy"].any():
+        if (nodes["roomy"] & ~elsewhere).any() or (abs(point - self.centre.flat) < 0.01 and nodes["roomy"].any()):
             return None
         blockers = nodes["blocker"][~elsewhere]
         return self.thing_under(point) or (self.ground.grid.things[blockers[0]] if len(blockers) else None)

@@ -83,7 +83,7 @@ def balls_and_angles(body: Body, soles: np.ndarray) -> tuple[np.ndarray, np.ndar
 
 
 def body_height(bearing: np.ndarray, fps: float) -> np.ndarray:
-    """The root's z, from the (frames, 2) heights that bear it. The lower foot counts for more, as its leg must reach."""
+    """The root's z, from the (frames, 2) heights that bear it. The lower counts for more, as its leg must reach."""
     if not np.ptp(bearing):
         return bearing[:, 0]
     height = bearing.mean(axis=1) - STEPS.favour_lower * abs(bearing[:, 0] - bearing[:, 1])

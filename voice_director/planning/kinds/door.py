@@ -13,7 +13,7 @@ from ..body.hands import holding
 from ..body.timeline import Timeline
 from ..moving.going import go, step_to
 from ..moving.space import Space
-from ..moving.swinging import opened_to, stance_at, swung, turn_of, way_of
+from ..moving.swinging import by_hand, opened_to, stance_at, swinging, turn_of, way_of
 from ..records.orders import EVERY_GESTURE, Order, Played
 from ..tuning import DOORS, REACHING, SPACING
 from .outcome import Outcome
@@ -32,7 +32,7 @@ def work_door(body: Timeline, order: Order, around: Surroundings) -> Outcome:
     place, heading = stance_at(door, space, body.who.size, side, turn)
     body = step_to(in_posture(body, space), space.at(place), place.flat, heading)
     begins = body.now
-    body = _knocking(body, door, was) if knocks else swung(body, door, space.after(body), side, turn)
+    body = _knocking(body, door, was) if knocks else by_hand(*swinging(body, door, space.after(body), side, turn))
     ends = body.now if knocks else body.shifts[-1].end
     body, moment = body.waiting_until(ends), (begins + ends) // 2
     return Outcome(body, [Played(order, start, body.now, moment, begins, ends=(EVERY_GESTURE,))])

@@ -1,6 +1,7 @@
 """Going through stops, and opening whatever doors are shut on the way."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from ..tuning import DOORS, PACING
 from .journeys import Stop, through, travel
 from .locomotion import shuffled
 from .space import Space
-from .swinging import opened_to, stance_at, swung, turn_of, way_of
+from .swinging import Swing, by_hand, opened_to, stance_at, swinging, turn_of, way_of
 
 
 def go(
@@ -26,17 +27,18 @@ def go(
     exactly: bool = True,
 ) -> tuple[Timeline, list[int]]:
     """Also gives the frame on which each stop is reached."""
-    space, ends = space.after(body), list[int]()
+    space, ends, swings = space.after(body), list[int](), list[Swing]()
     while found := _first_shut_door(body, space, stops):
         index, door, side = found
         turn = opened_to(door, way_of(door, space, side))
         place, heading = stance_at(door, space, body.who.size, side, turn)
         gait = body.gait(WALK) if stops[index][1].hops or stops[index][1].backwards else stops[index][1]
         body, reached = _in_good_time(body, space, [*stops[:index], (place, gait)], heading, None, exactly)
-        body = swung(body, door, space, side, turn)
+        body, swing = swinging(reduce(by_hand, swings, body), door, space, side, turn)
+        swings = [swing]
         space, stops, ends = space.after(body), stops[index:], ends + reached[:-1]
     body, reached = _in_good_time(body, space, stops, facing, meeting, exactly)
-    return body, ends + reached
+    return reduce(by_hand, swings, body), ends + reached
 
 
 def step_to(body: Timeline, space: Space, spot: complex, facing: float, meeting: str | None = None) -> Timeline:

@@ -1,11 +1,12 @@
 """Working a door by hand: where to stand, how it swings, and how long the hand goes with it."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from ...base.errors import DirectorError
-from ...maths.curves import ease, heading_of, on_floor
+from ...maths.curves import ahead, ease, heading_of, on_floor
 from ...world.doors import JOINERY, Door
 from ...world.level import Level
 from ...world.place import Place
@@ -54,43 +55,59 @@ def stance_at(door: Door, space: Space, size: float, side: int, turn: float) -> 
     return level.place(spot), heading_of(facing if side == way or closing else -1j * side * door.along)
 
 
-def swung(body: Timeline, door: Door, space: Space, side: int, turn: float) -> Timeline:
-    """From its stance. The body is free once the hand has let go, which may be before the door comes to rest."""
+class Swing(NamedTuple):
+    """A door that is on its way, and still lacks the hand, since that depends on where the body goes meanwhile."""
+
+    door: Door
+    reaches: int  # the frame on which the hand sets out
+    start: int
+    turns: np.ndarray  # from that frame on
+
+
+def swinging(body: Timeline, door: Door, space: Space, side: int, turn: float) -> tuple[Timeline, Swing]:
+    """From its stance. Whoever pushes it open may follow it at once, and anyone else waits for it."""
     was, shut = turn_of(door, space), door.shut or 0
     closing = abs(turn - shut) < abs(was - shut)
     if not closing and abs(turn - shut) < JOINERY.least:
         raise DirectorError(f"{body.name} cannot open {door.name}: something stands in its way")
     lead, is_swept = body.frames(REACHING.lead), side == np.sign(max(was - shut, turn - shut, key=abs))
     # The hand goes out during the last step, once nobody else needs the door.
-    reaches = max(body.now - lead // 2, space.people[body.name].body.now + 1, *(end for _, end in body.locks[-1:]))
-    reaches = max([reaches, *(shift.end for shift in space.pieces.get(door.name, ()))])
+    others = [each.body for name, each in space.people.items() if closing and name != body.name]
     reaches = max(
-        [
-            reaches,
-            *(_last_near(each.body, door) for name, each in space.people.items() if closing and name != body.name),
-        ]
+        body.now - lead // 2,
+        space.people[body.name].body.now + 1,
+        *(end for _, end in body.locks[-1:]),
+        *(shift.end for shift in space.pieces.get(door.name, ())),
+        *(_last_near(other, door) for other in others),
     )
-    seconds = DOORS.drawing if closing and not is_swept else DOORS.pulling if is_swept else DOORS.pushing
+    seconds = DOORS.pulling if is_swept else DOORS.drawing if closing else DOORS.pushing
     start, count = reaches + lead + body.frames(DOORS.latch), body.frames(seconds)
-    body, shares = body.waiting_until(start), ease(np.arange(1, count + 1) / count)
+    shares = ease(np.arange(count + 1) / count)
     turns = was + (turn - was) * shares
     if closing and not is_swept:
-        body = _backing_out(body, door, side, shares)
-    handle, frames = door.handle(np.append(was, turns)), np.arange(start, start + count + 1)
+        body = _backing_out(body.waiting_until(start), door, side, shares[1:])
+    body = body.waiting_until(start + (count if closing or is_swept else body.frames(DOORS.latch)))
+    rows = np.column_stack([0 * turns, 0 * turns, turns])[1:]
+    shift = Shift((door.name, *(part.name for part in door.parts)), door.hinge, start, rows)
+    return replace(body, shifts=(*body.shifts, shift)), Swing(door, reaches, start, turns)
+
+
+def by_hand(body: Timeline, swing: Swing) -> Timeline:
+    """The hand goes with the handle for as long as that is within reach, and in front."""
+    door, reaches, start, turns = swing
+    handle, frames, lead = door.handle(turns), np.arange(start, start + len(turns)), body.frames(REACHING.lead)
     hand = nearer_hand(body, handle[0], start)
     shoulders = shoulders_on(body, frames, hand)
     to_body = on_floor(shoulders - handle) / abs(on_floor(shoulders - handle)) * DOORS.grip * body.who.size
     wrists = handle + np.column_stack([to_body.real, to_body.imag, np.full(len(handle), 0.03)])
     stretch = np.linalg.norm(wrists - shoulders, axis=1)
-    # Whoever pushes it wide lets it go on by itself.
-    held = (stretch <= max(body.who.arm, stretch[0] + 0.02)) & (closing | is_swept | (np.append(0, shares) < 0.4))
-    last = start + (len(held) if held.all() else int(held.argmin())) - 1
-    wrists = np.vstack([np.tile(wrists[0], (start - reaches - lead, 1)), wrists[: last - start + 1]])
-    free = max(last + lead, start + count if closing or is_swept else 0)
-    body = holding(body.waiting_until(free), hand, reaches + lead, wrists, lead)
-    rows = np.column_stack([0 * turns, 0 * turns, turns])
-    shift = Shift((door.name, *(part.name for part in door.parts)), door.hinge, start, rows)
-    return replace(body, shifts=(*body.shifts, shift)).locked_from(reaches)
+    held = stretch <= max(body.who.arm, stretch[0]) + DOORS.fingertips
+    held &= (on_floor(wrists - shoulders) / ahead(body.root.at(frames)[:, 2])).real > 0
+    count = len(held) if held.all() else max(int(held.argmin()), 1)
+    wrists = np.vstack([np.tile(wrists[0], (start - reaches - lead, 1)), wrists[:count]])
+    free = start + count + lead
+    body = holding(body.waiting_until(free) if free > body.now else body, hand, reaches + lead, wrists, lead)
+    return replace(body, locks=tuple(sorted([*body.locks, (reaches, free)])))
 
 
 def _last_near(body: Timeline, door: Door) -> int:

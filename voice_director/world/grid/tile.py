@@ -130,7 +130,7 @@ class Tile:
         return shapely.STRtree(shapely.box(low[:, 0], low[:, 1], high[:, 0], high[:, 1]))
 
     def _linked(self, climb: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """For each of WAYS: the surface stepped to, or -1; what it rises over the slope; and whether that is outside."""
+        """For each of WAYS: the surface stepped to, or -1; its rise over the slope; and whether it is outside."""
         layers, width = self.layers, self.square.width
         y, x = np.divmod(layers.column, width)
         outside = np.array([x == width - 1, x == 0, y == width - 1, y == 0])
