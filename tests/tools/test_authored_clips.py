@@ -21,6 +21,8 @@ SPEEDS = {
     "walk": 1.3,
     "walk fast": 1.75,
     "backwards": -0.8,
+    "climbing stairs": 0.47,
+    "descending stairs": 0.53,
     "run slowly": 2.3,
     "run": 3.1,
     "run fast": 4.3,

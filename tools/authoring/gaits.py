@@ -114,6 +114,7 @@ UPSTAIRS = replace(
     head_bow=12,
     arm=HANGING._replace(forward=6, out=7, elbow=36),
     swing=Arm(forward=9, twist=-3, elbow=7, cock=4),
+    arm_lag=Arm(forward=-0.04, elbow=0.01, flex=0.11, cock=0.11),
 )
 # The toes reach for the tread and the heel follows, under an upright trunk and eyes on the stairs.
 DOWNSTAIRS = replace(
