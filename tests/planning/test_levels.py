@@ -210,3 +210,14 @@ def test_a_floor_filed_under_obstacles_is_a_floor_and_a_lawn_is_kept_off():
     )
     way = path(plan_of("Walk to here (0, -6).", scenery=Scenery(things=(floor, lawn))))
     assert way[-1] == pytest.approx(-6j, abs=0.01) and not any(map(lawn.covers, way))
+
+
+def test_somebody_who_stands_at_the_head_of_the_stairs_is_not_taken_for_a_wall():
+    places = "Place character one here (-2, -1). Place character two here (4.9, 0.5, 2.8).\n"
+    plan = plan_of(places + "Walk to here (7, 2.5, 2.8).", scenery=LOFT)
+    assert plan.actors[ONE].elevation.final == pytest.approx(UPPER, abs=0.01)
+
+
+def test_a_follower_who_is_held_up_at_first_is_planned_again_from_sooner():
+    script = APART + "@0 Pick up the cup. @3 Follow him. @8 Character two, walk to here (5.5, 3, 2.8)."
+    assert abs(np.subtract(*(path(plan_of(script, scenery=LOFT), name)[-1] for name in (ONE, TWO)))) < 3

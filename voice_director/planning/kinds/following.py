@@ -30,7 +30,7 @@ from .posture import in_posture
 def follow(body: Timeline, order: Order, around: Surroundings) -> Outcome:
     assert isinstance(order.act, Follow)
     leader, start = around.partner_of(body, order.act.whom), body.now
-    told, since = told_end(body, order, around, start), start if order.since is None else order.since
+    told, since = told_end(body, order, around, start), start if order.since is None else min(order.since, start)
     others = (history for name, history in around.histories.items() if name != body.name)
     gap = SPACING.following * (1 + sum(_follows_closer(history, leader.name, order, start) for history in others))
     body, gait = _along_trail(body, leader, since, gap, around)

@@ -15,6 +15,7 @@ from .patches import RISE_PRICE, Name, Way
 from .scanning import CELL
 
 _MOST_PATCHES = 50_000  # that one search looks at: some 8,000 square metres
+_DETOUR = 7  # patches to either side of a run, within which people on it are gone round
 _EAGERNESS = 1.25  # Over 1, far fewer patches are looked at, and straightening makes up for a slightly longer run.
 _AROUND = CELL * np.array(sorted((complex(x, y) for x in range(-4, 5) for y in range(-4, 5)), key=abs))
 
@@ -58,17 +59,30 @@ class Searcher:
     def run(self, start: Name, goal: Name, toll: Toll | None = None) -> list[Way] | Pocket:
         if pocket := next((each for each in self._pockets if each.parts(start, goal)), None):
             return pocket
-        if not toll and (start, goal) in self._runs:
-            return self._runs[start, goal]
-        found = _cheapest(self.grid, start, goal, toll)
-        if isinstance(found, Pocket):
-            self._pockets.append(found)
-        elif not toll:
+        if (found := self._runs.get((start, goal))) is None:
+            if isinstance(plain := _cheapest(self.grid, start, goal), Pocket):
+                self._pockets.append(plain)
+                return plain
+            found = plain
             self._runs = {(start, goal): found} | (self._runs if len(self._runs) < 64 else {})
+        if toll and any(toll(way.through) for way in found):
+            return _avoiding(self.grid, start, found, toll)
         return found
 
 
-def _cheapest(grid: Grid, start: Name, goal: Name, toll: Toll | None) -> list[Way] | Pocket:
+def _avoiding(grid: Grid, start: Name, run: list[Way], toll: Toll) -> list[Way]:
+    """The cheapest near the plain run. Where a toll cannot be got round, a free search would try the whole set."""
+    near = rim = {way.to for way in run if toll(way.through)}
+    for _ in range(_DETOUR):
+        rim = {way.to for patch in map(grid.patch, rim) if patch for way in patch.ways} - near
+        near = near | rim
+    found = _cheapest(grid, start, run[-1].to, toll, near | {start, *(way.to for way in run)})
+    return found if isinstance(found, list) else run
+
+
+def _cheapest(
+    grid: Grid, start: Name, goal: Name, toll: Toll | None = None, within: set[Name] | None = None
+) -> list[Way] | Pocket:
     """A*. Meanwhile a slow flood spreads from the goal, which soon runs dry if that is shut in."""
     end = grid.patch(goal)
     assert end
@@ -82,10 +96,10 @@ def _cheapest(grid: Grid, start: Name, goal: Name, toll: Toll | None) -> list[Wa
                 name, way = came_by[name]
                 ways.append(way)
             return ways[::-1]
-        if name in done or (patch := grid.patch(name)) is None:
+        if name in done or (within and name not in within) or (patch := grid.patch(name)) is None:
             continue
         done.add(name)
-        if len(done) > 300 and len(done) % 2 and not next(flood, False) and start not in flooded:
+        if len(done) > 300 and not within and len(done) % 2 and not next(flood, False) and start not in flooded:
             return Pocket(frozenset(flooded))
         paid = prices[name] + (toll(patch.middle) if toll else 0)
         for way in patch.ways:
