@@ -298,17 +298,46 @@ rules:
     say: "{untimed:verb}"
     wording: "{untimed:verb}"
   - act: Perform
-    for: {kind: posture, takes_a_seat: true}
+    for: {rests_on: seat}
     slots: {verb: $name, thing: floor}
     say: "$stem on <floor>"
     wording: $stem on the floor
   - act: Perform
-    for: {kind: posture, takes_a_seat: true}
+    for: {rests_on: seat}
     label: $stem on
     slots: {verb: $name}
     say: "$stem (on|in) the {thing}"
     wording: "$stem on the {thing}"
     examples: [$stem on the chair]
+  - act: Perform
+    for: {rests_on: seat}
+    label: $stem at
+    gives_way: true
+    slots: {verb: $name, at: true}
+    say: "$stem at the {thing}"
+    wording: "$stem at the {thing}"
+    examples: [$stem at the table]
+  - act: Perform
+    for: {rests_on: seat}
+    label: $stem next to
+    gives_way: true
+    slots: {verb: $name}
+    say: "$stem (next to|beside) <whom>"
+    wording: ["$stem next to {actor:whom}", "$stem next to {him:whom}"]
+  - act: Perform
+    for: {rests_on: bed}
+    gives_way: true
+    slots: {verb: $name, thing: floor}
+    say: "$stem on <floor>"
+    wording: $stem on the floor
+  - act: Perform
+    for: {rests_on: [bed, surface]}
+    label: $stem on
+    gives_way: true
+    slots: {verb: $name}
+    say: "$stem (on|$preposition) the {thing}"
+    wording: "$stem on the {thing}"
+    examples: [$stem on the sofa]
   - act: Perform
     label: Posture
     say: "{posture:verb} [<timed>]"

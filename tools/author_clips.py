@@ -9,6 +9,8 @@ from tools.authoring import (
     gestures,
     jumps,
     kneeling,
+    leaning,
+    lying,
     pairs,
     props,
     reactions,
@@ -21,7 +23,7 @@ from voice_director.base import files
 
 
 def authored() -> dict[str, Authored]:
-    groups = (resting, chairs, kneeling, gaits, jumps, props, surfaces, pairs, gestures, reactions)
+    groups = (resting, chairs, kneeling, lying, leaning, gaits, jumps, props, surfaces, pairs, gestures, reactions)
     return {verb: clip for group in groups for verb, clip in group.clips().items()}
 
 

@@ -35,6 +35,7 @@ find_python() {
 }
 
 install_system_packages() {
+    [[ -z ${SYSTEM_PACKAGES_READY:-} ]] || return 0
     if ! command -v apt-get >/dev/null; then
         echo "This system has no apt. If Blender fails to load, install its equivalents of: $*" >&2
         return

@@ -9,6 +9,7 @@ import shapely
 from tests import rooms
 from tests.filming import FPS, WIDE, actor, camera, seen
 from voice_director.camera.camera_crew import CameraCrew
+from voice_director.camera.obstacles import obstacles_among
 from voice_director.direction.acts import CameraHeight, CameraMove, MovingShot, PlaceCamera, ShotSize, View, Zoom
 from voice_director.plan.shot_setup import Cue
 from voice_director.plan.track import Track
@@ -24,8 +25,8 @@ def on(ground, route):
     return replace(actor([(*stop, ground + 1.56) for stop in route]), elevation=Track.starting([ground]))
 
 
-def crew_for(acts, actors, obstacles=(), things=(), marks=()):
-    crew = CameraCrew(FPS, WIDE, things)
+def crew_for(acts, actors, obstacles=(), marks=()):
+    crew = CameraCrew(FPS, WIDE)
     for act in acts:
         crew.cue(0, Cue(act, ("A",), marks))
     crew.update(0, LAST, actors, obstacles, blocked=True)
@@ -33,8 +34,8 @@ def crew_for(acts, actors, obstacles=(), things=(), marks=()):
 
 
 def indoors(acts, actors):
-    walls = [Obstacle("Walls", WALLS, CEILING, base=rooms.FLOOR)]
-    return crew_for(acts, actors, walls, rooms.things()), walls
+    walls = obstacles_among(tuple(rooms.things()), (rooms.FLOOR,))
+    return crew_for(acts, actors, walls), walls
 
 
 @pytest.mark.parametrize("ground", [-7, 30])

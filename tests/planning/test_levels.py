@@ -182,7 +182,7 @@ def room_with(*more, opening=1):
     ("things", "start", "why"),
     [
         ((box("Stage", -3, -8, 3, -2, 0, 0.6),), "0, 0", "a step of 0.60 m is too high"),
-        ((box("Roof", -3, -8, 3, -2, 0, 2.1),), "0, 0", "drop of 2.1 m, and no stairs"),
+        ((box("Roof", -3, -2, 3, 2, 0, 2.1),), "0, 0, 2.1", "drop of 2.1 m, and no stairs"),
         (
             (box("Deck", -3, -1.4, 3, 3, 2, 2.1), box("Far deck", -3, -8, 3, -2, 2, 2.1)),
             "0, 0, 2.1",

@@ -4,7 +4,7 @@ import pytest
 
 from voice_director.motion.skeleton import JOINTS, MANNEQUIN
 from voice_director.stage.rigs.mannequin import make_mannequin
-from voice_director.stage.set.survey import evaluated, triangles_of
+from voice_director.stage.set.geometry import Meshes, evaluated
 
 
 def test_it_fills_the_body_that_the_planner_assumes(scene):
@@ -12,7 +12,7 @@ def test_it_fills_the_body_that_the_planner_assumes(scene):
     assert {bone.name for bone in armature.data.bones} == set(JOINTS)
     assert np.array([armature.data.bones[j].head_local for j in JOINTS]) == pytest.approx(MANNEQUIN.rest, abs=1e-6)
     assert armature.data.bones["Head"].tail_local.z == pytest.approx(1.75)
-    points = triangles_of(armature.children[0], evaluated(scene)).reshape(-1, 3)
+    points = Meshes().of(armature.children[0].evaluated_get(evaluated(scene))).points
     assert (points[:, 2].min(), points[:, 2].max()) == pytest.approx((0, 1.75), abs=0.006)
     assert points[points[:, 2] < 0.04, 1].max() == pytest.approx(MANNEQUIN.heel, abs=0.005)
     assert [collection.name for collection in armature.users_collection] == ["Cast"]

@@ -10,14 +10,14 @@ from tests.playback import produce, watch
 from tests.stage.test_own_rigs import off_centre, own
 from voice_director.app.take.follow_edits import catch_up
 from voice_director.board.cards import slates_of
-from voice_director.stage import MARK
+from voice_director.stage import HOME, MARK
 from voice_director.stage.baking.bake import bake
 from voice_director.stage.baking.release import release
 from voice_director.stage.data import compat, take_texts
 from voice_director.stage.keying.nla import own_action
 from voice_director.stage.rendering.scene_footage import footage_of
 from voice_director.stage.rigs.rig import Rig
-from voice_director.stage.set.survey import HOME, survey
+from voice_director.stage.set.survey import survey
 
 ONE = "Character One"
 WALK = "Place character one here (1, 2). Walk to here (5, 2). Action."

@@ -6,11 +6,16 @@ import shapely
 from voice_director.motion.skeleton import MANNEQUIN
 from voice_director.stage.rigs.mannequin import make_mannequin
 from voice_director.stage.set.furnishing import ensure_floor_and_light, make_obstacle, make_prop
-from voice_director.stage.set.survey import evaluated, survey, triangles_of
+from voice_director.stage.set.pieces import read_pieces
+from voice_director.stage.set.survey import survey
 from voice_director.world.ground import Ground
 from voice_director.world.scenery import Obstacle, Prop
 
 ELL = shapely.Polygon([(0, 0), (3, 0), (3, 1), (1, 1), (1, 2), (0, 2)])
+
+
+def triangles_of(thing, scene):
+    return read_pieces(scene, [thing], 1)[0].thing.triangles
 
 
 def obstacles_in(scene):
@@ -38,20 +43,20 @@ def test_an_empty_scene_is_furnished_once(scene):
 def test_the_users_floor_and_light_are_enough(scene):
     add("Room", "plane", size=10)
     bpy.ops.object.light_add(type="AREA")
-    ensure_floor_and_light(scene)
+    ensure_floor_and_light(scene, things=survey(scene).things)
     assert len(scene.objects) == 2 and scene.world is None
 
 
 def test_a_big_box_is_not_a_floor(scene):
     add("Room", size=6, location=(0, 9, 3))
-    ensure_floor_and_light(scene)
+    ensure_floor_and_light(scene, things=survey(scene).things)
     assert "Floor" in scene.objects
 
 
 @pytest.mark.parametrize("outline", [shapely.box(2, 3, 4, 4), ELL, ELL.reverse(), ELL.buffer(1) - ELL])
 def test_a_drawn_obstacle_is_a_solid_of_its_outline(scene, outline):
     thing = make_obstacle(scene, Obstacle("Box", outline, 1.5, drawn=True))
-    assert np.linalg.det(triangles_of(thing, evaluated(scene))).sum() / 6 == pytest.approx(outline.area * 1.5, rel=1e-4)
+    assert np.linalg.det(triangles_of(thing, scene)).sum() / 6 == pytest.approx(outline.area * 1.5, rel=1e-4)
     assert obstacles_in(scene) == ()
     thing.name = "Wall"
     (found,) = obstacles_in(scene)
@@ -61,7 +66,7 @@ def test_a_drawn_obstacle_is_a_solid_of_its_outline(scene, outline):
 @pytest.mark.parametrize("name", ["Ball", "Cup", "Red book", "Bottle.001", "Box 2", "Whatsit"])
 def test_a_prop_rests_on_its_radius(scene, name):
     thing = make_prop(scene, Prop(name, (1, 2, 0.1), 0.1, made=True))
-    heights = triangles_of(thing, evaluated(scene))[..., 2]
+    heights = triangles_of(thing, scene)[..., 2]
     assert (heights.min(), heights.max()) == pytest.approx((0, 0.2), abs=1e-3)
     assert thing.location[:] == pytest.approx((1, 2, 0.1))
     assert survey(scene).props == ()

@@ -107,7 +107,7 @@ def test_a_mark_on_stairs_is_climbed_to_and_an_unknown_thing_is_refused(scene):
     build("Stairs", None, [((0, -0.3 * n, 0.1 * (n + 1)), (1, 0.3, 0.2 * (n + 1))) for n in range(4)], (0, -3))
     with pytest.raises(DirectorError, match='called "piano"; there is: stairs'):
         produce(scene, "Walk to the piano.")
-    with pytest.raises(DirectorError, match="Stairs is not a prop"):
+    with pytest.raises(DirectorError, match="Stairs is fixed or too large"):
         produce(scene, "Pick up the stairs.")
     produce(scene, "Walk to here (0, -3.6).")
     scene.frame_set(scene.frame_end)

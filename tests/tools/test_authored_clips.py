@@ -96,7 +96,14 @@ def test_blender_reads_the_authored_motion_from_the_file(scene, verb):
 
 @pytest.mark.parametrize("verb", ENTRIES)
 def test_planted_feet_are_still_and_nothing_is_under_the_floor(verb):
-    assert_planted(posed(verb))
+    places, turns = posed(verb)
+    if verb.startswith("lying to"):
+        assert_planted((places - (0, 0, 0.45), turns))
+    elif verb.startswith("lie to"):
+        over_the_bed = places[..., 1] > 0.2
+        assert places[over_the_bed][:, 2].min() > 0.47
+    else:
+        assert_planted(posed(verb))
     assert posed(verb)[0][..., 2].min() > 0.02
 
 
@@ -144,7 +151,7 @@ def test_cycles_close(verb):
 def test_actions_join_the_resting_poses(verb):
     places, _ = posed(verb)
     joined = {each.clip: (each.start.clip, each.end.clip) for each in posture_graph().changes}
-    start, end = joined.get(verb, ("idle", "idle"))
+    start, end = joined.get(verb, ["seated on chair" if verb.startswith("reach seated") else "idle"] * 2)
     travel = {"jump forward": 1, "pushed": -0.7}.get(verb, 0)
     np.testing.assert_allclose(places[0], posed(start)[0][0], atol=1e-4)
     np.testing.assert_allclose(places[-1] + (0, travel, 0), posed(end)[0][0], atol=1e-4)

@@ -211,9 +211,9 @@ def test_a_saved_take_that_goes_through_a_wall_opens_but_is_given_no_more_such_d
     direct("Walk to here (3, 2). Action.")
     assert ends_at() == pytest.approx([3, 2], abs=0.05)
     saved = text.as_string()
-    with pytest.raises(RuntimeError, match="close it off"):
+    with pytest.raises(RuntimeError, match="Walls is in the way"):
         direct("Walk to here (3, -3). Action.")
-    with pytest.raises(RuntimeError, match="close it off"):
+    with pytest.raises(RuntimeError, match="Walls is in the way"):
         bpy.ops.voice_director.edit_direction(index=3, text="walk to here (3, -3)")
     assert text.as_string() == saved
 

@@ -63,7 +63,7 @@ def test_the_take_goes_round_a_new_obstacle_and_an_actor_cannot_be_one(scene):
     assert detour() > 0.6
     for thing in scene.objects:
         thing.select_set(thing.find_armature() is not None)
-    with pytest.raises(RuntimeError, match="mesh of your own"):
+    with pytest.raises(RuntimeError, match="piece of your set"):
         ops.make_set_piece(kind="PROP")
 
 

@@ -1,7 +1,7 @@
 """Sitting on a chair whose seat is 0.45 m high, with its front edge 0.20 m behind the origin."""
 
 from .keys import HANGING, STAND, Authored, Keys, both
-from .puppet import PALM, Arm, Reach
+from .puppet import PALM, Arm, Reach, Triple
 from .resting import breathing
 
 _ON_THE_THIGH = Reach((0.135, -0.1, 0.588), (-0.15, 1, -0.05), (-0.15, 0, -1), (0.5, -1, -0.3), PALM)
@@ -58,5 +58,27 @@ def stand() -> Authored:
     return Authored("once", k.controls(), anchored=True)
 
 
+def reach(grip: Triple, pelvis: float, chest: float, dip: float) -> Authored:
+    """The hand comes back and up before it goes out, to clear the edge of a table. `dip` points the fingers down."""
+    k, (left, ahead, up) = Keys(2.6, ON_THE_CHAIR), grip
+    held = Reach(grip, (0.25, 1, -dip), (1, 0, 0), (0.7, -0.4, -1))
+    drawn_back = Arm(forward=-14, out=20, twist=-12, elbow=112, palm_up=-20, flex=0)
+    k.at(0.38, right_arm=drawn_back, pelvis=(-5, 0, 0), chest=(8, 0, 0))
+    k.at(0.88, right_arm=held._replace(place=(left - 0.02, ahead - 0.14, up + 0.11)))
+    k.hold(1.25, 1.4, right_arm=held, pelvis=(pelvis, 0, 3), chest=(chest, 0, 12), head=(14 + chest / 3, 0, 0))
+    k.at(1.75, right_arm=held._replace(place=(left - 0.02, ahead - 0.14, up + 0.12)))
+    k.at(2.22, right_arm=drawn_back, pelvis=(-5, 0, 0), chest=(8, 0, 0))
+    k.guide("right", 0.88, 1.75)
+    k.guide("left", 0, 2.6)
+    return Authored("once", k.controls(), {"grasp": 1.3, "release": 1.37}, anchored=True)
+
+
 def clips() -> dict[str, Authored]:
-    return {"sit on chair": sit(), "seated on chair": seated(), "stand from chair": stand()}
+    return {
+        "sit on chair": sit(),
+        "seated on chair": seated(),
+        "stand from chair": stand(),
+        "reach seated": reach((-0.12, 0.18, 0.82), 2, 20, 0.1),
+        "reach seated far": reach((-0.1, 0.42, 0.82), 16, 40, 0.1),
+        "reach seated low": reach((-0.12, 0.36, 0.48), 28, 56, 0.7),
+    }

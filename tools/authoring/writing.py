@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from voice_director.maths.rotation import X, Y, Z, rotate
+from voice_director.maths.rotation import X, Y, Z
+from voice_director.motion.importing.bvh_writing import file_degrees
 from voice_director.motion.skeleton import JOINTS, MANNEQUIN, PARENTS
 
 from .curves import FPS
@@ -39,10 +40,8 @@ def _hierarchy(joint: int) -> Iterator[str]:
 
 def bvh(clip: Authored) -> str:
     hips, rotations = solve(clip.controls)
-    x, y, z = (rotate(rotations, axis) @ _TO_FILE for axis in _TO_FILE.T)
-    angles = [np.arctan2(x[..., 1], x[..., 0]), -np.arcsin(x[..., 2]), np.arctan2(y[..., 2], z[..., 2])]
     # The joints are listed depth first already, which is the order of a file's channels.
-    rows = np.hstack([100 * hips @ _TO_FILE, np.degrees(np.stack(angles, axis=-1)).reshape(len(hips), -1)])
+    rows = np.hstack([100 * hips @ _TO_FILE, file_degrees(rotations).reshape(len(hips), -1)])
     motion = ["MOTION", f"Frames: {len(rows)}", f"Frame Time: {1 / FPS:.8f}", *map(_numbers, rows)]
     return "\n".join(["HIERARCHY", *_hierarchy(0), *motion, ""])
 

@@ -28,8 +28,9 @@ _ACTION = Direction(Control("action"))
 
 
 def grammar_for(scenery: Scenery, library: Library) -> Grammar:
-    things = [thing.name for thing in scenery.things] + [prop.name for prop in scenery.props]
-    return load_grammar([*scenery.roles, *scenery.unfit], library.taught, things=things)
+    things = [name for thing in scenery.things for name in (thing.name, *thing.inner)]
+    things += [name for prop in scenery.props for name in (prop.name, *prop.also_called)]
+    return load_grammar([*scenery.roles, *scenery.unfit], library.taught, things=list(dict.fromkeys(things)))
 
 
 def portable(direction: Direction) -> Direction:

@@ -7,6 +7,7 @@ import bpy
 
 from ..base.errors import DirectorError
 from ..direction.acts import Mark
+from ..stage.data.units import units_in
 
 LEAST_SPAN = 26  # metres of floor in view while blocking
 
@@ -80,9 +81,29 @@ def show_from_above(scene: bpy.types.Scene, points: Iterable[Mark]) -> None:
     view.view_perspective, view.view_rotation = "ORTHO", (1, 0, 0, 0)
     left, right = _covered(area)
     aside = (right - left) / 2 * span / min(area.width, area.height)
-    view.view_location = (min(xs) + max(xs)) / 2 + aside, (min(ys) + max(ys)) / 2, 0
+    units = units_in(scene)
+    view.view_location = ((min(xs) + max(xs)) / 2 + aside) * units, (min(ys) + max(ys)) / 2 * units, 0
     # An orthographic viewport shows distance * 72 / lens across its longer side.
-    view.view_distance = span * space.lens / 72 * max(area.width, area.height) / min(area.width, area.height)
+    view.view_distance = units * span * space.lens / 72 * max(area.width, area.height) / min(area.width, area.height)
+
+
+def is_through_camera(scene: bpy.types.Scene) -> bool:
+    area = _main_viewport(scene)
+    return bool(area and area.spaces.active.region_3d.view_perspective == "CAMERA")
+
+
+def cut_away(scene: bpy.types.Scene, z: float | None) -> None:
+    """Hides all that is above a height, as Blender's Clipping Region does. None shows it again."""
+    if (area := _main_viewport(scene)) is None:
+        return
+    view, region = area.spaces.active.region_3d, next(each for each in area.regions if each.type == "WINDOW")
+    if z is not None:
+        if not view.use_clip_planes:  # Only the operator makes the box that Blender expects to find with the planes.
+            with bpy.context.temp_override(window=window_of(scene), area=area, region=region):
+                bpy.ops.view3d.clip_border(xmin=0, xmax=1, ymin=0, ymax=1)
+        view.clip_planes = [(0, 0, -1, z)] * 6
+    view.use_clip_planes = z is not None
+    area.tag_redraw()
 
 
 def _covered(area: bpy.types.Area) -> tuple[int, int]:

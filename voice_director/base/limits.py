@@ -14,6 +14,10 @@ PIECES = 2000  # boxes, furniture and props that it places
 METRES = 10_000  # metres from the origin, along each axis
 SPEECH_CHARACTERS = 2000  # characters in a spoken line
 
+# A set
+SET_TRIANGLES = 20_000_000  # triangles, once detail under 1.5 cm is dropped and scattered copies are made coarser
+SET_INSTANCES = 2_000_000  # objects and instances
+
 # A script
 SCRIPT_BYTES = 2_000_000  # a file, also of clicks
 LINE_CHARACTERS = 20_000  # characters on a line

@@ -1,11 +1,13 @@
 """The board's floor plan: the set from above, with routes and cameras. +X is to the right and +Y is up."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 import shapely
+from numpy.typing import ArrayLike
 
+from ..direction.nouns import label_of
+from ..maths.curves import runs
 from ..plan.drawings import GRID, Drawing, drawings_among
 from ..plan.heights import ground_near
 from .cards import Ink, Slate, ink_of
@@ -24,25 +26,32 @@ def add_floor_plans(paper: Paper, footage: Footage, slates: Sequence[Slate]) -> 
     pages = -(-len(slates) // _SHOTS_A_PAGE)
     for page in range(pages):
         shown = slates[page * len(slates) // pages : (page + 1) * len(slates) // pages]
-        paper.new_page("FLOOR PLAN")
-        drawing = _Drawing(paper, footage, shown)
-        with paper.local_context(), paper.rect_clip(MARGIN, TOP, *_MAP):
-            drawing.draw()
-        paper.pen(INK, 0.3)
-        paper.rect(MARGIN, TOP, *_MAP)
-        _key(paper, footage, shown, drawing.square)
+        for storey in footage.storeys:
+            if (drawing := _Drawing(paper, footage, shown, storey)).routes or len(footage.storeys) == 1:
+                paper.new_page("FLOOR PLAN" + f"  ·  FLOOR AT {storey:g} M" * (len(footage.storeys) > 1))
+                with paper.local_context(), paper.rect_clip(MARGIN, TOP, *_MAP):
+                    drawing.draw()
+                paper.pen(INK, 0.3)
+                paper.rect(MARGIN, TOP, *_MAP)
+                _key(paper, footage, drawing.slates, drawing.square)
 
 
 class _Drawing:
-    def __init__(self, paper: Paper, footage: Footage, slates: Sequence[Slate]) -> None:
-        self.paper, self.footage, self.slates = paper, footage, slates
-        self.routes = {name: way[slates[0].cut.start : slates[-1].cut.end + 1] for name, way in footage.routes.items()}
-        points = np.vstack([*self.routes.values(), *(view.place[:2] for slate in slates for view in slate.views)])
+    def __init__(self, paper: Paper, footage: Footage, slates: Sequence[Slate], storey: float) -> None:
+        self.paper, self.footage, self.storey = paper, footage, storey
+        self.slates = [each for each in slates if any(self._is_here(view.place[2] - 1.2) for view in each.views)]
+        self.landmarks = [mark for mark in footage.landmarks if mark.storey == storey]
+        frames = np.arange(slates[0].cut.start, slates[-1].cut.end + 1)
+        stays = {name: runs(self._is_here(footage.ground(name, frames))) for name in footage.routes}
+        self.routes = {name: [frames[slice(*run)] for run in each] for name, each in stays.items() if len(each)}
+        ways = [footage.routes[name][run] for name, each in self.routes.items() for run in each]
+        points = np.vstack([*ways, *(view.place[:2] for slate in self.slates or slates for view in slate.views)])
         action = shapely.multipoints(points).envelope.buffer(3)
-        near = [mark.outline.intersection(action) for mark in footage.landmarks]
+        near = [mark.outline.intersection(action) for mark in self.landmarks]
         drawings = drawings_among(motion.prop for motion in footage.plan.props)
         self.chalk = [each for each in drawings if each.size.at(slates[-1].cut.end)[0] > 0.5]
         self.props = {name: at for name, at in footage.props.items() if all(name != each.name for each in drawings)}
+        self.props = {name: at for name, at in self.props.items() if self._is_here(at[2] - 0.5)}
         props = [place[:2] for place in self.props.values() if action.contains(shapely.Point(place[:2]))]
         chalked = (shapely.Point(each.centre[:2]).buffer(each.radius).envelope for each in self.chalk)
         near += [outline.intersection(action) for outline in chalked]
@@ -52,12 +61,15 @@ class _Drawing:
         self.square = next((metres for metres in (1, 2, 5, 10, 50) if metres * self.scale > 5), 100)
         self.taken: list[shapely.Geometry] = []  # by symbols and labels
 
+    def _is_here(self, z: ArrayLike) -> np.ndarray:
+        return self.footage.storey_at(z) == self.storey
+
     def at(self, points: np.ndarray) -> np.ndarray:
         return (np.asarray(points)[..., :2] - self.middle) * (self.scale, -self.scale) + _MAP / 2 + (MARGIN, TOP)
 
     def draw(self) -> None:
         self._grid()
-        for mark in self.footage.landmarks:
+        for mark in self.landmarks:
             self._outline(mark.outline)
         for each in self.chalk:
             self._chalk(each)
@@ -66,17 +78,17 @@ class _Drawing:
             self._field(view, frame, 90 if len(stations) < 5 else 40)
         for slate in self.slates:
             self._track(slate)
-        labels = [label for name in self.routes for label in self._route(name)]
+        labels = [label for name, stays in self.routes.items() for each in stays for label in self._route(name, each)]
         for view, _, _ in stations:
             self._camera(view)
         for name, place in self.props.items():
             self._dot(self.at(np.array(place)), 1.2, INK, (245, 200, 60))
-            labels.append((self.at(np.array(place)), name, 6.5, INK))
+            labels.append((self.at(np.array(place)), label_of(name), 6.5, INK))
         for view, _, numbers in stations:
             self._label(self.at(view.place), ", ".join(numbers), 9, CAMERA, -_heading(view))
         # Of Chair and Chair.001, only one is labelled.
-        by_size = sorted(self.footage.landmarks, key=lambda mark: mark.outline.area)
-        named = {re.sub(r"\.\d{3,}$", "", mark.name): mark.outline for mark in by_size}
+        by_size = sorted(self.landmarks, key=lambda mark: mark.outline.area)
+        named = {label_of(mark.name): mark.outline for mark in by_size}
         for label in labels:
             self._label(*label)
         for name, outline in named.items():
@@ -171,11 +183,11 @@ class _Drawing:
         self._shape(body, "DF")
         self.taken.append(shapely.Polygon(body))
 
-    def _route(self, name: str) -> list[tuple[np.ndarray, str, float, Ink]]:
+    def _route(self, name: str, frames: np.ndarray) -> list[tuple[np.ndarray, str, float, Ink]]:
         """Draws it, with a dot wherever a panel catches the actor on the way. Returns the labels that it needs."""
-        ink, points = ink_of(self.footage, name), self.at(self.routes[name])
+        ink, points = ink_of(self.footage, name), self.at(self.footage.routes[name][frames])
         labels = [(points[0], billed(name), 8.0, ink)]
-        if self.footage.travelled(name, self.slates[0].cut.start, self.slates[-1].cut.end) > 0.3:
+        if self.footage.travelled(name, frames[0], frames[-1]) > 0.3:
             way = shapely.LineString(points).simplify(0.08)
             # Each is thinner than the one before, so that a follower's does not hide the leader's.
             self.paper.pen(ink, 0.45 + 0.75 * (1 - list(self.routes).index(name) / max(len(self.routes) - 1, 1)))
@@ -184,7 +196,9 @@ class _Drawing:
             for share in np.linspace(1, 0, int(way.length / 70) + 1, endpoint=False):
                 self._arrowhead(way, share, ink)
             dotted = [points[0]]
-            for card in (card for slate in self.slates for card in slate.cards if card.is_beat):
+            for card in (
+                card for slate in self.slates for card in slate.cards if card.is_beat and card.frame in frames
+            ):
                 spot = self.at(self.footage.routes[name][card.frame])
                 if min(np.linalg.norm(spot - other) for other in dotted) > 4:
                     self._dot(spot, 0.8, ink, PAPER)

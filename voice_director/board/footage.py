@@ -73,6 +73,7 @@ class Landmark:
     name: str
     outline: BaseGeometry  # seen from above
     height: float  # the z of its top
+    storey: float = 0  # the z of the floor that it is cut above
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +88,16 @@ class Footage:
     landmarks: tuple[Landmark, ...]
     props: dict[str, Point]  # where each is at the start
     glances: tuple[int, ...]  # frames spread over the take, each cut's ends among them, whose views cost nothing
+    storeys: tuple[float, ...] = (0,)  # the z of each floor that the actors are on, from the lowest up
+
+    def storey_at(self, z: ArrayLike) -> np.ndarray:
+        """Of each height at which somebody stands. It changes half way up the stairs."""
+        storeys = np.array(self.storeys)
+        return storeys[np.searchsorted((storeys[1:] + storeys[:-1]) / 2, z)]
+
+    def landmarks_by(self, actor: str, frame: int) -> list[Landmark]:
+        storey = self.storey_at(self.ground(actor, frame))
+        return [mark for mark in self.landmarks if mark.storey == storey]
 
     def cut_at(self, frame: int) -> Cut:
         return next((cut for cut in self.cuts if frame <= cut.end), self.cuts[-1])
@@ -114,7 +125,8 @@ class Footage:
         eye, hidden = self.view(frame).place, np.zeros(len(points), bool)
         sights = shapely.linestrings(np.stack([points, np.broadcast_to(eye, points.shape)], axis=1))
         reach = shapely.multilinestrings(sights).envelope
-        for mark in (mark for mark in self.landmarks if mark.outline.intersects(reach)):
+        storey = self.storey_at(points[:, 2].min() - 1)
+        for mark in (mark for mark in self.landmarks if mark.storey == storey and mark.outline.intersects(reach)):
             low = np.clip((mark.height - points[:, 2:]) / np.maximum(eye[2] - points[:, 2:], 1e-6), 0, 1)
             under = shapely.linestrings(np.stack([points, points + low * (eye - points)], axis=1))
             hidden |= (low[:, 0] > 0) & shapely.intersects(under, mark.outline)

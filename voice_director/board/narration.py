@@ -7,12 +7,13 @@ import numpy as np
 import shapely
 
 from ..direction.acts import HIM, Attend, Curve, Direction, Follow, Mood, Move, Perform, Stop, Turn, Wait, Wander
+from ..direction.nouns import label_of
 from ..plan.drawings import Drawing
 from ..plan.plan import Beat, PropMotion
 from ..verbs.postures import STANDING
-from ..verbs.records import posture_graph, takes_a_seat
+from ..verbs.records import posture_graph, rests_on, takes_a_seat
 from ..verbs.verb import WALK
-from .footage import Footage
+from .footage import Footage, Landmark
 from .panels import Panel
 
 _NEAR = 1.2  # metres: who stops this near something has gone to it
@@ -28,7 +29,7 @@ def billed(actor: str) -> str:
 
 def plain_name(name: str) -> str:
     """An object's name as a noun: `OldChair.001` is "old chair"."""
-    bare = re.sub(r"[ ._]\d+$", "", name) or name
+    bare = re.sub(r"[ ._]\d+$", "", label_of(name)) or name
     return re.sub(r"(?<=[a-z])(?=[A-Z])|_+", " ", bare).lower()
 
 
@@ -144,7 +145,7 @@ class _Telling:
         if self.end <= self.panel.frame:
             return ""
         way = shapely.linestrings(self.route[self.panel.frame : self.end + 1])
-        passed = (mark for mark in self.footage.landmarks if mark.outline.distance(way) < 0.8)
+        passed = (mark for mark in self._landmarks if mark.outline.distance(way) < 0.8)
         passed = (mark for mark in passed if not mark.outline.convex_hull.covers(way))  # The room is not walked past.
         return next((f", past the {plain_name(mark.name)}" for mark in passed), "")
 
@@ -179,6 +180,10 @@ class _Telling:
         if verb.effect == "leaves":
             on = thing or (motion and self._landmark(motion.place.at(self.end)[:2], 0.05))
             return f"{caption}{f' on {on}' if on else ''}" if name else "lower|s their hand"
+        if verb.ends_in and (act.at or act.whom):
+            return f"{caption} {f'at {thing}' if act.at else f'next to {partner}'}"
+        if rests_on(verb) == "surface":
+            return f"{caption} on {thing}" if thing else caption
         if takes_a_seat(verb):
             if not onto_seat:
                 return f"{caption} on the floor"
@@ -222,9 +227,13 @@ class _Telling:
         near = min(gaps, key=lambda name: float(np.linalg.norm(gaps[name])), default=None)
         return near if near and np.linalg.norm(gaps[near]) < _NEAR else self._landmark(point, _NEAR * 0.75)
 
+    @property
+    def _landmarks(self) -> list[Landmark]:
+        return self.footage.landmarks_by(self.beat.actor, self.end)
+
     def _landmark(self, point: np.ndarray, within: float) -> str | None:
         at = shapely.points(point)
-        near = min(self.footage.landmarks, key=lambda mark: mark.outline.distance(at), default=None)
+        near = min(self._landmarks, key=lambda mark: mark.outline.distance(at), default=None)
         return f"the {plain_name(near.name)}" if near and near.outline.distance(at) <= within else None
 
     def _screen_way(self, step: np.ndarray) -> str:

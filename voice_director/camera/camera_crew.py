@@ -16,7 +16,7 @@ from ..plan.frame_buffer import FrameBuffer
 from ..plan.plan import Beat, Line, Performance, Shot
 from ..plan.shot_setup import Cue, Setup, setups_for
 from ..plan.track import Track, keyed
-from ..world.scenery import Obstacle, Thing
+from ..world.scenery import Obstacle
 from . import rooms
 from .camera_work import CameraWork
 from .framing import AIM, EYE, SPREAD, Cast, bearings
@@ -38,9 +38,8 @@ class _Worked:
 class CameraCrew:
     """Keeps the shots up to date as a take grows. What has been seen is never changed."""
 
-    def __init__(self, fps: float, aspect: float, things: Sequence[Thing] = ()) -> None:
-        """It keeps under whatever of the `things` is overhead."""
-        self._fps, self._aspect, self._things = fps, aspect, tuple(things)
+    def __init__(self, fps: float, aspect: float) -> None:
+        self._fps, self._aspect = fps, aspect
         self._cues: dict[int, list[Cue]] = {}
         self._new_cues: list[int] = []
         self._setups = setups_for({})
@@ -91,8 +90,6 @@ class CameraCrew:
             self._setups, self._new_cues = setups_for(self._cues), []
         if self.is_indoors and self.doings and self.shots[-1].start == changed_from - 1:
             changed_from -= 1  # It has shown only a still, and may be in the wrong room for what now begins.
-        ground = round(max((float(actor.elevation.final[0]) for actor in actors.values()), default=0), 1)
-        obstacles = (*obstacles, *rooms.overhead(self._things, ground), *rooms.doorways(tuple(obstacles), ground))
         kept = self._worked[: bisect_left(self.shots, changed_from, key=attrgetter("start"))]
         running = bisect_right(self._setups, kept[-1].shot.start, key=attrgetter("start")) - 1 if kept else 0
         for index in range(running, len(self._setups)):

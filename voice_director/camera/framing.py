@@ -44,8 +44,9 @@ class Cast:
         gazes, grounds = np.zeros((len(frames), len(bodies), 4)), np.zeros((len(frames), len(bodies), 1))
         for index, actor in enumerate(actors.values()):
             gazes[:, index] = actor.gaze.at(frames) if actor.gaze else 0
-            roots[:, index], heads[:, index] = actor.root.at(frames), actor.head.at(frames)
-            grounds[:, index] = actor.elevation.at(frames)
+            shown = _shown(frames, actor.away)
+            roots[:, index], heads[:, index] = actor.root.at(shown), actor.head.at(shown)
+            grounds[:, index] = actor.elevation.at(shown)
         heights = np.array([body.height for body in bodies])
         skulls = np.maximum(heights - [body.rest[INDEX["Head"], 2] for body in bodies], 0.1 * heights)
         # A head that leans out over the feet tips the same way.
@@ -73,6 +74,14 @@ class Cast:
 
     def indices(self, names: tuple[str, ...]) -> list[int]:
         return [self.names.index(name) for name in names if name in self.names] or list(range(len(self.heights)))
+
+
+def _shown(frames: np.ndarray, away: Sequence[tuple[int, int, int]]) -> np.ndarray:
+    """Somebody who has left counts as still being where they were let go."""
+    for left, back, caught in away:
+        catching_up = np.interp(frames, (back, caught + 1), (left, caught + 1)).astype(int)
+        frames = np.where((frames > left) & (frames <= caught), catching_up, frames)
+    return frames
 
 
 @dataclass(frozen=True)

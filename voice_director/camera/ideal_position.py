@@ -88,7 +88,9 @@ class Stand:
         axes = self.axes[: len(aim)]
         eyes = aim - distance[:, None] * axes[:, 2]
         if self.setup.angle == "top":
-            standing = (o.height for o in self.obstacles if o.base < self.ground.max() + CLEARANCE.overhead)
+            standing = (
+                o.height for o in sightlines.solids(self.obstacles) if o.base < self.ground.max() + CLEARANCE.overhead
+            )
             eyes[:, 2] = np.maximum(eyes[:, 2], max(standing, default=self.ground.max()) + 0.5)
             if self.setup.height == "low" and (ceiling := self._ceiling) < eyes[:, 2].max() + 0.1:
                 eyes[:, 2] = np.minimum(eyes[:, 2], ceiling - 0.1)

@@ -5,65 +5,21 @@ A wide shot takes a tripod in its subject's room, and pans. Any shot cuts once a
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
-import shapely
 
 from ..maths import filters
 from ..maths.curves import lengths, on_floor, runs
 from ..plan.plan import Beat, Line
 from ..plan.shot_setup import LONG, Setup
-from ..world.clearance import CLEARANCE
-from ..world.scenery import Obstacle, Thing
+from ..world.scenery import Obstacle
 from . import framing, sightlines
 from .framing import UP, Cast
 from .lenses import lens_for, spread_of
 from .opening_side import partner_of
 from .tuning import ROOMS
 
-_MOST_FACES = 400  # More than this, at one height of one thing, count as their hull.
 _WAYS = np.array([[np.cos(turn), np.sin(turn), 0] for turn in np.radians(np.arange(7, 360, 15))])
-
-
-@lru_cache(maxsize=4)
-def overhead(things: tuple[Thing, ...], ground: float) -> tuple[Obstacle, ...]:
-    """The ceilings, lintels and lamps that actors on that ground walk under, and cameras must keep under."""
-    return tuple(
-        part
-        for thing in things
-        if thing.solid and not (thing.is_sheet and thing.size[2] > 2)
-        for part in _parts_overhead(thing, ground)
-    )
-
-
-def _parts_overhead(thing: Thing, ground: float) -> tuple[Obstacle, ...]:
-    least, most = ground + np.array(ROOMS.overhead)
-    if thing.bounds[1, 2] < least:
-        return ()
-    triangles = thing.triangles
-    lows, sides = triangles[..., 2].min(axis=1), triangles[:, 1:] - triangles[:, :1]
-    wide = abs(sightlines.cross(sides[:, 0], sides[:, 1])) > 1e-6
-    bands = np.where(wide & (lows > least) & (lows < most), (lows - least) // 0.5, -1)
-    found = []
-    for band in np.unique(bands[bands >= 0]):
-        flat = triangles[bands == band, :, :2]
-        if len(flat) > _MOST_FACES:
-            outline = shapely.multipoints(flat.reshape(-1, 2)).convex_hull
-        else:
-            outline = shapely.union_all(shapely.buffer(shapely.polygons(flat), 0.005, join_style="bevel"))
-        found.append(Obstacle(thing.name, outline, float(thing.bounds[1, 2]), base=float(lows[bands == band].min())))
-    return tuple(found)
-
-
-@lru_cache(maxsize=4)
-def doorways(obstacles: tuple[Obstacle, ...], ground: float) -> tuple[Obstacle, ...]:
-    """The narrow gaps between walls."""
-    top, reach = ground + CLEARANCE.overhead, ROOMS.doorway / 2
-    walls = shapely.union_all([each.outline for each in obstacles if each.height > top])
-    closed = walls.buffer(reach, join_style="mitre").buffer(-reach, join_style="mitre")
-    gaps = shapely.get_parts(closed.difference(walls.buffer(0.01, join_style="mitre")))
-    return tuple(sightlines.Doorway("Doorway", gap, top + 0.2, base=ground) for gap in gaps if gap.area > 0.004)
 
 
 def is_indoors(heads: np.ndarray, obstacles: Sequence[Obstacle]) -> bool:

@@ -11,11 +11,13 @@ import numpy as np
 import shapely
 
 from ..world.clearance import CLEARANCE
+from ..world.prisms import Land
 from ..world.scenery import Obstacle
 from .framing import Cast
 from .tuning import FRAMING
 
 THROUGH_A_DOORWAY = 0.2
+_ALONG = np.linspace(0.2, 1, 5)[:, None, None, None]  # shares of a sight, at which it is tried against hills
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,9 @@ class Doorway(Obstacle):
 def walled_off(heads: np.ndarray, eyes: np.ndarray, obstacles: Sequence[Obstacle]) -> np.ndarray:
     """`heads` is (frames, 3). A sight that only grazes an obstacle, or goes through a doorway, counts a little."""
     found = np.zeros(eyes.shape[:2])
+    for land in (each for each in obstacles if isinstance(each, Land)):
+        sight = heads[:, None] + _ALONG * (eyes - heads[:, None])
+        found[(sight[..., 2] < land.under(sight)).any(axis=0)] = 1
     if not (about := _about(obstacles, 0.25, eyes, heads)):
         return found
     (x0, y0, z0), (x1, y1, z1) = heads.T.repeat(eyes.shape[1], axis=1), eyes.transpose(2, 0, 1).reshape(3, -1)
@@ -65,7 +70,7 @@ def _through_underside(obstacle: Obstacle, *sights: np.ndarray) -> np.ndarray:
 def ceilings(places: np.ndarray, ground: float, obstacles: Sequence[Obstacle]) -> np.ndarray:
     """For each (x, y), the z of the lowest thing overhead, or infinity."""
     found = np.full(len(places), np.inf)
-    for obstacle in (each for each in obstacles if each.base >= ground + CLEARANCE.overhead):
+    for obstacle in (each for each in solids(obstacles) if each.base >= ground + CLEARANCE.overhead):
         under = shapely.contains_xy(grown(obstacle.outline, FRAMING.elbow_room), *places.T)
         found[under] = np.minimum(found[under], obstacle.base)
     return found
@@ -97,11 +102,13 @@ def upstaged(cast: Cast, subject: int, eyes: np.ndarray) -> np.ndarray:
 
 
 def solids(obstacles: Sequence[Obstacle]) -> list[Obstacle]:
-    return [each for each in obstacles if not isinstance(each, Doorway)]
+    return [each for each in obstacles if not isinstance(each, Doorway | Land)]
 
 
 def in_obstacle(eyes: np.ndarray, obstacles: Sequence[Obstacle]) -> np.ndarray:
     found, (x, y, z) = np.zeros(eyes.shape[:2], dtype=bool), eyes.transpose(2, 0, 1)
+    for land in (each for each in obstacles if isinstance(each, Land)):
+        found |= z < land.under(eyes) + FRAMING.head_room
     for obstacle in _about(solids(obstacles), FRAMING.elbow_room, eyes):
         west, south, east, north = _bounds(obstacle.outline, FRAMING.elbow_room)
         near = (z < obstacle.height + FRAMING.elbow_room) & (x >= west) & (x <= east) & (y >= south) & (y <= north)
@@ -124,7 +131,7 @@ def cross(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def grown(outline: shapely.Geometry, margin: float) -> shapely.Geometry:
     wider = outline.buffer(margin, join_style="mitre").simplify(0.03)
     shapely.prepare(wider)
@@ -138,7 +145,7 @@ def _about(obstacles: Sequence[Obstacle], margin: float, *points: np.ndarray) ->
     left, front, low = (float(min(each[..., axis].min() for each in points)) for axis in range(3))
     right, back, high = (float(max(each[..., axis].max() for each in points)) for axis in range(3))
     level = (each for each in obstacles if low < each.height + margin and high > each.base - margin)
-    boxes = ((each, *_bounds(each.outline, margin)) for each in level)
+    boxes = ((each, *_bounds(each.outline, margin)) for each in level if not isinstance(each, Land))
     return [each for each, w, s, e, n in boxes if left <= e and right >= w and front <= n and back >= s]
 
 
@@ -147,7 +154,7 @@ def _bounds(outline: shapely.Geometry, margin: float) -> tuple[float, float, flo
     return grown(outline, margin).bounds
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _sides(outline: shapely.Geometry, margin: float) -> np.ndarray:
     """(4, sides, 1): the x and y at which each side of an outline starts, and those of its vector."""
     rings = shapely.get_rings(shapely.get_parts(grown(outline, margin)))

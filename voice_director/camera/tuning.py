@@ -81,7 +81,7 @@ class Cutting:
 
 @dataclass(frozen=True)
 class Rooms:
-    overhead: tuple[Metres, Metres] = (2.0, 8.0)  # above the ground, within which a surface may stop a camera
+    highest: Metres = 8.0  # above the ground, that a surface may stop a camera
     room_reach: Metres = 8.0  # within which walls make a room
     walled_share: Share = 0.7  # of the ways out from somebody's head that end in a wall, if they are in a room
     doorway: Metres = 1.4  # the widest

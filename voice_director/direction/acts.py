@@ -121,7 +121,8 @@ class Perform(Timed):
     "wave", "applaud", "jump" (once), "pick up", "put down", "throw", "sit down", "stand up", and with a partner
     "pass", "push", "shake hands" and "talk". `prop` is true where the words leave no doubt that one is meant.
     `thing` is what to pick up, to sit on or to put the prop on. "Put down" and "throw" may have a mark to aim for, and
-    "throw" a `whom` to catch it. `item` is the prop to put down, throw or pass, if it is named.
+    "throw" a `whom` to catch it. `item` is the prop to put down, throw or pass, if it is named. Sitting is `at`
+    a table, or next to `whom`.
     """
 
     verb: str
@@ -129,6 +130,7 @@ class Perform(Timed):
     prop: bool = False
     thing: str | None = None
     item: str | None = None
+    at: bool = False
 
 
 @dataclass(frozen=True)

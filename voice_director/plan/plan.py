@@ -8,7 +8,7 @@ from ..motion.skeleton import Body
 from ..verbs.postures import STANDING
 from ..verbs.records import verb_named
 from ..verbs.verb import Verb
-from ..world.scenery import Obstacle, Point, Prop
+from ..world.scenery import Obstacle, Point, Prop, Thing
 from ..world.underfoot import BARE_FLOOR, Underfoot
 from .shot_setup import Setup
 from .track import Track
@@ -46,6 +46,7 @@ class Performance:
     steering: Track | None = None  # radians added to the heading, to face along a path that was reshaped by hand
     elevation: Track = _AT_ZERO  # the root's z: the height of the ground that the actor stands on
     ground: Underfoot = BARE_FLOOR  # for planting the feet again
+    away: tuple[tuple[int, int, int], ...] = ()  # for each exit, the frames that cameras let go, turn back and catch up
 
     def verb(self, name: str) -> Verb:
         """The record by which that verb was played."""
@@ -120,9 +121,10 @@ class Plan:
     fps: float
     last_frame: int
     actors: dict[str, Performance]
-    obstacles: tuple[Obstacle, ...]
+    obstacles: tuple[Obstacle, ...]  # that the take has placed
     props: tuple[PropMotion, ...]
     lines: tuple[Line, ...]
     beats: tuple[Beat, ...]  # by start
     shots: tuple[Shot, ...]
     pieces: tuple[PieceMotion, ...] = ()
+    things: tuple[Thing, ...] = ()  # the set, as it was built

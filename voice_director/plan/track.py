@@ -52,6 +52,10 @@ class Track:
     def at(self, frames: ArrayLike) -> np.ndarray:
         return self.buffer.at(frames)
 
+    def scaled(self, by: float) -> "Track":
+        """Only its keys are, for writing them."""
+        return replace(self, key_values=self.key_values * by, key_slopes=self.key_slopes * by)
+
     def until(self, frame: int) -> "Track":
         """The same up to and including `frame`, where it now ends."""
         frame, last = max(frame, self.first), self.last

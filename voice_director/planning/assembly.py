@@ -8,8 +8,6 @@ from operator import attrgetter
 from ..direction.written_clip import WrittenClip
 from ..plan.plan import Beat, Line, Performance, Strip
 from ..plan.track import Track
-from ..world.ground import Ground
-from ..world.scenery import Obstacle
 from .records.actor import Actor
 
 
@@ -36,6 +34,7 @@ def performance(
         lean=footing.lean,
         elevation=footing.elevation,
         ground=footing.ground,
+        away=actor.played.away,
     )
 
 
@@ -45,10 +44,3 @@ def lines(actors: Iterable[Actor]) -> tuple[Line, ...]:
 
 def beats(actors: Iterable[Actor]) -> tuple[Beat, ...]:
     return tuple(sorted(chain(*(actor.played.beats for actor in actors)), key=attrgetter("start")))
-
-
-def obstacles(ground: Ground, actors: Iterable[Actor]) -> tuple[Obstacle, ...]:
-    """Of the set on the actors' levels, and all that the take has placed."""
-    heights = dict.fromkeys(round(actor.body.z, 1) for actor in actors)
-    of_the_set = (each for z in heights for each in ground.obstacles(z))
-    return (*of_the_set, *(obstacle for obstacle, _ in ground.placed))

@@ -1,20 +1,24 @@
 """Keeps heads and cameras up to date with what the actors are planned to do."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 
 import numpy as np
 
 from ..camera.camera_crew import CameraCrew
 from ..camera.coverage import coverage
+from ..camera.obstacles import obstacles_among
 from ..camera.tuning import MOVES
 from ..direction.acts import Cover
 from ..plan.drawings import GRID, drawings_among
+from ..plan.heights import storeys_of
 from ..plan.plan import Performance
 from ..plan.shot_setup import Cue, Setup
-from ..world.scenery import Scenery
+from ..world.poses import posed
+from ..world.scenery import Obstacle, Scenery
 from . import assembly
 from .body.player import frame_at
+from .body.shifts import by_piece, last_poses
 from .gaze import Gazes
 from .records.actor import Actor
 from .records.looks import looks_of
@@ -25,7 +29,7 @@ from .tuning import TIMING
 class HeadsAndCameras:
     def __init__(self, scenery: Scenery) -> None:
         fps = scenery.fps
-        self.crew, self._gazes, self._fps = CameraCrew(fps, scenery.aspect, scenery.things), Gazes(fps), fps
+        self.crew, self._gazes, self._fps = CameraCrew(fps, scenery.aspect), Gazes(fps), fps
         self.until = 0  # the last frame that the cameras have been planned for
         self._shown_until = 0  # The take is at least this long, for a camera direction to show.
         self._cuts: list[Setup] = []  # of "cover this"
@@ -82,9 +86,19 @@ class HeadsAndCameras:
         first, self.until = last_frame if changed_from is None else changed_from, last_frame
         drawings = drawings_among(each.motion.prop for each in state.props.latest)
         crew.grids = tuple(each for each in drawings if each.kind == GRID)
-        obstacles = assembly.obstacles(state.ground, state.on_stage)
+        obstacles = _in_the_way(state, actors)
         crew.doings = (*assembly.beats(everyone), *lines) if obstacles and len(actors) > 1 else ()
         crew.update(first, last_frame, actors, obstacles, blocked=blocked, coverage=self._cuts)
+
+
+def _in_the_way(state: StageState, actors: Mapping[str, Performance]) -> tuple[Obstacle, ...]:
+    """A door that is ever moved counts both as it was built and as it is left."""
+    placed, built = tuple(obstacle for obstacle, _ in state.ground.placed), state.scenery.things
+    if state.ground.is_bare:
+        return placed
+    poses = last_poses(by_piece(actor.body.shifts for actor in state.actors.values()))
+    moved = tuple(posed(each, poses[each.name]) for each in built if each.name in poses)
+    return *placed, *obstacles_among(built + moved, storeys_of(actors.values()))
 
 
 def _nearest_to(on_stage: Sequence[Actor], subjects: tuple[str, ...], frame: int, fps: float) -> str | None:

@@ -61,7 +61,9 @@ class Planner:
     ) -> None:
         self.casting, self._library = Casting.of(scenery, casting), library
         self._leads = self.casting.player(FIRST_ACTOR), self.casting.player(SECOND_ACTOR)
-        self._state = StageState(scenery, seed, Ground(scenery.things), Props.of(scenery.props))
+        ground = Ground(scenery.things, scenery.props)
+        fittings = {part.name for door in ground.doors.values() for part in door.parts}
+        self._state = StageState(scenery, seed, ground, Props.of(p for p in scenery.props if p.name not in fittings))
         self._sheet = CueSheet()
         self._filming = HeadsAndCameras(scenery)
         self._blocked: tuple[tuple[str, Order], ...] = ()
@@ -172,12 +174,13 @@ class Planner:
             state.fps,
             last_frame,
             {name: with_written_legs(with_written_head(actor), state.fps) for name, actor in actors.items()},
-            assembly.obstacles(state.ground, state.on_stage),
+            tuple(obstacle for obstacle, _ in state.ground.placed),
             tuple(handling.motion for handling in state.props.latest),
             assembly.lines(state.actors.values()),
             assembly.beats(state.actors.values()),
             self._filming.crew.shots,
             tuple(map(motion_of, by_piece(actor.body.shifts for actor in state.actors.values()).values())),
+            state.scenery.things,
         )
 
     def _run_until(self, frame: int) -> None:

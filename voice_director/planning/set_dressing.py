@@ -8,13 +8,14 @@ import shapely
 
 from ..base.errors import DirectorError
 from ..direction.acts import Mark
+from ..direction.nouns import words_of
 from ..plan.drawings import DRAWING_SECONDS, DRAWINGS, GRID, Drawing, drawings_among
 from ..plan.track import Track
 from ..world.clearance import CLEARANCE
 from ..world.ground import Ground
 from ..world.place import Place
 from ..world.scenery import Obstacle, Prop, Thing
-from ..world.things import FURNITURE, box, furniture, solid, words_of
+from ..world.things import FURNITURE, box, furniture, solid
 from .body.player import frame_at
 from .records.props import Props
 from .tuning import REACHING

@@ -164,9 +164,30 @@ class Seating:
     clip_edge: Metres = 0.2  # how far behind the root its front edge was
     step_in: Metres = 0.25  # between walking up to a seat and standing against it
     at_hand: Metres = 0.9  # A seat this near is the one meant.
-    sat_on: Metres = 0.3  # from the root
+    clip_hips: Metres = 0.42  # and the hips
+    beside: Metres = 2.0  # from somebody, to a seat that is next to them
+    elbow_room: Metres = 0.55  # between two who sit
+    to_lie_on: Metres = 1.35  # the least length
+    hips_to_crown: Metres = 0.85
+    heaviest: Metres = 0.8  # the longest side of a chair that is pulled out
+    gaps: tuple[Metres, ...] = (0.55, 0.47, 0.4)  # from its seat to the table, to stand in
+    beside_chair: Metres = 0.3  # from its side to the middle of the body
+    from_table: Metres = 0.42  # from its edge to the hips, once drawn in
+    pulling: Seconds = 1.2
+    drawing_in: Seconds = 1.3
+    reach: Metres = 0.24  # from where a seated clip has the hand, to which IK sends it
     end_room: Metres = 0.3  # of a bench, from the middle of the body
-    places_apart: Metres = 0.35
+    places_apart: Metres = 0.15
+
+
+@dataclass(frozen=True)
+class Leaning:
+    tops: tuple[Metres, Metres] = (0.6, 1.25)  # the heights of those that hands go on
+    wall: Metres = 1.3  # the least height of one
+    from_wall: Metres = 0.35  # to the root
+    from_table: Metres = 0.27
+    shoulders: Metres = 0.6  # of straight wall
+    far: Metres = 8.0  # beyond which nothing is looked for
 
 
 @dataclass(frozen=True)
@@ -262,3 +283,4 @@ TIMING, SPACING, PACING, CORNERING, ROAMING = Timing(), Spacing(), Pacing(), Cor
 LEAPING, FOOTFALLS, KNEES, SEATING, REACHING = Leaping(), Footfalls(), Knees(), Seating(), Reaching()
 DOORS = Doors()
 THROWING, PAIRING, LOOKING, STEPS, KEY_TOLERANCE = Throwing(), Pairing(), Looking(), Steps(), KeyTolerance()
+LEANING = Leaning()

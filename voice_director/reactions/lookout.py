@@ -8,10 +8,10 @@ from typing import Literal
 
 from ..base.errors import DirectorError
 from ..direction.acts import Mark
+from ..direction.nouns import fit
 from ..plan.plan import Plan
 from ..planning.casting import Casting
 from ..planning.planner import Planner
-from ..world.things import fit
 from .world import Presence, Remark, Square, World
 
 _WELL_CROSSED = 0.15  # metres past a square's line
@@ -75,8 +75,7 @@ class Sight:
 
     @cached_property
     def things(self) -> dict[str, Mark]:
-        found = {each.name: each.outline.centroid.coords[0] for each in self.plan.obstacles if each.outline}
-        found |= {thing.name: thing.bounds.mean(axis=0) for thing in self.planner.things}
+        found = {thing.name: thing.bounds.mean(axis=0) for thing in self.planner.things}
         for prop in self.plan.props:
             holder = next((name for name, hold in prop.holds.items() if hold.at(self.frame)[0] > 0.5), None)
             found[prop.prop.name] = (self.plan.actors[holder].root if holder else prop.place).at(self.frame)

@@ -19,7 +19,7 @@ from .sound.tape import Tape
 
 __all__ = ["GUESS_STANDS", "Ear", "Guess", "Heard", "hear_file"]
 
-_LINE_PAUSE = 0.75  # Seconds of quiet that end a line. A comma or a semicolon is shorter.
+_LINE_PAUSE = 0.85  # Seconds of quiet that end a line. A comma or a semicolon is shorter.
 _LINE_WAIT = 3.0  # How long after "say" its line may start.
 _BUTTON_WAIT = 6.0  # The same after a button, when the speaker has yet to draw breath.
 _LONGEST_LINE = 60.0

@@ -11,7 +11,7 @@ import bpy
 from ..base.errors import DirectorError
 from ..plan.plan import Plan
 from ..world.scenery import Obstacle
-from . import MARK
+from . import HOME, MARK
 from .actors.expression import stage_expression
 from .actors.head_turn import stage_gaze
 from .actors.held_props import stage_prop
@@ -24,6 +24,7 @@ from .data import memory
 from .data.making import STANDS_FOR, is_the_takes, objects_in
 from .data.recordings import part_namesakes, tidy_sounds
 from .data.timeline import drop_trims, fit_range, notice_range
+from .data.units import follow_units
 from .edits.identity import KNOWN_AS, stamp
 from .edits.replanting import REPLANTED, replanted
 from .keying import displaced_edits
@@ -32,8 +33,9 @@ from .rigs.mannequin import make_mannequin
 from .rigs.rig import Rig
 from .rigs.rig_cache import drop_unplayed, rig_of
 from .set.furnishing import ensure_floor_and_light, make_obstacle, make_prop, uses_the_plane
+from .set.members import piece_name
 from .set.moved_pieces import stage_pieces
-from .set.survey import HOME
+from .set.unpacking import movable_object, pack_again
 
 _RECIPE, _PUT_AT = "voice_director_recipe", "voice_director_put_at"
 # By name: a text that changes whenever the thing does, and how to make it.
@@ -43,12 +45,13 @@ _Wanted = dict[str, tuple[str, Callable[[], bpy.types.Object]]]
 def stage_plan(scene: bpy.types.Scene, plan: Plan, first_frame: int, staged: Plan | None = None) -> list[str]:
     """`staged` is the plan that the scene is known to hold already, if any. Returns notes for the animator."""
     notice_range(scene)
+    follow_units(scene)
     has_new_camera = notice_own_camera(scene)
     unbaked = unbake(scene)
     if staged is None or unbaked:
         memory.forget()
     if staged is None or uses_the_plane(staged) != uses_the_plane(plan):
-        ensure_floor_and_light(scene, uses_the_plane(plan))
+        ensure_floor_and_light(scene, uses_the_plane(plan), plan.things)
     _keep_made(scene, "obstacle", _boxes(scene, plan))
     props = _keep_made(scene, "prop", _props(scene, plan))
     before = {motion.prop.name: motion for motion in staged.props} if staged else {}
@@ -65,11 +68,17 @@ def stage_plan(scene: bpy.types.Scene, plan: Plan, first_frame: int, staged: Pla
         stage_performance(scene, rigs[name], performance, plan.fps, first_frame)
         stage_gaze(scene, rigs[name], performance.gaze, first_frame)
         stage_expression(rigs[name], performance, spoken, plan.fps, first_frame)
+    animated = {piece_name(thing): thing for thing in scene.objects if HOME in thing} if handled else {}
     for motion in handled:
-        stage_prop(scene, props.get(motion.prop.name) or scene.objects[motion.prop.name], motion, rigs, first_frame)
+        name = motion.prop.name
+        if thing := props.get(name) or (movable_object(scene, name) if motion.holds else animated.get(name)):
+            stage_prop(scene, thing, motion, rigs, first_frame)
     if staged is None or staged.pieces != plan.pieces:
         stage_pieces(scene, plan.pieces, first_frame)
-    holdable = (*objects_in(scene, "Props"), *objects_in(scene, "Contacts"))
+    if handled or staged is None or staged.pieces != plan.pieces:
+        moved = {name for each in plan.pieces for name in each.names}
+        pack_again(scene, moved | {each.prop.name for each in plan.props if each.holds})
+    holdable = (thing for thing in scene.objects if thing.constraints)
     in_use = {c.target for thing in holdable for c in thing.constraints if c.type == "COPY_LOCATION"}
     for grip in [thing for thing in objects_in(scene, "Contacts") if thing.get(MARK) == "grip" and thing not in in_use]:
         remove_object(grip)

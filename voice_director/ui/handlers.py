@@ -5,6 +5,7 @@ from bpy.app.handlers import persistent
 
 from ..app import viewports
 from ..app.input.microphone import listening
+from ..app.state.scene_flags import mode
 from ..app.state.session import session
 from ..app.state.status import redraw, status
 from ..app.take.background_undo import background_undo
@@ -20,11 +21,15 @@ def _poll() -> float:
         from ..app.input.spoken_grammar import spoken_grammar
 
         spoken_grammar().refresh(scene)
+    busy = viewports.is_tool_in_use()
+    if scene and not busy and (status().shows_set or status().set_shapes or mode(scene) == "Block"):
+        from ..app.directing.set_view import set_view
+
+        set_view().refresh(scene)
     if scene is None or take_texts.current(scene) is None:
         if status().plan:
             _forget()
         return POLL_SECONDS
-    busy = viewports.is_tool_in_use()
     if not busy and not windows[0].screen.is_animation_playing and not bpy.app.is_job_running("RENDER"):
         from ..app.take.follow_edits import catch_up_once_still
 

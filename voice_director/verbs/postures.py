@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 STANDING = "standing"
 # After a clip's name, these name clips that the library makes from it: its last pose, and itself played backwards.
@@ -14,8 +15,12 @@ HELD, REVERSED = " held", " reversed"
 class Posture:
     name: str
     clip: str  # the loop that is played while staying in it
-    on_seat: bool = False
+    on: Literal["seat", "bed", "surface", "wall"] | None = None  # what in the set it rests on, if not the ground
     head_only: bool = False  # The knees are where trunk and arms would go, so only the head joins in a gesture.
+
+    @property
+    def on_seat(self) -> bool:
+        return self.on in ("seat", "bed")
 
 
 @dataclass(frozen=True)

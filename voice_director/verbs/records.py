@@ -68,6 +68,11 @@ def takes_a_seat(verb: Verb) -> bool:
     return any(posture_graph().postures[name].on_seat for name in verb.ends_in)
 
 
+def rests_on(verb: Verb) -> str | None:
+    """What its first posture does."""
+    return posture_graph().postures[verb.ends_in[0]].on if verb.ends_in else None
+
+
 @contextmanager
 def in_record(sort: str, name: str, file: Path) -> Iterator[None]:
     """Names the file and the record in any error."""

@@ -38,9 +38,10 @@ class Verb:
     face: str | None = None  # the mannequin's expression while its clip plays
 
     starts_in: tuple[str, ...] = (STANDING,)  # Postures. A gesture that moves only some joints plays in any.
-    ends_in: tuple[str, ...] = ()  # For a change of posture. One on a seat is chosen where there is a seat.
+    ends_in: tuple[str, ...] = ()  # For a change of posture. The one that suits what it is done on is chosen.
 
     clips: tuple[str, ...] = ()  # The plain one, and then others to choose among. None: that of its name.
+    seated_clips: tuple[str, ...] = ()  # for doing it from a seat, where that is near enough
     travelling_clip: str | None = None  # for what is done on the move, or to get somewhere
     partner_clip: str | None = None
     contact: Contact | None = None

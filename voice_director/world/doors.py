@@ -10,10 +10,11 @@ import numpy as np
 import shapely
 
 from ..base.units import Metres, Radians
+from ..direction.nouns import words_of
 from ..maths.curves import on_floor
 from .grid.grid import Grid
-from .scenery import Thing
-from .things import words_of
+from .kinds import SIZES
+from .scenery import Prop, Thing
 
 
 @dataclass(frozen=True)
@@ -87,10 +88,14 @@ class Door:
         return np.column_stack([flat.real, flat.imag, np.full(len(flat), z)])
 
 
-def leaves_among(things: Sequence[Thing]) -> list[Door]:
+def leaves_among(things: Sequence[Thing], props: Sequence[Prop] = ()) -> list[Door]:
     """What could be a door by its own shape. Only `hung` knows."""
     leaves = [leaf for thing in things if thing.solid and (leaf := _leaf_of(thing))]
-    small = [thing for thing in things if thing.solid and max(thing.size) < JOINERY.fitting] if leaves else []
+    if not leaves:
+        return []
+    small = [thing for thing in things if thing.solid and max(thing.size) < JOINERY.fitting]
+    near = (prop for prop in props if any(abs(complex(*prop.centre[:2]) - each.hinge) < 2 for each in leaves))
+    small += [Thing(prop.name, np.tile(prop.centre, (1, 3, 1))) for prop in near if prop.radius < SIZES.bulky / 2]
     return [_hinged(leaf, tuple(thing for thing in small if _is_fitted_to(leaf, thing))) for leaf in leaves]
 
 
@@ -105,17 +110,15 @@ def hung(leaves: Sequence[Door], walls: Grid) -> Iterator[Door]:
 
 
 def _is_called_a_door(thing: Thing) -> bool:
-    words = words_of(thing.name)
-    return thing.told == "door" or bool(_NAMED.search(words) and not _OTHERWISE.search(words))
+    own, words = words_of(thing.title.rpartition("/")[2]), words_of(" ".join(thing.title.split("/")[-2:]))
+    return thing.told == "door" or bool(_NAMED.search(words) and not _OTHERWISE.search(own))
 
 
 @lru_cache(maxsize=4096)
 def _leaf_of(thing: Thing) -> Door | None:
     is_named = _is_called_a_door(thing)
     widths, thicknesses, heights = JOINERY.named if is_named else JOINERY.unnamed
-    if thing.told not in (None, "door") or not (
-        is_named or thing.kind == "door" or not _OTHERWISE.search(words_of(thing.name))
-    ):
+    if thing.told not in (None, "door") or (not is_named and _OTHERWISE.search(words_of(thing.title))):
         return None
     if not thing.told and not (heights[0] <= thing.size[2] <= heights[1] and max(thing.size[:2]) <= widths[1] + 0.1):
         return None

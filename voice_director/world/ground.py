@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 import shapely
@@ -18,11 +18,12 @@ from .grid.straightening import Line
 from .grid.tile import to_box
 from .grid.ways import Ways
 from .place import Place
-from .poses import Pose
+from .poses import Pose, posed
 from .routes import Floor
-from .scenery import Obstacle, Thing
+from .scenery import Obstacle, Prop, Thing
+from .seats import seat_of
 from .surfaces import uprightness
-from .things import height_at, seat_of
+from .things import height_at
 from .underfoot import Underfoot
 
 _AROUND = np.exp(2j * np.pi * np.arange(8) / 8)
@@ -45,12 +46,13 @@ class _Known:
 class Ground:
     """Never changed: placing or moving a piece gives another."""
 
-    def __init__(self, things: Sequence[Thing] = ()) -> None:
-        self._built, leaves = tuple(things), leaves_among(things)
+    def __init__(self, things: Sequence[Thing] = (), props: Sequence[Prop] = ()) -> None:
+        self._built, leaves = tuple(things), leaves_among(things, props)
         self.doors = {door.name: door for door in hung(leaves, Grid(_without(things, leaves)))}
         self.underfoot = Underfoot(_without(things, self.doors.values()))
+        self._names = {thing.name for thing in things}
         self.placed: tuple[tuple[Obstacle, Thing], ...] = ()
-        self.poses: Mapping[str, Pose] = {}  # of what has been moved
+        self.poses: Mapping[str, Pose | None] = {}  # of what has been moved; None for what has been carried off
         # A saved take may be older than its set, or from when only barriers were solid, and still has to play.
         self.is_forgiving = False
         self._known = _Known()
@@ -59,9 +61,7 @@ class Ground:
     def things(self) -> tuple[Thing, ...]:
         if self._known.things is None:
             pieces = (*self._built, *(thing for _, thing in self.placed))
-            self._known.things = tuple(
-                _posed(each, self.poses[each.name]) if each.name in self.poses else each for each in pieces
-            )
+            self._known.things = tuple(posed(e, self.poses[e.name]) if e.name in self.poses else e for e in pieces)
         return self._known.things
 
     @property
@@ -86,11 +86,15 @@ class Ground:
 
     def with_piece(self, obstacle: Obstacle, thing: Thing) -> "Ground":
         ground = copy(self)
-        ground.placed = (*self.placed, (obstacle, replace(thing, barrier=True, told="furniture")))
-        ground._known = _Known(obstacles=self._known.obstacles)
+        ground.placed = (
+            *self.placed,
+            (obstacle, replace(thing, barrier=True, told=thing.kind if thing.is_furniture else "furniture")),
+        )
+        ground._known, ground._names = _Known(obstacles=self._known.obstacles), self._names | {thing.name}
         return ground
 
-    def with_poses(self, poses: Mapping[str, Pose]) -> "Ground":
+    def with_poses(self, poses: Mapping[str, Pose | None]) -> "Ground":
+        poses = {name: pose for name, pose in poses.items() if pose or name in self._names}
         if poses == self.poses:
             return self
         ground, others = copy(self), self._known.posed
@@ -192,11 +196,11 @@ class Ground:
         return "obstacles close it off" if self.is_bare else self.ways.hindrance(start, goal)
 
     def _turn_of(self, door: Door) -> float:
-        return self.poses[door.name].turn if door.name in self.poses else 0.0
+        return pose.turn if (pose := self.poses.get(door.name)) else 0.0
 
     def _as_it_stands(self, placed: Obstacle) -> Obstacle:
         if (pose := self.poses.get(placed.name)) is None:
-            return placed
+            return replace(placed, height=-np.inf) if placed.name in self.poses else placed
         outline = shapely.transform(placed.outline, lambda xy: pose.of(on_floor(xy))[:, None].view(float))
         return replace(placed, outline=outline)
 
@@ -237,7 +241,7 @@ class Ground:
         lower = sorted(each for each in around if each < z - CLEARANCE.step)
         if thing and len(lower) > len(around) / 2:
             seat = seat_of(thing, usual := lower[len(lower) // 2])
-            has_back = seat and len(seat.facings) == 1 and abs(usual + seat.height - z) < CLEARANCE.sill
+            has_back = seat and seat.back is not None and abs(usual + seat.height - z) < CLEARANCE.sill
             if has_back or thing.is_furniture or usual < z - CLEARANCE.perch:
                 return usual
         return z
@@ -251,11 +255,6 @@ class Ground:
 def _without(things: Iterable[Thing], doors: Iterable[Door]) -> list[Thing]:
     names = {thing.name for door in doors for thing in (door.thing, *door.parts)}
     return [thing for thing in things if thing.name not in names]
-
-
-@lru_cache(maxsize=64)
-def _posed(thing: Thing, pose: Pose) -> Thing:
-    return pose.applied(thing)
 
 
 def obstacle_of(thing: Thing, z: float) -> Obstacle | None:

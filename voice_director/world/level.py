@@ -129,7 +129,9 @@ class Level:
     def thing_under(self, point: complex) -> Thing | None:
         """The one with the highest top at a point, if that is off the ground."""
         ground = self.place(point).z
-        tops = {thing: height_at(thing, point, ground + CLEARANCE.overhead) for thing in self.things}
+        tops = {
+            thing: height_at(thing, point, ground + CLEARANCE.overhead) for thing in self.things if thing.kind != "prop"
+        }
         highest = max((z for thing, z in tops.items() if thing.solid), default=ground)
         return next((thing for thing, z in tops.items() if z == highest > ground + CLEARANCE.step), None)
 

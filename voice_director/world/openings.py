@@ -1,5 +1,6 @@
 """The ways out of a room: its doors, and the gaps between its walls."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -31,14 +32,8 @@ def opening_of(door: Door) -> Opening:
 def openings(ground: Ground, z: float) -> list[Opening]:
     """Every door that has a doorway, and the open doorways at about that height."""
     found = [opening_of(door) for door in ground.doors.values() if door.shut is not None]
-    tall = [
-        each
-        for each in ground.obstacles(z)
-        if each.height > z + CLEARANCE.overhead + 0.1 and each.name not in ground.doors
-    ]
-    walls, reach = shapely.union_all([each.outline for each in tall]), _WIDTHS[1] / 2
-    closed = walls.buffer(reach, join_style="mitre").buffer(-reach, join_style="mitre")
-    for gap in shapely.get_parts(closed.difference(walls.buffer(0.002, join_style="mitre"))):
+    tall = (each for each in ground.obstacles(z) if each.height > z + CLEARANCE.overhead + 0.1)
+    for gap in gaps_between([each.outline for each in tall if each.name not in ground.doors], _WIDTHS[1]):
         corners = on_floor(shapely.get_coordinates(gap.oriented_envelope))
         if len(corners) < 4:
             continue
@@ -48,6 +43,12 @@ def openings(ground: Ground, z: float) -> list[Opening]:
         if _WIDTHS[0] < abs(across) < _WIDTHS[1] and abs(depth) < 0.6 and is_new:
             found.append(Opening(middle, complex(1j * across / abs(across))))
     return found
+
+
+def gaps_between(outlines: Sequence[shapely.Geometry], widest: float) -> list[shapely.Geometry]:
+    walls = shapely.union_all(outlines)
+    closed = walls.buffer(widest / 2, join_style="mitre").buffer(-widest / 2, join_style="mitre")
+    return list(shapely.get_parts(shapely.make_valid(closed).difference(walls.buffer(0.005, join_style="mitre"))))
 
 
 def walled_share(ground: Ground, place: Place) -> float:

@@ -7,10 +7,13 @@ from functools import cached_property
 import numpy as np
 from shapely.geometry.base import BaseGeometry
 
+from ..direction.nouns import kind_named, noun_of
 from ..motion.skeleton import Body
 from .clearance import CLEARANCE
-from .kinds import Kind, kind_of
+from .kinds import Kind, kind_of, shape_of
 from .surfaces import plan_areas, uprightness
+
+_PLAIN_NOUNS = {"seat": "chair", "bed": "bed", "surface": "table", "door": "door"}
 
 Point = tuple[float, float, float]
 Block = tuple[Point, Point]  # a middle, and half sizes
@@ -36,8 +39,9 @@ class Thing:
     barrier: bool = False  # It is filed under `Obstacles`.
     told: Kind | None = None  # what it is, if that is known and not to be worked out
     origin: Point | None = None  # of its object, which an artist often puts on a door's hinge
-    movable: bool = True  # by the take. It is not if it is linked, or if the user has keyed it.
+    movable: bool = True  # by the take. It is not if the user has keyed it.
     moved_aside: tuple[tuple[int, int], ...] = ()  # the take's frames on which those keys have it out of its place
+    inner: tuple[str, ...] = ()  # the names of the objects that it is made of
 
     @cached_property
     def bounds(self) -> np.ndarray:
@@ -50,8 +54,26 @@ class Thing:
         return x, y, z
 
     @cached_property
+    def shape(self) -> str | None:
+        return shape_of(self.triangles, self.size) if self.solid else None
+
+    @cached_property
+    def title(self) -> str:
+        """Its name; or its only part's, if that says more, as under an importer's empty."""
+        return next(
+            (name for name in (self.name, *self.inner[-1:] * (len(self.inner) < 4)) if noun_of(name)), self.name
+        )
+
+    @cached_property
     def kind(self) -> Kind:
-        return self.told or kind_of(self.name, self.triangles)
+        return self.told or kind_of(self.title, self.size, self.shape)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """All that it answers to: a chair that is called `Cube.004` is a chair all the same."""
+        is_evident = kind_named(self.title) == self.kind or self.kind not in _PLAIN_NOUNS
+        shape = self.shape if kind_named(self.shape or "") == self.kind else None
+        return self.name, *self.inner, *([] if is_evident else [shape or _PLAIN_NOUNS[self.kind]])
 
     @property
     def is_furniture(self) -> bool:
@@ -99,6 +121,8 @@ class Prop:
     centre: Point  # where it rests at the start
     radius: float
     made: bool = False  # by a direction, so the stage has to make it
+    also_called: tuple[str, ...] = field(default=(), repr=False)
+    is_declared: bool = field(default=True, repr=False)  # by the user, and not only found to be small
 
 
 @dataclass(frozen=True)

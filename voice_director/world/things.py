@@ -1,8 +1,6 @@
 """The set as things with names and surfaces: what "the door" means, how high a table is, and how a chair is sat on."""
 
-import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 
@@ -10,15 +8,12 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from ..direction.tokens import name_words
-from ..maths.curves import on_floor
 from .clearance import CLEARANCE
 from .place import Place
 from .scenery import Block, Obstacle, Thing
 from .surfaces import heights_over
 
 _LOWEST_TOP = 0.05  # metres above the ground
-_SEAT_HEIGHTS = (0.22, 0.82)
 _LEGS = tuple(product((-1, 1), (-1, 1)))
 # Middles and half sizes. A chair faces -Y, as actors do.
 FURNITURE: dict[str, tuple[Block, ...]] = {
@@ -37,26 +32,6 @@ _QUADS = np.array([[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2
 _TRIANGLES = np.concatenate([_QUADS[:, :3], _QUADS[:, [0, 2, 3]]])
 
 
-@dataclass(frozen=True)
-class Seat:
-    top: BaseGeometry
-    height: float  # above the ground
-    facings: tuple[complex, ...]  # Unit vectors: away from the back, or every side if it has none.
-
-
-@lru_cache(maxsize=4096)
-def words_of(name: str) -> str:
-    return " ".join(name_words(re.sub(r"\.\d+$", "", name)))
-
-
-def fit(words: str, name: str) -> int:
-    """How well spoken words fit an object's name: 3 if they are it, 2 for all its words, 1 for some, else 0."""
-    if words == name:
-        return 3
-    words = " ".join(name_words(words)) or words
-    return 2 if words in (words_of(name), " ".join(name_words(name))) else int(f" {words} " in f" {words_of(name)} ")
-
-
 def solid(name: str, blocks: Iterable[Block]) -> Thing:
     return Thing(name, np.concatenate([(_CORNERS * halves + middle)[_TRIANGLES] for middle, halves in blocks]))
 
@@ -71,8 +46,9 @@ def furniture(kind: str, name: str, at: Place) -> Obstacle:
     return Obstacle(name, outline_of(thing), float(thing.bounds[1, 2]), drawn=True, blocks=blocks, base=at.z)
 
 
+@lru_cache(maxsize=1024)
 def outline_of(thing: Thing) -> BaseGeometry:
-    return shapely.multipoints(thing.triangles[..., :2].reshape(-1, 2)).convex_hull
+    return shapely.linestrings(thing.triangles[..., :2].reshape(-1, 2)).convex_hull
 
 
 def height_at(thing: Thing, point: complex, below: float) -> float:
@@ -85,10 +61,11 @@ def height_at(thing: Thing, point: complex, below: float) -> float:
 
 def top_of(thing: Thing, ground: float, highest: float = CLEARANCE.overhead) -> tuple[BaseGeometry, float] | None:
     """Its largest level surface that is off the ground by no more than `highest`, and the z of that."""
-    return _top_between(thing, ground + _LOWEST_TOP, ground + highest)
+    return top_between(thing, ground + _LOWEST_TOP, ground + highest)
 
 
-def _top_between(thing: Thing, lowest: float, highest: float) -> tuple[BaseGeometry, float] | None:
+@lru_cache(maxsize=256)
+def top_between(thing: Thing, lowest: float, highest: float) -> tuple[BaseGeometry, float] | None:
     heights = thing.triangles[..., 2].mean(axis=1)
     areas = _upward_areas(thing) * ((heights > lowest) & (heights < highest))
     if areas.sum() < 0.01:
@@ -102,20 +79,6 @@ def _top_between(thing: Thing, lowest: float, highest: float) -> tuple[BaseGeome
     return max(shapely.get_parts(top), key=shapely.area, default=faces[0]), float(
         np.average(heights[chosen], weights=areas[chosen])
     )
-
-
-def seat_of(thing: Thing, ground: float) -> Seat | None:
-    if (found := _top_between(thing, ground + _SEAT_HEIGHTS[0], ground + _SEAT_HEIGHTS[1])) is None:
-        return None
-    top, height = found
-    edge = np.diff(on_floor(shapely.get_coordinates(top.oriented_envelope))[:2])[0]
-    facings = edge / abs(edge) * np.array([1, 1j, -1, -1j])
-    above = on_floor(thing.triangles[thing.triangles[..., 2] > height + 0.25])
-    if above.size:
-        along = ((above[:, None] - complex(*top.centroid.coords[0])) / facings).real
-        backs = (along.max(axis=0) + along.min(axis=0)) / 2
-        facings = facings[[backs.argmin()]] if backs.min() < -0.06 else facings
-    return Seat(top, height - ground, tuple(facings))
 
 
 @lru_cache(maxsize=64)

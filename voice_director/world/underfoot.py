@@ -48,6 +48,10 @@ class Underfoot:
     def is_near_a_step(self, points: np.ndarray, near: np.ndarray) -> np.ndarray:
         return np.zeros(points.shape, dtype=bool) if self.is_bare else abs(self._grid.room(points, near).to_step) < 0.4
 
+    def has_room_under(self, point: complex, z: float) -> bool:
+        nodes = self._grid.column(point)
+        return bool((nodes["roomy"] & (nodes["z"] < z - CLEARANCE.headroom)).any())
+
     def _exact(self, points: np.ndarray, near: np.ndarray) -> np.ndarray:
         """The highest face that is of a piece with the ground in one of the four columns round a point."""
         around = points[:, None] + _CORNERS

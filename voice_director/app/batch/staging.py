@@ -81,6 +81,7 @@ class Job:
             if not (take.directions or take.set_aside or document):
                 raise DirectorError("there are no directions in it")
             take, clips = with_last_take(take), self._clips_for(take, clips)
+            scenery = scenery if take.first_frame in (None, scenery.first_frame) else survey(scene, take.first_frame)
             production = Production(_set_for(take, scene, scenery, clips), clips, take)
             resolved = self._resolved(production, take, troupe, document, lines)
             if document and not take.directions:  # Only now is it known what the document makes.
@@ -165,4 +166,4 @@ def _set_for(take: Take, scene: bpy.types.Scene, scenery: Scenery, clips: Librar
         if isinstance(direction.act, SetAct):
             with suppress(DirectorError):  # It is told when the take is played.
                 trial.direct(direction)
-    return survey(scene) if reclaim(scene, trial.preview().plan()) else scenery
+    return survey(scene, take.first_frame) if reclaim(scene, trial.preview().plan()) else scenery

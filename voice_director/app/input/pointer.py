@@ -10,7 +10,10 @@ from mathutils import Vector
 
 from ...direction.acts import Mark
 from ...stage.data.making import STANDS_FOR, is_the_takes, objects_in
+from ...stage.data.units import units_in
 from ...stage.set.picking import FARTHEST, Picker, Ray, armature_of
+from ...world.scenery import Point
+from ..directing.set_view import standpoint
 from ..state.status import redraw, status
 
 DRAG_PIXELS = 12
@@ -96,7 +99,8 @@ def _ray_under(window: bpy.types.Window, pixel: Vector) -> Ray | None:
             region, at = under[0], pixel - Vector((under[0].x, under[0].y))
             if _on_gizmo(area, region, at):
                 return None
-            origin = view3d_utils.region_2d_to_origin_3d(region, region.data, at, clamp=FARTHEST)
+            units = units_in(window.scene)
+            origin = view3d_utils.region_2d_to_origin_3d(region, region.data, at, clamp=FARTHEST * units) / units
             return Ray(
                 origin, view3d_utils.region_2d_to_vector_3d(region, region.data, at), not region.data.is_perspective
             )
@@ -116,10 +120,14 @@ def _on_gizmo(area: bpy.types.Area, region: bpy.types.Region, at: Vector) -> boo
 
 
 def _picker(context: bpy.types.Context) -> Picker:
-    """For the level that the selected actor has got to."""
-    actors = plan.actors if (plan := status().plan) else {}
-    actor = next((actors[name] for name in (*status().selected, *actors) if name in actors), None)
-    return Picker(context.scene, context.evaluated_depsgraph_get(), float(actor.elevation.final[0]) if actor else 0)
+    return Picker(context.scene, context.evaluated_depsgraph_get(), standpoint().z)
+
+
+def point_under(context: bpy.types.Context, event: bpy.types.Event) -> Point | None:
+    """On the set or a prop, in metres."""
+    ray = _ray_under(context.window, Vector((event.mouse_x, event.mouse_y)))
+    hit = ray and _picker(context).hit(ray, set_only=False)
+    return (hit.where.x, hit.where.y, hit.where.z) if hit else None
 
 
 def mark_under(context: bpy.types.Context, ray: Ray) -> Mark | None:
@@ -128,7 +136,7 @@ def mark_under(context: bpy.types.Context, ray: Ray) -> Mark | None:
         return mark
     # Seen edge on, the floor has no depth to point at, so the selected actor's is used.
     actor = context.scene.objects.get(status().selected[0]) if status().selected else None
-    along = ((actor.location if actor else Vector()) - ray.origin).dot(ray.direction)
+    along = ((actor.location / picker.units if actor else Vector()) - ray.origin).dot(ray.direction)
     return picker.beneath(Vector((*(ray.origin + along * ray.direction).xy, picker.ground + _KNEE)))
 
 
@@ -138,9 +146,9 @@ def pressed_on(context: bpy.types.Context, ray: Ray) -> Gesture | None:
     hit = picker.hit(ray, set_only=False)
     if hit and (armature := armature_of(hit.thing)):
         name = armature[STANDS_FOR] if is_the_takes(armature) else armature.name
-        place = Vector((*armature.matrix_world.translation.xy, hit.where.z))
+        place = Vector((*armature.matrix_world.translation.xy / picker.units, hit.where.z))
         return Gesture(time.monotonic(), (picker.beneath(place),), name)
     if hit and hit.thing in objects_in(context.scene, "Props"):
         corners = [hit.thing.matrix_world @ Vector(corner) for corner in hit.thing.bound_box]
-        return Gesture(time.monotonic(), (picker.beneath(sum(corners, Vector()) / len(corners)),))
+        return Gesture(time.monotonic(), (picker.beneath(sum(corners, Vector()) / len(corners) / picker.units),))
     return Gesture(time.monotonic(), (mark,)) if (mark := mark_under(context, ray)) else None

@@ -5,11 +5,12 @@ import math
 import bpy
 
 from ...direction.acts import Mark
+from ...direction.nouns import fit
 from ...plan.plan import Plan
 from ...planning.planner import Planner
 from ...reactions.troupe import Visitor
 from ...stage.data.making import STANDS_FOR, is_the_takes
-from ...world.things import fit
+from ...stage.data.units import units_in
 from ..input.pair_clicks import click_pairing
 
 
@@ -28,7 +29,7 @@ def place_of(visitor: Visitor, scene: bpy.types.Scene) -> Mark | None:
         thing = max(scene.objects, key=lambda each: fit(visitor.name, each.name), default=None)
         if thing is None or not fit(visitor.name, thing.name):
             return None
-    x, y, _ = thing.matrix_world.translation
+    x, y, _ = thing.matrix_world.translation / units_in(scene)
     return x, y
 
 

@@ -5,16 +5,19 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import bpy
 
 from .session import Part, part
 
 if TYPE_CHECKING:
+    import numpy as np
+
     from ...direction.acts import Mark
     from ...language.grammar.grammar import Grammar
     from ...plan.plan import Plan
+    from ...world.summary import Label
 
 Tone = Literal["quiet", "done", "note", "error"]
 
@@ -30,6 +33,14 @@ class Message:
 class Rendering:
     step: str
     fraction: float
+
+
+@dataclass
+class SetShapes:
+    walls: "np.ndarray"  # pairs of ends, where the view is cut away
+    cells: dict[str, "np.ndarray"] = field(default_factory=dict)
+    labels: list["Label"] = field(default_factory=list)
+    batches: dict[str, Any] = field(default_factory=dict)  # of the cells, once they have been drawn
 
 
 @dataclass
@@ -59,6 +70,9 @@ class Status(Part):
     wordings: list[str] = field(default_factory=list)  # the take, a direction each
     rendering: Rendering | None = None
     rendered: str = ""  # the last board or animatic written
+    shows_set: bool = False
+    set_shapes: SetShapes | None = None
+    storey: float | None = None  # the z of the one that is looked at and clicked on, if it is not the selected actor's
 
     def begin(self, phrase: str) -> None:
         self.heard, self.guess = Message("done", phrase), ""
@@ -75,6 +89,7 @@ class Status(Part):
 
     def leave_file(self) -> None:
         self.heard, self.grammar, self.names_wanted, self.rendered = None, None, False, ""
+        self.set_shapes = self.storey = None
         self.messages.clear()
 
 

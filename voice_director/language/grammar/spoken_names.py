@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from ...direction.nouns import nouns_for
 from ...direction.tokens import QUOTED, name_words, thing_words
 from .rules import ACTORS, THINGS, VERBS, Choice, Rulebook, SlotList, Words
 
@@ -54,6 +55,7 @@ def _things(book: Rulebook, names: Sequence[str], usual: Sequence[Choice]) -> li
     """Each object, and then each kind: with only `Lamp.001` and `Lamp.002`, "the lamp" is the nearer."""
     own = [_named(book, name) for name in sorted(names, key=len)]
     kinds = dict.fromkeys(" ".join(thing_words(name)) for name in names)
+    kinds |= dict.fromkeys(sorted({noun for name in names for noun in nouns_for(name)}))
     return [*own, *usual, *(_named(book, kind) for kind in kinds if kind)]
 
 

@@ -7,7 +7,7 @@ from dataclasses import astuple, fields
 import yaml
 
 from ...direction.tokens import QUOTED
-from ...verbs.records import RECORDS, all_verbs, in_record, takes_a_seat
+from ...verbs.records import RECORDS, all_verbs, in_record, rests_on
 from ...verbs.verb import Verb
 from ...verbs.words import Words
 from .rules import Choice, SlotList
@@ -54,13 +54,13 @@ def filled_frames(rule: Entry, selection: Entry) -> Iterator[Entry]:
 
 def _selected(selection: Entry | None) -> list[Verb]:
     """Those whose fields each have the value given, or one of the values."""
-    tests = selection.keyed(optional=[*(field.name for field in fields(Verb)), "takes_a_seat"]) if selection else {}
+    tests = selection.keyed(optional=[*(field.name for field in fields(Verb)), "rests_on"]) if selection else {}
     wanted = {field: [item.value() for item in entry.items()] for field, entry in tests.items()}
     return [verb for verb in all_verbs().values() if all(_trait(verb, field) in wanted[field] for field in wanted)]
 
 
 def _trait(verb: Verb, name: str) -> object:
-    return takes_a_seat(verb) if name == "takes_a_seat" else getattr(verb, name)
+    return rests_on(verb) if name == "rests_on" else getattr(verb, name)
 
 
 def _filled(entry: Entry, verb: Verb, key: str) -> yaml.Node | None:

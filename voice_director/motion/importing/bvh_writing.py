@@ -28,7 +28,7 @@ def bvh_text(joints: Sequence[str], rest: np.ndarray, places: np.ndarray, turns:
     offsets, shifts = rest - rest[parents], rotation.rotate(back, places - places[:, parents])
     local = rotation.multiply(back, turns)
     offsets[0], shifts[:, 0], local[:, 0] = 0, places[:, 0], turns[:, 0]
-    rows = np.concatenate([100 * shifts @ _TO_FILE, _degrees(local)], axis=-1).reshape(len(places), -1)
+    rows = np.concatenate([100 * shifts @ _TO_FILE, file_degrees(local)], axis=-1).reshape(len(places), -1)
 
     def block(joint: int) -> Iterator[str]:
         inside = [f"OFFSET {_numbers(100 * offsets[joint] @ _TO_FILE)}", _CHANNELS]
@@ -47,7 +47,7 @@ def _parent(joint: str, present: Sequence[str]) -> int:
     return present.index(JOINTS[above]) if above >= 0 else -1
 
 
-def _degrees(turns: np.ndarray) -> np.ndarray:
+def file_degrees(turns: np.ndarray) -> np.ndarray:
     """About Z, Y and X. The last is read with the first undone, so a quarter turn about Y loses nothing."""
     x, y, z = (rotation.rotate(turns, axis) @ _TO_FILE for axis in _TO_FILE.T)
     first = np.arctan2(x[..., 1], x[..., 0])

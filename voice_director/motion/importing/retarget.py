@@ -105,5 +105,8 @@ def _snapped(direction: np.ndarray, within: float = 0.97) -> np.ndarray:
 def _upright(places: np.ndarray, rest_up: np.ndarray) -> np.ndarray:
     """The rotation that makes the motion's up axis Z. The rest pose decides for a figure that sits or lies."""
     standing = rotation.unit(places[:, _HEAD] - places[:, FEET].mean(axis=1)).mean(axis=0)
-    up = _snapped(standing + 0.7 * rest_up, within=0)
+    # Somebody who lies would be standing well below the floor, if up were the way to their head.
+    length = np.linalg.norm(places[:, _HEAD] - places[:, FEET].mean(axis=1), axis=-1).mean()
+    is_lying = (places @ rest_up).min() > 0 and (places @ _snapped(standing, 0)).min() < -0.1 * length
+    up = rest_up if is_lying else _snapped(standing + 0.7 * rest_up, within=0)
     return rotation.inverse(rotation.from_axes(Z if abs(up[0]) else X, up))

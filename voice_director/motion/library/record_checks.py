@@ -27,7 +27,7 @@ def check_records(records: Records, catalogue: Mapping[str, Entry]) -> None:
 def _check_verb(verb: Verb, catalogue: Mapping[str, Entry]) -> None:
     contact = verb.contact
     if verb.kind not in ("posture", "door", "passage"):  # Those play the clips of postures and gaits.
-        for clip in verb.clips or (verb.name,):
+        for clip in (*(verb.clips or [verb.name]), *verb.seated_clips):
             _check_clip(clip, (contact.event, contact.until) if contact else (), catalogue)
     if verb.partner_clip:
         _check_clip(verb.partner_clip, (contact.partner_event or contact.event,) if contact else (), catalogue)

@@ -11,7 +11,8 @@ from ...verbs.records import takes_a_seat, verb_with_effect
 from ...verbs.verb import Verb
 from ...world.place import Place
 from ...world.scenery import Thing
-from ...world.things import seat_of, top_of
+from ...world.seats import seat_of
+from ...world.things import outline_of, top_of
 from ..body.gait import Gait
 from ..body.timeline import Timeline
 from ..records.orders import Order
@@ -22,7 +23,9 @@ from .seats import approach_to
 from .spots import Spot, beside_thing, on_mark, on_storey, onward, up_to
 from .stances import stance_for
 from .surroundings import Surroundings
-from .targets import marked, named, named_prop
+from .targets import marked, named, named_prop, named_thing
+
+_SPECK = 0.05 * np.array([[-1, -1, -1], [1, -1, 1], [0, 1, 1]])
 
 
 class Arrival(NamedTuple):
@@ -51,6 +54,8 @@ def destination(body: Timeline, order: Order, around: Surroundings, gait: Gait, 
         return Arrival(
             up_to(around.body_of(found.holder), body, ground, previous) if theirs else Spot(previous), around
         )
+    if isinstance(found, Handling) and not _is_to_be_taken(found, around):
+        found = Thing(found.name, np.tile(found.resting_place, (1, 3, 1)) + _SPECK, solid=False)
     target = found or mark
     assert target
     around = around.beside(target, previous)
@@ -63,9 +68,14 @@ def destination(body: Timeline, order: Order, around: Surroundings, gait: Gait, 
         assert thing
         return Arrival(beside_thing(thing, body, level, previous), around)
     lying = around.props.lying_near(mark.flat, REACHING.on_a_prop, level)
-    if lying and (last or not level.is_clear(mark.flat)):
+    if lying and _is_to_be_taken(lying, around) and (last or not level.is_clear(mark.flat)):
         return _within_reach(body, around, verb_with_effect("takes"), lying.resting_place, previous)
     return Arrival(on_mark(mark, body.name, level, previous), around)
+
+
+def _is_to_be_taken(prop: Handling, around: Surroundings) -> bool:
+    """Anything else that is merely small is walked up to, however high it hangs."""
+    return prop.motion.prop.is_declared or bool(prop.by) or any(each.effect == "takes" for each in around.queue[:1])
 
 
 def _ready_for_next(
@@ -79,19 +89,28 @@ def _ready_for_next(
         return None if held else _ready_to_take(body, order, around, mark, thing, previous)
     if thing is None or following.mark is not None or following.thing == FLOOR:
         return None
-    if following.thing and named(following.thing, body.spot, level, around.props) is not thing:
+    if following.thing and named_thing(following.thing, body.spot, level, around.props) is not thing:
         return None
     if verb.effect == "leaves" and held and top_of(thing, level.z):
         point = spot_on(thing, previous.flat, level, around.props) if mark is None else mark
         told = replace(around, queue=(replace(following, centre=level.place(point)), *around.queue[1:]))
         return _within_reach(body, told, verb, resting_at(held, point, level, around.props), previous)
-    if takes_a_seat(verb) and seat_of(thing, level.z):
+    if takes_a_seat(verb) and not following.names_actor and not _is_sat_at(thing, following, around):
+        if not seat_of(thing, level.z):
+            return None
         told = replace(around, queue=(replace(following, seat=thing), *around.queue[1:]))
-        way = approach_to(thing, body, around.space, previous)
+        way = approach_to(thing, body, following, around, previous)
         return Arrival(
             Spot(level.place(way.walk_up), way.heading) if way else beside_thing(thing, body, level, previous), told
         )
     return None
+
+
+def _is_sat_at(thing: Thing, order: Order, around: Surroundings) -> bool:
+    """After "walk to the table", "sit down" means on a chair there, if there is one."""
+    near = (each for each in around.level.things if each.kind == "seat")
+    has_chairs = thing.kind == "surface" and any(outline_of(each).distance(outline_of(thing)) < 0.5 for each in near)
+    return getattr(order.act, "at", False) or (has_chairs and not order.thing)
 
 
 def _ready_to_take(

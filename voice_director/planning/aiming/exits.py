@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...base.errors import DirectorError
+from ...direction.nouns import fit
 from ...maths.curves import heading_of
 from ...world.clearance import CLEARANCE
 from ...world.doors import Door
@@ -12,7 +13,6 @@ from ...world.ground import Ground
 from ...world.level import Level
 from ...world.openings import Opening, opening_of, openings, walled_share
 from ...world.place import Place
-from ...world.things import fit
 from ..body.timeline import Timeline
 from ..records.orders import Order
 from ..tuning import DOORS, SPACING
@@ -84,7 +84,7 @@ def wings(ground: Ground, start: Place, right: bool) -> Place:
 
 
 def _doors_called(words: str | None, ground: Ground) -> list[Door]:
-    fits = {door: fit(words or "", name) for name, door in ground.doors.items()}
+    fits = {door: max(fit(words or "", name) for name in door.thing.names) for door in ground.doors.values()}
     best = max(fits.values(), default=0)
     return list(fits) if words is None or words in _ANY else [door for door in fits if fits[door] == best > 0]
 

@@ -12,10 +12,11 @@ from ...verbs.verb import Verb
 from ...world.clearance import CLEARANCE
 from ...world.level import Level
 from ...world.place import Place
+from ..body.fitting import fitted, support_of
 from ..body.hands import grip_in
 from ..body.timeline import Timeline
 from ..moving.space import Space
-from ..tuning import REACHING, SPACING
+from ..tuning import REACHING, SEATING, SPACING
 from .spots import outline_in
 
 _ROUND = np.pi / 8 * np.array([0, *(sign * n for n in range(1, 9) for sign in (1, -1))])
@@ -32,6 +33,18 @@ def reached_from_here(body: Timeline, verb: Verb, clip: Clip | None = None) -> c
     """Where a clip, or else the verb's plain one, has the hand without a step."""
     grip = grip_in(clip or body.who.clip(verb.clip), verb.event)
     return complex(body.spot + on_floor(grip) * np.exp(1j * body.heading))
+
+
+def from_the_seat(body: Timeline, verb: Verb, target: np.ndarray) -> Clip | None:
+    """The clip with which somebody who sits gets to a point without standing up, if there is one."""
+    if body.posture.on != "seat" or not verb.seated_clips:
+        return None
+    clips = [fitted(body, body.who.clip(name), body.posture, support_of(body)[0]) for name in verb.seated_clips]
+    flat = (on_floor(target) - body.spot) * np.exp(-1j * body.heading)
+    off = np.array([flat.real, flat.imag, target[2] - body.z]) - [grip_in(clip, verb.event) for clip in clips]
+    # An arm that is out already draws in, or swings aside, more easily than it stretches.
+    strain = np.linalg.norm(off * np.where(off[:, 1:2] < 0, (0.6, 2, 1), (0.6, 0.8, 1)), axis=1)
+    return clips[int(strain.argmin())] if strain.min() < SEATING.reach * body.who.size else None
 
 
 def stance_for(body: Timeline, space: Space, verb: Verb, target: np.ndarray, coming_from: Place) -> Stance:

@@ -1,15 +1,17 @@
 """What a direction is aimed at: a mark, a thing or a prop by its name, or another actor."""
 
+from typing import TypeGuard
+
 import numpy as np
 
 from ...base.errors import DirectorError
+from ...direction.nouns import fit, noun_of, words_of
 from ...maths.curves import on_floor
 from ...world.clearance import CLEARANCE
 from ...world.ground import Ground
 from ...world.level import Level
 from ...world.place import Place
 from ...world.scenery import Thing
-from ...world.things import fit, words_of
 from ..body.hands import grip_on
 from ..body.timeline import Timeline
 from ..records.orders import Order
@@ -26,23 +28,33 @@ def named(words: str, spot: complex, level: Level, props: Props) -> Thing | Hand
 def all_named(words: str, spot: complex, level: Level, props: Props) -> list[Thing | Handling]:
     """Those that the words fit best come first; of them those on this storey, and then the nearest to a spot."""
     everything: list[Thing | Handling] = [*props.latest, *level.things]
-    fitting = [each for each in everything if fit(words, each.name)]
-    if not fitting:
-        known = sorted({words_of(each.name) for each in everything})
+    fits = {id(each): max(fit(words, each.name), *(min(fit(words, n), 3) for n in each.names)) for each in everything}
+    if not (fitting := [each for each in everything if fits[id(each)]]):
+        known = sorted({noun_of(each.name) or words_of(each.name) for each in everything})
         there_is = f"there is: {', '.join(known[:_NAMES_LISTED])}" if known else "the set is empty"
         raise DirectorError(f'nothing in the set is called "{words}"; {there_is}')
 
     def rank(each: Thing | Handling) -> tuple[int, bool, float]:
         elsewhere = not level.spans(*each.bounds[:, 2])
-        return -fit(words, each.name), elsewhere, abs(on_floor(each.bounds.mean(axis=0)) - spot)
+        return -fits[id(each)], elsewhere, abs(on_floor(each.bounds.mean(axis=0)) - spot) + 1e-3 * is_fixed(each)
 
     return sorted(fitting, key=rank)
 
 
+def is_fixed(each: Thing | Handling) -> TypeGuard[Thing]:
+    return isinstance(each, Thing)
+
+
+def named_thing(words: str, spot: complex, level: Level, props: Props) -> Thing | None:
+    """To put something on, or to lean on. A stool that could be carried is one too."""
+    return next(filter(is_fixed, all_named(words, spot, level, props)), None)
+
+
 def named_prop(words: str, spot: complex, level: Level, props: Props) -> Handling:
-    if isinstance(found := named(words, spot, level, props), Thing):
-        raise DirectorError(f"{found.name} is not a prop; to have it picked up, put it in the collection Props")
-    return found
+    found = all_named(words, spot, level, props)
+    if prop := next((each for each in found if isinstance(each, Handling)), None):
+        return prop
+    raise DirectorError(f"{found[0].name} is fixed or too large to carry; if not, put it in the collection Props")
 
 
 def marked(order: Order, level: Level) -> Place | None:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...maths.curves import on_floor, rejoin
+from ...maths.curves import on_floor, placed, rejoin
 from ...maths.rotation import Z
 from ...motion.clip import Clip
-from ...motion.feet import LIFT, ROLL, Y
+from ...motion.feet import LIFT, PITCH, ROLL, YAW, Y, balls_of
 from ...motion.skeleton import Body
 from ...plan.frame_buffer import FrameBuffer
 from ...plan.plan import Strip
@@ -83,6 +83,12 @@ class Footing:
         shown, sink = within_reach(self.body, points[:, HIPS], terrain.laid(soles, lie), air, was_shown, sunk, fps)
 
         targets = _targets(self.body, shown[new])
+        if (borne := mix.borne())[0].any():
+            share, own = borne[0][new, None, None], placed(borne[1], path[:, None])[new]
+            own[..., YAW] += path[new, 2:]
+            own[..., LIFT] += elevation[new, None]
+            theirs = np.concatenate([balls_of(self.body, own), own[..., [PITCH, ROLL, YAW]]], axis=-1)
+            targets, sink = targets + share * (theirs - targets), sink * (1 - borne[0])
         tolerance = np.where(air[new, :, None], KEY_TOLERANCE.swinging_foot, KEY_TOLERANCE.planted_foot)
         height = self.elevation
         if height.last > cut or np.ptp(elevation) > 1e-6:

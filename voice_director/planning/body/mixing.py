@@ -10,12 +10,13 @@ from ...maths import rotation
 from ...maths.curves import clamp, ease, runs
 from ...motion.clip import Clip
 from ...motion.feet import LIFT, PITCH, Y, soles_of
-from ...motion.skeleton import INDEX, both
+from ...motion.skeleton import INDEX, MANNEQUIN, both
 from ...plan.plan import Strip
 from ..tuning import FOOTFALLS
 
 # The points that planning needs.
 HIPS, WRISTS, HEAD, GRIP, PALM = slice(0, 2), slice(2, 4), 4, 5, 6
+_STANCE = np.array([(0.115, -0.11, 0.12), (-0.115, -0.11, -0.12)])  # the prints of somebody who stands
 _GRIP_AND_PALM = np.array([(1, 1, 1), (0.85, 1, 0.3)])
 
 
@@ -29,6 +30,9 @@ class Measures:
     middle: float  # of the stride, along Y
     flies: bool  # whether both feet are ever off the floor
     stands: bool  # whether it is a loop in which neither ever is
+    # Feet that are up on a bed are left as the clip has them, and planted as if they still stood in front of it.
+    borne: np.ndarray | None = None  # (samples,), from 0 to 1
+    borne_soles: np.ndarray | None = None
 
 
 @lru_cache(maxsize=512)
@@ -38,6 +42,12 @@ def measures(clip: Clip) -> Measures:
     in_hand = places[:, hand, None] + rotation.rotate(turns[:, hand, None], clip.body.grip * _GRIP_AND_PALM)
     points = np.concatenate([places[:, [*both("UpLeg"), *both("Hand"), INDEX["Head"]]], in_hand], axis=1)
     soles, down = soles_of(clip.body, places, turns), clip.contacts
+    if clip.source == "built-in" and clip.kind != "gait" and not (down[0].any() and down[-1].any()):
+        planted = np.flatnonzero(down.all(axis=1))
+        away = abs(np.arange(len(down))[:, None] - planted).min(axis=1, initial=len(down))
+        standing = np.zeros_like(soles)
+        standing[..., :3] = _STANCE * (*[clip.body.leg_length / MANNEQUIN.leg_length] * 2, 1)
+        return Measures(points, standing, np.ones(down.shape), 0, False, True, ease(away / 6), soles)
     flies, stands = not down.any(axis=1).all(), clip.kind == "loop" and bool(down.all())
     return Measures(points, soles, down.astype(float), soles[..., Y].mean(), flies, stands)
 
@@ -109,6 +119,16 @@ class Mix:
                 soles[..., LIFT : PITCH + 1] *= np.minimum(0.35 + 0.65 * speed / natural, 1)[span, None, None]
             total[span] += weight[:, None, None] * soles
         return total, lead * (striding * (2 - striding))[:, None], natural
+
+    def borne(self) -> tuple[np.ndarray, np.ndarray]:
+        """How far the feet are left to their clips, and their soles in root space there."""
+        share, total = np.zeros(self._count), np.zeros((self._count, 2, 6))
+        for strip, span, weight, seconds in self._parts:
+            if (own := measures(strip.clip)).borne is not None and own.borne_soles is not None:
+                weight = weight * sampled(strip.clip, own.borne, seconds)
+                share[span] += weight
+                total[span] += weight[:, None, None] * sampled(strip.clip, own.borne_soles, seconds)
+        return share, total / np.maximum(share, 1e-9)[:, None, None]
 
     def flies(self) -> np.ndarray:
         """Per frame: whether a clip is playing that ever has both feet off the floor."""

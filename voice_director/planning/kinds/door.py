@@ -24,7 +24,7 @@ def work_door(body: Timeline, order: Order, around: Surroundings) -> Outcome:
     start, door, space = body.now, door_meant(body, order, around), around.space
     was, knocks = turn_of(door, space), order.effect == "knocks"
     if not (knocks or door.thing.movable):
-        raise DirectorError(f"{door.name} has keys of your own, or is linked, so {body.name} leaves it alone")
+        raise DirectorError(f"{door.name} has keys of your own, so {body.name} leaves it alone")
     shut, side = door.shut or 0, _side_come_to(body, door, space)
     if not knocks and (abs(was - shut) < 0.03 if order.effect == "closes" else abs(was - shut) > JOINERY.least):
         return Outcome(body.noting(f"{door.name} is already {'shut' if order.effect == 'closes' else 'open'}."))
@@ -46,6 +46,10 @@ def come_or_go(body: Timeline, order: Order, around: Surroundings) -> Outcome:
         goal = out_of_the_way(goal.flat, body, space, 2 * goal.flat - body.spot)
     body, _ = go(in_posture(body, space), space, [(goal, gait)])
     moment = max(body.now - body.frames(1.5), start)
+    if order.effect == "exits":  # The last that is seen of them: short of the doorway, or a few steps toward the wings.
+        left = abs(body.spots(np.arange(start, body.now + 1)) - goal.flat)
+        short = 0.75 * left[0] if abs(left[0] - DOORS.wings) < 0.3 else min(DOORS.beyond + 0.9, left[0])
+        moment = start + int(np.flatnonzero(left >= short)[-1])
     return Outcome(body, [Played(order.with_centre(goal), start, body.now, moment, gait=gait)])
 
 

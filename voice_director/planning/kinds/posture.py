@@ -2,27 +2,27 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
 from ...maths.curves import ahead, heading_of
-from ...motion.clip import Clip
 from ...verbs.postures import STANDING, Change
-from ...verbs.records import posture_graph, takes_a_seat
+from ...verbs.records import posture_graph, rests_on, takes_a_seat
+from ...world.scenery import Thing
 from ..aiming.end_times import told_end
-from ..aiming.seats import SeatApproach, approach_to, check_way_to, distance_to, seats_meant
+from ..aiming.leaning import place_to_lean
+from ..aiming.seats import SeatApproach, approach_to, check_way_to, is_on, seats_meant
 from ..aiming.surroundings import Surroundings
+from ..body.fitting import fitted, settled, support_of
 from ..body.timeline import Timeline
+from ..moving.chairs import drawn_in, pulled_out, stepped_out
 from ..moving.going import step_to
 from ..moving.locomotion import shuffled
 from ..moving.making_room import with_room_for
 from ..moving.space import Space
 from ..records.orders import Order, Played
-from ..tuning import SEATING, TIMING
+from ..tuning import SEATING, SPACING
 from .outcome import Outcome
-
-_RAISED = "raised"  # Among a clip's events: by how much it was raised for its seat.
 
 
 def change_posture(body: Timeline, order: Order, around: Surroundings) -> Outcome:
@@ -32,30 +32,63 @@ def change_posture(body: Timeline, order: Order, around: Surroundings) -> Outcom
     end = told_end(body, order, around, start)
     ends = [graph.postures[name] for name in order.verb.ends_in]
     seats = seats_meant(body, order, around) if takes_a_seat(order.verb) else []
-    goal = next((each for each in ends if each.on_seat == bool(seats)), None)
-    if goal is None:
-        return Outcome(body.noting(f"There is no seat at hand, so {body.name} stays as they are."))
-    if body.posture == goal and (not seats or any(distance_to(seat, body) < SEATING.sat_on for seat in seats)):
+    is_there = any(is_on(seat, body) for seat in seats) and not order.names_actor
+    on_the_ground = next((each for each in ends if not each.on), None)
+    if body.posture in ends and (is_there if seats else not (body.posture.on and order.thing)):
         if end is not None:
             return _stayed(body, Played(order, start, start + 1, start), end)
-        return Outcome(body.noting(f"{body.name} is already {goal.name}{' there' * goal.on_seat}."))
-    by_seat = ((seat, around.beside(seat, body.place).space) for seat in seats)
-    free, space = next(((s, there) for s, there in by_seat if approach_to(s, body, there, body.place)), (None, space))
-    if seats and free is None:
-        check_way_to(seats[0], body, around.beside(seats[0], body.place).level)
-        why = f"{seats[0].name} is taken, or has no room to stand in front of it"
-        return Outcome(body.noting(f"{why}, so {body.name} does not sit on it."))
-    approach = None
-    if free:
+        return Outcome(body.noting(f"{body.name} is already {body.posture.name}{' there' * is_there}."))
+    approach, goal = None, on_the_ground
+    if is_there and body.posture.on == "bed" and ends[0].on == "seat":
+        goal = ends[0]  # They have only to sit up.
+    elif seats:
+        body, approach, space = _to_a_seat(body, order, around, seats)
+        if approach is None:
+            return Outcome(body)
+    elif on_the_ground is None and not takes_a_seat(order.verb):
         body = in_posture(body, space)
-        approach = approach_to(free, body, space, body.place)
-        assert approach
-    *first, last = graph.way(body.posture, [goal.name])
-    if first:
-        body = in_posture(body, space, [last.start.name])
-    body, begins = _changed(body, space, last, approach)
+        approach, level = place_to_lean(body, order, replace(around, space=space.after(body)))
+        space = space.after(body).at(level.centre)
+    elif order.names_actor:
+        body = _beside(in_posture(body, space), around.partner_of(body, order.whom), space)
+    if (goal := approach.posture if approach else goal) is None:
+        return Outcome(body.noting(f"There is no seat at hand, so {body.name} stays as they are."))
+    begins = body.now
+    way = graph.way(body.posture, [goal.name])
+    if len(way) > 1 and way[0].end.name == STANDING:
+        body, way = in_posture(body, space), way[1:]
+    if len(way) > 1 and not goal.on and body.is_standing:
+        body = with_room_for(body, space, body.who.clip(way[-1].clip), may_turn=True)
+    for change in way:
+        body, begins = _changed(body, space, change, approach)
     moment = (begins + body.now) // 2 if goal.name == STANDING else body.now
     return _stayed(body, Played(order, start, body.now, moment, begins), end)
+
+
+def _to_a_seat(
+    body: Timeline, order: Order, around: Surroundings, seats: list[Thing]
+) -> tuple[Timeline, SeatApproach | None, Space]:
+    """On their feet, with the way to the first that is free. With none, they are left as they were."""
+    assert order.verb
+    standing = in_posture(body, around.space)
+    for seat in seats:
+        there = replace(around, space=around.space.after(standing)).beside(seat, body.place)
+        seat = next((each for each in there.level.things if each.name == seat.name), seat)
+        if approach := approach_to(seat, standing, order, there, standing.place):
+            # Somebody who sits just there lies down from where they are.
+            stays = body.posture.on == "seat" and approach.posture.on == "bed" and abs(approach.spot - body.spot) < 0.2
+            return body if stays else standing, approach, there.space
+    check_way_to(seats[0], body, around.beside(seats[0], body.place).level)
+    why = "is taken, too short" if rests_on(order.verb) == "bed" else "is taken"
+    note = f"{seats[0].name} {why}, or has no room to stand in front of it, so {body.name} stays as they are."
+    return body.noting(note), None, around.space
+
+
+def _beside(body: Timeline, other: Timeline, space: Space) -> Timeline:
+    space = space.after(body).at(other.place)
+    spots = other.spot + ahead(other.heading) * np.array([1j, -1j]) * (SPACING.personal + 0.25)
+    spot = spots[(9 * space.level.crowded(spots, 0.45) + abs(spots - body.spot)).argmin()]
+    return step_to(body, space, space.level.nearest_standing(spot), other.heading)
 
 
 def _stayed(body: Timeline, played: Played, end: int | None) -> Outcome:
@@ -76,30 +109,31 @@ def in_posture(body: Timeline, space: Space, postures: Collection[str] = (STANDI
     return body.noting(f"{body.name} stands up first." if end == STANDING else f"{body.name} is {end} first.")
 
 
-def _changed(body: Timeline, space: Space, change: Change, seat: SeatApproach | None) -> tuple[Timeline, int]:
+def _changed(body: Timeline, space: Space, change: Change, to: SeatApproach | None) -> tuple[Timeline, int]:
     """Also gives the frame on which the change itself begins."""
-    clip, end, raised = body.who.clip(change.clip), change.end, body.last_strip.clip.events.get(_RAISED, 0)
-    if seat and not change.start.on_seat:
-        body = step_to(body, space, seat.walk_up, seat.heading)
-        body = shuffled(body, seat.spot, heading_of(ahead(seat.heading), body.heading))
-        raised = round(seat.height - SEATING.clip_height * body.who.size, 2)
-    elif change.start.name == STANDING:
-        body = with_room_for(body, space, clip)
-    on_a_seat = end.on_seat or change.start.on_seat
-    body = body.playing(_raised(clip, raised) if on_a_seat else clip, posture=end.name)
+    clip, start, end = body.who.clip(change.clip), change.start, change.end
+    (height, drawn), chair = support_of(body), None
+    if to and end.on and not start.on:
+        body, height = step_to(body, space, to.walk_up, to.heading), to.height
+        if to.pull:
+            body, chair, drawn = pulled_out(body, to.pull, space, to.spot, to.heading), to.pull.chair, to.pull.draw_in
+        body = shuffled(body, to.spot, heading_of(ahead(to.heading), body.heading))
+    elif start.name == STANDING:
+        body = with_room_for(body, space, clip, may_turn=True)
+    elif start.on and drawn:
+        chair = next(each for each in space.ground.things if each.name == body.shifts[-1].names[0])
+    first = (body := body.ready()).now
+    if chair and start.on:
+        body = drawn_in(body, chair, space, -drawn)
+    body = body.playing(fitted(body, clip, end if end.on else start, height), posture=end.name)
     begins = body.last_strip.start
-    if end.on_seat:
+    if end.on:
         # The loop is part of what cannot be interrupted, or a cut would lose how high this seat is.
-        body = body.blended_to(_raised(body.who.clip(end.clip), raised), body.now, TIMING.blend).cut(body.now + 1)
-    elif on_a_seat and end.name == STANDING:
-        clear = complex(body.spot + SEATING.step_in * ahead(body.heading))
+        body = settled(body, height, drawn * bool(chair))
+        body = drawn_in(body, chair, space, drawn) if chair and drawn else body
+    elif chair:
+        body = stepped_out(body, chair, space)
+    elif start.on and end.name == STANDING:
+        clear = complex(body.spot + SEATING.step_in * ahead(body.heading) * (-1 if start.on == "surface" else 1))
         body = shuffled(body, clear, body.heading) if space.at(body.place).level.is_clear(clear, 0.3) else body
-    return body.locked_from(begins), begins
-
-
-@lru_cache(maxsize=64)
-def _raised(clip: Clip, by: float) -> Clip:
-    """For a seat that much higher. The legs' IK keeps the feet on the floor."""
-    standing, heights = clip.body.rest[0, 2] - 0.02, clip.hips[:, 2]
-    seated = np.clip((standing - heights) / max(standing - heights.min(), 0.1), 0, 1)
-    return replace(clip, hips=clip.hips + np.outer(seated, [0, 0, by]), events={**clip.events, _RAISED: by})
+    return body.locked_from(first), begins

@@ -10,12 +10,12 @@ from ...motion.clip import Clip
 from ...verbs.records import verb_with_effect
 from ...verbs.verb import CARRY, Effect, Verb
 from ...world.level import Level
-from ...world.scenery import Thing
 from ...world.things import top_of
 from ..aiming.resting_places import ball_for, resting_at, spot_on
-from ..aiming.stances import reached_from_here, stance_for
+from ..aiming.stances import from_the_seat, reached_from_here, stance_for
 from ..aiming.surroundings import Surroundings
-from ..aiming.targets import marked, named, named_prop
+from ..aiming.targets import marked, named_prop, named_thing
+from ..body.fitting import settled, support_of
 from ..body.hands import grip_on, reaching
 from ..body.player import FOREVER
 from ..body.timeline import Timeline
@@ -54,7 +54,6 @@ def take(body: Timeline, order: Order, around: Surroundings, wanted: Handling | 
     if held:
         freed = leave(body.noting(f"{body.name} puts down {held.name} first."), order, around, None)
         body, before, props, start = freed.body, list(freed.played), freed.props or props, freed.body.now
-    body = in_posture(body, around.space, verb.starts_in)
     body = body if wanted else body.halted()
     lying = wanted or props.lying_near(body.spot, REACHING.near, level)
     if lying is None and (taken := props.taken_from(body.spot, REACHING.near, order.issued)):
@@ -64,12 +63,14 @@ def take(body: Timeline, order: Order, around: Surroundings, wanted: Handling | 
         thrown = (each for each in props.latest if each.by == (body.name,) and not each.holder)
         lying = max(thrown, key=lambda each: each.began, default=None)
     if lying is None:
+        body = in_posture(body, around.space, verb.starts_in)
         body, props = ball_for(body, reached_from_here(body, verb), level, props)
         lying = props.latest[-1]
     body, clip = _in_stance(body, around.beside(lying, body.place).space, verb, lying.resting_place)
-    body = body.waiting_until(lying.done).playing(clip)
+    support, body = support_of(body), body.waiting_until(lying.done).playing(clip)
     began, grasp, closing = body.last_strip.start, body.frame_of(verb.event), body.frames(REACHING.grip)
     body = reaching(body, grasp, grasp + 1, lying.resting_place - grip_on(body, grasp))
+    body = _back_at_rest(body, began, *support)
     motion = with_hold(lying.motion, body.name, grasp - 1, closing, taking=True)
     played = Played(order, start, body.now, grasp, began, layer=carrying(body), ends=HANDS_BUSY)
     return Outcome(
@@ -81,16 +82,19 @@ def leave(body: Timeline, order: Order, around: Surroundings, point: complex | N
     """With no point, on whatever is in front of the actor."""
     verb, level, start, held = _verb_that("leaves", order), around.level, body.now, around.props.held_by(body.name)
     assert held
-    body = in_posture(body, around.space, verb.starts_in)
-    if point is None:
+    if point is None and (at_hand := _table_at_hand(body, verb, level, around.props)) is not None:
+        point = at_hand
+    elif point is None:
+        body = in_posture(body, around.space, verb.starts_in)
         body = body.halted()
         level = (around := around.at(body.place)).level
         point = _in_front(body, verb, level, around.props)
     centre = resting_at(held, point, level, around.props)
     body, clip = _in_stance(body, around.space, verb, centre)
-    body = body.playing(clip)
+    support, body = support_of(body), body.playing(clip)
     began, release, opening = body.last_strip.start, body.frame_of(verb.event), body.frames(REACHING.grip)
     body = reaching(body, release - 1, release, centre - grip_on(body, release))
+    body = _back_at_rest(body, began, *support)
     motion = with_path(held.motion, release - opening + 1, centre[None])
     motion = with_hold(motion, body.name, release - opening + 1, opening, taking=False)
     props = around.props.after(Handling(motion, None, (body.name,), began, release + 1))
@@ -114,13 +118,33 @@ def _where_to_put(body: Timeline, order: Order, around: Surroundings) -> tuple[S
         reached = reached_from_here(body, _verb_that("leaves", order))
         spots = body.spot + (reached - body.spot) * np.array([1, 1j, -1j, -1])
         return around, complex(spots[level.crowded(spots, 0.15).argmin()])
-    if order.thing and isinstance(thing := named(order.thing, body.spot, level, around.props), Thing):
+    if order.thing and (thing := named_thing(order.thing, body.spot, level, around.props)):
         around = around.beside(thing, body.place)
+        at_hand = _table_at_hand(body, _verb_that("leaves", order), around.level, around.props)
+        if at_hand is not None and around.level.thing_under(at_hand) is thing:
+            return around, at_hand
         return around, spot_on(thing, body.spot, around.level, around.props)
     if order.centre:
         return around.at(order.centre), order.centre.flat
     place = marked(order, level)
     return (around.beside(place, body.place), place.flat) if place else (around, None)
+
+
+def _table_at_hand(body: Timeline, verb: Verb, level: Level, props: Props) -> complex | None:
+    """A free place on a top that is within reach of their seat."""
+    if body.posture.on != "seat":
+        return None
+    spots = body.spot + ahead(body.heading) * body.who.size * np.add.outer([0.2, 0.35, 0.5], [-0.2j, 0, -0.35j, 0.15j])
+    for spot in spots.ravel().tolist():
+        tops = [level.surface_at(each, REACHING.highest_surface) for each in spot + 0.08 * 1j ** np.arange(4)]
+        is_top = min(tops) > level.z + 0.25 and np.ptp(tops) < 0.02 and not props.lying_near(spot, 0.17, level)
+        if is_top and from_the_seat(body, verb, np.array([spot.real, spot.imag, tops[0] + 0.05])):
+            return complex(spot)
+    return None
+
+
+def _back_at_rest(body: Timeline, began: int, height: float, drawn_in: float) -> Timeline:
+    return settled(body, height, drawn_in).locked_from(began) if body.posture.on else body
 
 
 def _in_front(body: Timeline, verb: Verb, level: Level, props: Props) -> complex:
@@ -133,7 +157,10 @@ def _in_front(body: Timeline, verb: Verb, level: Level, props: Props) -> complex
 
 
 def _in_stance(body: Timeline, space: Space, verb: Verb, target: np.ndarray) -> tuple[Timeline, Clip]:
-    body = body.halted()
+    if clip := from_the_seat(body, verb, target):
+        return body, clip
+    body = in_posture(body, space, verb.starts_in).halted()
+    space = space.after(body)
     stance = stance_for(body, space, verb, target, body.place)
     elsewhere = abs(space.level.z - body.z) > SPACING.storey
     if elsewhere or abs(reached_from_here(body, verb, stance.clip) - on_floor(target)) > REACHING.ik_reach:

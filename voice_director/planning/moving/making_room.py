@@ -1,6 +1,7 @@
 """Stepping aside from whatever a clip would sweep through."""
 
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 import shapely
@@ -12,25 +13,25 @@ from ..tuning import SPACING
 from .locomotion import shuffled
 from .space import Space
 
+_TURNS = np.radians([0, 90, -90, 45, -45, 180]).tolist()
 _SHIFTS = (0, *np.outer([0.15, 0.3, 0.5, 0.75, 1.0], np.exp(2j * np.pi * np.arange(8) / 8)).ravel())
 
 
-def with_room_for(body: Timeline, space: Space, clip: Clip) -> Timeline:
-    """Halted, and moved as little as need be."""
+def with_room_for(body: Timeline, space: Space, clip: Clip, may_turn: bool = False) -> Timeline:
+    """Halted, and moved as little as need be. They turn only where no step aside will do."""
     body = body.halted()
     floor = (space := space.at(body.place)).level
-    swept = _swept(clip) * np.exp(1j * body.heading)
     others = space.standing_about(body, body.now + body.frames(clip.duration))
-    for shift in _SHIFTS:
-        spot = complex(body.spot + shift)
+    for turn, shift in product(_TURNS if may_turn else [0], _SHIFTS):
+        spot, swept = complex(body.spot + shift), _swept(clip) * np.exp(1j * (body.heading + turn))
         if floor.crowded(spot + swept, SPACING.swept_from_set, steps=False).any():
             continue
         if (abs(spot + swept[:, None] - others) < SPACING.swept_from_actor).any():
             continue
-        if not shift:
+        if not (shift or turn):
             return body
         if not floor.crowded(body.spot + shift * np.linspace(0.3, 1, 4), 0.25).any():
-            return shuffled(body, spot, body.heading)
+            return shuffled(body, spot, body.heading + turn)
     return body
 
 

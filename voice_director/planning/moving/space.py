@@ -1,7 +1,7 @@
 """The room that a body has to move in: its level, and the people on it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from ...maths.curves import runs
 from ...world.ground import Ground
 from ...world.level import Level
 from ...world.place import Place
+from ...world.poses import Pose
 from ..body.player import FOREVER
 from ..body.shifts import Shift, by_piece, last_poses
 from ..body.timeline import Timeline
@@ -43,6 +44,7 @@ class Berth(NamedTuple):
 class Space:
     level: Level
     people: Mapping[str, Neighbour]  # everyone in the take
+    carried: Mapping[str, Pose | None] = field(default_factory=dict)  # props that are not where the set had them
 
     @property
     def ground(self) -> Ground:
@@ -60,7 +62,8 @@ class Space:
         """With the set as everyone leaves it, that body included."""
         own = self.people[body.name]
         space = self if own.body.shifts == body.shifts else self.with_body(replace(own.body, shifts=body.shifts))
-        return replace(space, level=Level(self.ground.with_poses(last_poses(space.pieces)), self.level.centre))
+        ground = self.ground.with_poses({**last_poses(space.pieces), **self.carried})
+        return replace(space, level=Level(ground, self.level.centre))
 
     def with_body(self, body: Timeline) -> "Space":
         return replace(self, people={**self.people, body.name: self.people[body.name]._replace(body=body)})

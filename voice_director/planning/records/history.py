@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -59,6 +60,18 @@ class History:
     @cached_property
     def beats(self) -> tuple[Beat, ...]:
         return tuple(dict(filter(None, map(attrgetter("beat"), self._entries))).values())
+
+    @cached_property
+    def away(self) -> tuple[tuple[int, int, int], ...]:
+        """For each exit: when they are let go, when they are wanted again, and by when the camera has them."""
+        found = []
+        for played, following in pairwise([*(each for each in self._played if not each.overlay), None]):
+            if played and played.order.effect == "exits" and played.moment < played.end:
+                if following is None or following.order.effect == "enters":
+                    found.append((played.moment, *[following.moment if following else FOREVER] * 2))
+                else:
+                    found.append((played.moment, following.start, following.start + played.end - played.moment))
+        return tuple((left, back, caught) for left, back, caught in found)
 
     def since(self, frame: int) -> tuple[Played, ...]:
         """All that is still open, or not over before that frame. A few that are over may be among them."""

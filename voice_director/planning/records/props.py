@@ -11,7 +11,9 @@ from ...maths.curves import ease, on_floor
 from ...plan.drawings import Drawing
 from ...plan.plan import PropMotion
 from ...plan.track import Track
+from ...world.kinds import SIZES
 from ...world.level import Level
+from ...world.poses import Pose
 from ...world.scenery import Prop
 
 
@@ -28,6 +30,10 @@ class Handling:
     @property
     def name(self) -> str:
         return self.motion.prop.name
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.name, *self.motion.prop.also_called
 
     @property
     def resting_place(self) -> np.ndarray:
@@ -60,12 +66,22 @@ class Props:
         """What could be picked up."""
         return [each for each in self.latest if not each.holder and not isinstance(each.motion.prop, Drawing)]
 
+    @cached_property
+    def poses(self) -> dict[str, Pose | None]:
+        """Of the set's bulky props that have been handled. Only one that is back on its level is in the way again."""
+        found: dict[str, Pose | None] = {}
+        for each in self.latest:
+            if each.by and not (prop := each.motion.prop).made and prop.radius > SIZES.bulky / 2:
+                x, y, z = (each.resting_place - prop.centre).tolist()
+                found[each.name] = None if each.holder or abs(z) > 0.05 else Pose(0j, complex(x, y))
+        return found
+
     def held_by(self, actor: str) -> Handling | None:
         return next((handling for handling in self.latest if handling.holder == actor), None)
 
     def lying_near(self, point: complex, within: float, level: Level) -> Handling | None:
         near = (each for each in self.lying if abs(each.spot - point) <= within and level.spans(*each.bounds[:, 2]))
-        return min(near, key=lambda each: abs(each.spot - point), default=None)
+        return min((each for each in near if _rests(each, level)), key=lambda e: abs(e.spot - point), default=None)
 
     def taken_from(self, point: complex, within: float, since: int) -> Handling | None:
         """A prop that somebody has picked up there since a frame, and still holds."""
@@ -95,6 +111,15 @@ class Props:
             if first:
                 kept[name] = history[:first]
         return Props(kept) if hit else self, hit
+
+
+def _rests(each: Handling, level: Level) -> bool:
+    """What hangs, as a lamp or a picture does, is taken only by name."""
+    prop = each.motion.prop
+    if each.by or prop.made or prop.is_declared:
+        return True
+    base, ground = prop.centre[2] - prop.radius, level.place(each.spot).z
+    return base - level.surface_at(each.spot, base - ground + 0.05) < 0.08
 
 
 def _untouched(prop: Prop) -> Handling:

@@ -86,7 +86,7 @@ class StageState:
         people = {each: Neighbour(a.body, _before_moving(self.queues.get(each, ()))) for each, a in self.actors.items()}
         body = self.actors[name].body
         return Surroundings(
-            Space(Level(self.ground, body.place), people).after(body),
+            Space(Level(self.ground, body.place), people, self.props.poses).after(body),
             self.props,
             {each: actor.played for each, actor in self.actors.items()},
             self.queues.get(name, ()),

@@ -40,6 +40,9 @@ def waits(state: StageState, name: str) -> bool:
     if order.names_actor and isinstance(order.act, Move | Attend):
         ahead = state.queues.get(state.partner_of(name, order.whom), ())
         return any(each.serial < order.serial and each.has_destination for each in ahead)
+    if order.names_actor and order.verb and order.verb.ends_in:  # Where they sit has to be known.
+        ahead = state.queues.get(state.partner_of(name, order.whom), ())
+        return any(each.serial < order.serial and not isinstance(each.act, Say) for each in ahead)
     if isinstance(order.act, Follow):
         return bool(state.queues.get(state.partner_of(name, order.act.whom)))
     return _waits_for_prop(state, name) or (order.is_paired and _waits_for_partner(state, name))

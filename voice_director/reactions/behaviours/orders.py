@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import product
+from itertools import islice, product
 from typing import TypeVar
 
 from ...base import limits
@@ -59,8 +60,12 @@ class Order:
         """What a formula gives is not known until it runs, so it is enough that some kind of value would do."""
         following = [*(gap.before for gap in self.gaps), self.ending][1:]
         mixes = list(product(*map(_samples, self.gaps, following)))
-        likeliest = next((values for values in mixes if _reads(self._text(values), grammar)), mixes[0])
-        blaming(self.entry, self.directions, likeliest, grammar)
+        readable = [*islice((values for values in mixes if _reads(self._text(values), grammar)), 4)] or mixes[:1]
+        for values in readable[1:]:  # An actor's name reads after most directions, as whom they are for.
+            with suppress(DirectorError):
+                self.directions(values, grammar)
+                return
+        blaming(self.entry, self.directions, readable[0], grammar)
 
     def _text(self, values: Sequence[Value]) -> str:
         return "".join(_filled(gap, value) for gap, value in zip(self.gaps, values, strict=True)) + self.ending

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from ...base.errors import DirectorError
-from ...world.things import fit
+from ...direction.nouns import fit
 from ..lookout import square_of
 from ..world import Presence, Square, World
 from .values import Value, Who, kind_of

@@ -9,6 +9,7 @@ from ...motion.skeleton import INDEX, SIDES
 from ...plan.plan import Performance
 from .. import MARK
 from ..data.making import new_object
+from ..keying.channels import location_channels
 from ..keying.nla import Channel, key_object
 from ..keying.removing import remove_object
 from ..rigs import rigify
@@ -20,15 +21,14 @@ _LOCKS, _IK_LOCKS = "voice_director_ik_locks", ("lock_ik_x", "lock_ik_y", "lock_
 
 def stage_contacts(scene: bpy.types.Scene, rig: Rig, performance: Performance, first_frame: int) -> list[Channel]:
     """Keys the targets, and returns the channels that belong on the armature itself."""
-    own = [Channel("delta_location", 2, performance.sink, 0, -1)]
+    own = [Channel("delta_location", 2, performance.sink, 0, -rig.units)]
     for side, foot, hand in zip(SIDES, performance.feet, performance.hands, strict=True):
-        paths = [(path, axis) for path in ("location", "rotation_euler") for axis in range(3)]
-        channels = [Channel(path, axis, foot, channel) for channel, (path, axis) in enumerate(paths)]
-        key_object(_foot_target(scene, rig, side), channels, first_frame)
+        turns = [Channel("rotation_euler", axis, foot, 3 + axis) for axis in range(3)]
+        key_object(_foot_target(scene, rig, side), location_channels(foot, rig.units) + turns, first_frame)
         if hand.last:
             constraint = _reach(rig, side + "Arm", side + "Hand")
             constraint.target = constraint.target or _empty(scene, f"{rig.object.name} {side} Hand", "SPHERE", 0.04)
-            key_object(constraint.target, [Channel("location", axis, hand, axis) for axis in range(3)], first_frame)
+            key_object(constraint.target, location_channels(hand, rig.units), first_frame)
             own.append(Channel(constraint.path_from_id("influence"), 0, hand, 3))
         elif constraint := _tip(rig, side + "Hand").constraints.get(CONTACT):
             remove_object(constraint.target)
@@ -57,6 +57,7 @@ def grip_of(scene: bpy.types.Scene, rig: Rig) -> bpy.types.Object:
         bone = _bone(rig, "RightHand").bone
         grip = _empty(scene, f"{rig.object.name} Grip", "PLAIN_AXES", 0.03)
         grip[MARK], grip.parent, grip.parent_type, grip.parent_bone = "grip", rig.object, "BONE", bone.name
+        grip.scale = 1, 1, 1
         from_wrist = Quaternion(rig.bone_rotation("RightHand")).inverted() @ Vector(rig.body.grip)
         grip.location = from_wrist / rig.standing.median_scale - Vector((0, bone.length, 0))
     return grip

@@ -11,6 +11,7 @@ from ...plan.track import Track
 from ...planning.tuning import LOOKING
 from .. import MARK
 from ..data.making import new_object
+from ..keying.channels import location_channels
 from ..keying.nla import Channel, key_object
 from ..keying.removing import remove_object
 from ..rigs.rig import Rig
@@ -28,7 +29,7 @@ def stage_gaze(scene: bpy.types.Scene, rig: Rig, gaze: Track | None, first_frame
             return
         parts = _build(scene, rig)
     point, eyes, _ = parts
-    key_object(point, [Channel("location", axis, gaze, axis) for axis in range(3)], first_frame)
+    key_object(point, location_channels(gaze, rig.units), first_frame)
     key_object(eyes, [Channel(f'constraints["{GAZE}"].influence', 0, gaze, 3)], first_frame)
 
 

@@ -7,16 +7,22 @@ from mathutils import Vector
 
 from ...plan.drawings import Drawing
 from ...plan.plan import PropMotion
+from .. import HOME, MARK
 from ..data.making import new_object
+from ..data.timeline import played_at
+from ..data.units import units_in
+from ..keying.channels import location_channels
 from ..keying.nla import Channel, clear_tracks, keyed_strip, lay_tracks
 from ..keying.removing import remove_object
 from ..rigs.rig import Rig
 from ..set.chalk import stage_drawing
-from ..set.survey import HOME
+from ..set.geometry import as_rendered, evaluated
+from ..set.own_keys import is_keyed, may_move
 from .contacts import grip_of
 
 _HELD_BY, _CARRIED = "Held by ", "Carried"
 _LOCATION = "voice_director_location"  # the object's own, before it was animated
+_SIMULATED = "voice_director_simulated"  # on a rigid body that was left to the simulation
 
 
 def stage_prop(
@@ -27,19 +33,30 @@ def stage_prop(
     if not motion.holds:
         _release(thing)
         return
+    units = units_in(scene)
     if HOME not in thing:
         thing[HOME], thing[_LOCATION] = motion.prop.centre, thing.location[:]
-        origin = (thing.matrix_world.translation if thing.parent else thing.location) - Vector(motion.prop.centre)
-        if thing.parent or origin.length > 0.005:
+        origin = _origin_at_home(scene, thing, first_frame) / units - Vector(motion.prop.centre)
+        is_plain = not (thing.parent or thing.constraints or thing.delta_location.length or is_keyed(thing))
+        if not is_plain or origin.length > 0.005:
             _hang_from_carrier(scene, thing, origin)
+        if thing.rigid_body and not thing.rigid_body.kinematic:  # or the simulation would have the last word
+            thing.rigid_body.kinematic = thing[_SIMULATED] = True
     mover = _carrier_of(thing) or thing
     _let_go(mover, [_HELD_BY + actor for actor in motion.holds])
-    channels = [Channel("location", axis, motion.place, axis) for axis in range(3)]
+    channels = location_channels(motion.place, units)
     for actor, hold in motion.holds.items():
         constraint = mover.constraints.get(_HELD_BY + actor) or mover.constraints.new("COPY_LOCATION")
         constraint.name, constraint.target = _HELD_BY + actor, grip_of(scene, rigs[actor])
         channels.append(Channel(constraint.path_from_id("influence"), 0, hold, 0))
     lay_tracks(mover, {"Handling": [keyed_strip(mover, "Handling", channels, first_frame)]})
+
+
+def _origin_at_home(scene: bpy.types.Scene, thing: bpy.types.Object, first_frame: int) -> Vector:
+    if MARK in thing:
+        return thing.location.copy()
+    with as_rendered(scene, [thing], played_at(scene, first_frame) if may_move(thing) else None):
+        return thing.evaluated_get(evaluated(scene)).matrix_world.translation.copy()
 
 
 def _hang_from_carrier(scene: bpy.types.Scene, thing: bpy.types.Object, origin: Vector) -> None:
@@ -48,7 +65,7 @@ def _hang_from_carrier(scene: bpy.types.Scene, thing: bpy.types.Object, origin: 
         new_object(scene, f"{thing.name} {part}", None, "Contacts", "carrier") for part in ("Carrier", "Origin")
     )
     carrier.empty_display_size = hook.empty_display_size = 0.03
-    hook.parent, hook.location, hook.hide_select = carrier, origin, True
+    hook.parent, hook.location, hook.scale, hook.hide_select = carrier, origin, (1, 1, 1), True
     constraint = thing.constraints.new("COPY_LOCATION")
     constraint.name, constraint.target = _CARRIED, hook
 
@@ -75,4 +92,6 @@ def _release(thing: bpy.types.Object) -> None:
         _let_go(thing)
         clear_tracks(thing)
         thing.location = thing[_LOCATION]
+    if thing.pop(_SIMULATED, False) and thing.rigid_body:
+        thing.rigid_body.kinematic = False
     del thing[HOME], thing[_LOCATION]

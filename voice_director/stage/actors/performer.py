@@ -13,14 +13,13 @@ from ...motion.skeleton import INDEX, JOINTS, SIDES
 from ...plan.plan import Performance, Strip
 from ...plan.track import Track
 from ...verbs.verb import CARRY, TALK
-from .. import MARK
+from .. import HOME, MARK
 from ..data.making import is_the_takes
 from ..keying.key_edits import ROOT_PATH
 from ..keying.nla import Channel, Placing, clear_tracks, keyed_strip, lay_tracks
 from ..rigs.prepare_user_rig import REST, borrow, give_back, rest_channels
 from ..rigs.rig import Rig
 from ..rigs.rig_cache import BODY, cache_of
-from ..set.survey import HOME
 from .contacts import clear_contacts, stage_contacts
 
 STEERING = "Steering"
@@ -67,13 +66,13 @@ def _set_home(actor: bpy.types.Object, x: float, y: float, heading: float, z: fl
 
 def stage_root(rig: Rig, performance: Performance, first_frame: int) -> Placing:
     """An actor who never leaves z = 0 gets no curve for it."""
-    standing, root = rig.standing, performance.root
-    path = [Channel("location", axis, root, axis, offset=standing.translation[axis]) for axis in (0, 1)]
-    path.append(Channel("rotation_euler", 2, root, 2, offset=standing.to_euler().z))
+    origin, root = rig.origin, performance.root
+    path = [Channel("location", axis, root, axis, rig.units, origin[axis]) for axis in (0, 1)]
+    path.append(Channel("rotation_euler", 2, root, 2, offset=rig.standing.to_euler().z))
     if performance.elevation.key_values.any():
-        path.append(Channel("location", 2, performance.elevation, 0, offset=standing.translation.z))
-    elif abs(rig.object.location.z - standing.translation.z) > 1e-6:
-        rig.object.location.z = standing.translation.z  # or it would stay where an earlier curve left it
+        path.append(Channel("location", 2, performance.elevation, 0, rig.units, origin.z))
+    elif abs(rig.object.location.z - origin.z) > 1e-6:
+        rig.object.location.z = origin.z  # or it would stay where an earlier curve left it
     return keyed_strip(rig.object, ROOT_PATH, path, first_frame)
 
 

@@ -13,11 +13,14 @@ import numpy as np
 
 from ...base.errors import DirectorError
 from ...maths import key_fitting
+from .. import HOME
 from ..data import compat
 from ..data.keys import write_keys
+from ..data.playhead import playhead_kept
 from ..data.timeline import unmapped
+from ..data.units import units_in
 from ..keying.nla import PREFIX
-from ..set.survey import HOME, evaluated
+from ..set.geometry import evaluated
 from . import baked
 from .sampling import Sampler, Slot, is_helper, our_constraints, sample
 
@@ -64,12 +67,12 @@ def bake(scene: bpy.types.Scene, tolerance: float = TOLERANCE) -> list[Outcome]:
             raise DirectorError(f'"{owner.name}" is in an excluded collection; include that first')
     for owner in filter(baked.is_as_baked, owners):
         baked.discard(owner)  # or each bake would add its error to the last one's
-    with unmapped(scene), _playing_only(scene, owners):
+    with unmapped(scene), playhead_kept(scene), _playing_only(scene, owners):
         samplers = [Sampler(owner) for owner in owners]
         fits: list[_Fit] = []
         try:
             for sampler, points in zip(samplers, sample(scene, samplers), strict=True):
-                fits.append(_Fit(scene, sampler, points, tolerance))
+                fits.append(_Fit(scene, sampler, points, tolerance * units_in(scene)))
                 fits[-1].begin()
             _refine(scene, fits)
         except BaseException:
@@ -92,7 +95,6 @@ def _is_directed(owner: bpy.types.ID) -> bool:
 @contextmanager
 def _playing_only(scene: bpy.types.Scene, owners: Sequence[bpy.types.ID]) -> Iterator[None]:
     """Skins are not deformed, which would take most of the time. A hidden actor is shown, or it would not move."""
-    frame, subframe, camera = scene.frame_current, scene.frame_subframe, scene.camera
     skins = [thing for thing in scene.objects if thing.type == "MESH" and thing.find_armature() in owners]
     deformers = [each for skin in skins if not skin.library for each in skin.modifiers if each.show_viewport]
     shut = [thing for thing in scene.objects if thing in owners]
@@ -109,8 +111,6 @@ def _playing_only(scene: bpy.types.Scene, owners: Sequence[bpy.types.ID]) -> Ite
             each.show_viewport = True
         for each in shut:
             each.hide_viewport = True
-        scene.camera = camera
-        scene.frame_set(frame, subframe=subframe)
 
 
 def _refine(scene: bpy.types.Scene, fits: Sequence["_Fit"]) -> None:
@@ -132,7 +132,7 @@ class _Fit:
     def __init__(self, scene: bpy.types.Scene, sampler: Sampler, points: np.ndarray, tolerance: float) -> None:
         self.owner, self._scene, self._sampler, self._tolerance = sampler.owner, scene, sampler, tolerance
         self._samples, self._wanted = sampler.taken(), points
-        self._limits = _limits(self._wanted, scene.render.fps / scene.render.fps_base) * tolerance
+        self._limits = _limits(self._wanted / units_in(scene), scene.render.fps / scene.render.fps_base) * tolerance
         self._errors = np.zeros_like(self._limits)
         self.unseen = np.full(len(self._samples), bool(self._limits.size))
         users = (thing.parent or thing for thing in scene.objects if thing.data == self.owner.user)
@@ -201,7 +201,8 @@ class _Fit:
     def outcome(self) -> Outcome:
         counts = [len(curve.keyframe_points) for curve in compat.curves_of(self._action)]
         full = sum(count > 1 for count in counts) * len(self._samples)
-        return Outcome(self.owner.name, sum(counts), full, float(self._errors.max(initial=0)), self._tolerance)
+        error, units = float(self._errors.max(initial=0)), units_in(self._scene)
+        return Outcome(self.owner.name, sum(counts), full, error / units, self._tolerance / units)
 
     def _played(self) -> np.ndarray:
         return key_fitting.played(self._values, self._slopes, self._keyed)[0]

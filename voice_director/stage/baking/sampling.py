@@ -8,10 +8,10 @@ import bpy
 import numpy as np
 
 from ...maths import rotation
-from .. import MARK
+from .. import HOME, MARK
 from ..actors.contacts import CONTACT
 from ..data import compat
-from ..set.survey import HOME
+from ..data.units import units_of
 
 _HELPERS = ("contact", "gaze", "grip", "carrier")
 _TURNS = {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}
@@ -79,7 +79,7 @@ class Sampler:
     constraints and drivers, which stay on, are not applied twice."""
 
     def __init__(self, owner: bpy.types.ID) -> None:
-        self.owner = owner
+        self.owner, self._reach = owner, _REACH * (units_of(owner) if isinstance(owner, bpy.types.Object) else 1)
         self._pulled = list(dict.fromkeys(_pulled(owner)))
         self._modes = [_TURNS.get(part.rotation_mode, "rotation_euler") for part in self._pulled]
         seen = [
@@ -148,12 +148,15 @@ class Sampler:
         world = np.array(self.owner.matrix_world)
         if not self._joints:
             return world[:3, 3] + np.vstack(
-                [np.zeros(3), np.array(self.owner.matrix_world.to_quaternion().to_matrix()).T * _REACH]
+                [np.zeros(3), np.array(self.owner.matrix_world.to_quaternion().to_matrix()).T * self._reach]
             )
         flat = np.empty(len(self.owner.pose.bones) * 16, dtype=np.float32)
         self.owner.pose.bones.foreach_get("matrix", flat)
         axes = flat.reshape(-1, 4, 4)[self._joints, :, :3] @ world[:3, :3].T
-        heads, side = axes[:, 3] + world[:3, 3], np.minimum(self._lengths / 2, _REACH / np.linalg.norm(world[:3, 0]))
+        heads, side = (
+            axes[:, 3] + world[:3, 3],
+            np.minimum(self._lengths / 2, self._reach / np.linalg.norm(world[:3, 0])),
+        )
         return np.vstack([heads, heads + axes[:, 1] * self._lengths, heads + axes[:, 0] * side])
 
     def _local(self, part: Any) -> Any:

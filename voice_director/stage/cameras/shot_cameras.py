@@ -13,6 +13,7 @@ from .. import MARK
 from ..data import compat
 from ..data.keys import write_track
 from ..data.timeline import keyed_at
+from ..data.units import units_in, units_of
 from .camera_edits import built_on, moment_of, shots_for, state_of
 from .markers import Cut, break_ties, camera_at, cameras_cut_to, cuts_in, our_cuts, stage_cuts
 from .own_camera import own_camera
@@ -87,7 +88,8 @@ def _key_shot(camera: bpy.types.Object, shot: Shot, first_frame: int) -> None:
     if camera[MARK].get("keys") != (fingerprint := _fingerprint(shot, first_frame)):
         if camera.data.users > 1:  # The animator's linked duplicate keeps its lens.
             camera.data = camera.data.copy()
-        _animate(camera, {"location": shot.location, "rotation_euler": shot.rotation}, first_frame)
+        location = shot.location.scaled(units_of(camera))
+        _animate(camera, {"location": location, "rotation_euler": shot.rotation}, first_frame)
         _animate(camera.data, {"lens": shot.lens}, first_frame)
         camera[MARK].update({"keys": fingerprint, "state": state_of(camera)})
 
@@ -146,7 +148,8 @@ def _new_camera(scene: bpy.types.Scene, name: str) -> bpy.types.Object:
     if deleted and deleted.type == "CAMERA" and MARK in deleted and not deleted.users:
         _remove(deleted)
     data = bpy.data.cameras.new(name)
-    data.sensor_width, data.display_size, data.passepartout_alpha = SENSOR, 0.4, 0.8
+    data.sensor_width, data.passepartout_alpha, units = SENSOR, 0.8, units_in(scene)
+    data.display_size, data.clip_start, data.clip_end = 0.4 * units, data.clip_start * units, data.clip_end * units
     camera = bpy.data.objects.new(name, data)
     camera[MARK] = {"shot": name, "name": camera.name}
     collection.objects.link(camera)

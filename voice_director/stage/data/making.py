@@ -8,6 +8,7 @@ import numpy as np
 from .. import MARK
 from . import compat
 from .shapes import Shape
+from .units import units_in
 
 STANDS_FOR = "voice_director_name"  # On what a take made: its name in the plan, which Blender may have had to number.
 Colour = tuple[float, float, float]  # As on screen, in sRGB.
@@ -32,17 +33,23 @@ def is_the_takes(thing: bpy.types.Object) -> bool:
 def new_object(
     scene: bpy.types.Scene, name: str, data: bpy.types.ID | None, collection: str, kind: str
 ) -> bpy.types.Object:
+    """It is scaled, so that its data and its children are in metres."""
     home = collection_in(scene, collection)
     if home is None:
         home = bpy.data.collections.new(collection)
         home[MARK] = collection.lower()
         scene.collection.children.link(home)
     thing = bpy.data.objects.new(name, data)
-    thing[MARK] = kind
+    thing[MARK], thing.scale = kind, (units_in(scene),) * 3
     if data:
         data[MARK] = kind
     home.objects.link(thing)
     return thing
+
+
+def put(thing: bpy.types.Object, place: Sequence[float]) -> None:
+    """One that `new_object` has just made, at a place in metres."""
+    thing.location = [part * thing.scale.x for part in place]
 
 
 def mesh_of(name: str, pieces: Sequence[tuple[Shape, bpy.types.Material]], crease: float = 180) -> bpy.types.Mesh:

@@ -8,17 +8,18 @@ import bpy
 import numpy as np
 
 from ...direction.acts import Direction, DrawBox, Mark
+from ...direction.nouns import words_of
 from ...plan.heights import ground_near
 from ...plan.plan import Plan
-from ...world.things import words_of
-from .. import MARK
+from .. import HOME, MARK
 from ..cameras.markers import lacks_a_camera
 from ..data import take_texts
 from ..data.making import STANDS_FOR, collection_in, is_the_takes, new_object, objects_in
 from ..data.timeline import is_remapped
+from ..data.units import units_in
 from ..keying.nla import PREFIX
 from ..keying.removing import remove_object
-from ..set.survey import HOME, set_pieces
+from ..set.members import TOLD, set_pieces
 from .identity import KNOWN_AS
 
 NUMBER = "voice_director_mark"
@@ -30,13 +31,14 @@ def stage_marks(scene: bpy.types.Scene, directions: Sequence[Direction], plan: P
     """A mark with no z is shown on the ground that the actors have there."""
     empties, marks = _mark_empties(scene), [directions[index].marks[0] for index in _marked(directions)]
     grounds = ground_near(plan, [mark[:2] for mark in marks]).tolist()
+    units = units_in(scene)
     for number, (mark, ground) in enumerate(zip(marks, grounds, strict=True), 1):
         if (empty := empties.pop(number, None)) is None:
             empty = new_object(scene, f"Mark {number}", None, "Marks", "mark")
             empty[NUMBER], empty.empty_display_type, empty.empty_display_size = number, "SPHERE", 0.1
             empty.lock_location[2], empty.lock_rotation, empty.lock_scale = True, (True,) * 3, (True,) * 3
-        if _rounded(empty.location) != _rounded(place := (*mark, ground)[:3]):
-            empty.location = place
+        if _rounded(empty.location / units) != _rounded(place := (*mark, ground)[:3]):
+            empty.location = [part * units for part in place]
         if empty.get(_SHOWN_AT, 0) != empty.location.z:
             empty[_SHOWN_AT] = empty.location.z
     for empty in empties.values():
@@ -46,17 +48,17 @@ def stage_marks(scene: bpy.types.Scene, directions: Sequence[Direction], plan: P
 def dragged(scene: bpy.types.Scene, directions: Sequence[Direction]) -> dict[int, list[Direction]]:
     """By index, the directions whose mark or box is no longer where they say, as they would have to be."""
     now: dict[int, tuple[Mark, ...]] = {}
-    empties = _mark_empties(scene)
+    empties, units = _mark_empties(scene), units_in(scene)
     for number, index in enumerate(_marked(directions), 1):
         if empty := empties.get(number):
-            place, was = _rounded(empty.location), directions[index].marks[0]
-            lifted = abs(empty.location.z - empty.get(_SHOWN_AT, 0)) > _MOVED
+            place, was = _rounded(empty.location / units), directions[index].marks[0]
+            lifted = abs(empty.location.z - empty.get(_SHOWN_AT, 0)) > _MOVED * units
             now[index] = (place if lifted else place[:2] + was[2:],)
     boxes = {box[STANDS_FOR]: box for box in reversed(objects_in(scene, "Obstacles")) if is_the_takes(box)}
     drawn = (index for index, direction in enumerate(directions) if isinstance(direction.act, DrawBox))
     for number, index in enumerate(drawn, 1):
         if box := boxes.get(f"Box {number}"):
-            corners = np.array([box.matrix_basis @ vertex.co for vertex in box.data.vertices])
+            corners = np.array([box.matrix_basis @ vertex.co for vertex in box.data.vertices]) / units
             ends = zip((corners.min(axis=0), corners.max(axis=0)), directions[index].marks, strict=True)
             now[index] = tuple(_rounded(corner[:2]) + was[2:] for corner, was in ends)
     return {
@@ -79,13 +81,15 @@ def fingerprint(scene: bpy.types.Scene) -> str:
     parts.append(len(props := objects_in(scene, "Props")))  # or a lone obstacle made a prop would look the same
     parts += ["a deleted camera"] if lacks_a_camera(scene) else []
     parts += [render.frame_map_old / render.frame_map_new] if is_remapped(scene) else []
+    parts += [units] if (units := units_in(scene)) != 1 else []
     script = text.as_string() if text else ""
     words = script.lower().replace('"', "")
-    pieces = set_pieces(scene)
+    pieces = [piece for piece in set_pieces(scene) if piece not in props]
     named = [piece for piece in pieces if any(f"the {w}" in words for w in words_of(piece.name).split())]
     actors = [thing for thing in scene.objects if thing.type == "ARMATURE"]
     parts += [_has_its_tracks(actor) for actor in actors]
     parts += [thing.name for thing in (*pieces, *props) if KNOWN_AS in thing]  # Another take may name it.
+    parts += [(each.name, each[TOLD]) for each in pieces if TOLD in each] + sorted(scene.get(TOLD, {}).items())
     places = []
     for thing in (*objects_in(scene, "Obstacles"), *props, *actors, *named):
         # Where an animated thing is depends on the frame, which changes nothing.
@@ -118,7 +122,13 @@ def _coarse(places: np.ndarray) -> bytes:
 
 def layout(scene: bpy.types.Scene) -> list[object]:
     """Where every piece of the set is, named in the take or not: the next direction may name it."""
-    return [(piece.name, None if piece.animation_data else piece.matrix_basis.copy()) for piece in set_pieces(scene)]
+    return [
+        (
+            each.name,
+            None if each.animation_data else (each.matrix_basis.copy(), each.bound_box[0][:], each.dimensions[:]),
+        )
+        for each in set_pieces(scene)
+    ]
 
 
 def _marked(directions: Sequence[Direction]) -> list[int]:

@@ -14,7 +14,7 @@ from ..keying.nla import PREFIX
 from ..keying.removing import remove_object
 from ..rigs.bone_mapping import correct, corrections
 from ..rigs.prepare_user_rig import give_back
-from ..set.survey import evaluated
+from ..set.geometry import evaluated
 
 KNOWN_AS = "voice_director_known_as"  # The name that an object had when a take last used it. Copies inherit it.
 

@@ -13,6 +13,7 @@ from ..actors.performer import STEERING, stage_root
 from ..baking.baked import is_baked
 from ..data import compat
 from ..data.keys import hermite_values, read_rows, write_rows
+from ..data.units import units_of
 from ..keying import displaced_edits
 from ..keying.key_edits import ROOT_PATH, written
 from ..keying.nla import PREFIX, own_action
@@ -93,6 +94,7 @@ def _shift(actor: bpy.types.Object, first: int, last: int) -> np.ndarray:
         for index, (address, curve) in enumerate(zip(_CHANNELS, _curves(action), strict=True)):
             if curve and len(ours := written(action, address)):
                 shift[:, index] = [curve.evaluate(time) for time in times.tolist()] - hermite_values(ours, frames)
+    shift[:, :2] /= units_of(actor)
     return shift
 
 

@@ -24,6 +24,10 @@ class Channel(NamedTuple):
     offset: float = 0
 
 
+def location_channels(track: Track, units: float) -> list[Channel]:
+    return [Channel("location", axis, track, axis, units) for axis in range(3)]
+
+
 _written: dict[int, tuple[int, Sequence[Channel]]] = memory.shelf()
 
 

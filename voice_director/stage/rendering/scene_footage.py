@@ -1,8 +1,9 @@
 """Watches the scene as it now is, for the board: its cuts, its cameras, and where everyone and everything is."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
+from itertools import product
 
 import bpy
 import numpy as np
@@ -11,23 +12,23 @@ from mathutils import Euler
 
 from ...base.errors import DirectorError
 from ...board.footage import Cut, Footage, Landmark, Viewpoint
-from ...plan.plan import Plan, Shot
+from ...plan.heights import storeys_of
+from ...plan.plan import Performance, Plan, Shot
 from ...world.clearance import CLEARANCE
-from ...world.footprint import footprint
-from ...world.scenery import Point
-from ...world.surfaces import level_faces
+from ...world.prisms import Land, Lid, prisms_of
+from ...world.scenery import Obstacle, Point
 from .. import MARK
 from ..cameras.markers import camera_at, cuts_in
 from ..data.making import is_the_takes, objects_in
 from ..data.playhead import playhead_kept
 from ..data.timeline import played_at
+from ..data.units import units_in
 from ..rigs.rig import Rig
+from ..set.geometry import evaluated
 from ..set.scene_names import name_of
-from ..set.survey import evaluated, set_pieces, triangles_of
 from .stills import aspect_of
 
 _MOST_GLANCES = 60
-_LAND = 10  # metres across
 
 
 @contextmanager
@@ -51,7 +52,8 @@ def _watch(scene: bpy.types.Scene, plan: Plan, first_frame: int) -> Footage:
         return _viewpoint(scene, camera, _shot_of(plan, camera), frame)
 
     view(0)
-    landmarks, props = tuple(_landmarks(scene, plan)), _props(scene, plan)
+    storeys = _storeys(plan)
+    landmarks, props = tuple(_landmarks(plan, storeys)), _props(scene, plan)
     step = max(round(plan.fps), plan.last_frame // _MOST_GLANCES, 1)
     glances = sorted({*range(0, plan.last_frame, step), *(frame for cut in cuts for frame in (cut.start, cut.end))})
     for frame in glances:
@@ -63,7 +65,7 @@ def _watch(scene: bpy.types.Scene, plan: Plan, first_frame: int) -> Footage:
         off = np.array([places[frame][name] for frame in glances]) - planned if name in rigs else planned * 0
         nudge = np.column_stack([*(np.interp(frames, glances, axis) for axis in off.T), frames * 0])
         routes[name], heads[name] = actor.root.at(frames)[:, :2] + nudge[:, :2], actor.head.at(frames) + nudge
-    return Footage(plan, cuts, view, routes, heads, landmarks, props, tuple(glances))
+    return Footage(plan, cuts, view, routes, heads, landmarks, props, tuple(glances), storeys)
 
 
 def _cuts(scene: bpy.types.Scene, plan: Plan, first_frame: int) -> tuple[Cut, ...]:
@@ -90,8 +92,10 @@ def _viewpoint(scene: bpy.types.Scene, camera: bpy.types.Object, shot: Shot | No
     graph = evaluated(scene)
     shown = camera.evaluated_get(graph)
     pose = np.array(shown.matrix_world.normalized(), dtype=float)
+    pose[:3, 3] /= units_in(scene)
     projection = np.array(shown.calc_matrix_camera(graph, x=round(4000 * aspect_of(scene)), y=4000), dtype=float)
     lens = None if shown.data.type == "ORTHO" else shown.data.lens
+    projection[:2, :3] *= 1 if lens else units_in(scene)
     as_planned = bool(
         shot
         and lens
@@ -102,23 +106,30 @@ def _viewpoint(scene: bpy.types.Scene, camera: bpy.types.Object, shot: Shot | No
     return Viewpoint(pose, projection, lens, as_planned)
 
 
-def _landmarks(scene: bpy.types.Scene, plan: Plan) -> Iterator[Landmark]:
-    """What stands on the storeys where the actors are. Land that only slopes up is no landmark."""
-    graph, storeys = evaluated(scene), {round(float(each.elevation.final[0]), 1) for each in plan.actors.values()}
-    for thing in dict.fromkeys([*objects_in(scene, "Obstacles"), *set_pieces(scene)]):
-        if thing.type != "MESH" or not len(corners := triangles_of(thing, graph)):
-            continue
-        if np.ptp(corners[..., :2], axis=(0, 1)).min() > _LAND and len(level_faces(corners)) == len(corners):
-            continue
-        top = float(corners[..., 2].max())
-        whole = thing.parent if thing.parent and thing.parent.type == "EMPTY" else thing
-        cuts = [(z + CLEARANCE.step, z + CLEARANCE.overhead) for z in storeys or [0]]
-        outline = shapely.union_all([footprint(corners, *cut, CLEARANCE.room) for cut in cuts if top > cut[0]])
-        if not outline.is_empty:
-            yield Landmark(name_of(whole), outline, top)
+def _storeys(plan: Plan) -> tuple[float, ...]:
+    """Higher ground is another storey only if there is a room under it."""
+    lowest, *others = storeys_of(plan.actors.values())
+
+    def is_over_a_room(actor: Performance, z: float) -> bool:
+        frames = actor.elevation.key_frames[abs(actor.elevation.key_values[:, 0] - z) < 0.1]
+        return any(actor.ground.has_room_under(complex(x, y), z) for x, y, _ in actor.root.at(frames))
+
+    return lowest, *(z for z in others if any(is_over_a_room(actor, z) for actor in plan.actors.values()))
+
+
+def _landmarks(plan: Plan, storeys: Sequence[float]) -> Iterator[Landmark]:
+    """What stands between the ankle and the head on each storey."""
+    pieces: list[tuple[str, Sequence[Obstacle]]] = [(each.name, [each]) for each in plan.obstacles]
+    pieces += [(each.title, prisms_of(each)) for each in plan.things if each.solid and each.kind != "prop"]
+    for z, (name, prisms) in product(storeys, pieces):
+        cut = [each for each in prisms if each.height > z + CLEARANCE.climb and each.base < z + CLEARANCE.headroom]
+        if cut := [each for each in cut if not isinstance(each, Lid | Land)]:
+            yield Landmark(name, shapely.union_all([each.outline for each in cut]), max(e.height for e in cut), z)
 
 
 def _props(scene: bpy.types.Scene, plan: Plan) -> dict[str, Point]:
+    """Those that the take or the user has called props, and not all that is small."""
     made = {name_of(thing): thing for thing in objects_in(scene, "Props") if is_the_takes(thing)}
-    moved = {name: thing.matrix_world.translation[:] for name, thing in made.items()}
-    return {motion.prop.name: moved.get(motion.prop.name, motion.prop.centre) for motion in plan.props}
+    moved = {name: (thing.matrix_world.translation / units_in(scene))[:] for name, thing in made.items()}
+    props = (motion.prop for motion in plan.props if motion.holds or motion.prop.is_declared)
+    return {prop.name: moved.get(prop.name, prop.centre) for prop in props}

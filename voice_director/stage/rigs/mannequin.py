@@ -34,7 +34,7 @@ def make_mannequin(scene: bpy.types.Scene, name: str, number: int) -> bpy.types.
     body = new_object(scene, mesh.name, mesh, "Cast", "body")
     _add_weights(body)
     _add_expressions(body)
-    body.parent = armature
+    body.parent, body.scale = armature, (1, 1, 1)
     body.modifiers.new("Armature", "ARMATURE").object = armature
     return armature
 

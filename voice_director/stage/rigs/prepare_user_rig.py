@@ -40,7 +40,7 @@ def borrow(rig: Rig) -> None:
         actor.matrix_parent_inverse = actor.parent.matrix_world.inverted_safe()
         actor.matrix_basis = world
     actor.rotation_mode = "XYZ"
-    actor.location.z, actor.rotation_euler[:2] = rig.standing.translation.z, rig.standing.to_euler()[:2]
+    actor.location.z, actor.rotation_euler[:2] = rig.origin.z, rig.standing.to_euler()[:2]
 
 
 def give_back(actor: bpy.types.Object) -> None:

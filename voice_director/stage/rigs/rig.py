@@ -1,6 +1,6 @@
 """The rig map: which of an armature's bones play our joints, its proportions, and how our poses become its own.
 
-Figure space is the world as it would be with the figure standing on the floor at the origin, facing -Y.
+Figure space is the world as it would be, in metres, with the figure standing on the floor at the origin, facing -Y.
 """
 
 import math
@@ -14,6 +14,7 @@ from ...base.errors import DirectorError
 from ...maths import rotation
 from ...motion.skeleton import INDEX, JOINTS, MANNEQUIN, PARENTS, SIDES, Body, both
 from .. import MARK
+from ..data.units import units_of
 from . import rigify
 from .bone_mapping import bones_of, family_of
 from .skin import points_of
@@ -42,7 +43,8 @@ class Rig:
     bones: dict[str, str]  # our joint -> the bone that is keyed for it
     is_rigify: bool  # Then those bones are its controls.
     body: Body
-    standing: Matrix  # the object's world matrix when the figure stands at the origin with heading 0
+    standing: Matrix  # from the object's space to figure space
+    units: float  # of its scene, to the metre
     _rest: np.ndarray  # (joints, 4): each bone's rotation at rest, in figure space
     _straighten: np.ndarray  # (joints, 4): what turns it from there to the T-pose
     _hips_to_bone: np.ndarray  # (3, 4): a place in figure space to the hips bone's location
@@ -54,7 +56,8 @@ class Rig:
             return None
         bones, is_rigify = found
         matrices = {joint: armature.data.bones[name].matrix_local for joint, name in bones.items()}
-        upright = _upright(armature.matrix_world, matrices)
+        units = units_of(armature)
+        upright = _upright(Matrix.Scale(1 / units, 4) @ armature.matrix_world, matrices)
         if upright is None:
             return None
         matrices = {joint: upright @ matrix for joint, matrix in matrices.items()}
@@ -70,17 +73,23 @@ class Rig:
         )  # The object turns about its origin, so the hips are brought to that.
         body = _body(places - (0, 0, floor), straighten, crown - floor)
         hips_to_bone = np.array((shift @ matrices["Hips"]).inverted(), dtype=float)[:3]
-        return cls(armature, bones, is_rigify, body, shift @ upright, rest, straighten, hips_to_bone)
+        return cls(armature, bones, is_rigify, body, shift @ upright, units, rest, straighten, hips_to_bone)
+
+    @property
+    def origin(self) -> Vector:
+        """The object's location, in the scene's units, when the figure stands at the origin with heading 0."""
+        return self.standing.translation * self.units
 
     def place(self) -> tuple[float, float, float, float]:
         """The x, y, heading and z at which the object now puts the figure at rest."""
-        moved = self.object.matrix_world @ self.standing.inverted() @ Matrix.Translation(self._off_centre())
+        in_metres = Matrix.Scale(1 / self.units, 4) @ self.object.matrix_world
+        moved = in_metres @ self.standing.inverted() @ Matrix.Translation(self._off_centre())
         return moved[0][3], moved[1][3], math.atan2(moved[1][0], moved[0][0]), round(moved[2][3], 5)
 
     def world_at(self, x: float, y: float, heading: float, z: float = 0) -> Matrix:
         """The object's world matrix for which `place` gives these."""
         there = Matrix.Translation((x, y, z)) @ Matrix.Rotation(heading, 4, "Z")
-        return there @ Matrix.Translation(-self._off_centre()) @ self.standing
+        return Matrix.Scale(self.units, 4) @ there @ Matrix.Translation(-self._off_centre()) @ self.standing
 
     def _off_centre(self) -> Vector:
         return (self.standing @ self.object.data.bones[self.bones["Hips"]].head_local).xy.to_3d()

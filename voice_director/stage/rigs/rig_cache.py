@@ -10,6 +10,7 @@ from ...motion.clip import Clip
 from ...plan.plan import Plan, Strip
 from .. import MARK
 from ..data import memory
+from ..data.units import units_of
 from ..keying.key_edits import is_edited
 from ..keying.strip_edits import Placing
 from .bone_mapping import corrections
@@ -97,4 +98,4 @@ def _build(actor: bpy.types.Object) -> object:
     bones.foreach_get("matrix_local", rest := np.empty(16 * len(bones), np.float32))
     actor.pose.bones.foreach_get("rotation_mode", modes := np.empty(len(actor.pose.bones), np.int32))
     stance = [round(part, 4) for part in (*actor.matrix_world[2][:3], *actor.matrix_world.to_scale())]
-    return bones.keys(), rest.tobytes(), modes.tobytes(), stance, corrections(actor), actor.get(MARK)
+    return bones.keys(), rest.tobytes(), modes.tobytes(), stance, corrections(actor), actor.get(MARK), units_of(actor)

@@ -4,8 +4,9 @@ import bpy
 import numpy as np
 
 from ...plan.drawings import GRID, Drawing
-from ..data.making import STANDS_FOR, material, mesh_of, new_object
+from ..data.making import STANDS_FOR, material, mesh_of, new_object, put
 from ..data.shapes import Shape
+from ..data.units import units_of
 from ..keying.nla import Channel, clear_tracks, keyed_strip, lay_tracks
 
 _COLOURS = {
@@ -23,18 +24,19 @@ def make_drawing(scene: bpy.types.Scene, drawing: Drawing) -> bpy.types.Object:
     paint = material(drawing.kind.capitalize(), _COLOURS[drawing.kind], 0.9)
     mesh = mesh_of(drawing.name, [(shape, paint) for shape in _shapes(drawing.kind, drawing.radius)])
     thing = new_object(scene, drawing.name, mesh, "Chalk", "prop")
-    thing.location, thing[STANDS_FOR] = drawing.centre, drawing.name
+    put(thing, drawing.centre)
+    thing[STANDS_FOR] = drawing.name
     thing.display.show_shadows = thing.visible_shadow = False
     return thing
 
 
 def stage_drawing(thing: bpy.types.Object, drawing: Drawing, first_frame: int) -> None:
     if drawing.size.last:
-        channels = [Channel("scale", axis, drawing.size, 0) for axis in range(3)]
+        channels = [Channel("scale", axis, drawing.size, 0, units_of(thing)) for axis in range(3)]
         lay_tracks(thing, {"Drawing": [keyed_strip(thing, "Drawing", channels, first_frame)]})
     elif thing.animation_data and thing.animation_data.nla_tracks:
         clear_tracks(thing)
-        thing.scale = 1, 1, 1
+        thing.scale = (units_of(thing),) * 3
 
 
 def _shapes(kind: str, reach: float) -> list[Shape]:

@@ -1,6 +1,7 @@
 """The things of the set that we make: a lit floor, drawn boxes and props."""
 
 import re
+from collections.abc import Iterable
 
 import bmesh
 import bpy
@@ -11,14 +12,15 @@ from mathutils.geometry import tessellate_polygon
 from ...maths.rotation import X
 from ...plan.drawings import Drawing
 from ...plan.plan import Plan
-from ...world.scenery import Obstacle, Prop
+from ...world.scenery import Obstacle, Prop, Thing
 from .. import MARK
 from ..data import compat
-from ..data.making import STANDS_FOR, Colour, linear, material, mesh_of, new_object, objects_in
+from ..data.making import STANDS_FOR, Colour, linear, material, mesh_of, new_object, put
 from ..data.shapes import Shape, ball, loft, turned
 from ..keying.removing import remove_object
 from .chalk import make_drawing
-from .survey import evaluated, startup_cube, triangles_of
+from .members import scenes_of
+from .survey import startup_cube
 
 _TILES = 40  # Metres of tiles each way from the origin. Beyond them the floor is plain, out to the horizon.
 _HORIZON = 2000
@@ -38,15 +40,15 @@ def uses_the_plane(plan: Plan) -> bool:
     return not plan.actors or any(each.min() < _NEAR_ZERO and each.max() > -_NEAR_ZERO for each in heights)
 
 
-def ensure_floor_and_light(scene: bpy.types.Scene, plane_in_use: bool = True) -> None:
+def ensure_floor_and_light(scene: bpy.types.Scene, plane_in_use: bool = True, things: Iterable[Thing] = ()) -> None:
     """Adds only what the set lacks, and takes our floor out of a set that has come to have its own."""
     ours = [thing for thing in scene.objects if thing.get(MARK) == "floor"]
-    if not plane_in_use or _has_floor(scene):
+    if not plane_in_use or _has_floor(things):
         for floor in ours:
             remove_object(floor)
     elif not ours:
         _make_floor(scene)
-    if not any(thing.type == "LIGHT" for thing in scene.objects):
+    if not any(thing.type == "LIGHT" for each in scenes_of(scene) for thing in each.objects):
         _make_light(scene)
 
 
@@ -62,7 +64,8 @@ def make_obstacle(scene: bpy.types.Scene, obstacle: Obstacle) -> bpy.types.Objec
     x, y = obstacle.outline.centroid.coords[0]
     mesh = _furniture(obstacle, x, y) if obstacle.blocks else _prism(obstacle, x, y)
     thing = new_object(scene, obstacle.name, mesh, "Obstacles", "obstacle")
-    thing.location, thing[STANDS_FOR] = (x, y, obstacle.base), obstacle.name
+    put(thing, (x, y, obstacle.base))
+    thing[STANDS_FOR] = obstacle.name
     return thing
 
 
@@ -100,7 +103,8 @@ def make_prop(scene: bpy.types.Scene, prop: Prop) -> bpy.types.Object:
         for shape, paint, colour in _prop_pieces(set(re.findall("[a-z]+", prop.name.lower())))
     ]
     thing = new_object(scene, prop.name, mesh_of(prop.name, pieces, crease=50), "Props", "prop")
-    thing.location, thing[STANDS_FOR] = prop.centre, prop.name
+    put(thing, prop.centre)
+    thing[STANDS_FOR] = prop.name
     return thing
 
 
@@ -124,10 +128,9 @@ def _block(centre: tuple[float, float, float], halves: tuple[float, float, float
     return Shape(corners * halves + centre, faces)
 
 
-def _has_floor(scene: bpy.types.Scene) -> bool:
-    graph, obstacles = evaluated(scene), objects_in(scene, "Obstacles")
-    meshes = (thing for thing in scene.objects if thing.type == "MESH" and not (MARK in thing or thing.hide_render))
-    return any(_floor_area(triangles_of(thing, graph), thing in obstacles) > _LEAST_FLOOR for thing in meshes)
+def _has_floor(things: Iterable[Thing]) -> bool:
+    wide = (each for each in things if each.size[0] * each.size[1] > _LEAST_FLOOR and each.bounds[0, 2] < _NEAR_ZERO)
+    return any(_floor_area(thing.triangles, thing.barrier) > _LEAST_FLOOR for thing in wide)
 
 
 def _floor_area(triangles: np.ndarray, is_obstacle: bool) -> float:
@@ -165,7 +168,8 @@ def _make_light(scene: bpy.types.Scene) -> None:
     light = bpy.data.lights.new("Sun", "SUN")
     light.energy, light.angle, light.color = 2.8, np.radians(8), (1, 0.96, 0.9)
     sun = new_object(scene, "Sun", light, "Set", "sun")
-    sun.location, sun.rotation_euler = (4, -6, 8), np.radians([42, 0, 32])
+    put(sun, (4, -6, 8))
+    sun.rotation_euler = np.radians([42, 0, 32])
     if scene.world is None:
         scene.world = bpy.data.worlds.new("Sky")
         scene.world[MARK], scene.world.color = "sky", linear(_SKY)

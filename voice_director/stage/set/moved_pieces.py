@@ -7,16 +7,19 @@ from mathutils import Matrix
 
 from ...plan.plan import PieceMotion
 from .. import MARK
-from ..data.making import new_object
+from ..data.making import STANDS_FOR, is_the_takes, new_object
+from ..data.units import units_in
 from ..keying.nla import Channel, keyed_strip, lay_tracks
 from ..keying.removing import remove_object
+from .members import piece_name
+from .unpacking import movable_object
 
 MOVED = "Moved"  # the name of our constraint
 
 
 def stage_pieces(scene: bpy.types.Scene, motions: Sequence[PieceMotion], first_frame: int) -> None:
     wanted = {name for motion in motions for name in motion.names}
-    for thing in [thing for thing in scene.objects if pivot_of(thing) and thing.name not in wanted]:
+    for thing in [thing for thing in scene.objects if pivot_of(thing) and piece_name(thing) not in wanted]:
         thing.constraints.remove(thing.constraints[MOVED])
     in_use = {_stage(scene, motion, first_frame) for motion in motions}
     for pivot in [thing for thing in scene.objects if thing.get(MARK) == "pivot" and thing not in in_use]:
@@ -29,21 +32,20 @@ def pivot_of(thing: bpy.types.Object) -> bpy.types.Object | None:
     return pivot if pivot and pivot.get(MARK) == "pivot" else None
 
 
-def _stage(scene: bpy.types.Scene, motion: PieceMotion, first_frame: int) -> bpy.types.Object | None:
-    things = [thing for name in motion.names if (thing := scene.objects.get(name)) and not thing.library]
+def _stage(scene: bpy.types.Scene, motion: PieceMotion, first_frame: int) -> bpy.types.Object:
+    made, units = {thing[STANDS_FOR]: thing for thing in scene.objects if is_the_takes(thing)}, units_in(scene)
+    things = [made.get(name) or movable_object(scene, name) for name in motion.names]
     things = [thing for thing in things if not any(thing in other.children_recursive for other in things)]
-    if not things:
-        return None
     pivot = pivot_of(things[0]) or new_object(scene, f"{things[0].name} Pivot", None, "Contacts", "pivot")
-    x, y, z = motion.pivot.real, motion.pivot.imag, things[0].matrix_world.translation.z
-    pivot.empty_display_size, pivot.location.z = 0.15, z
+    x, y, z = motion.pivot.real * units, motion.pivot.imag * units, things[0].matrix_world.translation.z
+    pivot.empty_display_size, pivot.location.z, pivot.scale = 0.15 * units, z, (1, 1, 1)
     for thing in things:
         if pivot_of(thing) is None:
             thing.constraints.new("CHILD_OF").name = MOVED
         constraint = thing.constraints[MOVED]
         constraint.target, constraint.set_inverse_pending = pivot, False
         constraint.inverse_matrix = Matrix.Translation((-x, -y, -z))
-    channels = [Channel("location", axis, motion.pose, axis, offset=at) for axis, at in enumerate((x, y))]
+    channels = [Channel("location", axis, motion.pose, axis, units, at) for axis, at in enumerate((x, y))]
     channels.append(Channel("rotation_euler", 2, motion.pose, 2))
     lay_tracks(pivot, {"Handling": [keyed_strip(pivot, "Handling", channels, first_frame)]})
     return pivot

@@ -1,4 +1,4 @@
-"""What a ray from the viewport means: an actor, a prop, or a place to stand in the set as it is shown."""
+"""What a ray from the viewport means: an actor, a prop, or a place to stand in the set as shown. All in metres."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from mathutils import Vector
 from ...direction.acts import Mark
 from .. import MARK
 from ..data.making import objects_in
+from ..data.units import units_in
 
 FARTHEST = 300  # metres: nearer the horizon than this, a pixel is too wide to mean a place
 _HEADROOM = 2.0  # metres above the actors' ground from which the set is a ceiling, a roof or another storey
@@ -36,6 +37,10 @@ class Picker:
     scene: bpy.types.Scene
     graph: bpy.types.Depsgraph
     ground: float = 0  # the z at which the actors stand
+
+    @property
+    def units(self) -> float:
+        return units_in(self.scene)
 
     def hit(self, ray: Ray, *, set_only: bool) -> Hit | None:
         """From outside, it looks through what is over the actors' heads, to the lowest floor if all of them are."""
@@ -70,11 +75,12 @@ class Picker:
     def _hits(self, ray: Ray, set_only: bool) -> Iterator[Hit]:
         """Where it enters each thing in turn. What is only there to help is passed over, as is our own floor."""
         props, solid = (objects_in(self.scene, name) for name in ("Props", "Obstacles"))
-        origin, entered = ray.origin, set()
+        origin, entered, units = ray.origin, set(), self.units
         for _ in range(_MOST_FACES):
-            found, where, normal, _, thing, _ = self.scene.ray_cast(self.graph, origin, ray.direction)
+            found, where, normal, _, thing, _ = self.scene.ray_cast(self.graph, origin * units, ray.direction)
             if not found:
                 return
+            where /= units
             origin, from_behind = where + 0.001 * ray.direction, normal.dot(ray.direction) > 0
             if from_behind and thing in entered:
                 continue
@@ -82,7 +88,7 @@ class Picker:
             if armature_of(thing) or thing in props:
                 wanted = not set_only
             else:
-                wanted = thing in solid or not (thing.hide_render or MARK in thing)
+                wanted = thing in solid or not (thing.hide_render or thing.get(MARK, "obstacle") != "obstacle")
             if wanted:
                 yield Hit(thing, where, -normal if from_behind else normal)
 

@@ -9,17 +9,18 @@ from .. import ALIAS, MARK
 from ..data.making import STANDS_FOR, is_the_takes, objects_in
 from ..rigs.bone_mapping import corrections
 from ..rigs.rig import Rig
-from .survey import set_pieces
+from .members import part_names, piece_name, set_pieces
 
 
 def names_in(scene: bpy.types.Scene, clips: Iterable[str] = ()) -> Names:
     named = _named(scene)
     actors = [thing for thing in named if thing.type == "ARMATURE"]
     others = [thing for thing in named if thing.type != "ARMATURE"]
+    theirs = {piece_name(thing): thing for thing in others if not is_the_takes(thing)}
     aliases = {name_of(thing): alias for thing in named if (alias := str(thing.get(ALIAS, "")).strip())}
     return Names(
         actors=tuple(sorted(thing.name for thing in actors if not is_the_takes(thing))),
-        things=tuple(sorted(thing.name for thing in others if not is_the_takes(thing))),
+        things=tuple(sorted([*theirs, *(part for name, each in theirs.items() for part in part_names(each, name))])),
         placed=tuple(sorted(name_of(thing) for thing in others if is_the_takes(thing))),
         aliases=tuple(sorted(aliases.items())),
         clips=tuple(sorted(clips)),
@@ -27,7 +28,7 @@ def names_in(scene: bpy.types.Scene, clips: Iterable[str] = ()) -> Names:
 
 
 def name_of(thing: bpy.types.Object) -> str:
-    return str(thing[STANDS_FOR]) if is_the_takes(thing) else thing.name
+    return str(thing[STANDS_FOR]) if is_the_takes(thing) else piece_name(thing)
 
 
 def owner_of(scene: bpy.types.Scene, thing: bpy.types.Object) -> bpy.types.Object:
@@ -46,7 +47,7 @@ def outline(scene: bpy.types.Scene) -> list[object]:
     return [
         (o.name, str(o.get(ALIAS)), o.hide_render, o.parent and o.parent.name, o in props, _bones(o))
         for o in scene.objects
-        if o.type in ("MESH", "EMPTY", "ARMATURE") and o.get(MARK) != "mark"
+        if o.type not in ("CAMERA", "LIGHT") and o.get(MARK) != "mark"
     ]
 
 
@@ -55,6 +56,7 @@ def _bones(thing: bpy.types.Object) -> list[str]:
 
 
 def _named(scene: bpy.types.Scene) -> list[bpy.types.Object]:
-    members = objects_in(scene, "Props")
-    props = [thing for thing in members if thing.parent not in members and thing.type in ("MESH", "EMPTY")]
-    return [*filter(Rig.of, scene.objects), *set_pieces(scene), *props]
+    """What hangs under a prop is part of it."""
+    props = objects_in(scene, "Props")
+    things = dict.fromkeys([*set_pieces(scene), *filter(is_the_takes, props)])
+    return [*filter(Rig.of, scene.objects), *(each for each in things if each not in props or each.parent not in props)]

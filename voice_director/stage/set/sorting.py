@@ -1,23 +1,47 @@
-"""Sorts the user's meshes into the collections that make them obstacles or props."""
+"""Corrects what a piece of the set is taken for: by filing it in a collection, or by a note on it."""
 
 import re
 from collections.abc import Iterable
+from typing import get_args
 
 import bpy
 
 from ...base.errors import DirectorError
+from ...direction.nouns import Kind
 from .. import MARK
 from ..data.making import collection_in, is_the_takes
+from .members import TOLD, is_scenery, piece_name, short_name
 
-_COLLECTIONS = ("Obstacles", "Props")
+KINDS: dict[str, Kind] = {kind.upper(): kind for kind in get_args(Kind)}
+_COLLECTIONS = {"OBSTACLE": "Obstacles", "PROP": "Props", "PASSABLE": "Passable"}
 
 
-def sort_into(scene: bpy.types.Scene, things: Iterable[bpy.types.Object], collection: str | None) -> list[str]:
-    """Puts the meshes in that collection, or neither, and returns their names. They stay in the user's own."""
-    meshes = [thing for thing in things if _is_users_mesh(thing)]
-    if not meshes:
-        raise DirectorError("select a mesh of your own first: actors, and what the take made, stay as they are")
-    others = [each for name in _COLLECTIONS if name != collection for each in _with_inner(scene, name)]
+def correct(scene: bpy.types.Scene, things: Iterable[bpy.types.Object], choice: str) -> list[str]:
+    """`choice` is one of `KINDS`, or names a collection, or else takes every correction back. Returns the names."""
+    things = [thing for thing in things if is_scenery(thing) and not is_the_takes(thing)]
+    if not (things := [thing for thing in things if thing.get(MARK, "prop") in ("prop", "obstacle")]):
+        raise DirectorError("select a piece of your set first: actors, and what the take made, stay as they are")
+    _sort_into(scene, things, _COLLECTIONS.get(choice))
+    for thing in things:
+        declare(scene, piece_name(thing), None if choice in _COLLECTIONS else KINDS.get(choice))
+    return [thing.name for thing in things]
+
+
+def declare(scene: bpy.types.Scene, name: str, kind: Kind | None) -> None:
+    """On the object, so that it goes with a copy or a new name; on the scene, for one that cannot be changed here."""
+    others = {each: told for each, told in scene.get(TOLD, {}).items() if each != short_name(name)}
+    if (thing := scene.objects.get(name)) and not thing.library:
+        thing.pop(TOLD, None)
+        if kind:
+            thing[TOLD] = kind
+    elif kind:
+        others[short_name(name)] = kind
+    scene[TOLD] = others
+
+
+def _sort_into(scene: bpy.types.Scene, meshes: list[bpy.types.Object], collection: str | None) -> None:
+    """They stay in the user's own collections."""
+    others = [each for name in _COLLECTIONS.values() if name != collection for each in _with_inner(scene, name)]
     links = [(holder, mesh) for holder in dict.fromkeys(others) for mesh in meshes if holder in mesh.users_collection]
     home = _home(scene, collection) if collection else scene.collection
     if linked := next((holder for holder in (home, *dict(links)) if holder.library or holder.override_library), None):
@@ -27,7 +51,6 @@ def sort_into(scene: bpy.types.Scene, things: Iterable[bpy.types.Object], collec
     for mesh in meshes:
         if mesh not in set(home.all_objects):
             home.objects.link(mesh)
-    return [mesh.name for mesh in meshes]
 
 
 def _home(scene: bpy.types.Scene, name: str) -> bpy.types.Collection:
@@ -36,10 +59,6 @@ def _home(scene: bpy.types.Scene, name: str) -> bpy.types.Collection:
         home[MARK] = name.lower()
         scene.collection.children.link(home)
     return home
-
-
-def _is_users_mesh(thing: bpy.types.Object) -> bool:
-    return thing.type == "MESH" and not (is_the_takes(thing) or thing.parent_bone or thing.find_armature())
 
 
 def _with_inner(scene: bpy.types.Scene, name: str) -> list[bpy.types.Collection]:

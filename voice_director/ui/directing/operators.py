@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import bpy
-from bpy.props import EnumProperty, FloatProperty, IntProperty, StringProperty
+from bpy.props import FloatProperty, IntProperty, StringProperty
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
 from ...app.input import microphone
@@ -73,36 +73,6 @@ class VOICE_DIRECTOR_OT_retime_direction(Directing, bpy.types.Operator):
         retime_direction(context.scene, self.index, round(self.seconds, 2))
 
 
-class VOICE_DIRECTOR_OT_make_set_piece(Directing, bpy.types.Operator):
-    """Make the selected meshes obstacles, props or neither"""
-
-    bl_idname = "voice_director.make_set_piece"
-    bl_label = "Make Set Piece"
-    bl_options = {"UNDO"}
-
-    kind: EnumProperty(
-        name="Kind",
-        items=(
-            ("OBSTACLE", "Obstacle", "Actors walk round it"),
-            ("PROP", "Prop", "Actors can pick it up"),
-            ("NEITHER", "Neither", "Actors take no notice of it"),
-        ),
-    )
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        cls.poll_message_set("Select a mesh, in Object Mode")
-        return context.mode == "OBJECT" and any(thing.type == "MESH" for thing in context.selected_objects)
-
-    def run(self, context: bpy.types.Context) -> None:
-        from ...stage.set.sorting import sort_into
-
-        collection = {"OBSTACLE": "Obstacles", "PROP": "Props"}.get(self.kind)
-        names = sort_into(context.scene, context.selected_objects, collection)
-        what = names[0] if len(names) == 1 else f"{len(names)} objects"
-        status().begin(f"Put {what} in {collection}" if collection else f"Took {what} out of Obstacles and Props")
-
-
 class VOICE_DIRECTOR_OT_record_again(Directing, bpy.types.Operator):
     """Speak this line again"""
 
@@ -166,7 +136,6 @@ register, unregister = bpy.utils.register_classes_factory(
         VOICE_DIRECTOR_OT_direct,
         VOICE_DIRECTOR_OT_edit_direction,
         VOICE_DIRECTOR_OT_retime_direction,
-        VOICE_DIRECTOR_OT_make_set_piece,
         VOICE_DIRECTOR_OT_record_again,
         VOICE_DIRECTOR_OT_go_to_direction,
         VOICE_DIRECTOR_OT_export_take,

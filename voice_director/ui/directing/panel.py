@@ -176,17 +176,6 @@ class VOICE_DIRECTOR_PT_directions(Sidebar, bpy.types.Panel):
             header.label(text=group, icon=_GROUP_ICONS.get(group, "DOT"))
             if body:
                 draw_forms(body, [form for form in forms if form.rule.group == group], panel_width(context))
-                if group == "Set and Cast":
-                    _draw_set_pieces(body)
-
-
-def _draw_set_pieces(layout: Any) -> None:
-    column = layout.column(align=True)
-    column.label(text="Make Selected Objects")
-    row = column.row(align=True)
-    row.operator("voice_director.make_set_piece", text="Obstacles").kind = "OBSTACLE"
-    row.operator("voice_director.make_set_piece", text="Props").kind = "PROP"
-    row.operator("voice_director.make_set_piece", text="", icon="X").kind = "NEITHER"
 
 
 class VOICE_DIRECTOR_PT_names(Sidebar, bpy.types.Panel):

@@ -7,6 +7,7 @@ import gpu
 
 from ...app.reacting.shown import shown
 from ...app.state.status import status
+from ...stage.data.units import units_in
 from ..widgets import canvas
 from ..widgets.canvas import INK, Colour, faded
 
@@ -23,7 +24,8 @@ def _draw_square() -> None:
     from ...plan.heights import ground_near
 
     ground = float(ground_near(plan, square)[0]) if (plan := status().plan) else 0
-    outline = [(square[0] + x, square[1] + y, ground + _LIFT) for x, y in _CORNERS]
+    units = units_in(bpy.context.scene)
+    outline = [((square[0] + x) * units, (square[1] + y) * units, (ground + _LIFT) * units) for x, y in _CORNERS]
     gpu.state.depth_test_set("LESS_EQUAL")
     gpu.state.depth_mask_set(False)
     canvas.fill(outline, faded(_COLOUR, 0.25))

@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING, Any
 import bpy
 import gpu
 from bpy_extras.view3d_utils import location_3d_to_region_2d
+from mathutils import Vector
 
 from ...app.state.frames import take_frame
 from ...app.state.session import Part, part
 from ...app.state.status import redraw, status
+from ...stage.data.units import units_in
 from ..widgets import canvas
 from ..widgets.canvas import INK, WHITE, Colour, faded
-from . import heads_up
+from . import heads_up, set_overlay
 
 if TYPE_CHECKING:
     import numpy as np
@@ -68,8 +70,16 @@ def _draw_floor() -> None:
     context = bpy.context
     if not context.space_data.overlay.show_overlays:
         return
+    with gpu.matrix.push_pop():
+        gpu.matrix.scale((units_in(context.scene),) * 3)
+        _draw_in_metres(context)
+
+
+def _draw_in_metres(context: bpy.types.Context) -> None:
     gpu.state.depth_test_set("LESS_EQUAL")
     gpu.state.depth_mask_set(False)
+    if shapes := status().set_shapes:
+        set_overlay.draw_shapes(shapes)
     frame = take_frame(context.scene)
     for actor, (points, frames) in routes().of(status().plan).items():
         reached, colour = int(frames.searchsorted(frame, "right")), _colour_of(actor)
@@ -81,7 +91,7 @@ def _draw_floor() -> None:
             canvas.stroke(batch, colour, 3)
     for actor in status().selected:
         if thing := context.scene.objects.get(actor):
-            x, y, _ = thing.matrix_world.translation
+            x, y, _ = thing.matrix_world.translation / units_in(context.scene)
             performance = plan.actors.get(actor) if (plan := status().plan) else None
             ring = canvas.circle(x, y, _RING_RADIUS, _LIFT + (performance.elevation.at(frame)[0] if performance else 0))
             canvas.fill(ring, faded(_colour_of(actor), 0.22))
@@ -101,8 +111,11 @@ def _draw_labels() -> None:
     context = bpy.context
     if not context.space_data.overlay.show_overlays:
         return
+    units = units_in(context.scene)
+    if shapes := status().set_shapes:
+        set_overlay.draw_labels(context, shapes, units)
     for place in tuple(status().clicks):
-        if centre := location_3d_to_region_2d(context.region, context.region_data, (*place, 0)[:3]):
+        if centre := location_3d_to_region_2d(context.region, context.region_data, Vector((*place, 0)[:3]) * units):
             canvas.disc(centre, 8, faded(INK, 0.35), _POINTER)
             canvas.disc(centre, 2, _POINTER, _POINTER)
     for number, mark in _marks(context.scene) if status().plan else ():

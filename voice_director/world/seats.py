@@ -1,0 +1,71 @@
+"""How a thing is sat or lain on: its top, and the edges that have no back over them."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from ..maths.curves import on_floor
+from .scenery import Thing
+from .things import top_between
+
+_HEIGHTS = (0.22, 0.82)  # metres above the ground
+_BACK = 0.25  # metres above the seat
+
+
+class Edge(NamedTuple):
+    middle: complex
+    facing: complex  # a unit vector, outward
+    length: float
+
+
+@dataclass(frozen=True)
+class Seat:
+    top: BaseGeometry
+    height: float  # above the ground
+    edges: tuple[Edge, ...]
+    back: complex | None  # the way to its back or its headboard, as a unit vector
+
+
+@lru_cache(maxsize=256)
+def seat_of(thing: Thing, ground: float) -> Seat | None:
+    if (found := top_between(thing, ground + _HEIGHTS[0], ground + _HEIGHTS[1])) is None:
+        return None
+    top, height = found
+    # A long back has corners only at its ends, so points along its sides are taken too.
+    faces = thing.triangles[thing.triangles[..., 2].max(axis=1) > height + _BACK]
+    shares = np.linspace(0, 1, 9 if len(faces) < 500 else 1)[:, None, None, None]
+    points = (faces + shares * (np.roll(faces, 1, axis=1) - faces)).reshape(-1, 3)
+    above, sides = on_floor(points[points[:, 2] > height + _BACK]), _edges(top.oriented_envelope)
+    back = _back(above, sides, complex(*top.oriented_envelope.centroid.coords[0]))
+    if top.area < 0.75 * top.oriented_envelope.area and top.area > 1:  # It turns a corner.
+        edges = [edge for edge in _edges(top.simplify(0.15)) if edge.length > 0.4 and _is_backed(edge, above)]
+    elif back is None:
+        edges = sides
+    else:
+        edges = [edge for edge in sides if (edge.facing / back).real < (0.5 if thing.kind == "bed" else -0.5)]
+    return Seat(top, height - ground, tuple(edges or sides), back)
+
+
+def _edges(outline: BaseGeometry) -> list[Edge]:
+    corners = on_floor(shapely.get_coordinates(shapely.get_exterior_ring(outline)))
+    corners = corners if shapely.is_ccw(shapely.get_exterior_ring(outline)) else corners[::-1]
+    return [Edge((a + b) / 2, (b - a) / abs(b - a) * -1j, abs(b - a)) for a, b in pairwise(corners.tolist()) if a != b]
+
+
+def _back(above: np.ndarray, sides: list[Edge], middle: complex) -> complex | None:
+    if not above.size:
+        return None
+    along = ((above[:, None] - middle) / [edge.facing for edge in sides]).real
+    out = (along.max(axis=0) + along.min(axis=0)) / 2
+    return sides[int(out.argmax())].facing if out.max() > 0.06 else None
+
+
+def _is_backed(edge: Edge, above: np.ndarray) -> bool:
+    local = (above - edge.middle) / edge.facing
+    behind = -local.real[(abs(local.imag) < 0.25 * edge.length) & (abs(local.real + 0.4) < 0.8)]
+    return bool(behind.size and behind.min() > 0.2)

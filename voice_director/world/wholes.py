@@ -1,0 +1,152 @@
+"""Which of an artist's objects make one thing, and which of those things can be carried."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Literal
+
+import numpy as np
+
+from ..direction.nouns import kind_named
+from .kinds import SIZES, is_furniture_sized, is_small
+from .scenery import Prop, Thing
+from .things import box
+
+Filing = Literal["Obstacles", "Props", "Passable"]
+_MASONRY = 8  # small things of one size that touch, and so are tiles or bricks
+_TOUCHING = 0.025  # metres
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """An object, and those that hang under it. If it has no faces, its thing is a point that is not solid."""
+
+    thing: Thing
+    children: tuple["Piece", ...] = ()
+    filing: Filing | None = None
+    home: tuple[float, float, float] | None = None  # of a prop's middle, if a take has moved it
+
+    @cached_property
+    def all(self) -> list["Piece"]:
+        return [self, *(each for child in self.children for each in child.all)]
+
+    @cached_property
+    def solids(self) -> tuple[Thing, ...]:
+        return tuple(each.thing for each in self.all if each.thing.solid)
+
+    @cached_property
+    def bounds(self) -> np.ndarray:
+        corners = np.concatenate([each.bounds for each in self.solids or [self.thing]])
+        return np.array([corners.min(axis=0), corners.max(axis=0)])
+
+    @property
+    def size(self) -> tuple[float, ...]:
+        return tuple(np.ptp(self.bounds, axis=0).tolist())
+
+    @property
+    def whole(self) -> Thing:
+        return _joined(self.thing, self.solids, tuple(each.thing.name for each in self.all[1:]))
+
+
+def sorted_out(pieces: Sequence[Piece]) -> tuple[tuple[Thing, ...], tuple[Prop, ...]]:
+    """A prop that is in the way, or that can be sat on, is among the things too."""
+    found = [each for piece in pieces for each in _wholes(piece)]
+    built_in = _masonry(
+        [thing for thing, piece in found if _is_loose(thing, piece) and not _is_called_a_prop(thing, piece)]
+    )
+    things, props = [], []
+    for thing, piece in found:
+        if thing in built_in:
+            thing = _changed(thing, told="structure")
+        elif _is_loose(thing, piece):
+            x, y, z = piece.home or thing.bounds.mean(axis=0).tolist()
+            declared = piece.filing == "Props" or bool(thing.told)
+            props.append(Prop(thing.name, (x, y, z), thing.size[2] / 2, False, thing.names[1:], declared))
+            if thing.size[2] <= SIZES.bulky and is_small(thing.name, thing.size):
+                continue
+        things.append(_changed(thing, solid=False) if piece.filing == "Passable" else thing)
+    return tuple(things), tuple(props)
+
+
+def _wholes(piece: Piece) -> Iterator[tuple[Thing, Piece]]:
+    if not piece.children:
+        yield piece.thing, piece
+        return
+    apart = [] if piece.filing == "Props" else [child for child in piece.children if _stands_apart(child, piece)]
+    rest = replace(piece, children=tuple(child for child in piece.children if child not in apart))
+    if _is_one_thing(rest):
+        yield rest.whole, piece
+    else:
+        (x0, y0, z0), (x1, y1, z1) = piece.bounds.tolist()
+        yield piece.thing if piece.thing.solid else _group(piece.thing.name, x0, y0, x1, y1, z0, z1), piece
+        apart = list(piece.children)
+    for child in apart:
+        yield from _wholes(child)
+
+
+def _stands_apart(child: Piece, parent: Piece) -> bool:
+    """As a mug does, that the artist has parented to its table."""
+    if any(each.thing.told or each.filing != parent.filing for each in child.all):
+        return True
+    if not child.solids:
+        return True
+    if not is_small(child.thing.name, child.size) or is_small(parent.thing.name, parent.size):
+        return False
+    others = [each.bounds[1, 2] for each in parent.solids if not is_small(each.name, each.size)]
+    is_on_top = bool(others) and abs(max(others) - child.bounds[0, 2]) < _TOUCHING
+    return is_on_top or kind_named(child.thing.name) == "prop"
+
+
+def _is_one_thing(piece: Piece) -> bool:
+    if not piece.solids:
+        return False
+    if len(piece.solids) == 1 or piece.filing == "Props" or piece.thing.told or is_small(piece.thing.name, piece.size):
+        return True
+    if not is_furniture_sized(piece.size) or piece.whole.kind not in ("seat", "bed", "surface"):
+        return False
+    # A table with its chairs is several.
+    return sum(bool(each.solids and each.whole.shape) for each in piece.children) + bool(piece.thing.shape) < 2
+
+
+def _is_called_a_prop(thing: Thing, piece: Piece) -> bool:
+    return piece.filing == "Props" or thing.told == "prop" or kind_named(thing.name) == "prop"
+
+
+def _is_loose(thing: Thing, piece: Piece) -> bool:
+    if not thing.solid or thing.barrier or thing.told not in (None, "prop"):
+        return False
+    if piece.filing == "Props" or thing.told:
+        return True
+    return thing.kind in ("prop", "seat") and is_small(thing.name, thing.size)
+
+
+def _masonry(small: Sequence[Thing]) -> set[Thing]:
+    alike: dict[tuple[float, ...], list[Thing]] = {}
+    for thing in small:
+        alike.setdefault(tuple(sorted(round(side, 2) for side in thing.size)), []).append(thing)
+    found = set()
+    for things in (each for each in alike.values() if len(each) >= _MASONRY):
+        low, high = np.array([thing.bounds for thing in things[:200]]).swapaxes(0, 1)
+        touch = (np.maximum(low[:, None] - high, low - high[:, None]) < _TOUCHING).all(axis=2)
+        if (touch.sum(axis=1) > 1).mean() > 0.8:
+            found |= set(things)
+    return found
+
+
+# The same thing comes back for the same parts, with all that has been worked out about it.
+@lru_cache(maxsize=2048)
+def _joined(top: Thing, solids: tuple[Thing, ...], names: tuple[str, ...]) -> Thing:
+    if not names:
+        return top
+    triangles = solids[0].triangles if len(solids) == 1 else np.concatenate([each.triangles for each in solids])
+    origin = solids[0].origin if len(solids) == 1 else top.origin
+    movable, aside = all(each.movable for each in (top, *solids)), top.moved_aside or solids[0].moved_aside
+    return replace(top, triangles=triangles, solid=True, inner=names, origin=origin, movable=movable, moved_aside=aside)
+
+
+@lru_cache(maxsize=2048)
+def _group(name: str, *bounds: float) -> Thing:
+    return replace(box(name, *bounds), solid=False)
+
+
+_changed = lru_cache(maxsize=2048)(replace)
