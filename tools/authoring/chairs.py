@@ -69,7 +69,10 @@ def reach(grip: Triple, pelvis: float, chest: float, dip: float) -> Authored:
     k.at(1.75, right_arm=held._replace(place=(left - 0.02, ahead - 0.14, up + 0.12)))
     k.at(2.22, right_arm=drawn_back, pelvis=(-5, 0, 0), chest=(8, 0, 0))
     k.guide("right", 0.88, 1.75)
-    k.guide("left", 0, 2.6)
+    if chest > 30 and up > 0.7:  # The other elbow would meet the table.
+        k.hold(1.0, 1.6, left_arm=Arm(forward=-8, out=16, twist=-25, elbow=88, palm_up=-30, flex=0))
+    else:
+        k.guide("left", 0, 2.6)
     return Authored("once", k.controls(), {"grasp": 1.3, "release": 1.37}, anchored=True)
 
 

@@ -46,6 +46,7 @@ class CameraCrew:
         self.covers = False
         self.grids: tuple[Drawing, ...] = ()  # of chalk, which a master takes in
         self.doings: Sequence[Beat | Line] = ()  # which tell a master which room to be in
+        self.leaves: Sequence[rooms.Leaf] = ()
         self.shots: tuple[Shot, ...] = ()
         self._worked: list[_Worked] = []
 
@@ -122,11 +123,17 @@ class CameraCrew:
         heads, shot_as = cast.heads[:, cast.indices(named)], replace(shot.setup, **worked.fitting)
         wanted = np.ones(heads.shape[:2], dtype=bool) if named else rooms.busy(self.doings, cast.names, frames)
         wanted[0] |= since > shot.start  # It opened before this was known, so it may have somewhere better to go.
-        for index in rooms.spoiled(shot_as, heads, wanted, shot.location.at(frames), obstacles, self._fps):
+        walls = rooms.walls_between(heads, eyes := shot.location.at(frames), frames, obstacles, self.leaves)
+        for index in rooms.spoiled(shot_as, heads, walls, wanted, eyes, obstacles, self._fps):
             around = heads.take([0, index, index + shortest], axis=0, mode="clip")
             if first + index < last and rooms.is_indoors(around.reshape(-1, 3), obstacles):
                 return max(first + index, earliest)
         return None
+
+    def _with_doors(self, obstacles: Sequence[Obstacle], frame: int) -> Sequence[Obstacle]:
+        """As they stand for a shot that opens on a frame."""
+        frame += round(ROOMS.shortest * self._fps)
+        return (*obstacles, *(leaf.obstacle for leaf in self.leaves if leaf.start <= frame < leaf.end))
 
     def _move_ends(self, setup: Setup) -> list[int]:
         begun = [(zoom.frame, zoom.pace) for zoom in setup.zooms] + [(m.frame, m.move.pace) for m in setup.moves]
@@ -141,7 +148,7 @@ class CameraCrew:
         obstacles: Sequence[Obstacle],
         blocked: bool,
     ) -> _Worked:
-        start = setup.start
+        start, still, obstacles = setup.start, obstacles, self._with_doors(obstacles, setup.start)
         cast = Cast.on(np.array([start, min(start + round(self._fps), last)]), actors)
         indoors = rooms.is_indoors(cast.heads[:, cast.indices(setup.subjects)].reshape(-1, 3), obstacles)
         fitting: dict[str, Any] = {}
@@ -150,15 +157,32 @@ class CameraCrew:
             fitting["subjects"] = present
         aimed = replace(setup, **fitting)
         foreseen = min(last, start + ROOMS.foresight * self._fps) if indoors else last
-        cast = Cast.on(np.linspace(start, foreseen, 24).astype(int), actors)
+        # Indoors, the first moments are looked at closely: a doorway is passed in less than a second.
+        frames = (start + (foreseen - start) * np.linspace(0, 1, 24) ** (1 + 0.7 * indoors)).astype(int)
+        cast, first = Cast.on(frames, actors), int((frames <= start + ROOMS.shortest * self._fps).sum())
         azimuth = opening_azimuth(aimed, cast, obstacles, self._aspect, _establishing(before), indoors)
-        fitting |= rooms.fitted(aimed, azimuth, cast, obstacles, self._aspect) if indoors else {}
-        shot_as = replace(setup, **fitting)
-        work = CameraWork(shot_as, azimuth, start, last, actors, obstacles, self._fps, self._aspect, self.grids)
-        rows = work.rows(None, lock_off=blocked)
-        location, rotation, lens = self._keyed(work.poses(rows), setup.start, None)
-        shot = Shot(f"Shot {len(before) + 1}", setup.start, location, rotation, lens, setup)
-        return _Worked(shot, azimuth, FrameBuffer(setup.start, rows), fitting)
+
+        def worked(changes: Mapping[str, Any]) -> _Worked:
+            shot_as = replace(setup, **changes)
+            work = CameraWork(shot_as, azimuth, start, last, actors, obstacles, self._fps, self._aspect, self.grids)
+            rows = work.rows(None, lock_off=blocked)
+            location, rotation, lens = self._keyed(work.poses(rows), start, None)
+            shot = Shot(f"Shot {len(before) + 1}", start, location, rotation, lens, setup)
+            return _Worked(shot, azimuth, FrameBuffer(start, rows), changes)
+
+        def lost(each: _Worked) -> float:
+            opening = np.arange(start, min(start + round(ROOMS.shortest * self._fps), last) + 1, 2)
+            heads = Cast.on(opening, actors).heads[:, cast.indices(aimed.subjects)]
+            walls = rooms.walls_between(heads, each.shot.location.at(opening), opening, still, self.leaves)
+            return float((walls == 1).all(axis=1).mean())
+
+        opened = worked(
+            fitting | (rooms.fitted(aimed, azimuth, cast, first, obstacles, self._aspect) if indoors else {})
+        )
+        if not obstacles or "marks" in opened.fitting or setup.angle in ("placed", "view", "top") or not lost(opened):
+            return opened
+        tripod = rooms.tripod_for(aimed, azimuth, cast, first, obstacles, self._aspect)
+        return min(opened, worked(fitting | tripod), key=lost) if tripod else opened
 
     def _carry_on(
         self,
@@ -183,7 +207,7 @@ class CameraCrew:
                 first,
                 last,
                 actors,
-                obstacles,
+                self._with_doors(obstacles, shot.start),
                 self._fps,
                 self._aspect,
                 self.grids,

@@ -5,6 +5,7 @@ A wide shot takes a tripod in its subject's room, and pans. Any shot cuts once a
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +21,28 @@ from .opening_side import partner_of
 from .tuning import ROOMS
 
 _WAYS = np.array([[np.cos(turn), np.sin(turn), 0] for turn in np.radians(np.arange(7, 360, 15))])
+
+
+class Leaf(NamedTuple):
+    """A door, where it stands from one frame until another."""
+
+    obstacle: Obstacle
+    start: int
+    end: int
+
+
+def walls_between(
+    heads: np.ndarray, eyes: np.ndarray, frames: np.ndarray, obstacles: Sequence[Obstacle], leaves: Sequence[Leaf]
+) -> np.ndarray:
+    """(frames, subjects), for heads of (frames, subjects, 3)."""
+
+    def walled(by: Sequence[Obstacle]) -> np.ndarray:
+        return np.hstack([sightlines.walled_off(head, eyes[:, None], by) for head in heads.swapaxes(0, 1)])
+
+    spans = ((leaf, (frames >= leaf.start) & (frames < leaf.end)) for leaf in leaves)
+    return np.max(
+        [walled(obstacles), *(walled([leaf.obstacle]) * on[:, None] for leaf, on in spans if on.any())], axis=0
+    )
 
 
 def is_indoors(heads: np.ndarray, obstacles: Sequence[Obstacle]) -> bool:
@@ -53,8 +76,13 @@ def where_it_happens(
     return present if len(present) < len(cast.names) else ()
 
 
-def fitted(setup: Setup, azimuth: float, cast: Cast, obstacles: Sequence[Obstacle], aspect: float) -> dict[str, object]:
-    """What has to change in a setup for it to be shot in a room. `cast` is sampled evenly over what is to come."""
+def fitted(
+    setup: Setup, azimuth: float, cast: Cast, first: int, obstacles: Sequence[Obstacle], aspect: float
+) -> dict[str, object]:
+    """What has to change in a setup for it to be shot in a room.
+
+    `cast` is sampled over what is to come, and `first` of those samples come before it can cut again.
+    """
     subjects = cast.indices(setup.subjects)
     if setup.angle == "top":
         soon = cast.feet[1, subjects]
@@ -67,6 +95,14 @@ def fitted(setup: Setup, azimuth: float, cast: Cast, obstacles: Sequence[Obstacl
         return {}
     if setup.moving:
         return {"lens": setup.lens or min(ROOMS.lenses[1], lens_for(setup)), "height": setup.height or "eye"}
+    return tripod_for(setup, azimuth, cast, first, obstacles, aspect)
+
+
+def tripod_for(
+    asked_for: Setup, azimuth: float, cast: Cast, first: int, obstacles: Sequence[Obstacle], aspect: float
+) -> dict[str, object]:
+    """It is placed as for a long shot, and zooms in for a tighter one."""
+    setup, subjects = replace(asked_for, size=max(asked_for.size, LONG)), cast.indices(asked_for.subjects)
     eyes = _places(setup, cast, subjects, obstacles)
     if not len(eyes):
         return {}
@@ -83,6 +119,7 @@ def fitted(setup: Setup, azimuth: float, cast: Cast, obstacles: Sequence[Obstacl
     score = (
         6 * (counted * (1 - 2 * (walled >= sightlines.THROUGH_A_DOORWAY))).mean(axis=(0, 1))
         - 100 * ~lasts[0]
+        - 20 * (~lasts[:first]).mean(axis=0)
         - 1.5 * abs(np.log(spreads / wanted)).clip(0.3)
     )
     score += (shares * _merits(cast, subjects, eyes, obstacles)).sum(axis=(0, 1))
@@ -93,7 +130,11 @@ def fitted(setup: Setup, azimuth: float, cast: Cast, obstacles: Sequence[Obstacl
     best = int(score.round(3).argmax())
     lens = setup.lens or round(float(np.clip(spread_of(spreads[best], aspect), ROOMS.lenses[0], lens_for(setup))))
     ground = float(cast.ground(subjects)[0])
-    return {"angle": "placed", "marks": ((*eyes[best, :2].tolist(), ground),), "lens": lens}
+    return {
+        "angle": "placed",
+        "marks": ((*eyes[best, :2].tolist(), ground),),
+        "lens": lens if setup == asked_for else setup.lens,
+    }
 
 
 def in_sight(cast: Cast, subjects: list[int], eye: np.ndarray, obstacles: Sequence[Obstacle], fps: float) -> Cast:
@@ -110,13 +151,18 @@ def in_sight(cast: Cast, subjects: list[int], eye: np.ndarray, obstacles: Sequen
 
 
 def spoiled(
-    setup: Setup, heads: np.ndarray, wanted: np.ndarray, eyes: np.ndarray, obstacles: Sequence[Obstacle], fps: float
+    setup: Setup,
+    heads: np.ndarray,
+    walls: np.ndarray,
+    wanted: np.ndarray,
+    eyes: np.ndarray,
+    obstacles: Sequence[Obstacle],
+    fps: float,
 ) -> list[int]:
     """The frames on which to cut, given the subjects' (frames, subjects, 3), which are `wanted`, and a lens's places.
 
     All who are wanted are behind a wall or in the next room, the lens enters a wall, or one walks into a tripod.
     """
-    walls = np.hstack([sightlines.walled_off(head, eyes[:, None], obstacles) for head in heads.swapaxes(0, 1)])
     walled = np.where(wanted | ~wanted.any(axis=1, keepdims=True), walls, 1).min(axis=1)
     lead = round(ROOMS.lead * fps)
 

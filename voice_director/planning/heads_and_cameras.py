@@ -2,23 +2,24 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
+from itertools import pairwise
 
 import numpy as np
 
 from ..camera.camera_crew import CameraCrew
 from ..camera.coverage import coverage
 from ..camera.obstacles import obstacles_among
+from ..camera.rooms import Leaf
 from ..camera.tuning import MOVES
 from ..direction.acts import Cover
 from ..plan.drawings import GRID, drawings_among
 from ..plan.heights import storeys_of
 from ..plan.plan import Performance
 from ..plan.shot_setup import Cue, Setup
-from ..world.poses import posed
 from ..world.scenery import Obstacle, Scenery
 from . import assembly
-from .body.player import frame_at
-from .body.shifts import by_piece, last_poses
+from .body.player import FOREVER, frame_at
+from .body.shifts import by_piece
 from .gaze import Gazes
 from .records.actor import Actor
 from .records.looks import looks_of
@@ -86,19 +87,26 @@ class HeadsAndCameras:
         first, self.until = last_frame if changed_from is None else changed_from, last_frame
         drawings = drawings_among(each.motion.prop for each in state.props.latest)
         crew.grids = tuple(each for each in drawings if each.kind == GRID)
-        obstacles = _in_the_way(state, actors)
+        obstacles, crew.leaves = _in_the_way(state, actors)
         crew.doings = (*assembly.beats(everyone), *lines) if obstacles and len(actors) > 1 else ()
         crew.update(first, last_frame, actors, obstacles, blocked=blocked, coverage=self._cuts)
 
 
-def _in_the_way(state: StageState, actors: Mapping[str, Performance]) -> tuple[Obstacle, ...]:
-    """A door that is ever moved counts both as it was built and as it is left."""
-    placed, built = tuple(obstacle for obstacle, _ in state.ground.placed), state.scenery.things
+def _in_the_way(state: StageState, actors: Mapping[str, Performance]) -> tuple[tuple[Obstacle, ...], list[Leaf]]:
+    """What stays put, and the doors that do not. A chair counts where it was built."""
+    placed, doors = tuple(obstacle for obstacle, _ in state.ground.placed), state.ground.doors
     if state.ground.is_bare:
-        return placed
-    poses = last_poses(by_piece(actor.body.shifts for actor in state.actors.values()))
-    moved = tuple(posed(each, poses[each.name]) for each in built if each.name in poses)
-    return *placed, *obstacles_among(built + moved, storeys_of(actors.values()))
+        return placed, []
+    swung = {
+        name: each for name, each in by_piece(a.body.shifts for a in state.actors.values()).items() if name in doors
+    }
+    leaves = []
+    for name, shifts in swung.items():
+        door, changes = doors[name], [0, *((each.start + each.end) // 2 for each in shifts), FOREVER]
+        for turn, span in zip([0, *(each.pose.turn for each in shifts)], pairwise(changes), strict=True):
+            leaves.append(Leaf(Obstacle(name, door.outline(turn), door.thing.bounds[1, 2], base=door.z), *span))
+    still = tuple(each for each in state.scenery.things if each.name not in swung)
+    return (*placed, *obstacles_among(still, storeys_of(actors.values()))), leaves
 
 
 def _nearest_to(on_stage: Sequence[Actor], subjects: tuple[str, ...], frame: int, fps: float) -> str | None:

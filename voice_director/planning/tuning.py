@@ -168,6 +168,7 @@ class Seating:
     beside: Metres = 2.0  # from somebody, to a seat that is next to them
     elbow_room: Metres = 0.55  # between two who sit
     to_lie_on: Metres = 1.35  # the least length
+    lying_in: Metres = 0.35  # from the edge to the middle of the body
     hips_to_crown: Metres = 0.85
     heaviest: Metres = 0.8  # the longest side of a chair that is pulled out
     gaps: tuple[Metres, ...] = (0.55, 0.47, 0.4)  # from its seat to the table, to stand in

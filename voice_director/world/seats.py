@@ -14,7 +14,8 @@ from .scenery import Thing
 from .things import top_between
 
 _HEIGHTS = (0.22, 0.82)  # metres above the ground
-_BACK = 0.25  # metres above the seat
+_BACK, _ARM = 0.25, 0.13  # metres above the seat
+_OVERHANG = 0.15
 
 
 class Edge(NamedTuple):
@@ -23,12 +24,30 @@ class Edge(NamedTuple):
     length: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Seat:
     top: BaseGeometry
     height: float  # above the ground
     edges: tuple[Edge, ...]
     back: complex | None  # the way to its back or its headboard, as a unit vector
+    outline: BaseGeometry  # of all that is no higher than the seat, such as a quilt that hangs over
+    raised: np.ndarray  # points of its back and arms
+
+    def front_of(self, edge: Edge) -> complex:
+        """Where the edge's middle is, for a shin."""
+        ends = edge.middle + edge.facing * np.array([0, _OVERHANG])
+        met = on_floor(shapely.get_coordinates(shapely.linestrings(ends.real, ends.imag) & self.outline))
+        return edge.middle + edge.facing * float(abs(met - edge.middle).max(initial=0))
+
+    def length_behind(self, edge: Edge, depth: float) -> tuple[float, float]:
+        """How far to the right and to the left of an edge's middle there is room to lie, so far in from it."""
+        middle, left = edge.middle - depth * edge.facing, 1j * edge.facing
+        ends = middle + left * np.array([-3, 3])
+        room = self.top.convex_hull & shapely.linestrings(ends.real, ends.imag)
+        along, raised = ((on_floor(shapely.get_coordinates(room)) - middle) / left).real, (self.raised - middle) / left
+        raised = raised.real[abs(raised.imag) < 0.12]
+        right = raised[raised < 0].max(initial=along.min(initial=0))
+        return float(right), float(raised[raised > 0].min(initial=along.max(initial=0)))
 
 
 @lru_cache(maxsize=256)
@@ -37,18 +56,22 @@ def seat_of(thing: Thing, ground: float) -> Seat | None:
         return None
     top, height = found
     # A long back has corners only at its ends, so points along its sides are taken too.
-    faces = thing.triangles[thing.triangles[..., 2].max(axis=1) > height + _BACK]
+    faces = thing.triangles[thing.triangles[..., 2].max(axis=1) > height + _ARM]
     shares = np.linspace(0, 1, 9 if len(faces) < 500 else 1)[:, None, None, None]
     points = (faces + shares * (np.roll(faces, 1, axis=1) - faces)).reshape(-1, 3)
     above, sides = on_floor(points[points[:, 2] > height + _BACK]), _edges(top.oriented_envelope)
     back = _back(above, sides, complex(*top.oriented_envelope.centroid.coords[0]))
-    if top.area < 0.75 * top.oriented_envelope.area and top.area > 1:  # It turns a corner.
+    if is_cornered := top.area < 0.75 * top.oriented_envelope.area and top.area > 1:
         edges = [edge for edge in _edges(top.simplify(0.15)) if edge.length > 0.4 and _is_backed(edge, above)]
     elif back is None:
         edges = sides
     else:
         edges = [edge for edge in sides if (edge.facing / back).real < (0.5 if thing.kind == "bed" else -0.5)]
-    return Seat(top, height - ground, tuple(edges or sides), back)
+    low = on_floor(thing.triangles[thing.triangles[..., 2] < height])
+    hull = shapely.linestrings(low.real, low.imag).convex_hull if low.size > 1 and not is_cornered else top
+    # Whoever lies on a bed has their head on its pillows.
+    raised = on_floor(points[points[:, 2] > height + (_ARM, 1.5 * _BACK)[thing.kind == "bed"]])
+    return Seat(top, height - ground, tuple(edges or sides), back, hull, raised)
 
 
 def _edges(outline: BaseGeometry) -> list[Edge]:

@@ -79,7 +79,7 @@ def _has_something_before_it(chair: Thing, level: Level, around: Surroundings) -
     seat = seat_of(chair, level.z)
     if seat is None or (table := table_before(chair, edge := seat.edges[0], level)) is None:
         return False
-    return bool(around.props.lying_near(edge.middle + (table + 0.2) * edge.facing, 0.28, level))
+    return bool(around.props.lying_near(edge.middle + (table[0] + 0.2) * edge.facing, 0.28, level))
 
 
 def hips_of(body: Timeline) -> complex:
@@ -115,6 +115,7 @@ def approach_to(
         covered = edge.middle + edge.facing * (reach - (SEATING.clip_hips - SEATING.clip_edge) * size)
         if (abs(covered[:, None] - taken) < SEATING.elbow_room).any():
             continue
+        edge = edge._replace(middle=seat.front_of(edge)) if max(thing.size[:2]) > SEATING.heaviest else edge
         if found := _way_in(thing, edge, body, space, coming_from, getattr(order.act, "at", False)):
             return SeatApproach(found[0], found[1], heading_of(edge.facing), seat.height, posture, found[2])
     return None
@@ -140,13 +141,16 @@ def _to_sit(seat: Seat, posture: Posture, size: float) -> Iterator[tuple[Edge, P
 
 def _to_lie(seat: Seat, thing: Thing, body: Timeline, postures: list[Posture]) -> Iterator[tuple[Edge, Posture]]:
     """With the head to a bed's headboard, and a little way from it."""
-    length = SEATING.to_lie_on * body.who.size
-    for edge in (each for each in seat.edges if each.length >= length):
-        for posture in postures:
-            to_head = 1j * edge.facing * np.sign(measures(body.who.clip(posture.clip)).points[0, HEAD, 0])
-            if thing.kind != "bed" or seat.back is None or (to_head / seat.back).real > 0.5:
-                spare = edge.length / 2 - SEATING.hips_to_crown * body.who.size
-                yield Edge(edge.middle + to_head * (spare - np.clip(spare, 0, 0.15)), edge.facing, length), posture
+    size = body.who.size
+    for edge in seat.edges:
+        right, left = seat.length_behind(edge, SEATING.lying_in * size)
+        for posture in postures if left - right >= SEATING.to_lie_on * size else ():
+            way = int(np.sign(measures(body.who.clip(posture.clip)).points[0, HEAD, 0]))
+            if thing.kind != "bed" or seat.back is None or (way * 1j * edge.facing / seat.back).real > 0.5:
+                spare = np.clip((left - right) / 2 - SEATING.hips_to_crown * size, 0, 0.2)
+                hips = (left if way > 0 else right) - way * (SEATING.hips_to_crown * size + spare)
+                if abs(hips) < edge.length / 2 - 0.15:
+                    yield Edge(edge.middle + 1j * edge.facing * hips, edge.facing, left - right), posture
 
 
 def _way_in(
@@ -159,7 +163,7 @@ def _way_in(
     if table is not None and (pull := pull_for(thing, edge, table, body, space, coming_from)):
         return pull.beside, spot - edge.facing * pull.out, pull
     standing = space.standing_about(body, body.now + body.frames(SPACING.patience))
-    if not has_room or (abs(spot - standing) < SEATING.elbow_room).any():
+    if not has_room or (abs(spot - standing) < SPACING.personal - 0.05).any():
         return None
     walk_up = spot + edge.facing * SEATING.step_in
     walk_up = walk_up if level.is_clear(walk_up, 0.3) else spot

@@ -24,6 +24,8 @@ from ..records.orders import Order, Played
 from ..tuning import SEATING, SPACING
 from .outcome import Outcome
 
+_BARELY = 0.01  # metres drawn in, which only says that the chair is at a table
+
 
 def change_posture(body: Timeline, order: Order, around: Surroundings) -> Outcome:
     """A verb that can end on a seat does so on the nearest free one that is meant."""
@@ -121,16 +123,20 @@ def _changed(body: Timeline, space: Space, change: Change, to: SeatApproach | No
     elif start.name == STANDING:
         body = with_room_for(body, space, clip, may_turn=True)
     elif start.on and drawn:
-        chair = next(each for each in space.ground.things if each.name == body.shifts[-1].names[0])
+        seats = (each for each in space.after(body).ground.things if each.kind == "seat")
+        chair = next(
+            (each for each in seats if is_on(each, body) and body.z > each.bounds[0, 2] - 0.3 > body.z - 0.6), None
+        )
     first = (body := body.ready()).now
-    if chair and start.on:
+    if chair and start.on and drawn > _BARELY:
         body = drawn_in(body, chair, space, -drawn)
     body = body.playing(fitted(body, clip, end if end.on else start, height), posture=end.name)
     begins = body.last_strip.start
     if end.on:
         # The loop is part of what cannot be interrupted, or a cut would lose how high this seat is.
-        body = settled(body, height, drawn * bool(chair))
-        body = drawn_in(body, chair, space, drawn) if chair and drawn else body
+        drawn = max(drawn, _BARELY) if chair else 0
+        body = settled(body, height, drawn)
+        body = drawn_in(body, chair, space, drawn) if chair and drawn > _BARELY else body
     elif chair:
         body = stepped_out(body, chair, space)
     elif start.on and end.name == STANDING:

@@ -28,8 +28,8 @@ class Pull(NamedTuple):
     draw_in: float  # and how far it comes back with its sitter
 
 
-def table_before(chair: Thing, edge: Edge, level: Level) -> float | None:
-    """How far a table's edge is in front of a light chair's. It is negative if the chair is pushed under."""
+def table_before(chair: Thing, edge: Edge, level: Level) -> tuple[float, float] | None:
+    """How far a table is in front of a light chair, which is negative if that is pushed under; and its height."""
     if not chair.movable or max(chair.size[:2]) > SEATING.heaviest:
         return None
     ends = edge.middle + edge.facing * np.array([-0.5, SEATING.at_hand])
@@ -37,14 +37,15 @@ def table_before(chair: Thing, edge: Edge, level: Level) -> float | None:
     for thing in level.things:
         top = thing.bounds[1, 2] - level.z
         is_near = abs(on_floor(thing.bounds.mean(axis=0)) - edge.middle) < max(thing.size[:2]) + 1
-        if thing.solid and thing.kind == "surface" and 0.6 < top < 1.3 and is_near:
-            gaps += list(
-                ((on_floor(shapely.get_coordinates(line & outline_of(thing))) - edge.middle) / edge.facing).real
-            )
-    return float(min(gaps)) if gaps else None
+        if thing.solid and thing.kind == "surface" and 0.25 < top < 1.3 and is_near:
+            met = on_floor(shapely.get_coordinates(line & outline_of(thing)))
+            gaps += [(gap, float(top)) for gap in ((met - edge.middle) / edge.facing).real.tolist()]
+    return min(gaps, default=None)
 
 
-def pull_for(chair: Thing, edge: Edge, table: float, body: Timeline, space: Space, coming_from: Place) -> Pull | None:
+def pull_for(
+    chair: Thing, edge: Edge, table: tuple[float, float], body: Timeline, space: Space, coming_from: Place
+) -> Pull | None:
     """As far out as there is room behind it, and from the handier side. None if it is hemmed in."""
     size, way = body.who.size, edge.facing
     local = (on_floor(chair.triangles) - edge.middle) / way
@@ -52,7 +53,7 @@ def pull_for(chair: Thing, edge: Edge, table: float, body: Timeline, space: Spac
     level = Level(space.ground.with_poses({**space.ground.poses, chair.name: None}), space.level.centre)
     standing = space.standing_about(body, body.now + body.frames(SPACING.patience))
     for gap in np.multiply(SEATING.gaps, size).tolist():
-        out, gap = max(gap - table, 0), max(gap, table)
+        out, gap = max(gap - table[0], 0), max(gap, table[0])
         behind = edge.middle + way * (rear - np.linspace(0.3, 1, 4)[:, None] * out + 0.1 + 1j * np.array([-0.1, 0.1]))
         if out and level.crowded(behind.ravel(), 0.1, steps=False).any():
             continue
@@ -63,7 +64,7 @@ def pull_for(chair: Thing, edge: Edge, table: float, body: Timeline, space: Spac
             is_free = level.is_clear(beside, 0.24) and (abs(beside - standing) > SEATING.elbow_room).all()
             if is_free and space.level.is_reached(coming_from, beside):
                 hips = gap + (SEATING.clip_hips - SEATING.clip_edge) * size
-                return Pull(chair, beside, corner, out, max(hips - SEATING.from_table * size, 0))
+                return Pull(chair, beside, corner, out, max(hips - SEATING.from_table * size, 0) * (table[1] > 0.6))
     return None
 
 
