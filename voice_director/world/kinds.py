@@ -81,10 +81,11 @@ def shape_of(triangles: np.ndarray, size: tuple[float, ...]) -> str | None:
     if size[2] > top + SIZES.back:
         if not SIZES.seat[0] <= top <= SIZES.bar_stool or size[2] > 1.7:
             return None
-        is_deep = depth > SIZES.deepest_seat
-        if width >= SIZES.lying and (is_deep or _rises_at_an_end(flat, triangles, top)):
-            is_cornered = is_deep and bands[band] < 0.6 * depth * width
-            return "sofa" if is_cornered and top < SIZES.seat[1] else "bed" if width < 2.6 else None
+        is_deep, raised = depth > SIZES.deepest_seat, triangles[..., 2] > triangles[..., 2].min() + top + SIZES.back
+        if width >= SIZES.lying and any(_rises_at_its_ends(flat * way, raised) for way in (1, 1j)[: 1 + is_deep]):
+            return "bed" if width < 2.6 else None
+        if width >= SIZES.lying and is_deep:  # It turns a corner.
+            return "sofa" if top < SIZES.seat[1] and bands[band] < 0.9 * depth * width and size[2] < 1.15 else None
         is_seat = depth <= SIZES.deepest_seat and top <= (SIZES.seat[1] if width > 0.7 else SIZES.bar_stool)
         return ("sofa" if width > 1.2 else "chair") if is_seat else None
     if not SIZES.seat[0] <= top <= SIZES.table or depth > SIZES.deepest_table or not _is_on_legs(triangles, top, width):
@@ -108,12 +109,10 @@ def _is_stepped(heights: np.ndarray, tops: np.ndarray, footprint: float) -> bool
     return len(treads) > 1 and bool(((rises > 0.1) & (rises < CLEARANCE.stair)).all())
 
 
-def _rises_at_an_end(flat: np.ndarray, triangles: np.ndarray, top: float) -> bool:
-    """As a headboard does. A sofa's back runs along it."""
-    along = flat.real[triangles[..., 2] > triangles[..., 2].min() + top + SIZES.back]
-    return bool((abs(along - (flat.real.min() + flat.real.max()) / 2) > 0.3 * np.ptp(flat.real)).all()) and (
-        np.ptp(along) < 0.5
-    )
+def _rises_at_its_ends(flat: np.ndarray, raised: np.ndarray) -> bool:
+    """As a bed does, along x. A sofa's back runs from end to end."""
+    along = (flat.real[raised.all(axis=1)] - flat.real.min()) / np.ptp(flat.real)
+    return bool(along.size and ((along.max(axis=1) < 0.3) | (along.min(axis=1) > 0.7)).all())
 
 
 def _is_on_legs(triangles: np.ndarray, top: float, width: float) -> bool:

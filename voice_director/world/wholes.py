@@ -92,8 +92,8 @@ def _stands_apart(child: Piece, parent: Piece) -> bool:
         return True
     if not is_small(child.thing.name, child.size) or is_small(parent.thing.name, parent.size):
         return False
-    others = [each.bounds[1, 2] for each in parent.solids if not is_small(each.name, each.size)]
-    is_on_top = bool(others) and abs(max(others) - child.bounds[0, 2]) < _TOUCHING
+    under = (each for each in parent.solids if min(each.size[:2]) > 1.5 * max(child.size[:2]))
+    is_on_top = any(abs(each.bounds[1, 2] - child.bounds[0, 2]) < _TOUCHING for each in under)
     return is_on_top or kind_named(child.thing.name) == "prop"
 
 

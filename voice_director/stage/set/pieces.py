@@ -1,6 +1,6 @@
 """The set's objects, and the parts of its instances, as a tree of plain data in metres."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 
@@ -126,14 +126,14 @@ def _node_at(nodes: dict[_Path, _Node], path: _Path, source: bpy.types.Object, m
     return node
 
 
-def _roots(nodes: dict[_Path, _Node]) -> Iterator[_Node]:
+def _roots(nodes: dict[_Path, _Node]) -> list[_Node]:
     """Hangs each under its parent, or else under the instance that it is in."""
     siblings = {(path[:-1], node.source): node for path, node in nodes.items()}
+    roots: list[_Node] = []
     for path, node in nodes.items():
-        if above := siblings.get((path[:-1], node.source.parent)) or nodes.get(path[:-1]):
-            above.children.append(node)
-        else:
-            yield node
+        above = siblings.get((path[:-1], node.source.parent)) or nodes.get(path[:-1])
+        (above.children if above else roots).append(node)
+    return roots
 
 
 def _copies(node: _Node, metres: np.ndarray) -> list[tuple[Mesh, np.ndarray]]:
