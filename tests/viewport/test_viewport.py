@@ -215,9 +215,15 @@ def test_clicks_land_on_the_raised_floor_of_a_walled_set(studio, scene, judge):
     rooms.build(scene)
     bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True)
     studio.ask(f"bpy.ops.wm.open_mainfile(filepath={str(path)!r}, load_ui=False)")
-    studio.ask("bpy.data.objects['Ceiling'].hide_set(True)")
     studio.operate("voice_director.direct", text="block it out")
     studio.until("viewport()['region'].data.view_perspective == 'ORTHO'")
+    studio.until("viewport()['region'].data.use_clip_planes")
+    studio.operate("voice_director.show_set")
+    studio.until("[each.kind for each in status().set_shapes.labels] == ['seat', 'surface']")
+    studio.ask("bpy.ops.object.select_all(action='DESELECT')")
+    studio.operate("voice_director.make_set_piece", kind="BED")
+    studio.click(9, 0.5, rooms.FLOOR + 0.75)
+    studio.until("[each.kind for each in status().set_shapes.labels] == ['seat', 'bed']")
     marks = [(1.2, 1.2, rooms.FLOOR), (3, 2, rooms.FLOOR + rooms.RUG), (8.5, 3.8, rooms.FLOOR)]
     for phrase, mark in zip(("place character one here", "walk to here", "then walk to here"), marks, strict=True):
         studio.operate("voice_director.direct", text=phrase)
@@ -228,6 +234,7 @@ def test_clicks_land_on_the_raised_floor_of_a_walled_set(studio, scene, judge):
     assert clicked[:, :2] == pytest.approx(np.array(marks)[:, :2], abs=0.06)
     assert clicked[:, 2] == pytest.approx(np.array(marks)[:, 2], abs=0.011)
     studio.operate("voice_director.direct", text="action")
+    studio.until("not viewport()['region'].data.use_clip_planes")
     studio.ask(f"bpy.ops.wm.save_as_mainfile(filepath={str(path)!r})")
     toe = judge.play(str(path)).actors[ONE]["lefttoebase"]
     assert toe[-1, :2] == pytest.approx(marks[-1][:2], abs=0.3)

@@ -39,8 +39,10 @@ def measure(house: Path) -> Iterator[Row]:
     inside = _directing()
     bpy.ops.wm.read_factory_settings(use_empty=True)
     bare = _directing()
-    detail = f"{1000 * inside:.0f} ms against {1000 * bare:.0f} ms, the median"
-    yield Row("A direction in that house, against one on the empty floor", inside / bare, detail, at_most=1.5)
+    for middle in (statistics.median, statistics.mean):
+        work = f"A direction in that house, against one on the empty floor: {middle.__name__}"
+        detail = f"{1000 * middle(inside):.0f} ms against {1000 * middle(bare):.0f} ms"
+        yield Row(work, middle(inside) / middle(bare), detail, at_most=1.5)
 
     small = _land(20, 100)
     for what, large in (("faces", _land(20, 316)), ("area", _land(63, 316))):
@@ -54,7 +56,7 @@ def _read() -> Ground:
     return Ground(scenery.things, scenery.props)
 
 
-def _directing() -> float:
+def _directing() -> list[float]:
     """Planned and staged, once the actor has been round the room."""
     scene, times = bpy.context.scene, []
     production = Production(survey(scene), preferences.library(capture=True), Take())
@@ -67,7 +69,7 @@ def _directing() -> float:
             production.direct(direction)
             production.stage(scene)
             times.append(time.process_time() - began)
-    return statistics.median(times[2 * len(_MARKS) :])
+    return times[2 * len(_MARKS) :]
 
 
 def _land(metres: float, lines: int) -> tuple[float, float]:

@@ -146,7 +146,7 @@ class _Telling:
             return ""
         way = shapely.linestrings(self.route[self.panel.frame : self.end + 1])
         passed = (mark for mark in self._landmarks if mark.outline.distance(way) < 0.8)
-        passed = (mark for mark in passed if not mark.outline.convex_hull.covers(way))  # The room is not walked past.
+        passed = (mark for mark in passed if not mark.outline.convex_hull.intersects(way))  # A room is not passed.
         return next((f", past the {plain_name(mark.name)}" for mark in passed), "")
 
     def _deed(self, act: Perform, beside: list[Beat]) -> str:

@@ -149,8 +149,9 @@ class Stand:
         stature = self.cast.heights[self.subjects].max()
         height = sightlines.tripod_heights(np.array([place]), ground, self.setup.height, stature, self.obstacles)[0]
         solids = (o.outline for o in sightlines.solids(self.obstacles) if o.base < height < o.height + 0.1)
-        solid = shapely.union_all([sightlines.grown(s, 0.15) for s in solids])
-        if shapely.contains_xy(solid, *place):
+        grown = np.array([sightlines.grown(each, 0.15) for each in solids], dtype=object)
+        if shapely.contains_xy(grown, *place).any():
+            solid = shapely.union_all(grown)
             place = shapely.shortest_line(solid.buffer(0.1).boundary, shapely.Point(place)).coords[0]
         return np.array([*place, height])
 

@@ -25,7 +25,9 @@ def obstacles_among(things: Sequence[Thing], storeys: tuple[float, ...]) -> tupl
 def _matters(prism: Obstacle, ground: float) -> bool:
     if isinstance(prism, Lid):
         return prism.base > ground + CLEARANCE.overhead
-    return isinstance(prism, Land) or prism.height > ground + CLEARANCE.step
+    if isinstance(prism, Land):  # One that is all overhead is a roof, or the ground over a cellar.
+        return prism.base < ground + CLEARANCE.perch
+    return prism.height > ground + CLEARANCE.step
 
 
 def _walls(prisms: Sequence[Obstacle], z: float) -> tuple[shapely.Geometry, ...]:

@@ -122,12 +122,13 @@ def tripod_for(
         - 20 * (~lasts[:first]).mean(axis=0)
         - 1.5 * abs(np.log(spreads / wanted)).clip(0.3)
     )
-    score += (shares * _merits(cast, subjects, eyes, obstacles)).sum(axis=(0, 1))
     # A side that was asked for, or that keeps to the line between two actors, matters more than a good view.
     asked = 6 if setup.opposite or setup.angle != "master" else 0.2 if partner_of(setup, cast) is None else 2
     sights = cast.heads[:, subjects, None] - eyes
     score += asked * (shares * np.cos(framing.bearings(sights)[0] - azimuth)).sum(axis=(0, 1))
-    best = int(score.round(3).argmax())
+    few = np.sort(np.argsort(-score, kind="stable")[: ROOMS.shortlist])
+    score = score[few] + (shares[..., few] * _merits(cast, subjects, eyes[few], obstacles)).sum(axis=(0, 1))
+    best = int(few[score.round(3).argmax()])
     lens = setup.lens or round(float(np.clip(spread_of(spreads[best], aspect), ROOMS.lenses[0], lens_for(setup))))
     ground = float(cast.ground(subjects)[0])
     return {

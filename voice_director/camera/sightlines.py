@@ -36,6 +36,7 @@ def walled_off(heads: np.ndarray, eyes: np.ndarray, obstacles: Sequence[Obstacle
     (x0, y0, z0), (x1, y1, z1) = heads.T.repeat(eyes.shape[1], axis=1), eyes.transpose(2, 0, 1).reshape(3, -1)
     left, right, front, back = np.minimum(x0, x1), np.maximum(x0, x1), np.minimum(y0, y1), np.maximum(y0, y1)
     low, high, sights = np.minimum(z0, z1), np.maximum(z0, z1), np.array([x0, y0, z0, x1 - x0, y1 - y0, z1 - z0])
+    reciprocals = 1 / np.where(abs(sights[3:]) < 1e-9, 1e-9, sights[3:])
     for obstacle in about:
         for margin, weight in (
             ((0.04, THROUGH_A_DOORWAY),) if isinstance(obstacle, Doorway) else ((0.25, 0.06), (0.04, 1))
@@ -43,6 +44,10 @@ def walled_off(heads: np.ndarray, eyes: np.ndarray, obstacles: Sequence[Obstacle
             (west, south, east, north), top = _bounds(obstacle.outline, margin), obstacle.height + margin
             level = (low < top) & (high > obstacle.base)
             near = (level & (left < east) & (front < north) & (right > west) & (back > south)).nonzero()[0]
+            if near.size > 40:  # Most of those pass beside its box, or over it.
+                box = np.array([[west, south, obstacle.base], [east, north, top]])[..., None]
+                a, b = (box - sights[:3].take(near, axis=1)) * reciprocals.take(near, axis=1)
+                near = near[np.minimum(a, b).max(axis=0, initial=0) <= np.maximum(a, b).min(axis=0, initial=1)]
             if not near.size:
                 break
             x, y, z, dx, dy, dz = sights.take(near, axis=1)

@@ -87,6 +87,7 @@ class Rooms:
     doorway: Metres = 1.4  # the widest
     tripod_step: Metres = 0.4  # between the places that are tried
     tripod_reach: Metres = 7.0  # from the subject
+    shortlist: int = 150  # of those places, whose pictures are judged
     nearest: Metres = 1.3  # from a tripod to an actor
     too_near: Metres = 0.9  # at which it cuts away
     lenses: tuple[float, float] = (18.0, 24.0)  # millimetres: the widest on a tripod, and a moving long shot's

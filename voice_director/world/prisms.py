@@ -51,7 +51,7 @@ def prisms_of(thing: Thing) -> tuple[Obstacle, ...]:
         return (Obstacle(thing.name, _shadow(faces), top, base=base),)
     upright = abs(uprightness(faces))
     is_level, land = upright > CLEARANCE.upright, []
-    if thing.is_sheet and min(thing.size[:2]) > _LAND and base < np.median(faces[..., 2]) - 0.3 and _is_hilly(faces):
+    if thing.is_sheet and min(thing.size[:2]) > _LAND and thing.size[2] > CLEARANCE.perch and _is_hilly(faces):
         land, is_level = [_land(thing)], upright > 0.999
         faces, is_level = faces[is_level | (upright < 0.2)], is_level[is_level | (upright < 0.2)]
     return *land, *_sides(thing, faces, is_level), *_lids(thing.name, faces[is_level])
@@ -85,13 +85,23 @@ def _sides(thing: Thing, faces: np.ndarray, is_level: np.ndarray) -> list[Obstac
     if thing.size[2] <= CLEARANCE.step or is_level.all():
         return []
     found: list[Obstacle] = []
+    steep = faces[~is_level]
+    bottoms, tops = steep[..., 2].min(axis=1), steep[..., 2].max(axis=1)
     for low, high in pairwise(_cuts(thing, faces[is_level])):
-        outline = footprint(faces[~is_level], low + 0.02, high - 0.02, np.inf if thing.barrier else CLEARANCE.room)
-        if found and found[-1].height == low and outline.hausdorff_distance(found[-1].outline) < 0.03:
+        outline = footprint(steep, low + 0.02, high - 0.02, np.inf if thing.barrier else CLEARANCE.room)
+        if outline.is_empty:
+            continue
+        within = (tops > low + 0.02) & (bottoms < high - 0.02)
+        low, high = max(low, float(bottoms[within].min())), min(high, float(tops[within].max()))
+        if found and found[-1].height == low and _is_alike(outline, found[-1].outline):
             found[-1] = replace(found[-1], height=high)
-        elif not outline.is_empty:
+        else:
             found.append(Obstacle(thing.name, outline, high, base=low))
     return found
+
+
+def _is_alike(one: BaseGeometry, other: BaseGeometry) -> bool:
+    return bool(one.buffer(0.03, 1).covers(other) and other.buffer(0.03, 1).covers(one))
 
 
 def _cuts(thing: Thing, level: np.ndarray) -> list[float]:

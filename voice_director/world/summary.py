@@ -17,7 +17,7 @@ from .prisms import Land, Lid, prisms_of
 from .scenery import Scenery, Thing
 
 _REACH = 2  # tiles each way, in which the ground is shown
-_LEAST_STOREY = 4  # square metres
+_LEAST_STOREY = 1  # square metres to stand about on
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,8 @@ def labels_of(scenery: Scenery, ground: Ground) -> list[Label]:
     for prop in scenery.props:
         bounds = np.add(prop.centre, np.outer([-1, 1], [0.06, 0.06, prop.radius]))
         found.setdefault(prop.name, Label(prop.name, "prop", bounds))
-    return [label for name, label in found.items() if name not in fittings]
+    labels = (label for name, label in found.items() if name not in fittings)
+    return sorted(labels, key=lambda label: label.kind != "prop")  # Of two that overlap, the first is shown.
 
 
 def ground_cells(ground: Ground, middle: Place) -> dict[str, np.ndarray]:
@@ -81,6 +82,6 @@ def floors_in(things: Sequence[Thing]) -> list[float]:
     """The z of each storey, from the lowest up. A roof counts as one."""
     lids = (each for thing in things if thing.solid for each in prisms_of(thing) if isinstance(each, Lid))
     storeys: list[float] = []
-    for z in sorted(lid.height for lid in lids if lid.outline.area > _LEAST_STOREY):
+    for z in sorted(lid.height for lid in lids if lid.outline.buffer(-0.4).area > _LEAST_STOREY):
         storeys[len(storeys) - bool(storeys and z < storeys[-1] + CLEARANCE.perch) :] = [z]
     return [z for index, z in enumerate(storeys) if not index or z > storeys[index - 1] + CLEARANCE.headroom]

@@ -122,7 +122,9 @@ def _landmarks(plan: Plan, storeys: Sequence[float]) -> Iterator[Landmark]:
     pieces: list[tuple[str, Sequence[Obstacle]]] = [(each.name, [each]) for each in plan.obstacles]
     pieces += [(each.title, prisms_of(each)) for each in plan.things if each.solid and each.kind != "prop"]
     for z, (name, prisms) in product(storeys, pieces):
-        cut = [each for each in prisms if each.height > z + CLEARANCE.climb and each.base < z + CLEARANCE.headroom]
+        cut = [
+            each for each in prisms if each.height > z + CLEARANCE.climb + 0.05 and each.base < z + CLEARANCE.headroom
+        ]
         if cut := [each for each in cut if not isinstance(each, Lid | Land)]:
             yield Landmark(name, shapely.union_all([each.outline for each in cut]), max(e.height for e in cut), z)
 
