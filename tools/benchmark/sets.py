@@ -81,7 +81,7 @@ def _land(metres: float, lines: int) -> tuple[float, float]:
         for vertex in bpy.context.object.data.vertices:
             vertex.co.z = lift + 0.5 * np.sin(vertex.co.x / 3) * np.cos(vertex.co.y / 4)
         ends = [(way * 0.4 * metres,) * 2 for way in (-1, 1)]
-        return lambda: (ground := _read()).route(*map(ground.standing, ends))
+        return lambda: (ground := _read()).route(ground.standing(ends[0]), ground.standing(ends[1]))
 
     seconds, work = _seconds(cross(0)), cross(0.1)
     tracemalloc.start()
