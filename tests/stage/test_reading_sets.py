@@ -136,7 +136,10 @@ def test_parts_make_one_chair_and_a_mug_on_its_table_stays_a_prop(scene):
     for x in range(10):
         add("Square", artists.spans((0, 0.3, 0, 0.3, 0, 0.02)), (5 + 0.3 * x, 0, 0))
     found = survey(scene)
-    assert {each.name: each.kind for each in found.things if each.is_furniture} == {"Group": "seat", "Cube": "surface"}
+    assert {each.name: each.kind for each in found.things if each.solid and each.is_furniture} == {
+        "Group": "seat",
+        "Cube": "surface",
+    }
     assert [prop.name for prop in found.props] == ["Cylinder"]
 
 
@@ -229,3 +232,57 @@ def test_a_set_in_centimetres_plays_as_one_in_metres():
         return scale * np.vstack([*points, *(drawn_bounds(name)[0] for name in ("Mug", "Door", "Ball", "Body"))])
 
     np.testing.assert_allclose(played(0.01), played(1), atol=0.003)
+
+
+def dining_room():
+    return collected("Room", [add("Table", TABLE, (0, -3, 0)), add("Chair w/ arms", CHAIR, (0, -2.7, 0))])
+
+
+def test_a_chair_of_an_instance_follows_what_is_done_to_the_whole(scene):
+    room = instance("Room", whole := dining_room())
+    whole.children.link(unseen := collected("Unseen", []))
+    unseen.children.link(collected("Inner", [wall((0, 5, 0))]))
+    unseen.hide_render = unseen.hide_viewport = True
+    produce(scene, "Sit at the table.")
+    (copy,) = (each for each in scene.objects if each.type == "MESH" and "Chair" in each.name)
+    scene.collection.objects.link(theirs := copy.copy())
+    theirs.constraints.clear()
+    theirs.location.x, room.location.x = -9, 5
+    add("Lamp", MUG, into=whole)
+    produce(scene, "Sit at the table.")
+    scene.frame_set(1)
+    assert sorted(round(each[0, 0]) for each in drawn_bounds("Chair")) == [-9, 5]
+    assert len(drawn_bounds("Lamp")) == 1 and not drawn_bounds("Wall")
+    produce(scene, "Nod.")
+    assert room.instance_collection == whole and len(drawn_bounds("Chair")) == 2
+
+
+def test_a_table_and_its_chair_under_an_importers_empties_stay_two(scene):
+    inner = add("RootNode", parent=add("Model"))
+    for piece in dining_room().objects:
+        piece.parent = inner
+        scene.collection.objects.link(piece)
+    rigid(scene.objects["Chair w/ arms"], None)
+    produce(scene, "Sit at the table.")
+    scene.frame_set(scene.frame_end)
+    assert drawn_bounds("Chair")[0].mean(axis=0)[1] > -2.4
+
+
+def test_a_prop_is_put_on_a_tray_and_starts_on_its_table_wherever_that_is(scene):
+    table = add("Table", TABLE, (0, -2, 0))
+    add("Mug", MUG, (0.3, 0.2, 0.74), table)
+    add("Tray", artists.spans((-0.2, 0.2, -0.15, 0.15, 0, 0.02)), (-0.3, 0.2, 0.74), table)
+    for x in (0, 4):
+        table.location.x = x
+        produce(scene, "Pick up the mug. Then put it on the tray.")
+        for frame, place in ((1, (x + 0.3, -1.8, 0.79)), (scene.frame_end, (x - 0.3, -1.8, 0.81))):
+            scene.frame_set(frame)
+            assert drawn_bounds("Mug")[0].mean(axis=0) == pytest.approx(place, abs=0.005)
+
+
+def test_the_mannequin_keeps_its_height_when_the_unit_scale_changes(scene):
+    produce(scene, "Walk to here (3, 0).")
+    scene.unit_settings.scale_length = 0.01
+    produce(scene, "Walk to here (3, 0).")
+    scene.frame_set(scene.frame_end)
+    assert drawn_bounds("Body")[0][1, [0, 2]] == pytest.approx((320, 175), abs=25)

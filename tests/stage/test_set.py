@@ -15,7 +15,7 @@ ELL = shapely.Polygon([(0, 0), (3, 0), (3, 1), (1, 1), (1, 2), (0, 2)])
 
 
 def triangles_of(thing, scene):
-    return read_pieces(scene, [thing], 1)[0].thing.triangles
+    return read_pieces(scene, {"": thing}, 1)[0].thing.triangles
 
 
 def obstacles_in(scene):

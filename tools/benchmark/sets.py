@@ -53,7 +53,7 @@ def measure(house: Path) -> Iterator[Row]:
 
 def _read() -> Ground:
     scenery = survey(bpy.context.scene)
-    return Ground(scenery.things, scenery.props)
+    return Ground(scenery.things)
 
 
 def _directing() -> list[float]:

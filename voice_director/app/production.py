@@ -29,7 +29,7 @@ _ACTION = Direction(Control("action"))
 
 def grammar_for(scenery: Scenery, library: Library) -> Grammar:
     things = [name for thing in scenery.things for name in (thing.name, *thing.inner)]
-    things += [name for prop in scenery.props for name in (prop.name, *prop.also_called)]
+    things += [prop.name for prop in scenery.props]
     return load_grammar([*scenery.roles, *scenery.unfit], library.taught, things=list(dict.fromkeys(things)))
 
 

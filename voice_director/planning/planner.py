@@ -61,7 +61,7 @@ class Planner:
     ) -> None:
         self.casting, self._library = Casting.of(scenery, casting), library
         self._leads = self.casting.player(FIRST_ACTOR), self.casting.player(SECOND_ACTOR)
-        ground = Ground(scenery.things, scenery.props)
+        ground = Ground(scenery.things)
         fittings = {part.name for door in ground.doors.values() for part in door.parts}
         self._state = StageState(scenery, seed, ground, Props.of(p for p in scenery.props if p.name not in fittings))
         self._sheet = CueSheet()

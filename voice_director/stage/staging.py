@@ -1,7 +1,7 @@
 """A whole plan as Blender data. Called again with a later plan, it changes only what differs."""
 
 import re
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Sequence
 from dataclasses import fields
 from functools import partial
 from math import dist
@@ -9,12 +9,12 @@ from math import dist
 import bpy
 
 from ..base.errors import DirectorError
-from ..plan.plan import Plan
+from ..plan.plan import Plan, PropMotion
 from ..world.scenery import Obstacle
 from . import HOME, MARK
 from .actors.expression import stage_expression
 from .actors.head_turn import stage_gaze
-from .actors.held_props import stage_prop
+from .actors.held_props import release_props, stage_prop
 from .actors.performer import dismiss, stage_performance
 from .actors.sound_strips import check_recordings, stage_lines
 from .baking.baked import unbake
@@ -33,9 +33,8 @@ from .rigs.mannequin import make_mannequin
 from .rigs.rig import Rig
 from .rigs.rig_cache import drop_unplayed, rig_of
 from .set.furnishing import ensure_floor_and_light, make_obstacle, make_prop, uses_the_plane
-from .set.members import piece_name
 from .set.moved_pieces import stage_pieces
-from .set.unpacking import movable_object, pack_again
+from .set.unpacking import movable_objects
 
 _RECIPE, _PUT_AT = "voice_director_recipe", "voice_director_put_at"
 # By name: a text that changes whenever the thing does, and how to make it.
@@ -52,7 +51,7 @@ def stage_plan(scene: bpy.types.Scene, plan: Plan, first_frame: int, staged: Pla
         memory.forget()
     if staged is None or uses_the_plane(staged) != uses_the_plane(plan):
         ensure_floor_and_light(scene, uses_the_plane(plan), plan.things)
-    _keep_made(scene, "obstacle", _boxes(scene, plan))
+    boxes = _keep_made(scene, "obstacle", _boxes(scene, plan))
     props = _keep_made(scene, "prop", _props(scene, plan))
     before = {motion.prop.name: motion for motion in staged.props} if staged else {}
     handled = [motion for motion in plan.props if before.get(motion.prop.name) is not motion]
@@ -68,16 +67,8 @@ def stage_plan(scene: bpy.types.Scene, plan: Plan, first_frame: int, staged: Pla
         stage_performance(scene, rigs[name], performance, plan.fps, first_frame)
         stage_gaze(scene, rigs[name], performance.gaze, first_frame)
         stage_expression(rigs[name], performance, spoken, plan.fps, first_frame)
-    animated = {piece_name(thing): thing for thing in scene.objects if HOME in thing} if handled else {}
-    for motion in handled:
-        name = motion.prop.name
-        if thing := props.get(name) or (movable_object(scene, name) if motion.holds else animated.get(name)):
-            stage_prop(scene, thing, motion, rigs, first_frame)
-    if staged is None or staged.pieces != plan.pieces:
-        stage_pieces(scene, plan.pieces, first_frame)
     if handled or staged is None or staged.pieces != plan.pieces:
-        moved = {name for each in plan.pieces for name in each.names}
-        pack_again(scene, moved | {each.prop.name for each in plan.props if each.holds})
+        _stage_things(scene, plan, handled, props | boxes, rigs, first_frame, staged)
     holdable = (thing for thing in scene.objects if thing.constraints)
     in_use = {c.target for thing in holdable for c in thing.constraints if c.type == "COPY_LOCATION"}
     for grip in [thing for thing in objects_in(scene, "Contacts") if thing.get(MARK) == "grip" and thing not in in_use]:
@@ -92,6 +83,28 @@ def stage_plan(scene: bpy.types.Scene, plan: Plan, first_frame: int, staged: Pla
     notes += stage_lines(scene, plan.lines, first_frame)
     notes += fit_range(scene, first_frame, first_frame + plan.last_frame)
     return unbaked + notes
+
+
+def _stage_things(
+    scene: bpy.types.Scene,
+    plan: Plan,
+    handled: Sequence[PropMotion],
+    made: dict[str, bpy.types.Object],
+    rigs: dict[str, Rig],
+    first_frame: int,
+    staged: Plan | None,
+) -> None:
+    """Props, doors and chairs."""
+    moved = {name for each in plan.pieces for name in each.names} | {
+        each.prop.name for each in plan.props if each.holds
+    }
+    things = made | movable_objects(scene, moved - made.keys())
+    release_props(scene, but=[things[each.prop.name] for each in plan.props if each.holds])
+    for motion in handled:
+        if (motion.holds or motion.prop.made) and (thing := things.get(motion.prop.name)):
+            stage_prop(scene, thing, motion, rigs, first_frame)
+    if staged is None or staged.pieces != plan.pieces:
+        stage_pieces(scene, plan.pieces, things, first_frame)
 
 
 def check_plan(scene: bpy.types.Scene, plan: Plan, staged: Plan | None) -> None:

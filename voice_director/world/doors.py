@@ -13,8 +13,7 @@ from ..base.units import Metres, Radians
 from ..direction.nouns import words_of
 from ..maths.curves import on_floor
 from .grid.grid import Grid
-from .kinds import SIZES
-from .scenery import Prop, Thing
+from .scenery import Thing
 
 
 @dataclass(frozen=True)
@@ -88,14 +87,12 @@ class Door:
         return np.column_stack([flat.real, flat.imag, np.full(len(flat), z)])
 
 
-def leaves_among(things: Sequence[Thing], props: Sequence[Prop] = ()) -> list[Door]:
+def leaves_among(things: Sequence[Thing]) -> list[Door]:
     """What could be a door by its own shape. Only `hung` knows."""
     leaves = [leaf for thing in things if thing.solid and (leaf := _leaf_of(thing))]
     if not leaves:
         return []
-    small = [thing for thing in things if thing.solid and max(thing.size) < JOINERY.fitting]
-    near = (prop for prop in props if any(abs(complex(*prop.centre[:2]) - each.hinge) < 2 for each in leaves))
-    small += [Thing(prop.name, np.tile(prop.centre, (1, 3, 1))) for prop in near if prop.radius < SIZES.bulky / 2]
+    small = [thing for thing in things if (thing.solid or thing.told == "prop") and max(thing.size) < JOINERY.fitting]
     return [_hinged(leaf, tuple(thing for thing in small if _is_fitted_to(leaf, thing))) for leaf in leaves]
 
 

@@ -20,7 +20,7 @@ from .grid.ways import Ways
 from .place import Place
 from .poses import Pose, posed
 from .routes import Floor
-from .scenery import Obstacle, Prop, Thing
+from .scenery import Obstacle, Thing
 from .seats import seat_of
 from .surfaces import uprightness
 from .things import height_at
@@ -46,8 +46,8 @@ class _Known:
 class Ground:
     """Never changed: placing or moving a piece gives another."""
 
-    def __init__(self, things: Sequence[Thing] = (), props: Sequence[Prop] = ()) -> None:
-        self._built, leaves = tuple(things), leaves_among(things, props)
+    def __init__(self, things: Sequence[Thing] = ()) -> None:
+        self._built, leaves = tuple(things), leaves_among(things)
         self.doors = {door.name: door for door in hung(leaves, Grid(_without(things, leaves)))}
         self.underfoot = Underfoot(_without(things, self.doors.values()))
         self._names = {thing.name for thing in things}

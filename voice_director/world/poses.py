@@ -25,7 +25,7 @@ class Pose(NamedTuple):
 def posed(thing: Thing, pose: Pose | None) -> Thing:
     """With no pose it has been carried off."""
     if pose is None:
-        return replace(thing, solid=False)
+        return replace(thing, name="", solid=False, told="prop", inner=())
     flat = pose.of(on_floor(thing.triangles))
     triangles = np.stack([flat.real, flat.imag, thing.triangles[..., 2]], axis=-1)
     return replace(thing, triangles=triangles, told=thing.kind, inner=thing.names[1:])

@@ -37,11 +37,8 @@ def labels_of(scenery: Scenery, ground: Ground) -> list[Label]:
     found = {
         each.name: Label(each.title, "door" if each.name in ground.doors else each.kind, each.bounds)
         for each in scenery.things
-        if each.solid and (each.is_furniture or each.name in ground.doors)
+        if (each.solid or each.told == "prop") and (each.is_furniture or each.name in ground.doors)
     }
-    for prop in scenery.props:
-        bounds = np.add(prop.centre, np.outer([-1, 1], [0.06, 0.06, prop.radius]))
-        found.setdefault(prop.name, Label(prop.name, "prop", bounds))
     labels = (label for name, label in found.items() if name not in fittings)
     return sorted(labels, key=lambda label: label.kind != "prop")  # Of two that overlap, the first is shown.
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import filterfalse
 from typing import Literal
 
 import numpy as np
@@ -39,17 +40,28 @@ class Piece:
         corners = np.concatenate([each.bounds for each in self.solids or [self.thing]])
         return np.array([corners.min(axis=0), corners.max(axis=0)])
 
-    @property
+    @cached_property
     def size(self) -> tuple[float, ...]:
         return tuple(np.ptp(self.bounds, axis=0).tolist())
 
-    @property
+    @cached_property
+    def tops(self) -> np.ndarray:
+        """(solids, 2): the z of the top of each, and its narrower side."""
+        return np.array([(each.bounds[1, 2], min(each.size[:2])) for each in self.solids]).reshape(-1, 2)
+
+    @cached_property
+    def furniture(self) -> int:
+        """How many pieces of it there are here, by their shapes."""
+        within = bool(self.thing.shape) + sum(child.furniture for child in self.children)
+        return within or bool(self.children and self.solids and is_furniture_sized(self.size) and self.whole.shape)
+
+    @cached_property
     def whole(self) -> Thing:
         return _joined(self.thing, self.solids, tuple(each.thing.name for each in self.all[1:]))
 
 
 def sorted_out(pieces: Sequence[Piece]) -> tuple[tuple[Thing, ...], tuple[Prop, ...]]:
-    """A prop that is in the way, or that can be sat on, is among the things too."""
+    """A prop is among the things too, but is solid only if it is bulky."""
     found = [each for piece in pieces for each in _wholes(piece)]
     built_in = _masonry(
         [thing for thing, piece in found if _is_loose(thing, piece) and not _is_called_a_prop(thing, piece)]
@@ -63,7 +75,7 @@ def sorted_out(pieces: Sequence[Piece]) -> tuple[tuple[Thing, ...], tuple[Prop, 
             declared = piece.filing == "Props" or bool(thing.told)
             props.append(Prop(thing.name, (x, y, z), thing.size[2] / 2, False, thing.names[1:], declared))
             if thing.size[2] <= SIZES.bulky and is_small(thing.name, thing.size):
-                continue
+                thing = _changed(thing, solid=False, told="prop", inner=thing.names[1:])
         things.append(_changed(thing, solid=False) if piece.filing == "Passable" else thing)
     return tuple(things), tuple(props)
 
@@ -73,7 +85,7 @@ def _wholes(piece: Piece) -> Iterator[tuple[Thing, Piece]]:
         yield piece.thing, piece
         return
     apart = [] if piece.filing == "Props" else [child for child in piece.children if _stands_apart(child, piece)]
-    rest = replace(piece, children=tuple(child for child in piece.children if child not in apart))
+    rest = replace(piece, children=tuple(filterfalse(set(apart).__contains__, piece.children)))
     if _is_one_thing(rest):
         yield rest.whole, piece
     else:
@@ -92,8 +104,8 @@ def _stands_apart(child: Piece, parent: Piece) -> bool:
         return True
     if not is_small(child.thing.name, child.size) or is_small(parent.thing.name, parent.size):
         return False
-    under = (each for each in parent.solids if min(each.size[:2]) > 1.5 * max(child.size[:2]))
-    is_on_top = any(abs(each.bounds[1, 2] - child.bounds[0, 2]) < _TOUCHING for each in under)
+    top, side = parent.tops.T
+    is_on_top = bool(((abs(top - child.bounds[0, 2]) < _TOUCHING) & (side > 1.5 * max(child.size[:2]))).any())
     return is_on_top or kind_named(child.thing.name) == "prop"
 
 
@@ -104,8 +116,7 @@ def _is_one_thing(piece: Piece) -> bool:
         return True
     if not is_furniture_sized(piece.size) or piece.whole.kind not in ("seat", "bed", "surface"):
         return False
-    # A table with its chairs is several.
-    return sum(bool(each.solids and each.whole.shape) for each in piece.children) + bool(piece.thing.shape) < 2
+    return piece.furniture < 2  # A table with its chairs is several.
 
 
 def _is_called_a_prop(thing: Thing, piece: Piece) -> bool:
@@ -134,7 +145,7 @@ def _masonry(small: Sequence[Thing]) -> set[Thing]:
 
 
 # The same thing comes back for the same parts, with all that has been worked out about it.
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=16384)
 def _joined(top: Thing, solids: tuple[Thing, ...], names: tuple[str, ...]) -> Thing:
     if not names:
         return top
@@ -144,9 +155,9 @@ def _joined(top: Thing, solids: tuple[Thing, ...], names: tuple[str, ...]) -> Th
     return replace(top, triangles=triangles, solid=True, inner=names, origin=origin, movable=movable, moved_aside=aside)
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=16384)
 def _group(name: str, *bounds: float) -> Thing:
     return replace(box(name, *bounds), solid=False)
 
 
-_changed = lru_cache(maxsize=2048)(replace)
+_changed = lru_cache(maxsize=16384)(replace)

@@ -44,7 +44,7 @@ class SetView(Part):
         )
         shapes = SetShapes(summary.walls_at(scenery.things, head - 0.02) if is_cut else np.zeros((0, 3)))
         if status().shows_set:
-            ground, top = Ground(scenery.things, scenery.props), head if is_cut else np.inf
+            ground, top = Ground(scenery.things), head if is_cut else np.inf
             shapes.cells = {name: at[at[:, 2] < top] for name, at in summary.ground_cells(ground, here).items()}
             low = here.z - 0.5 if is_cut else -np.inf
             shapes.labels = [each for each in summary.labels_of(scenery, ground) if low < each.bounds[0, 2] < top]
@@ -82,9 +82,7 @@ def change_storey(scene: bpy.types.Scene, way: int) -> None:
 def correct_at(scene: bpy.types.Scene, point: Point, kind: Kind | None) -> str:
     """Says what the smallest piece at a point is, even if it cannot be selected. Returns its name."""
     scenery = survey(scene)
-    boxes = {each.name: each.bounds for each in scenery.things if each.solid}
-    for prop in scenery.props:
-        boxes.setdefault(prop.name, np.add(prop.centre, np.outer([-1, 1], [0.15, 0.15, prop.radius])))
+    boxes = {each.name: each.bounds for each in scenery.things if each.solid or each.told}
     there = [name for name, (low, high) in boxes.items() if (low - 0.02 < point).all() and (point < high + 0.02).all()]
     if not there:
         raise DirectorError("there is no piece of the set there")

@@ -2,13 +2,15 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from ...direction.nouns import nouns_for
+from ...direction.nouns import noun_of, nouns_for
 from ...direction.tokens import QUOTED, name_words, thing_words
 from .rules import ACTORS, THINGS, VERBS, Choice, Rulebook, SlotList, Words
 
+_MOST_THINGS = 300
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i"})
 
 
@@ -28,7 +30,9 @@ def with_names(book: Rulebook, names: SceneNames, built_in_verbs: set[str]) -> R
     named = {
         ACTORS: SlotList(_settled(book, actors, aliases)),
         VERBS: SlotList(_settled(book, verbs, aliases)),
-        THINGS: replace(things, choices=_settled(book, _things(book, names.things, things.choices), aliases)),
+        THINGS: replace(
+            things, choices=_settled(book, _things(book, _listed(names.things, aliases), things.choices), aliases)
+        ),
     }
     return replace(book, lists={**book.lists, **named})
 
@@ -49,6 +53,19 @@ def said(book: Rulebook, name: str) -> Words:
 def _unaccented(letter: str) -> str:
     base = unicodedata.normalize("NFD", letter)[0].translate(_PLAIN_LETTERS)
     return base if base.isascii() else letter
+
+
+def _listed(names: Sequence[str], aliases: Mapping[str, str]) -> Sequence[str]:
+    """Of a large set, one of each kind before a second of any. The others can still be typed."""
+    if len(names) <= _MOST_THINGS:
+        return names
+    seen: Counter[str] = Counter()
+
+    def rank(name: str) -> tuple[bool, int, bool]:
+        seen[stem := re.sub(r"\d+", "", name.rpartition("/")[2])] += 1
+        return name not in aliases, seen[stem], noun_of(name) is None
+
+    return sorted(sorted(names), key=rank)[:_MOST_THINGS]
 
 
 def _things(book: Rulebook, names: Sequence[str], usual: Sequence[Choice]) -> list[Choice]:

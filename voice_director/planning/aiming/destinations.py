@@ -25,8 +25,6 @@ from .stances import stance_for
 from .surroundings import Surroundings
 from .targets import marked, named, named_prop, named_thing
 
-_SPECK = 0.05 * np.array([[-1, -1, -1], [1, -1, 1], [0, 1, 1]])
-
 
 class Arrival(NamedTuple):
     """Getting ready for the next order may tell it where, or put a ball there for it, so both are given back."""
@@ -55,7 +53,7 @@ def destination(body: Timeline, order: Order, around: Surroundings, gait: Gait, 
             up_to(around.body_of(found.holder), body, ground, previous) if theirs else Spot(previous), around
         )
     if isinstance(found, Handling) and not _is_to_be_taken(found, around):
-        found = Thing(found.name, np.tile(found.resting_place, (1, 3, 1)) + _SPECK, solid=False)
+        found = next((each for each in around.level.things if each.name == found.name), found)
     target = found or mark
     assert target
     around = around.beside(target, previous)

@@ -15,6 +15,8 @@ from ..tuning import REACHING
 
 def spot_on(thing: Thing, coming_from: complex, level: Level, props: Props) -> complex:
     """A free place on its top, near the edge that is handiest."""
+    if thing.kind == "prop":
+        return complex(on_floor(thing.bounds.mean(axis=0)))
     if (top := top_of(thing, level.z, REACHING.highest_surface)) is None:
         raise DirectorError(f"{thing.name} has no top to put anything on")
     inner = top[0].buffer(-REACHING.from_edge)
@@ -25,8 +27,10 @@ def spot_on(thing: Thing, coming_from: complex, level: Level, props: Props) -> c
     return complex(next((spot for spot in spots if not props.lying_near(spot, 0.2, level)), spots[0]))
 
 
-def resting_at(held: Handling, point: complex, level: Level, props: Props) -> np.ndarray:
-    """On the highest surface that can be reached there, and beside any prop that is there already."""
+def resting_at(held: Handling, point: complex, level: Level, props: Props, on: Thing | None = None) -> np.ndarray:
+    """On the highest surface that can be reached there, and beside any prop that is there already but `on`."""
+    if on and on.kind == "prop":
+        return np.array([point.real, point.imag, on.bounds[1, 2] + held.motion.prop.radius])
     height = level.surface_at(point, REACHING.highest_surface)
     beside = point + np.outer([0, 0.2, 0.35], 1j ** np.arange(4)).ravel()
     as_high = (spot for spot in beside if abs(level.surface_at(spot, REACHING.highest_surface) - height) < 0.02)

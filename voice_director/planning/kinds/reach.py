@@ -89,7 +89,9 @@ def leave(body: Timeline, order: Order, around: Surroundings, point: complex | N
         body = body.halted()
         level = (around := around.at(body.place)).level
         point = _in_front(body, verb, level, around.props)
-    centre = resting_at(held, point, level, around.props)
+    is_told = order.effect == "leaves" and order.thing not in (None, FLOOR)
+    on = named_thing(order.thing or "", point, level, around.props) if is_told else None
+    centre = resting_at(held, point, level, around.props, on)
     body, clip = _in_stance(body, around.space, verb, centre)
     support, body = support_of(body), body.playing(clip)
     began, release, opening = body.last_strip.start, body.frame_of(verb.event), body.frames(REACHING.grip)

@@ -11,7 +11,6 @@ from ...maths.curves import ease, on_floor
 from ...plan.drawings import Drawing
 from ...plan.plan import PropMotion
 from ...plan.track import Track
-from ...world.kinds import SIZES
 from ...world.level import Level
 from ...world.poses import Pose
 from ...world.scenery import Prop
@@ -68,10 +67,10 @@ class Props:
 
     @cached_property
     def poses(self) -> dict[str, Pose | None]:
-        """Of the set's bulky props that have been handled. Only one that is back on its level is in the way again."""
+        """Of the set's props that have been handled. Only one that is back on its level is in the way again."""
         found: dict[str, Pose | None] = {}
         for each in self.latest:
-            if each.by and not (prop := each.motion.prop).made and prop.radius > SIZES.bulky / 2:
+            if each.by and not (prop := each.motion.prop).made:
                 x, y, z = (each.resting_place - prop.centre).tolist()
                 found[each.name] = None if each.holder or abs(z) > 0.05 else Pose(0j, complex(x, y))
         return found

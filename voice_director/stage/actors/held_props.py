@@ -1,6 +1,7 @@
 """A prop follows its own keys, or the grip of whoever holds it."""
 
 from collections.abc import Container, Mapping
+from math import dist
 
 import bpy
 from mathutils import Vector
@@ -17,12 +18,12 @@ from ..keying.removing import remove_object
 from ..rigs.rig import Rig
 from ..set.chalk import stage_drawing
 from ..set.geometry import as_rendered, evaluated
-from ..set.own_keys import is_keyed, may_move
+from ..set.members import CARRIED
+from ..set.own_keys import give_to_physics, is_keyed, may_move, take_from_physics
 from .contacts import grip_of
 
-_HELD_BY, _CARRIED = "Held by ", "Carried"
+_HELD_BY = "Held by "
 _LOCATION = "voice_director_location"  # the object's own, before it was animated
-_SIMULATED = "voice_director_simulated"  # on a rigid body that was left to the simulation
 
 
 def stage_prop(
@@ -31,17 +32,17 @@ def stage_prop(
     if isinstance(motion.prop, Drawing):
         stage_drawing(thing, motion.prop, first_frame)
     if not motion.holds:
-        _release(thing)
         return
     units = units_in(scene)
+    if HOME in thing and dist(thing[HOME], motion.prop.centre) > 1e-3:  # What it stands on has been moved.
+        _release(thing)
     if HOME not in thing:
         thing[HOME], thing[_LOCATION] = motion.prop.centre, thing.location[:]
         origin = _origin_at_home(scene, thing, first_frame) / units - Vector(motion.prop.centre)
         is_plain = not (thing.parent or thing.constraints or thing.delta_location.length or is_keyed(thing))
         if not is_plain or origin.length > 0.005:
             _hang_from_carrier(scene, thing, origin)
-        if thing.rigid_body and not thing.rigid_body.kinematic:  # or the simulation would have the last word
-            thing.rigid_body.kinematic = thing[_SIMULATED] = True
+        take_from_physics(thing)
     mover = _carrier_of(thing) or thing
     _let_go(mover, [_HELD_BY + actor for actor in motion.holds])
     channels = location_channels(motion.place, units)
@@ -50,6 +51,11 @@ def stage_prop(
         constraint.name, constraint.target = _HELD_BY + actor, grip_of(scene, rigs[actor])
         channels.append(Channel(constraint.path_from_id("influence"), 0, hold, 0))
     lay_tracks(mover, {"Handling": [keyed_strip(mover, "Handling", channels, first_frame)]})
+
+
+def release_props(scene: bpy.types.Scene, but: Container[bpy.types.Object]) -> None:
+    for thing in [each for each in scene.objects if _LOCATION in each and each not in but]:
+        _release(thing)
 
 
 def _origin_at_home(scene: bpy.types.Scene, thing: bpy.types.Object, first_frame: int) -> Vector:
@@ -67,11 +73,11 @@ def _hang_from_carrier(scene: bpy.types.Scene, thing: bpy.types.Object, origin: 
     carrier.empty_display_size = hook.empty_display_size = 0.03
     hook.parent, hook.location, hook.scale, hook.hide_select = carrier, origin, (1, 1, 1), True
     constraint = thing.constraints.new("COPY_LOCATION")
-    constraint.name, constraint.target = _CARRIED, hook
+    constraint.name, constraint.target = CARRIED, hook
 
 
 def _carrier_of(thing: bpy.types.Object) -> bpy.types.Object | None:
-    constraint = thing.constraints.get(_CARRIED)
+    constraint = thing.constraints.get(CARRIED)
     return constraint.target.parent if constraint and constraint.target else None
 
 
@@ -85,13 +91,12 @@ def _release(thing: bpy.types.Object) -> None:
     if HOME not in thing:
         return
     if carrier := _carrier_of(thing):
-        remove_object(thing.constraints[_CARRIED].target)
+        remove_object(thing.constraints[CARRIED].target)
         remove_object(carrier)
-        thing.constraints.remove(thing.constraints[_CARRIED])
+        thing.constraints.remove(thing.constraints[CARRIED])
     else:
         _let_go(thing)
         clear_tracks(thing)
         thing.location = thing[_LOCATION]
-    if thing.pop(_SIMULATED, False) and thing.rigid_body:
-        thing.rigid_body.kinematic = False
+    give_to_physics(thing)
     del thing[HOME], thing[_LOCATION]

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
+from dataclasses import replace
 
 import bpy
 import numpy as np
@@ -85,11 +86,11 @@ def follow_shots(scene: bpy.types.Scene, staged: Sequence[Shot], shots: Sequence
 
 
 def _key_shot(camera: bpy.types.Object, shot: Shot, first_frame: int) -> None:
+    shot = shot if (units := units_of(camera)) == 1 else replace(shot, location=shot.location.scaled(units))
     if camera[MARK].get("keys") != (fingerprint := _fingerprint(shot, first_frame)):
         if camera.data.users > 1:  # The animator's linked duplicate keeps its lens.
             camera.data = camera.data.copy()
-        location = shot.location.scaled(units_of(camera))
-        _animate(camera, {"location": location, "rotation_euler": shot.rotation}, first_frame)
+        _animate(camera, {"location": shot.location, "rotation_euler": shot.rotation}, first_frame)
         _animate(camera.data, {"lens": shot.lens}, first_frame)
         camera[MARK].update({"keys": fingerprint, "state": state_of(camera)})
 

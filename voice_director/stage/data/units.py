@@ -2,9 +2,9 @@
 
 import bpy
 
-from .. import HOME
+from .. import HOME, MARK
 
-_FOLLOWED = "voice_director_follows_units"
+_FOLLOWED = "voice_director_units"  # to the metre, when the scene was last staged
 
 
 def units_in(scene: bpy.types.Scene) -> float:
@@ -25,6 +25,13 @@ def units_of(thing: bpy.types.Object) -> float:
 
 
 def follow_units(scene: bpy.types.Scene) -> None:
-    """Before anybody is staged."""
-    if _FOLLOWED not in scene and not any(HOME in thing for thing in scene.objects):
-        scene[_FOLLOWED] = True
+    """Before anybody is staged. If the Unit Scale has changed, what we made keeps its size in metres."""
+    if _FOLLOWED not in scene and any(HOME in thing for thing in scene.objects):
+        return
+    if (was := scene.get(_FOLLOWED, units := units_in(scene))) != units:
+        for thing in scene.objects:
+            if MARK in thing and not thing.parent and thing.type != "CAMERA":
+                thing.location, thing.scale = thing.location * units / was, thing.scale * units / was
+        scene.view_layers[0].update()
+    if scene.get(_FOLLOWED) != units:
+        scene[_FOLLOWED] = units

@@ -10,7 +10,7 @@ import bpy
 import numpy as np
 
 from ..data.playhead import playhead_kept
-from .members import layer_of, scenes_of
+from .members import CARRIED, instanced, layer_of, scenes_of
 
 _DENSE = 20_000  # triangles, above which a mesh is thinned
 _FINEST = 0.015  # metres: the detail that thinning keeps
@@ -93,9 +93,9 @@ def as_rendered(scene: bpy.types.Scene, pieces: Sequence[bpy.types.Object], fram
     """Blender evaluates only what the viewport shows, so for a while that is made the same as a render of `frame`."""
     with ExitStack() as undoing:
 
-        def change(owner: object, setting: str, value: bool) -> None:
-            if getattr(owner, setting) != value:
-                undoing.callback(setattr, owner, setting, not value)
+        def change(owner: object, setting: str, value: object) -> None:
+            if (was := getattr(owner, setting)) != value:
+                undoing.callback(setattr, owner, setting, was)
                 setattr(owner, setting, value)
 
         def show(collection: bpy.types.LayerCollection) -> None:
@@ -109,6 +109,7 @@ def as_rendered(scene: bpy.types.Scene, pieces: Sequence[bpy.types.Object], fram
             undoing.enter_context(playhead_kept(scene))
             scene.frame_set(frame)
         wanted = set(pieces)
+        change(scene, "background_set", [*scenes_of(scene), None][1])
         for layer in (layer_of(scene), *(each.view_layers[0] for each in scenes_of(scene)[1:])):
             for child in layer.layer_collection.children:
                 show(child)
@@ -118,6 +119,10 @@ def as_rendered(scene: bpy.types.Scene, pieces: Sequence[bpy.types.Object], fram
                     thing.hide_set(False, view_layer=layer)
         for thing in pieces:
             change(thing, "hide_viewport", False)
+            if whole := instanced(thing):
+                change(thing, "instance_collection", whole)
+            if carried := thing.constraints.get(CARRIED):
+                change(carried, "mute", True)
             for modifier in thing.modifiers:
                 # Smoothing and hair change nothing that matters, and are off in the viewport for being slow.
                 if modifier.type not in ("SUBSURF", "MULTIRES", "PARTICLE_SYSTEM") and not (

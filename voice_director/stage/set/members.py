@@ -2,20 +2,26 @@
 
 import hashlib
 from collections.abc import Iterator
+from itertools import count
 
 import bpy
 
 from .. import MARK
 from ..data.making import is_the_takes, objects_in
 
-PART = "voice_director_part"  # On a copy that stands in for a part of an instance: the name of that part.
+# For pieces that the take moves, and that were not the scene's own. See `unpacking`.
+COPY = "voice_director_copy"  # On our copy of one: its own name, which the animator's duplicate does not have.
+WHOLE = "voice_director_whole"  # On a stand-in: the collection or the scene that it stands in for.
+CALLED = "voice_director_called"  # On an override that Blender had to number: the piece's name.
+CARRIED = "Carried"  # the constraint by which a prop follows the take, where its own transform cannot
 TOLD = "voice_director_kind"  # On an object, the kind that the user says it is. On a scene, those of others, by name.
 _SHAPED = ("MESH", "EMPTY", "CURVE", "SURFACE", "FONT", "META", "CURVES", "POINTCLOUD")
 
 
 def scenes_of(scene: bpy.types.Scene) -> list[bpy.types.Scene]:
     """Itself, and its background sets."""
-    return [scene, *(scenes_of(scene.background_set) if scene.background_set else ())]
+    behind = scene.background_set
+    return [scene, *(scenes_of(behind.get(WHOLE) or behind) if behind else ())]
 
 
 def set_pieces(scene: bpy.types.Scene) -> list[bpy.types.Object]:
@@ -30,7 +36,7 @@ def set_pieces(scene: bpy.types.Scene) -> list[bpy.types.Object]:
         thing
         for thing in everything
         if thing in rendered or thing in solid
-        if thing.get(MARK, "prop") in ("obstacle", "prop") and not is_the_takes(thing)
+        if thing.get(MARK, "prop") in ("obstacle", "prop") and not (is_the_takes(thing) or is_our_copy(thing))
         if is_scenery(thing) and thing not in widgets
     ]
 
@@ -40,11 +46,21 @@ def layer_of(scene: bpy.types.Scene) -> bpy.types.ViewLayer:
 
 
 def is_scenery(thing: bpy.types.Object) -> bool:
-    return thing.type in _SHAPED and not thing.find_armature() and not _is_worn(thing)
+    return thing.type in _SHAPED and not _is_figure(thing.find_armature()) and not _is_worn(thing)
 
 
-def piece_name(thing: bpy.types.Object) -> str:
-    return str(thing.get(PART, thing.name))
+def is_our_copy(thing: bpy.types.Object) -> bool:
+    return bool(thing.get(COPY) == thing.name)
+
+
+def named_pieces(scene: bpy.types.Scene) -> dict[str, bpy.types.Object]:
+    """Objects of different files may have one name. A linked one is then numbered."""
+    found: dict[str, bpy.types.Object] = {}
+    for thing in sorted(set_pieces(scene), key=lambda each: bool(each.library)):
+        names = (f"{thing.name}.{number}" for number in count(901))
+        name = str(thing.get(CALLED, thing.name))
+        found[name if name not in found else next(each for each in names if each not in found)] = thing
+    return found
 
 
 def short_name(name: str) -> str:
@@ -53,15 +69,16 @@ def short_name(name: str) -> str:
 
 
 def instanced(thing: bpy.types.Object) -> bpy.types.Collection | None:
-    return thing.instance_collection if thing.instance_type == "COLLECTION" else None
+    shown = thing.instance_collection if thing.instance_type == "COLLECTION" else None
+    return shown and (shown.get(WHOLE) or shown)
 
 
-def part_names(thing: bpy.types.Object, name: str) -> Iterator[str]:
-    """Of all that is inside an instance: `Kitchen/Mug`."""
+def parts_of(thing: bpy.types.Object, name: str) -> Iterator[tuple[str, tuple[bpy.types.Object, ...]]]:
+    """All that is inside an instance, by a name such as `Kitchen/Mug`, with the objects on the way to it."""
     for member in collection.all_objects if (collection := instanced(thing)) else ():
         if not member.hide_render and is_scenery(member):
-            yield f"{name}/{member.name}"
-            yield from part_names(member, f"{name}/{member.name}")
+            yield (inner := f"{name}/{member.name}"), (thing, member)
+            yield from ((each, (thing, *path)) for each, path in parts_of(member, inner))
 
 
 def _rendered(layer: bpy.types.LayerCollection) -> Iterator[bpy.types.Object]:
@@ -72,6 +89,9 @@ def _rendered(layer: bpy.types.LayerCollection) -> Iterator[bpy.types.Object]:
 
 
 def _is_worn(thing: bpy.types.Object) -> bool:
-    """What hangs under an armature that is no figure, such as a rigged door, is set like the rest."""
-    parent = thing.parent
-    return parent is not None and (len(parent.data.bones) > 10 if parent.type == "ARMATURE" else _is_worn(parent))
+    return thing.parent is not None and (_is_figure(thing.parent) or _is_worn(thing.parent))
+
+
+def _is_figure(thing: bpy.types.Object | None) -> bool:
+    """What a few bones move, such as a rigged door, is set like the rest."""
+    return thing is not None and thing.type == "ARMATURE" and len(thing.data.bones) > 10

@@ -11,6 +11,7 @@ from .members import instanced
 
 _TURNED, _SLID = 0.9, 0.6  # radians and metres from where it began, at which a door is out of the way
 _TIMELY = ("NODES", "ARMATURE", "BUILD", "CLOTH", "WAVE", "OCEAN", "MESH_SEQUENCE_CACHE")  # modifiers
+_SIMULATED = "voice_director_simulated"
 _EVER = 10**7  # frames
 
 
@@ -32,6 +33,17 @@ def may_move(thing: bpy.types.Object) -> bool:
         return True
     members = collection.all_objects if (collection := instanced(thing)) else ()
     return any(each.type in _TIMELY for each in thing.modifiers) or any(map(may_move, members))
+
+
+def take_from_physics(thing: bpy.types.Object) -> None:
+    """A simulation would have the last word."""
+    if thing.rigid_body and not thing.rigid_body.kinematic:
+        thing.rigid_body.kinematic = thing[_SIMULATED] = True
+
+
+def give_to_physics(thing: bpy.types.Object) -> None:
+    if thing.pop(_SIMULATED, False) and thing.rigid_body:
+        thing.rigid_body.kinematic = False
 
 
 def frames_aside(thing: bpy.types.Object, first_frame: int, metres: float) -> tuple[tuple[int, int], ...]:

@@ -1,6 +1,6 @@
 """The set's objects, and the parts of its instances, as a tree of plain data in metres."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from itertools import takewhile
 
@@ -17,7 +17,7 @@ from .. import HOME
 from ..data.making import objects_in
 from ..data.units import units_in
 from .geometry import Mesh, Meshes, as_rendered, evaluated
-from .members import TOLD, instanced, is_scenery, piece_name, scenes_of, short_name
+from .members import CARRIED, TOLD, instanced, is_scenery, scenes_of, short_name
 from .own_keys import frames_aside, is_keyed, may_move
 
 _END = 2**31 - 1  # of an instance's persistent_id
@@ -40,11 +40,11 @@ class _LastReading:
     things: dict[Hashable, Thing] = {}  # noqa: RUF012 (it is replaced, never changed)
 
 
-def read_pieces(scene: bpy.types.Scene, objects: Sequence[bpy.types.Object], frame: int) -> list[Piece]:
+def read_pieces(scene: bpy.types.Scene, named: Mapping[str, bpy.types.Object], frame: int) -> list[Piece]:
     """As they stand on a frame. A thing that has not changed since the last reading is the same object."""
-    meshes, things = Meshes(_LastReading.meshes), dict[Hashable, Thing]()
+    meshes, things, objects = Meshes(_LastReading.meshes), dict[Hashable, Thing](), list(named.values())
     with as_rendered(scene, objects, frame if any(map(may_move, objects)) else None):
-        nodes = _nodes(evaluated(scene), objects, meshes)
+        nodes = _nodes(evaluated(scene), named, meshes)
     metres = np.diag([*[1 / units_in(scene)] * 3, 1])
     copies = {node: _copies(node, metres) for node in nodes.values()}
     if (faces := sum(len(m.corners) * len(at) for each in copies.values() for m, at in each)) > limits.SET_TRIANGLES:
@@ -68,7 +68,7 @@ def read_pieces(scene: bpy.types.Scene, objects: Sequence[bpy.types.Object], fra
         if (thing := _LastReading.things.get(key)) is None:
             parts = [mesh.placed(at) for mesh, at in copies[node]] or [np.tile((x, y, z), (1, 3, 1))]
             thing = Thing(node.name, np.concatenate(parts), bool(copies[node]), *facts)
-        things[key], home = thing, is_own and node.source.get(HOME)
+        things[key], home = thing, is_own and CARRIED not in node.source.constraints and node.source.get(HOME)
         children = tuple(piece(child, is_fixed) for child in node.children)
         return Piece(thing, children, filing, (home[0], home[1], home[2]) if home else None)
 
@@ -80,10 +80,10 @@ def read_pieces(scene: bpy.types.Scene, objects: Sequence[bpy.types.Object], fra
 _Path = tuple[Hashable, ...]  # an object of the scene, and then the number of a member of each instance on the way in
 
 
-def _nodes(graph: bpy.types.Depsgraph, objects: Sequence[bpy.types.Object], meshes: Meshes) -> dict[_Path, _Node]:
+def _nodes(graph: bpy.types.Depsgraph, named: Mapping[str, bpy.types.Object], meshes: Meshes) -> dict[_Path, _Node]:
     nodes: dict[_Path, _Node] = {
-        (each,): _Node(piece_name(each), each, each, np.array(each.evaluated_get(graph).matrix_world))
-        for each in objects
+        (each,): _Node(name, each, each, np.array(each.evaluated_get(graph).matrix_world))
+        for name, each in named.items()
     }
     passable = {thing for scene in scenes_of(graph.scene) for thing in objects_in(scene, "Passable")}
     rows, seen = [], set()
@@ -101,7 +101,7 @@ def _nodes(graph: bpy.types.Depsgraph, objects: Sequence[bpy.types.Object], mesh
         source = each.instance_object.original if numbers else owner
         rows.append(((owner, *numbers), source, mesh, np.array(each.matrix_world)))
         seen.add(owner)
-    for each in objects:  # A proxy in an excluded collection is not evaluated at all.
+    for each in named.values():  # A proxy in an excluded collection is not evaluated at all.
         if each not in seen and each.type == "MESH" and _renders_itself(each):
             rows.append(((each,), each, meshes.of(each), _unevaluated_matrix(each)))
     for path, source, mesh, matrix in sorted(rows, key=lambda row: len(row[0])):

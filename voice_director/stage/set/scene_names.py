@@ -9,18 +9,18 @@ from .. import ALIAS, MARK
 from ..data.making import STANDS_FOR, is_the_takes, objects_in
 from ..rigs.bone_mapping import corrections
 from ..rigs.rig import Rig
-from .members import part_names, piece_name, set_pieces
+from .members import parts_of, set_pieces
 
 
 def names_in(scene: bpy.types.Scene, clips: Iterable[str] = ()) -> Names:
     named = _named(scene)
     actors = [thing for thing in named if thing.type == "ARMATURE"]
     others = [thing for thing in named if thing.type != "ARMATURE"]
-    theirs = {piece_name(thing): thing for thing in others if not is_the_takes(thing)}
+    theirs = {thing.name: thing for thing in others if not is_the_takes(thing)}
     aliases = {name_of(thing): alias for thing in named if (alias := str(thing.get(ALIAS, "")).strip())}
     return Names(
         actors=tuple(sorted(thing.name for thing in actors if not is_the_takes(thing))),
-        things=tuple(sorted([*theirs, *(part for name, each in theirs.items() for part in part_names(each, name))])),
+        things=tuple(sorted([*theirs, *(part for name, each in theirs.items() for part, _ in parts_of(each, name))])),
         placed=tuple(sorted(name_of(thing) for thing in others if is_the_takes(thing))),
         aliases=tuple(sorted(aliases.items())),
         clips=tuple(sorted(clips)),
@@ -28,7 +28,7 @@ def names_in(scene: bpy.types.Scene, clips: Iterable[str] = ()) -> Names:
 
 
 def name_of(thing: bpy.types.Object) -> str:
-    return str(thing[STANDS_FOR]) if is_the_takes(thing) else piece_name(thing)
+    return str(thing[STANDS_FOR]) if is_the_takes(thing) else thing.name
 
 
 def owner_of(scene: bpy.types.Scene, thing: bpy.types.Object) -> bpy.types.Object:

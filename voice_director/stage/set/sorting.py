@@ -10,7 +10,7 @@ from ...base.errors import DirectorError
 from ...direction.nouns import Kind
 from .. import MARK
 from ..data.making import collection_in, is_the_takes
-from .members import TOLD, is_scenery, piece_name, short_name
+from .members import TOLD, is_scenery, short_name
 
 KINDS: dict[str, Kind] = {kind.upper(): kind for kind in get_args(Kind)}
 _COLLECTIONS = {"OBSTACLE": "Obstacles", "PROP": "Props", "PASSABLE": "Passable"}
@@ -23,7 +23,7 @@ def correct(scene: bpy.types.Scene, things: Iterable[bpy.types.Object], choice: 
         raise DirectorError("select a piece of your set first: actors, and what the take made, stay as they are")
     _sort_into(scene, things, _COLLECTIONS.get(choice))
     for thing in things:
-        declare(scene, piece_name(thing), None if choice in _COLLECTIONS else KINDS.get(choice))
+        declare(scene, thing.name, None if choice in _COLLECTIONS else KINDS.get(choice))
     return [thing.name for thing in things]
 
 

@@ -11,7 +11,7 @@ from ..data.timeline import played_at
 from ..rigs.find_actors import actors_in
 from ..rigs.rig import Rig
 from .geometry import evaluated
-from .members import set_pieces
+from .members import named_pieces
 from .pieces import read_pieces
 
 
@@ -20,9 +20,9 @@ def survey(scene: bpy.types.Scene, first_frame: int | None = None) -> Scenery:
     render, first_frame = scene.render, scene.frame_start if first_frame is None else first_frame
     evaluated(scene)
     rigs, unfit = actors_in(scene)
-    roles, pieces = {rig.object.name: _role(rig) for rig in rigs}, set_pieces(scene)
+    roles, pieces = {rig.object.name: _role(rig) for rig in rigs}, named_pieces(scene)
     cube = startup_cube(scene) if take_texts.current(scene) is None else None
-    pieces = [each for each in pieces if each != cube or cube in objects_in(scene, "Obstacles")]
+    pieces = {name: each for name, each in pieces.items() if each != cube or cube in objects_in(scene, "Obstacles")}
     things, props = sorted_out(read_pieces(scene, pieces, played_at(scene, first_frame)))
     return Scenery(
         fps=render.fps / render.fps_base,
