@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 
 from tests.levels import turned
-from voice_director.world.things import FURNITURE, solid
+from voice_director.world.pieces.things import FURNITURE, solid
 
 
 def spans(*boxes):

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from voice_director.world.pieces.things import box
 from voice_director.world.scenery import Thing
-from voice_director.world.things import box
 
 RISE, TREAD, UPPER = 0.175, 0.28, 2.8
 

@@ -5,7 +5,7 @@ The living room is x 0 to 6 and the study x 6 to 10, both y 0 to 5. The doorway 
 
 import numpy as np
 
-from voice_director.world.things import solid
+from voice_director.world.pieces.things import solid
 
 FLOOR, RUG, HEIGHT = 0.4, 0.015, 2.6  # the floor's z, the rug's thickness, and from the floor to the ceiling
 SCRIPT = """Place character one here (1.2, 1.2).

@@ -25,8 +25,8 @@ from voice_director.language.script import parse_script
 from voice_director.motion.skeleton import INDEX
 from voice_director.plan.plan import Plan
 from voice_director.planning.planner import FIRST_ACTOR, Planner
+from voice_director.world.pieces.things import box
 from voice_director.world.scenery import Scenery
-from voice_director.world.things import box
 
 ASPECTS = {"16:9": 16 / 9, "2.39:1": 2.39, "9:16": 9 / 16}
 SPANS = {"long shot": (0.3, 0.9), "medium shot": (1.1, 2.5), "close shot": (2.5, np.inf)}

@@ -11,8 +11,8 @@ from tests.planning.reading import ONE, TWO, path
 from tests.takes import plan_of
 from voice_director.base.errors import DirectorError
 from voice_director.world.ground import Ground
+from voice_director.world.pieces.things import box
 from voice_director.world.scenery import Scenery
-from voice_director.world.things import box
 
 HINGE = 6 + 2.01j
 LEAF, HANDLE = box("", 5.98, 2.01, 6.02, 2.89, 0.41, 2.43), box("Knob", 5.93, 2.78, 6.07, 2.84, 1.38, 1.42)

@@ -147,3 +147,28 @@ def test_the_camera_lets_somebody_leave():
     plan = plan_of(WEST + "Exit.", scenery=with_door())
     assert plan.actors[ONE].root.final[0] > 6.5
     assert len(plan.shots) == 1 and (plan.shots[0].location.samples[:, 0] < 6).all()
+
+
+CUSHIONED = spans((-0.85, 0.85, -0.45, 0.45, 0, 0.3), (-0.85, 0.85, 0.25, 0.45, 0.3, 0.85))
+CUSHIONED += spans(*((x, x + 0.8, -0.45, 0.25, 0.3, 0.45) for x in (-0.83, 0.03)))
+CUSHIONED += spans(*((x, x + 0.2, -0.45, 0.45, 0, 0.65) for x in (-1.05, 0.85)))
+
+
+def test_the_cushions_are_the_seat_and_the_feet_keep_out_of_the_arm():
+    lying = played("Lie on the sofa.", thing("Cube", CUSHIONED, (0, 3, 0))).actors[ONE]
+    for x, _, z in (lying.head.final, *(foot.final[:3] for foot in lying.feet)):
+        assert abs(x) < 0.8 and z > 0.46
+
+
+def test_feet_hang_from_a_bar_stool_which_is_sat_on_facing_the_bar():
+    stool = spans((-0.18, 0.18, -0.18, 0.18, 0.72, 0.76), (-0.03, 0.03, -0.03, 0.03, 0, 0.72))
+    bar = thing("Bar", spans((2.9, 3.5, -2, 2, 0, 1.05)))
+    actor = played("Sit on the stool.", thing("Cylinder", stool, (2.4, 0, 0)), bar).actors[ONE]
+    assert min(foot.final[2] for foot in actor.feet) > 0.25 and np.sin(actor.root.final[2]) > 0.99
+
+
+def test_an_exit_from_over_a_door_goes_through_it():
+    walls = [(5.95, 6.05, -3, -1.5, 0, 2.6), (5.95, 6.05, -0.6, 4, 0, 2.6), (5.95, 6.05, -1.5, -0.6, 2.05, 2.6)]
+    door = thing("Door", spans((5.98, 6.02, -1.49, -0.61, 0.01, 2.03)))
+    script = "Place character one here (7.5, 2, 2.8). Exit by the door."
+    assert played(script, *levels.straight(), thing("Walls", spans(*walls)), door).actors[ONE].root.final[0] > 6.5

@@ -11,9 +11,9 @@ from tests.planning.reading import ONE, TWO, path
 from tests.takes import plan_of, planner_for
 from voice_director.base.errors import DirectorError
 from voice_director.maths.curves import ahead, on_floor, runs
+from voice_director.world.pieces.things import box
 from voice_director.world.scenery import Scenery
-from voice_director.world.surfaces import heights_over, level_faces
-from voice_director.world.things import box
+from voice_director.world.shapes.surfaces import heights_over, level_faces
 
 # A set, a mark at its foot, and one on its upper floor.
 STAIRS = {

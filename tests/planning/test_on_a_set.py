@@ -8,8 +8,8 @@ from tests.planning.reading import ONE, TWO, path
 from tests.takes import plan_of, planner_for
 from voice_director.base.errors import DirectorError
 from voice_director.motion.skeleton import MANNEQUIN
+from voice_director.world.pieces.things import box
 from voice_director.world.scenery import Role, Scenery
-from voice_director.world.things import box
 
 BUSY = """Place character one here (1.2, 1.2). Place character two here (4.5, 1). Place a cup here (9, 0.6).
 Walk to the desk and pick up the cup. Pass it to character two. Sit on the sofa. Point at the desk. Action.

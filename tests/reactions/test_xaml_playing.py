@@ -11,8 +11,8 @@ from voice_director.direction.take import Take
 from voice_director.maths import rotation
 from voice_director.motion.skeleton import INDEX, JOINTS, MANNEQUIN
 from voice_director.reactions.world import Presence, World
+from voice_director.world.pieces.things import solid
 from voice_director.world.scenery import Scenery
-from voice_director.world.things import solid
 
 ONE = "Character One"
 ERRAND = "<AnimHigh>walk to here (0, -2)</AnimHigh>"

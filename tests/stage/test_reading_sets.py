@@ -286,3 +286,8 @@ def test_the_mannequin_keeps_its_height_when_the_unit_scale_changes(scene):
     produce(scene, "Walk to here (3, 0).")
     scene.frame_set(scene.frame_end)
     assert drawn_bounds("Body")[0][1, [0, 2]] == pytest.approx((320, 175), abs=25)
+
+
+def test_scattered_trees_are_each_a_tree(scene):
+    artists.scattered(add("Oak tree", artists.spans((-0.2, 0.2, -0.2, 0.2, 0, 4))), [(9, 9, 0), (0, -4, 0), (-9, 0, 0)])
+    assert abs(path(produce(scene, "Walk to the tree.").stage(scene))[-1] + 4j) < 1

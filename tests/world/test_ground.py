@@ -5,12 +5,12 @@ import pytest
 import shapely
 
 from tests import levels, rooms
-from voice_director.world.footprint import footprint
 from voice_director.world.ground import Ground
 from voice_director.world.level import Level
+from voice_director.world.pieces.things import box
 from voice_director.world.place import Place
 from voice_director.world.scenery import Thing
-from voice_director.world.things import box
+from voice_director.world.shapes.footprint import footprint
 
 
 def upside_down(thing):

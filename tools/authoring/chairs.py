@@ -61,7 +61,7 @@ def stand() -> Authored:
 def reach(grip: Triple, pelvis: float, chest: float, dip: float) -> Authored:
     """The hand comes back and up before it goes out, to clear the edge of a table. `dip` points the fingers down."""
     k, (left, ahead, up) = Keys(2.6, ON_THE_CHAIR), grip
-    held = Reach(grip, (0.25, 1, -dip), (1, 0, 0), (0.7, -0.4, -1))
+    held = Reach(grip, (0.25, 1, -dip), (1, 0, -0.5), (1, -0.3, -0.3))
     drawn_back = Arm(forward=-14, out=20, twist=-12, elbow=112, palm_up=-20, flex=0)
     k.at(0.38, right_arm=drawn_back, pelvis=(-5, 0, 0), chest=(8, 0, 0))
     k.at(0.88, right_arm=held._replace(place=(left - 0.02, ahead - 0.14, up + 0.11)))
@@ -81,7 +81,7 @@ def clips() -> dict[str, Authored]:
         "sit on chair": sit(),
         "seated on chair": seated(),
         "stand from chair": stand(),
-        "reach seated": reach((-0.12, 0.18, 0.82), 2, 20, 0.1),
-        "reach seated far": reach((-0.1, 0.42, 0.82), 16, 40, 0.1),
+        "reach seated": reach((-0.12, 0.18, 0.82), 2, 18, 0.25),
+        "reach seated far": reach((-0.1, 0.42, 0.82), 16, 36, 0.25),
         "reach seated low": reach((-0.12, 0.36, 0.48), 28, 56, 0.7),
     }

@@ -19,7 +19,7 @@ _ON_THE_FLOOR: Pose = SEATED | {
 
 def _on_the_bed(way: int) -> Pose:
     """`way` is 1 with the feet to the left."""
-    turn, (near, far) = 90 * way, ("left", "right")[::way]
+    turn, (near, far) = 89 * way, ("left", "right")[::way]
     return ON_THE_CHAIR | {
         "hips": (0, _IN, _TOP + 0.125),
         "pelvis": (-84, 0, turn),

@@ -16,8 +16,8 @@ from voice_director.direction.take import Take
 from voice_director.language.script import parse_script
 from voice_director.motion.library.library import Library
 from voice_director.stage.set.survey import survey
+from voice_director.world.pieces.things import box
 from voice_director.world.scenery import Thing
-from voice_director.world.things import box
 
 from .rows import Row
 

@@ -7,7 +7,7 @@ import shapely
 
 from ..world.clearance import CLEARANCE
 from ..world.openings import gaps_between
-from ..world.prisms import Land, Lid, prisms_of
+from ..world.pieces.prisms import Land, Lid, prisms_of
 from ..world.scenery import Obstacle, Thing
 from .sightlines import Doorway
 from .tuning import ROOMS

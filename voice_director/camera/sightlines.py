@@ -11,7 +11,7 @@ import numpy as np
 import shapely
 
 from ..world.clearance import CLEARANCE
-from ..world.prisms import Land
+from ..world.pieces.prisms import Land
 from ..world.scenery import Obstacle
 from .framing import Cast
 from .tuning import FRAMING

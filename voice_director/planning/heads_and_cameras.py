@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -25,6 +25,8 @@ from .records.actor import Actor
 from .records.looks import looks_of
 from .scheduling.stage_state import StageState
 from .tuning import TIMING
+
+_FAR = 15  # metres from where anybody goes, beyond which the set is in no camera's way
 
 
 class HeadsAndCameras:
@@ -105,7 +107,11 @@ def _in_the_way(state: StageState, actors: Mapping[str, Performance]) -> tuple[t
         door, changes = doors[name], [0, *((each.start + each.end) // 2 for each in shifts), FOREVER]
         for turn, span in zip([0, *(each.pose.turn for each in shifts)], pairwise(changes), strict=True):
             leaves.append(Leaf(Obstacle(name, door.outline(turn), door.thing.bounds[1, 2], base=door.z), *span))
-    still = tuple(each for each in state.scenery.things if each.name not in swung)
+    places = np.concatenate([actor.root.key_values[:, :2] for actor in actors.values()] or [np.zeros((1, 2))])
+    low, high = (np.floor(places.min(axis=0) / _FAR) - 1) * _FAR, (np.ceil(places.max(axis=0) / _FAR) + 1) * _FAR
+    bounds = state.ground.underfoot.bounds
+    near = ((bounds[:, 1, :2] > low) & (bounds[:, 0, :2] < high)).all(axis=1)
+    still = (*compress(state.ground.underfoot.things, near), *(d.thing for d in doors.values() if d.name not in swung))
     return (*placed, *obstacles_among(still, storeys_of(actors.values()))), leaves
 
 

@@ -13,9 +13,9 @@ from ..plan.drawings import DRAWING_SECONDS, DRAWINGS, GRID, Drawing, drawings_a
 from ..plan.track import Track
 from ..world.clearance import CLEARANCE
 from ..world.ground import Ground
+from ..world.pieces.things import FURNITURE, box, furniture, solid
 from ..world.place import Place
 from ..world.scenery import Obstacle, Prop, Thing
-from ..world.things import FURNITURE, box, furniture, solid
 from .body.player import frame_at
 from .records.props import Props
 from .tuning import REACHING

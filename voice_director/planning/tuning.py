@@ -167,9 +167,11 @@ class Seating:
     clip_hips: Metres = 0.42  # and the hips
     beside: Metres = 2.0  # from somebody, to a seat that is next to them
     elbow_room: Metres = 0.55  # between two who sit
-    to_lie_on: Metres = 1.35  # the least length
+    to_lie_on: Metres = 1.45  # the least length
+    lying: Metres = 1.9  # and that at which the legs are stretched out
     lying_in: Metres = 0.35  # from the edge to the middle of the body
     hips_to_crown: Metres = 0.85
+    dangling: Share = 0.2  # of the leg, by which a seat is higher than that if the feet leave the floor
     heaviest: Metres = 0.8  # the longest side of a chair that is pulled out
     gaps: tuple[Metres, ...] = (0.55, 0.47, 0.4)  # from its seat to the table, to stand in
     beside_chair: Metres = 0.3  # from its side to the middle of the body

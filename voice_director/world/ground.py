@@ -11,19 +11,19 @@ from shapely.geometry.base import BaseGeometry
 
 from ..maths.curves import on_floor
 from .clearance import CLEARANCE
-from .doors import Door, hung, leaves_among
-from .footprint import footprint
 from .grid.grid import Grid
 from .grid.straightening import Line
 from .grid.tile import to_box
 from .grid.ways import Ways
+from .pieces.doors import Door, hung, leaves_among
+from .pieces.poses import Pose, posed
+from .pieces.seats import seat_of
+from .pieces.things import height_at
 from .place import Place
-from .poses import Pose, posed
 from .routes import Floor
 from .scenery import Obstacle, Thing
-from .seats import seat_of
-from .surfaces import uprightness
-from .things import height_at
+from .shapes.footprint import footprint
+from .shapes.surfaces import uprightness
 from .underfoot import Underfoot
 
 _AROUND = np.exp(2j * np.pi * np.arange(8) / 8)

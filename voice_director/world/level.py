@@ -9,9 +9,9 @@ from shapely.geometry.base import BaseGeometry
 from .clearance import CLEARANCE
 from .grid.tile import SIGHT
 from .ground import Ground
+from .pieces.things import height_at
 from .place import Place
 from .scenery import Thing
-from .things import height_at
 
 _CIRCLE = np.exp(2j * np.pi * np.arange(32) / 32)
 _RINGS = np.outer([*np.arange(0.04, 0.6, 0.04), *np.arange(0.6, 4, 0.15)], _CIRCLE)
@@ -31,14 +31,17 @@ class Level:
         middle = complex(x0 + x1, y0 + y1) / 2
         if ground.is_bare:
             return cls(ground, Place.at(middle, 0))
-        reach = np.array([[0], [0.5], [1]])
+        reach = np.array([[0], [0.5], [1], [1.5]])
         points = middle + ((x1 - x0) / 2 + reach) * _CIRCLE.real + 1j * ((y1 - y0) / 2 + reach) * _CIRCLE.imag
         points = np.append(middle, points[:, ::2])
         nodes = ground.grid.surfaces_under(points, base + CLEARANCE.climb + 0.5 * abs(points - middle))
         z = np.where(np.isinf(nodes["z"]), base, nodes["z"])
         rise = z - base - abs(nodes["slope"]) * abs(points - middle)
         fit = ~nodes["furniture"] & (rise < CLEARANCE.climb) & (rise > -CLEARANCE.hollow - 0.3)
-        fit &= abs(ground.grid.room(points, z).to_obstacle) >= CLEARANCE.squeeze
+        room = ground.grid.room(points, z)
+        fit &= abs(room.to_obstacle) >= CLEARANCE.squeeze
+        off_the_stairs = fit & (abs(room.to_step) >= CLEARANCE.from_a_step)
+        fit = off_the_stairs if (off_the_stairs & (rise > -1.2)).any() else fit
         heights, first, counts = np.unique(np.floor(rise[fit] * 10 + 0.37), return_index=True, return_counts=True)
         order = np.argsort(-heights + 10 * (counts < 3))
         places = [Place.at(points[fit][each], z[fit][each]) for each in first[order]]

@@ -8,8 +8,8 @@ import shapely
 
 from ..maths.curves import on_floor
 from .clearance import CLEARANCE
-from .doors import Door
 from .ground import Ground
+from .pieces.doors import Door
 from .place import Place
 
 _WIDTHS = 0.55, 1.7  # metres

@@ -10,8 +10,9 @@ from shapely.geometry.base import BaseGeometry
 from ..direction.nouns import kind_named, noun_of
 from ..motion.skeleton import Body
 from .clearance import CLEARANCE
-from .kinds import Kind, kind_of, shape_of
-from .surfaces import plan_areas, uprightness
+from .shapes.kinds import Kind, has_a_shape, kind_of, likeness_of, shape_of
+from .shapes.surfaces import plan_areas, uprightness
+from .shapes.tops import Tops, tops_of
 
 _PLAIN_NOUNS = {"seat": "chair", "bed": "bed", "surface": "table", "door": "door"}
 
@@ -55,7 +56,11 @@ class Thing:
 
     @cached_property
     def shape(self) -> str | None:
-        return shape_of(self.triangles, self.size) if self.solid else None
+        return shape_of(self.triangles, self.size, self.tops.areas) if self.solid and has_a_shape(self.size) else None
+
+    @cached_property
+    def tops(self) -> Tops:
+        return tops_of(self.triangles)
 
     @cached_property
     def title(self) -> str:
@@ -71,6 +76,8 @@ class Thing:
     @cached_property
     def names(self) -> tuple[str, ...]:
         """All that it answers to: a chair that is called `Cube.004` is a chair all the same."""
+        if self.solid and self.kind == "structure" and not noun_of(self.title):
+            return self.name, *self.inner, *filter(None, [likeness_of(self.triangles, self.size)])
         is_evident = kind_named(self.title) == self.kind or self.kind not in _PLAIN_NOUNS
         shape = self.shape if kind_named(self.shape or "") == self.kind else None
         return self.name, *self.inner, *([] if is_evident else [shape or _PLAIN_NOUNS[self.kind]])

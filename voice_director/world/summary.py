@@ -9,12 +9,12 @@ import shapely
 
 from ..direction.nouns import label_of
 from .clearance import CLEARANCE
-from .grid.scanning import CELL
 from .grid.tile import ORIGIN, WIDTH, to_box
 from .ground import Ground
+from .pieces.prisms import Land, Lid, prisms_of
 from .place import Place
-from .prisms import Land, Lid, prisms_of
 from .scenery import Scenery, Thing
+from .shapes.scanning import CELL
 
 _REACH = 2  # tiles each way, in which the ground is shown
 _LEAST_STOREY = 1  # square metres to stand about on

@@ -6,8 +6,8 @@ import numpy as np
 
 from .clearance import CLEARANCE
 from .grid.grid import Grid, middles
-from .grid.scanning import CELL
 from .scenery import Thing
+from .shapes.scanning import CELL
 
 _CORNERS = CELL / 2 * np.array([-1 - 1j, 1 - 1j, -1 + 1j, 1 + 1j])
 _LEG = 0.6  # metres, up or down, within which a foot finds ground
@@ -18,7 +18,7 @@ class Underfoot:
 
     def __init__(self, things: Sequence[Thing] = ()) -> None:
         self._grid = Grid(things)
-        self.is_bare = not self._grid.things
+        self.things, self.bounds, self.is_bare = self._grid.things, self._grid.bounds, not self._grid.things
 
     def along(self, z: float, points: np.ndarray) -> np.ndarray:
         """For a line that sets off from the height `z`."""

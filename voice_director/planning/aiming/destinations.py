@@ -9,10 +9,10 @@ from ...direction.acts import FLOOR, Move
 from ...maths.curves import on_floor
 from ...verbs.records import takes_a_seat, verb_with_effect
 from ...verbs.verb import Verb
+from ...world.pieces.seats import seat_of
+from ...world.pieces.things import outline_of, top_of
 from ...world.place import Place
 from ...world.scenery import Thing
-from ...world.seats import seat_of
-from ...world.things import outline_of, top_of
 from ..body.gait import Gait
 from ..body.timeline import Timeline
 from ..records.orders import Order

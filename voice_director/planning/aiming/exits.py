@@ -8,10 +8,10 @@ from ...base.errors import DirectorError
 from ...direction.nouns import fit
 from ...maths.curves import heading_of
 from ...world.clearance import CLEARANCE
-from ...world.doors import Door
 from ...world.ground import Ground
 from ...world.level import Level
 from ...world.openings import Opening, opening_of, openings, walled_share
+from ...world.pieces.doors import Door
 from ...world.place import Place
 from ..body.timeline import Timeline
 from ..records.orders import Order
@@ -37,10 +37,7 @@ def door_meant(body: Timeline, order: Order, around: Surroundings) -> Door:
 def way_out(body: Timeline, order: Order, around: Surroundings) -> Place:
     """Beyond the nearest door or doorway, or else off to the side."""
     ground = around.space.ground
-    for opening in _ways(order.thing, body.place, ground):
-        if (place := _beyond(opening, -opening.side_of(body.spot), ground)) and ground.joins(body.place, place):
-            return place
-    return wings(ground, body.place, body.spot.real >= 0)
+    return _through_one(order.thing, body.place, ground) or wings(ground, body.place, body.spot.real >= 0)
 
 
 def entrance(body: Timeline, order: Order, around: Surroundings) -> Place:
@@ -49,9 +46,8 @@ def entrance(body: Timeline, order: Order, around: Surroundings) -> Place:
         around.space.ground,
         [each.body.place for name, each in around.space.people.items() if name != body.name],
     )
-    for opening in _ways(order.thing, body.place, ground):
-        if (place := _beyond(opening, -opening.side_of(body.spot), ground)) and ground.joins(body.place, place):
-            return place
+    if place := _through_one(order.thing, body.place, ground):
+        return place
     centre = min(others, key=lambda each: abs(each.flat - body.spot), default=ground.standing((0, 0), body.z))
     apart, level = 2 * SPACING.beside_actor * bool(others), Level(ground, centre)
     back = (body.spot - centre.flat) * min(apart / (abs(body.spot - centre.flat) + 1e-9), 1)
@@ -81,6 +77,21 @@ def wings(ground: Ground, start: Place, right: bool) -> Place:
         if not crowded[-1] and ground.joins(start, place := Place.at(line[-1], z[-1])):
             return place
     raise DirectorError("there is no door, doorway or open ground to go out by")
+
+
+def side_come_to(opening: Opening, start: Place, ground: Ground) -> int:
+    """The one that is got to without going through it."""
+    middle = ground.standing(opening.middle)
+    is_far = abs(start.flat - middle.flat) > 0.9 or abs(start.z - middle.z) > 1
+    if not is_far or (corners := ground.route(start, middle)) is None:
+        return opening.side_of(start.flat)
+    way = np.append(start.flat, corners)
+    return opening.side_of(way[np.flatnonzero(abs(way - middle.flat) > 0.3).max(initial=0)])
+
+
+def _through_one(words: str | None, start: Place, ground: Ground) -> Place | None:
+    places = (_beyond(each, -side_come_to(each, start, ground), ground) for each in _ways(words, start, ground))
+    return next((place for place in places if place and ground.joins(start, place)), None)
 
 
 def _doors_called(words: str | None, ground: Ground) -> list[Door]:

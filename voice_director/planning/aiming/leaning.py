@@ -10,9 +10,9 @@ from ...direction.nouns import noun_of
 from ...maths.curves import heading_of, on_floor
 from ...verbs.records import posture_graph
 from ...world.level import Level
-from ...world.prisms import Land, Lid, prisms_of
+from ...world.pieces.prisms import Land, Lid, prisms_of
+from ...world.pieces.things import top_between
 from ...world.scenery import Thing
-from ...world.things import top_between
 from ..body.fitting import bent
 from ..body.mixing import WRISTS, measures
 from ..body.timeline import Timeline

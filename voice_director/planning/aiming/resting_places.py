@@ -6,8 +6,8 @@ import shapely
 from ...base.errors import DirectorError
 from ...maths.curves import on_floor
 from ...world.level import Level
+from ...world.pieces.things import top_of
 from ...world.scenery import Prop, Thing
-from ...world.things import top_of
 from ..body.timeline import Timeline
 from ..records.props import Handling, Props
 from ..tuning import REACHING

@@ -12,10 +12,10 @@ from ...maths.curves import ahead, heading_of
 from ...verbs.postures import Posture
 from ...verbs.records import posture_graph
 from ...world.level import Level
+from ...world.pieces.seats import Edge, Seat, bench_of, seat_of
+from ...world.pieces.things import outline_of
 from ...world.place import Place
 from ...world.scenery import Thing
-from ...world.seats import Edge, Seat, seat_of
-from ...world.things import outline_of
 from ..body.mixing import HEAD, measures
 from ..body.timeline import Timeline
 from ..moving.chairs import Pull, pull_for, table_before
@@ -35,6 +35,7 @@ class SeatApproach(NamedTuple):
     height: float  # of the seat, above the ground
     posture: Posture
     pull: Pull | None = None  # of a chair that is at a table
+    tucked: float = 0  # how far the feet are drawn in, on a sofa that is too short
 
 
 def seats_meant(body: Timeline, order: Order, around: Surroundings) -> list[Thing]:
@@ -58,6 +59,8 @@ def seats_meant(body: Timeline, order: Order, around: Surroundings) -> list[Thin
         near = [each for each in _near(body.spot, np.inf, there, ("seat",)) if each is not table]
         if chairs := [each for each in near if outline_of(each).distance(outline) < SEATING.at_hand]:
             return sorted(chairs, key=lambda chair: not _has_something_before_it(chair, there, around))
+        if bench_of(table, there.z):
+            return [table]
     raise DirectorError(f"there is no chair at the {order.thing}")
 
 
@@ -92,6 +95,17 @@ def check_way_to(seat: Thing, body: Timeline, level: Level) -> None:
         raise unreachable(body.name, seat.name, level.ground, body.place, level.centre)
 
 
+def why_not(thing: Thing, body: Timeline, order: Order, around: Surroundings) -> str:
+    """Why it has no approach."""
+    assert order.verb
+    seat, lying = seat_of(thing, around.level.z), [posture_graph().postures[name] for name in order.verb.ends_in]
+    lying = [each for each in lying if each.on == "bed"]
+    if seat is None or (lying and not any(_to_lie(seat, thing, body, lying))):
+        return "is too short to lie on" if seat else "has no seat"
+    taken = (shapely.Point(each.real, each.imag) for each in _taken(body, around.space))
+    return "is taken" if any(seat.top.distance(each) < 0.1 for each in taken) else "has no room to stand in front of it"
+
+
 def is_on(thing: Thing, body: Timeline) -> bool:
     hips = hips_of(body)
     return bool(body.posture.on) and outline_of(thing).distance(shapely.Point(hips.real, hips.imag)) < 0.05
@@ -110,14 +124,21 @@ def approach_to(
     places = _to_lie(seat, thing, body, lying) if lying else _to_sit(seat, sitting[0], size)
     taken = _taken(body, space)
     near = hips_of(around.partner_of(body, order.whom)) if order.names_actor else coming_from.flat
-    for edge, posture in sorted(places, key=lambda place: abs(place[0].middle - near)):
+
+    def rank(place: tuple[Edge, Posture]) -> tuple[float, float]:
+        """A stool is sat on facing its table."""
+        table = table_before(thing, place[0], space.level) if len(seat.edges) > 1 else None
+        return round(table[0], 1) if table else np.inf, abs(place[0].middle - near)
+
+    for edge, posture in sorted(places, key=rank):
         reach = np.linspace(-0.5, 0.5, 7) * edge.length * 1j
         covered = edge.middle + edge.facing * (reach - (SEATING.clip_hips - SEATING.clip_edge) * size)
         if (abs(covered[:, None] - taken) < SEATING.elbow_room).any():
             continue
         edge = edge._replace(middle=seat.front_of(edge)) if max(thing.size[:2]) > SEATING.heaviest else edge
+        tucked = max(SEATING.lying * size - edge.length, 0) if lying and thing.kind != "bed" else 0
         if found := _way_in(thing, edge, body, space, coming_from, getattr(order.act, "at", False)):
-            return SeatApproach(found[0], found[1], heading_of(edge.facing), seat.height, posture, found[2])
+            return SeatApproach(found[0], found[1], heading_of(edge.facing), seat.height, posture, found[2], tucked)
     return None
 
 

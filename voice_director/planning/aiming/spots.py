@@ -12,9 +12,9 @@ from ...maths.curves import ahead, heading_of, on_floor
 from ...world.clearance import CLEARANCE
 from ...world.ground import Ground, obstacle_of
 from ...world.level import Level
+from ...world.pieces.things import outline_of
 from ...world.place import Place
 from ...world.scenery import Thing
-from ...world.things import outline_of
 from ..body.gait import Gait
 from ..body.timeline import Timeline
 from ..moving.space import Space

@@ -29,9 +29,13 @@ def all_named(words: str, spot: complex, level: Level, props: Props) -> list[Thi
     """Those that the words fit best come first; of them those on this storey, and then the nearest to a spot."""
     everything: list[Thing | Handling] = [*props.latest, *level.things]
     fits = {id(each): max(fit(words, each.name), *(min(fit(words, n), 3) for n in each.names)) for each in everything}
+    if not any(fits.values()) and (noun := noun_of(words)):  # "The coffee table" may be a table that has no name.
+        fits = {id(each): not noun_of(each.name) and any(fit(noun, n) for n in each.names) for each in everything}
     if not (fitting := [each for each in everything if fits[id(each)]]):
-        known = sorted({noun_of(each.name) or words_of(each.name) for each in everything})
-        there_is = f"there is: {', '.join(known[:_NAMES_LISTED])}" if known else "the set is empty"
+        called = {next(filter(None, map(noun_of, each.names)), words_of(each.name)) for each in everything} - {""}
+        known = sorted(called, key=lambda word: (not noun_of(word), word))
+        listed = ", ".join(known[:_NAMES_LISTED]) + ", and more" * (len(known) > _NAMES_LISTED)
+        there_is = f"there is: {listed}" if known else "the set is empty"
         raise DirectorError(f'nothing in the set is called "{words}"; {there_is}')
 
     def rank(each: Thing | Handling) -> tuple[int, bool, float]:

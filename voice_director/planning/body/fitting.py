@@ -10,17 +10,18 @@ from ...motion.clip import Clip
 from ...motion.skeleton import INDEX, both
 from ...verbs.postures import Posture
 from ..tuning import SEATING, TIMING
+from .mixing import DRAWN_IN
 from .timeline import Timeline
 
-_HEIGHT, _DRAWN_IN = "height of its support", "drawn in"
+_HEIGHT = "height of its support"
 _BENDS = np.radians(np.linspace(-28, 28, 29))
 _WRIST_UP = 0.045  # metres, from a top that the palm is on
 
 
 def support_of(body: Timeline) -> tuple[float, float]:
-    """The height of what they rest on, and how far they have drawn their chair in."""
+    """The height of what they rest on, and how far they have drawn in their chair, or their feet on a sofa."""
     events = body.last_strip.clip.events
-    return events.get(_HEIGHT, 0), events.get(_DRAWN_IN, 0)
+    return events.get(_HEIGHT, 0), events.get(DRAWN_IN, 0)
 
 
 def fitted(body: Timeline, clip: Clip, posture: Posture, height: float, drawn_in: float = 0) -> Clip:
@@ -39,11 +40,14 @@ def settled(body: Timeline, height: float, drawn_in: float = 0) -> Timeline:
 
 @lru_cache(maxsize=128)
 def _raised(clip: Clip, height: float, by: float, drawn_in: float) -> Clip:
-    """For a seat that much higher. The legs' IK keeps the feet on the floor."""
+    """For a seat that much higher. The legs' IK keeps the feet on the floor, unless it is so high that they hang."""
     standing, heights = clip.body.rest[0, 2] - 0.02, clip.hips[:, 2]
     seated = np.clip((standing - heights) / max(standing - heights.min(), 0.1), 0, 1)
-    events = {**clip.events, _HEIGHT: height, _DRAWN_IN: drawn_in}
-    return replace(clip, hips=clip.hips + np.outer(seated, [0, 0, by]), events=events)
+    events = {**clip.events, _HEIGHT: height, DRAWN_IN: drawn_in}
+    raised = replace(clip, hips=clip.hips + np.outer(seated, [0, 0, by]), events=events)
+    if by > SEATING.dangling * clip.body.leg_length and clip.contacts.all():
+        return replace(raised, contacts=clip.contacts & (seated < 0.45)[:, None])
+    return raised
 
 
 @lru_cache(maxsize=64)

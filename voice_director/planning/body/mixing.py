@@ -9,13 +9,14 @@ import numpy as np
 from ...maths import rotation
 from ...maths.curves import clamp, ease, runs
 from ...motion.clip import Clip
-from ...motion.feet import LIFT, PITCH, Y, soles_of
+from ...motion.feet import LIFT, PITCH, X, Y, soles_of
 from ...motion.skeleton import INDEX, MANNEQUIN, both
 from ...plan.plan import Strip
 from ..tuning import FOOTFALLS
 
 # The points that planning needs.
 HIPS, WRISTS, HEAD, GRIP, PALM = slice(0, 2), slice(2, 4), 4, 5, 6
+DRAWN_IN = "drawn in"  # among the events of a clip that has been fitted: see `fitting`
 _STANCE = np.array([(0.115, -0.11, 0.12), (-0.115, -0.11, -0.12)])  # the prints of somebody who stands
 _GRIP_AND_PALM = np.array([(1, 1, 1), (0.85, 1, 0.3)])
 
@@ -45,9 +46,11 @@ def measures(clip: Clip) -> Measures:
     if clip.source == "built-in" and clip.kind != "gait" and not (down[0].any() and down[-1].any()):
         planted = np.flatnonzero(down.all(axis=1))
         away = abs(np.arange(len(down))[:, None] - planted).min(axis=1, initial=len(down))
-        standing = np.zeros_like(soles)
+        standing, reach = np.zeros_like(soles), abs(soles[..., X]).max()
+        if reach > 0.5 * clip.body.leg_length:
+            soles[..., X] *= 1 - clip.events.get(DRAWN_IN, 0) / reach
         standing[..., :3] = _STANCE * (*[clip.body.leg_length / MANNEQUIN.leg_length] * 2, 1)
-        return Measures(points, standing, np.ones(down.shape), 0, False, True, ease(away / 6), soles)
+        return Measures(points, standing, np.ones(down.shape), 0, False, True, ease(away / 9), soles)
     flies, stands = not down.any(axis=1).all(), clip.kind == "loop" and bool(down.all())
     return Measures(points, soles, down.astype(float), soles[..., Y].mean(), flies, stands)
 

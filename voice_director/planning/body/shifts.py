@@ -10,7 +10,7 @@ import numpy as np
 
 from ...plan.plan import PieceMotion
 from ...plan.track import Track
-from ...world.poses import Pose
+from ...world.pieces.poses import Pose
 from ..tuning import KEY_TOLERANCE
 
 

@@ -5,14 +5,14 @@ import numpy as np
 from ...base.errors import DirectorError
 from ...maths.curves import ahead, on_floor
 from ...verbs.verb import WALK
-from ...world.doors import JOINERY, Door
-from ..aiming.exits import door_meant, entrance, way_out
+from ...world.openings import opening_of
+from ...world.pieces.doors import JOINERY, Door
+from ..aiming.exits import door_meant, entrance, side_come_to, way_out
 from ..aiming.spots import out_of_the_way
 from ..aiming.surroundings import Surroundings
 from ..body.hands import holding
 from ..body.timeline import Timeline
 from ..moving.going import go, step_to
-from ..moving.space import Space
 from ..moving.swinging import by_hand, opened_to, stance_at, swinging, turn_of, way_of
 from ..records.orders import EVERY_GESTURE, Order, Played
 from ..tuning import DOORS, REACHING, SPACING
@@ -25,7 +25,7 @@ def work_door(body: Timeline, order: Order, around: Surroundings) -> Outcome:
     was, knocks = turn_of(door, space), order.effect == "knocks"
     if not (knocks or door.thing.movable):
         raise DirectorError(f"{door.name} has keys of your own, so {body.name} leaves it alone")
-    shut, side = door.shut or 0, _side_come_to(body, door, space)
+    shut, side = door.shut or 0, side_come_to(opening_of(door), body.place, space.ground)
     if not knocks and (abs(was - shut) < 0.03 if order.effect == "closes" else abs(was - shut) > JOINERY.least):
         return Outcome(body.noting(f"{door.name} is already {'shut' if order.effect == 'closes' else 'open'}."))
     turn = was if knocks else shut if order.effect == "closes" else opened_to(door, way_of(door, space, side))
@@ -51,17 +51,6 @@ def come_or_go(body: Timeline, order: Order, around: Surroundings) -> Outcome:
         short = 0.75 * left[0] if abs(left[0] - DOORS.wings) < 0.3 else min(DOORS.beyond + 0.9, left[0])
         moment = start + int(np.flatnonzero(left >= short)[-1])
     return Outcome(body, [Played(order.with_centre(goal), start, body.now, moment, gait=gait)])
-
-
-def _side_come_to(body: Timeline, door: Door, space: Space) -> int:
-    """The one that is got to without going through it."""
-    ground = space.ground
-    middle = ground.standing((door.middle.real, door.middle.imag, door.z))
-    corners = ground.route(body.place, middle) if abs(body.spot - door.middle) > door.width else None
-    if corners is None:
-        return door.side_of(body.spot)
-    way = np.append(body.spot, corners)
-    return door.side_of(way[np.flatnonzero(abs(way - door.middle) > 0.3)[-1]])
 
 
 def _knocking(body: Timeline, door: Door, turn: float) -> Timeline:

@@ -7,11 +7,11 @@ import numpy as np
 
 from ...maths.curves import ahead, heading_of
 from ...verbs.postures import STANDING, Change
-from ...verbs.records import posture_graph, rests_on, takes_a_seat
+from ...verbs.records import posture_graph, takes_a_seat
 from ...world.scenery import Thing
 from ..aiming.end_times import told_end
 from ..aiming.leaning import place_to_lean
-from ..aiming.seats import SeatApproach, approach_to, check_way_to, is_on, seats_meant
+from ..aiming.seats import SeatApproach, approach_to, check_way_to, is_on, seats_meant, why_not
 from ..aiming.surroundings import Surroundings
 from ..body.fitting import fitted, settled, support_of
 from ..body.timeline import Timeline
@@ -81,8 +81,8 @@ def _to_a_seat(
             stays = body.posture.on == "seat" and approach.posture.on == "bed" and abs(approach.spot - body.spot) < 0.2
             return body if stays else standing, approach, there.space
     check_way_to(seats[0], body, around.beside(seats[0], body.place).level)
-    why = "is taken, too short" if rests_on(order.verb) == "bed" else "is taken"
-    note = f"{seats[0].name} {why}, or has no room to stand in front of it, so {body.name} stays as they are."
+    why = why_not(seats[0], body, order, around.beside(seats[0], body.place))
+    note = f"{seats[0].name} {why}, so {body.name} stays as they are."
     return body.noting(note), None, around.space
 
 
@@ -122,20 +122,21 @@ def _changed(body: Timeline, space: Space, change: Change, to: SeatApproach | No
         body = shuffled(body, to.spot, heading_of(ahead(to.heading), body.heading))
     elif start.name == STANDING:
         body = with_room_for(body, space, clip, may_turn=True)
-    elif start.on and drawn:
+    elif start.on == "seat" and drawn:
         seats = (each for each in space.after(body).ground.things if each.kind == "seat")
         chair = next(
             (each for each in seats if is_on(each, body) and body.z > each.bounds[0, 2] - 0.3 > body.z - 0.6), None
         )
+    tucked = to.tucked if to and end.on == "bed" else drawn * (start.on == "bed")
     first = (body := body.ready()).now
     if chair and start.on and drawn > _BARELY:
         body = drawn_in(body, chair, space, -drawn)
-    body = body.playing(fitted(body, clip, end if end.on else start, height), posture=end.name)
+    body = body.playing(fitted(body, clip, end if end.on else start, height, tucked), posture=end.name)
     begins = body.last_strip.start
     if end.on:
         # The loop is part of what cannot be interrupted, or a cut would lose how high this seat is.
         drawn = max(drawn, _BARELY) if chair else 0
-        body = settled(body, height, drawn)
+        body = settled(body, height, tucked if end.on == "bed" else drawn)
         body = drawn_in(body, chair, space, drawn) if chair and drawn > _BARELY else body
     elif chair:
         body = stepped_out(body, chair, space)

@@ -10,7 +10,7 @@ from ...motion.clip import Clip
 from ...verbs.records import verb_with_effect
 from ...verbs.verb import CARRY, Effect, Verb
 from ...world.level import Level
-from ...world.things import top_of
+from ...world.pieces.things import top_of
 from ..aiming.resting_places import ball_for, resting_at, spot_on
 from ..aiming.stances import from_the_seat, reached_from_here, stance_for
 from ..aiming.surroundings import Surroundings

@@ -7,8 +7,8 @@ from ...maths.curves import ahead, on_floor
 from ...motion.clip import Clip
 from ...verbs.verb import Verb
 from ...world.level import Level
+from ...world.pieces.things import top_of
 from ...world.scenery import Thing
-from ...world.things import top_of
 from ..aiming.flights import arc, flight_between, flight_to_rest
 from ..aiming.resting_places import spot_on
 from ..aiming.surroundings import Surroundings

@@ -8,10 +8,10 @@ import shapely
 
 from ...maths.curves import ahead, ease, heading_of, on_floor
 from ...world.level import Level
+from ...world.pieces.seats import Edge
+from ...world.pieces.things import outline_of
 from ...world.place import Place
 from ...world.scenery import Thing
-from ...world.seats import Edge
-from ...world.things import outline_of
 from ..body.hands import holding, shoulders_on
 from ..body.shifts import Shift
 from ..body.timeline import Timeline

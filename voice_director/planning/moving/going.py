@@ -9,7 +9,7 @@ from ...base.errors import DirectorError
 from ...maths.curves import ahead, heading_of
 from ...verbs.verb import WALK
 from ...world.clearance import CLEARANCE
-from ...world.doors import Door
+from ...world.pieces.doors import Door
 from ..body.timeline import Timeline
 from ..tuning import DOORS, PACING
 from .journeys import Stop, through, travel

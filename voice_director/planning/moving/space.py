@@ -12,8 +12,8 @@ from shapely.geometry.base import BaseGeometry
 from ...maths.curves import runs
 from ...world.ground import Ground
 from ...world.level import Level
+from ...world.pieces.poses import Pose
 from ...world.place import Place
-from ...world.poses import Pose
 from ..body.player import FOREVER
 from ..body.shifts import Shift, by_piece, last_poses
 from ..body.timeline import Timeline

@@ -7,8 +7,8 @@ import numpy as np
 
 from ...base.errors import DirectorError
 from ...maths.curves import ahead, ease, heading_of, on_floor
-from ...world.doors import JOINERY, Door
 from ...world.level import Level
+from ...world.pieces.doors import JOINERY, Door
 from ...world.place import Place
 from ..body.hands import holding, nearer_hand, shoulders_on
 from ..body.shifts import Shift

@@ -12,7 +12,7 @@ from ...plan.drawings import Drawing
 from ...plan.plan import PropMotion
 from ...plan.track import Track
 from ...world.level import Level
-from ...world.poses import Pose
+from ...world.pieces.poses import Pose
 from ...world.scenery import Prop
 
 

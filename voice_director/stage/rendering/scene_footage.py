@@ -15,7 +15,7 @@ from ...board.footage import Cut, Footage, Landmark, Viewpoint
 from ...plan.heights import storeys_of
 from ...plan.plan import Performance, Plan, Shot
 from ...world.clearance import CLEARANCE
-from ...world.prisms import Land, Lid, prisms_of
+from ...world.pieces.prisms import Land, Lid, prisms_of
 from ...world.scenery import Obstacle, Point
 from .. import MARK
 from ..cameras.markers import camera_at, cuts_in

@@ -10,7 +10,7 @@ import bpy
 import numpy as np
 
 from ..data.playhead import playhead_kept
-from .members import CARRIED, instanced, layer_of, scenes_of
+from .members import CARRIED, instanced, layer_of, layers_of, scenes_of
 
 _DENSE = 20_000  # triangles, above which a mesh is thinned
 _FINEST = 0.015  # metres: the detail that thinning keeps
@@ -110,7 +110,7 @@ def as_rendered(scene: bpy.types.Scene, pieces: Sequence[bpy.types.Object], fram
             scene.frame_set(frame)
         wanted = set(pieces)
         change(scene, "background_set", [*scenes_of(scene), None][1])
-        for layer in (layer_of(scene), *(each.view_layers[0] for each in scenes_of(scene)[1:])):
+        for layer in layers_of(scene):
             for child in layer.layer_collection.children:
                 show(child)
             for thing in wanted.intersection(layer.objects):

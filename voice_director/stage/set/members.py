@@ -27,8 +27,7 @@ def scenes_of(scene: bpy.types.Scene) -> list[bpy.types.Scene]:
 def set_pieces(scene: bpy.types.Scene) -> list[bpy.types.Object]:
     """All that renders or is filed under `Obstacles`, but for the actors, what they wear and what the take made."""
     scenes = scenes_of(scene)
-    layers = [layer_of(scene), *(each.view_layers[0] for each in scenes[1:])]
-    rendered = {thing for layer in layers for thing in _rendered(layer.layer_collection)}
+    rendered = {thing for layer in layers_of(scene) for thing in _rendered(layer.layer_collection)}
     solid = {thing for each in scenes for thing in objects_in(each, "Obstacles")}
     everything = dict.fromkeys(thing for each in scenes for thing in each.objects)
     widgets = {bone.custom_shape for thing in everything if thing.pose for bone in thing.pose.bones}
@@ -43,6 +42,15 @@ def set_pieces(scene: bpy.types.Scene) -> list[bpy.types.Object]:
 
 def layer_of(scene: bpy.types.Scene) -> bpy.types.ViewLayer:
     return bpy.context.view_layer if scene == bpy.context.scene else scene.view_layers[0]
+
+
+def layers_of(scene: bpy.types.Scene) -> list[bpy.types.ViewLayer]:
+    """Its own, and those of its background sets."""
+    layers = [layer_of(scene), *(each.view_layers[0] for each in scenes_of(scene)[1:])]
+    for layer in layers:
+        if layer.layer_collection is None:  # Blender 5.3 fills it in only when it is first evaluated.
+            layer.update()
+    return layers
 
 
 def is_scenery(thing: bpy.types.Object) -> bool:

@@ -1,8 +1,8 @@
 """The set's objects, and the parts of its instances, as a tree of plain data in metres."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import count, takewhile
 
 import bpy
 import numpy as np
@@ -10,9 +10,9 @@ import numpy as np
 from ...base import limits
 from ...base.errors import DirectorError
 from ...direction.nouns import Kind
-from ...world.kinds import SIZES
+from ...world.pieces.wholes import Filing, Piece
 from ...world.scenery import Thing
-from ...world.wholes import Filing, Piece
+from ...world.shapes.kinds import SIZES
 from .. import HOME
 from ..data.making import objects_in
 from ..data.units import units_in
@@ -22,6 +22,7 @@ from .own_keys import frames_aside, is_keyed, may_move
 
 _END = 2**31 - 1  # of an instance's persistent_id
 _SCATTERED = 50  # copies of one mesh on one object, from which they may be grass
+_SINGLY, _PATCH = 600, 15  # copies that are each a piece, and the metres across a patch of more
 _AMPLE = 500_000  # triangles in all those copies, above which each is made coarser
 
 
@@ -33,6 +34,8 @@ class _Node:
     matrix: np.ndarray
     copies: dict[Mesh, list[np.ndarray]] = field(default_factory=dict)
     children: list["_Node"] = field(default_factory=list)
+    scattered: dict[Mesh, str] = field(default_factory=dict)  # what its geometry nodes or particles copy, by name
+    one_of: int = 0  # so many that were scattered, if it is part of that
 
 
 class _LastReading:
@@ -58,9 +61,9 @@ def read_pieces(scene: bpy.types.Scene, named: Mapping[str, bpy.types.Object], f
     told = dict(scene.get(TOLD, {}))
 
     def piece(node: _Node, is_fixed: bool) -> Piece:
-        is_own, filing = node.source == node.owner, filings.get(node.owner)
+        is_own, filing = node.source == node.owner and not node.one_of, filings.get(node.owner)
         kind: Kind | None = told.get(short_name(node.name)) or node.source.get(TOLD)
-        is_fixed = is_fixed or is_keyed(node.source)
+        is_fixed = is_fixed or bool(node.one_of) or is_keyed(node.source)
         aside = frames_aside(node.source, frame, metres[0, 0]) if is_fixed else ()
         x, y, z = (metres @ node.matrix)[:3, 3].round(5).tolist()
         facts = filing == "Obstacles", kind, (x, y, z), not is_fixed, aside
@@ -86,9 +89,9 @@ def _nodes(graph: bpy.types.Depsgraph, named: Mapping[str, bpy.types.Object], me
         for name, each in named.items()
     }
     passable = {thing for scene in scenes_of(graph.scene) for thing in objects_in(scene, "Passable")}
-    rows, seen = [], set()
-    for count, each in enumerate(graph.object_instances):
-        if count > limits.SET_INSTANCES:
+    rows, seen, units = [], set(), units_in(graph.scene.original)
+    for number, each in enumerate(graph.object_instances):
+        if number > limits.SET_INSTANCES:
             raise DirectorError(f"the set has over {limits.SET_INSTANCES:,} instances, which is the limit")
         owner = (each.parent if each.is_instance else each.object).original
         if (owner,) not in nodes:
@@ -99,16 +102,40 @@ def _nodes(graph: bpy.types.Depsgraph, named: Mapping[str, bpy.types.Object], me
         if mesh and owner in passable and len(mesh.corners) > 500:
             mesh = mesh.thinned(2 / max(mesh.size.max(), 1e-6), 20)
         source = each.instance_object.original if numbers else owner
-        rows.append(((owner, *numbers), source, mesh, np.array(each.matrix_world)))
+        called = shown.name if each.is_instance and mesh else ""
+        called = shown.data.name if called == owner.name else called
+        rows.append(((owner, *numbers), source, mesh, np.array(each.matrix_world), called))
         seen.add(owner)
     for each in named.values():  # A proxy in an excluded collection is not evaluated at all.
         if each not in seen and each.type == "MESH" and _renders_itself(each):
-            rows.append(((each,), each, meshes.of(each), _unevaluated_matrix(each)))
-    for path, source, mesh, matrix in sorted(rows, key=lambda row: len(row[0])):
+            rows.append(((each,), each, meshes.of(each), _unevaluated_matrix(each), ""))
+    for path, source, mesh, matrix, called in sorted(rows, key=lambda row: len(row[0])):
         node = _node_at(nodes, path, source, matrix)
         if node and mesh:
             node.copies.setdefault(mesh, []).append(matrix)
+            node.scattered |= {mesh: called} if called else {}
+    for path, node in list(nodes.items()):
+        nodes |= {(*path, each.name): each for each in _split(node, units)}
     return nodes
+
+
+def _split(node: _Node, units: float) -> Iterator[_Node]:
+    """Trees or the like that are scattered far and wide become pieces: one each, or else a patch at a time."""
+    serial = count()
+    for mesh, called in node.scattered.items():
+        matrices = np.array(node.copies[mesh])
+        places, size = (
+            matrices[:, :2, 3] / units,
+            (mesh.size * np.linalg.norm(matrices[0, :3, :3], axis=0)).max() / units,
+        )
+        if size > SIZES.small[0] and np.ptp(places, axis=0).max() > SIZES.furniture[0]:
+            patches = np.unique(places // _PATCH, axis=0, return_inverse=True)[1].ravel()
+            patches = np.arange(len(places)) if len(places) <= _SINGLY else patches
+            del node.copies[mesh]
+            for number in range(patches.max() + 1):
+                own = matrices[patches == number]
+                name = f"{node.name}/{called}.{next(serial):03}"
+                yield _Node(name, node.source, node.owner, own[0], {mesh: list(own)}, one_of=len(places))
 
 
 def _node_at(nodes: dict[_Path, _Node], path: _Path, source: bpy.types.Object, matrix: np.ndarray) -> _Node | None:
@@ -128,7 +155,7 @@ def _node_at(nodes: dict[_Path, _Node], path: _Path, source: bpy.types.Object, m
 
 def _roots(nodes: dict[_Path, _Node]) -> list[_Node]:
     """Hangs each under its parent, or else under the instance that it is in."""
-    siblings = {(path[:-1], node.source): node for path, node in nodes.items()}
+    siblings = {(path[:-1], node.source): node for path, node in nodes.items() if not node.one_of}
     roots: list[_Node] = []
     for path, node in nodes.items():
         above = siblings.get((path[:-1], node.source.parent)) or nodes.get(path[:-1])
@@ -145,7 +172,11 @@ def _copies(node: _Node, metres: np.ndarray) -> list[tuple[Mesh, np.ndarray]]:
         if len(each) >= _SCATTERED and size.max() < SIZES.small[0] and mesh.is_wispy:
             continue
         thinned, coarser = mesh.thinned(scale), 1
-        while len(each) > 1 and len(each) * len(thinned.corners) > _AMPLE and coarser < 32:
+        while (
+            max(len(each), node.one_of) > 1
+            and max(len(each), node.one_of) * len(thinned.corners) > _AMPLE
+            and coarser < 32
+        ):
             thinned = min(thinned, mesh.thinned(scale, coarser := 2 * coarser), key=lambda one: len(one.corners))
         found.append((thinned, matrices))
     return found

@@ -2,8 +2,8 @@
 
 import bpy
 
+from ...world.pieces.wholes import sorted_out
 from ...world.scenery import Role, Scenery
-from ...world.wholes import sorted_out
 from .. import HOME, MARK
 from ..data import take_texts
 from ..data.making import STANDS_FOR, is_the_takes, objects_in

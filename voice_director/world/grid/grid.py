@@ -10,9 +10,9 @@ import numpy as np
 from ..clearance import CLEARANCE
 from ..place import Place
 from ..scenery import Thing
+from ..shapes.scanning import CELL
 from .layers import STOREY_KEY
 from .patches import Name, Patch, Patches
-from .scanning import CELL
 from .tile import NODE, ORIGIN, WIDTH, Tile, nearest, square_at, to_box
 
 _KEPT_TILES = 400  # about 1 MB each, in a bare landscape

@@ -5,8 +5,8 @@ import numpy as np
 from ...maths.curves import runs
 from ..clearance import CLEARANCE
 from ..place import Place
+from ..shapes.scanning import CELL
 from .grid import Grid
-from .scanning import CELL
 from .search import Pocket
 
 _PROBES = np.exp(2j * np.pi * np.arange(8) / 8)[:, None] * CELL * np.arange(31)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..clearance import CLEARANCE
 from ..scenery import Thing
-from .scanning import Crossings, Square, slopes_of
+from ..shapes.scanning import Crossings, Square, slopes_of
 
 PLANE = -1  # as an owner: the plane z = 0
 STOREY_KEY = 1e5  # metres. A column's number times this, plus a z, sorts by column and then by height.

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..clearance import CLEARANCE
+from ..shapes.scanning import CELL
 from .layers import PLANE
-from .scanning import CELL
 from .tile import APRON, WIDTH, Tile
 
 _BLOCK = 4  # columns

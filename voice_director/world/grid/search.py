@@ -10,9 +10,9 @@ import numpy as np
 
 from ..clearance import CLEARANCE
 from ..place import Place
+from ..shapes.scanning import CELL
 from .grid import Grid, middles
 from .patches import RISE_PRICE, Name, Way
-from .scanning import CELL
 
 _MOST_PATCHES = 50_000  # that one search looks at: some 8,000 square metres
 _DETOUR = 7  # patches to either side of a run, within which people on it are gone round

@@ -9,9 +9,9 @@ import shapely
 from ...maths.curves import clamp
 from ..clearance import CLEARANCE
 from ..scenery import Thing
-from ..surfaces import heights_over
+from ..shapes.scanning import CELL, Posts, Square, counted_out, crossings, normals_of, posts
+from ..shapes.surfaces import heights_over
 from .layers import PLANE, STOREY_KEY, layers_of
-from .scanning import CELL, Posts, Square, counted_out, crossings, normals_of, posts
 
 WIDTH, APRON = 64, 8  # columns across a tile, and round it, so that it knows what is just outside
 SIGHT = (APRON - 1) * CELL  # metres, beyond which nothing counts as near

@@ -9,8 +9,8 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from ..maths.curves import on_floor
-from .scenery import Thing
+from ...maths.curves import on_floor
+from ..scenery import Thing
 from .things import top_between
 
 _HEIGHTS = (0.22, 0.82)  # metres above the ground
@@ -52,7 +52,10 @@ class Seat:
 
 @lru_cache(maxsize=256)
 def seat_of(thing: Thing, ground: float) -> Seat | None:
-    if (found := top_between(thing, ground + _HEIGHTS[0], ground + _HEIGHTS[1])) is None:
+    found = top_between(thing, ground + _HEIGHTS[0], ground + _HEIGHTS[1])
+    if thing.kind == "surface" and (bench := bench_of(thing, ground)):
+        found = bench
+    if found is None:
         return None
     top, height = found
     # A long back has corners only at its ends, so points along its sides are taken too.
@@ -64,7 +67,7 @@ def seat_of(thing: Thing, ground: float) -> Seat | None:
     if is_cornered := top.area < 0.75 * top.oriented_envelope.area and top.area > 1:
         edges = [edge for edge in _edges(top.simplify(0.15)) if edge.length > 0.4 and _is_backed(edge, above)]
     elif back is None:
-        edges = sides
+        edges = [edge for edge in sides if edge.length > 0.6 * max(each.length for each in sides)]
     else:
         edges = [edge for edge in sides if (edge.facing / back).real < (0.5 if thing.kind == "bed" else -0.5)]
     low = on_floor(thing.triangles[thing.triangles[..., 2] < height])
@@ -72,6 +75,12 @@ def seat_of(thing: Thing, ground: float) -> Seat | None:
     # Whoever lies on a bed has their head on its pillows.
     raised = on_floor(points[points[:, 2] > height + (_ARM, 1.5 * _BACK)[thing.kind == "bed"]])
     return Seat(top, height - ground, tuple(edges or sides), back, hull, raised)
+
+
+def bench_of(table: Thing, ground: float) -> tuple[BaseGeometry, float] | None:
+    """One that is part of it, as a picnic table's are."""
+    found = top_between(table, ground + 0.35, ground + 0.55) if table.bounds[1, 2] > ground + 0.65 else None
+    return found if found and found[0].area > 0.2 else None
 
 
 def _edges(outline: BaseGeometry) -> list[Edge]:

@@ -9,12 +9,12 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from ..maths.curves import on_floor
-from .clearance import CLEARANCE
-from .footprint import footprint
-from .grid.scanning import CELL, Square, crossings, normals_of
-from .scenery import Obstacle, Thing
-from .surfaces import plan_areas, uprightness
+from ...maths.curves import on_floor
+from ..clearance import CLEARANCE
+from ..scenery import Obstacle, Thing
+from ..shapes.footprint import footprint
+from ..shapes.scanning import CELL, Square, crossings, normals_of
+from ..shapes.surfaces import plan_areas, uprightness
 
 _MOST_FACES = 400  # More than this, of a piece of furniture or of one ceiling, count as their hull.
 _BAND = 0.3  # metres: the thinnest slice
@@ -54,7 +54,15 @@ def prisms_of(thing: Thing) -> tuple[Obstacle, ...]:
     if thing.is_sheet and min(thing.size[:2]) > _LAND and thing.size[2] > CLEARANCE.perch and _is_hilly(faces):
         land, is_level = [_land(thing)], upright > 0.999
         faces, is_level = faces[is_level | (upright < 0.2)], is_level[is_level | (upright < 0.2)]
-    return *land, *_sides(thing, faces, is_level), *_lids(thing.name, faces[is_level])
+    prisms = (*_sides(thing, faces, is_level), *_lids(thing.name, faces[is_level]))
+    return *land, *(part for each in prisms for part in _in_parts(each))
+
+
+def _in_parts(prism: Obstacle) -> list[Obstacle]:
+    """A sight is tried against every side of a prism that it comes near, so a sprawling one is taken apart."""
+    if shapely.get_num_coordinates(prism.outline) < _MOST_FACES:
+        return [prism]
+    return [replace(prism, outline=part.simplify(0.02)) for part in shapely.get_parts(prism.outline)]
 
 
 def _shadow(faces: np.ndarray) -> BaseGeometry:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..maths.curves import on_floor
-from .clearance import CLEARANCE
+from ...maths.curves import on_floor
+from ..clearance import CLEARANCE
 
 
 def uprightness(triangles: np.ndarray) -> np.ndarray:

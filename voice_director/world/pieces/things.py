@@ -8,10 +8,12 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from .clearance import CLEARANCE
-from .place import Place
-from .scenery import Block, Obstacle, Thing
-from .surfaces import heights_over
+from ..clearance import CLEARANCE
+from ..place import Place
+from ..scenery import Block, Obstacle, Thing
+from ..shapes.kinds import is_furniture_sized
+from ..shapes.surfaces import heights_over
+from ..shapes.tops import uncovered
 
 _LOWEST_TOP = 0.05  # metres above the ground
 _LEGS = tuple(product((-1, 1), (-1, 1)))
@@ -67,15 +69,17 @@ def top_of(thing: Thing, ground: float, highest: float = CLEARANCE.overhead) -> 
 @lru_cache(maxsize=256)
 def top_between(thing: Thing, lowest: float, highest: float) -> tuple[BaseGeometry, float] | None:
     heights = thing.triangles[..., 2].mean(axis=1)
-    areas = _upward_areas(thing) * ((heights > lowest) & (heights < highest))
+    is_furniture = is_furniture_sized(thing.size)
+    areas = (thing.tops.areas if is_furniture else _upward_areas(thing)) * ((heights > lowest) & (heights < highest))
     if areas.sum() < 0.01:
         return None
     levels = np.unique(heights[areas > 0].round(2))
     level = max(levels, key=lambda level: (areas[abs(heights - level) < 0.04].sum().round(3), level))
     chosen = (abs(heights - level) < 0.04) & (areas > 0)
-    faces = shapely.buffer(shapely.polygons(thing.triangles[chosen, :, :2]), 0.03, join_style="bevel")
-    # Widened and narrowed again, so that planks and slats make one top.
-    top = shapely.union_all(faces).buffer(-0.03, join_style="mitre")
+    faces = shapely.buffer(shapely.polygons(thing.triangles[chosen, :, :2]), 0.05, join_style="bevel")
+    # Widened and narrowed again, so that planks and cushions make one top.
+    top = shapely.union_all(faces).buffer(-0.05, join_style="mitre")
+    top = uncovered(top, thing.tops, level) if is_furniture and thing.kind != "bed" else top
     return max(shapely.get_parts(top), key=shapely.area, default=faces[0]), float(
         np.average(heights[chosen], weights=areas[chosen])
     )

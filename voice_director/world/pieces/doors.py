@@ -9,11 +9,11 @@ from math import radians
 import numpy as np
 import shapely
 
-from ..base.units import Metres, Radians
-from ..direction.nouns import words_of
-from ..maths.curves import on_floor
-from .grid.grid import Grid
-from .scenery import Thing
+from ...base.units import Metres, Radians
+from ...direction.nouns import words_of
+from ...maths.curves import on_floor
+from ..grid.grid import Grid
+from ..scenery import Thing
 
 
 @dataclass(frozen=True)

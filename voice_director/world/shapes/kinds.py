@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..base.units import Metres, Share
-from ..direction.nouns import Kind as Kind
-from ..direction.nouns import kind_named
-from ..maths.curves import on_floor
-from .clearance import CLEARANCE
-from .surfaces import plan_areas, uprightness
+from ...base.units import Metres, Share
+from ...direction.nouns import Kind as Kind
+from ...direction.nouns import kind_named
+from ...maths.curves import on_floor
+from ..clearance import CLEARANCE
+from .surfaces import plan_areas
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Sizes:
     deepest_seat: Metres = 1.15
     deepest_table: Metres = 1.65
     lying: Metres = 1.75  # the least length of a bed
-    top: Share = 0.35  # of the footprint, that a seat or a table top covers
+    top: Share = 0.28  # of the footprint, that a seat or a table top covers
 
 
 SIZES = Sizes()
@@ -61,13 +61,30 @@ def is_small(name: str, size: tuple[float, ...]) -> bool:
     return 0 < longest <= most[0] and middling <= most[1]
 
 
-def shape_of(triangles: np.ndarray, size: tuple[float, ...]) -> str | None:
-    """Chair, sofa, bed, stool, bench or table. A plain block is none of them: it may as well be a landing."""
-    if not is_furniture_sized(size) or size[2] < SIZES.seat[0] or min(size[:2]) < 0.25:
+def has_a_shape(size: tuple[float, ...]) -> bool:
+    return is_furniture_sized(size) and size[2] >= SIZES.seat[0] and min(size[:2]) >= 0.25
+
+
+def likeness_of(triangles: np.ndarray, size: tuple[float, ...]) -> str | None:
+    """What a director might call a piece that is only structure to us."""
+    if max(size) > 10 or size[2] < 0.3:
         return None
+    heights, areas = triangles[..., 2].mean(axis=1) - triangles[..., 2].min(), plan_areas(triangles).clip(0)
+    levels = np.bincount(np.rint(heights / 0.02).astype(int), areas)
+    rises = np.diff(np.flatnonzero(levels > 0.1) * 0.02)
+    rises = rises[rises > 0.05]
+    if len(rises) >= 2 and size[2] / len(rises) < 0.4:
+        return "shelf" if levels.sum() > 1.8 * size[0] * size[1] else "stairs"
+    if len(rises) >= 2 and min(size[:2]) < 0.6:
+        return "shelf"
+    is_counter = 0.8 <= size[2] <= 1.2 and 0.3 < min(size[:2]) < 1.2 < max(size[:2])
+    return "counter" if is_counter else "wall" if size[2] > 2 and max(size[:2]) > 1.5 else None
+
+
+def shape_of(triangles: np.ndarray, size: tuple[float, ...], open_areas: np.ndarray) -> str | None:
+    """Chair, sofa, bed, stool, bench or table. A plain block is none of them: it may as well be a landing."""
     heights = triangles[..., 2].mean(axis=1) - triangles[..., 2].min()
-    areas = abs(plan_areas(triangles))
-    tops = areas * (uprightness(triangles) > CLEARANCE.upright) * (heights > 0.08)
+    tops = open_areas * (heights > 0.08)
     bands = np.bincount((heights / _BAND).astype(int), tops)
     bands = np.convolve(bands, [1, 1, 1])[1:-1] + 1e-6 * bands
     band = int(np.flatnonzero(bands >= 0.8 * bands.max()).max())

@@ -8,9 +8,9 @@ from typing import Literal
 
 import numpy as np
 
-from ..direction.nouns import kind_named
-from .kinds import SIZES, is_furniture_sized, is_small
-from .scenery import Prop, Thing
+from ...direction.nouns import kind_named
+from ..scenery import Prop, Thing
+from ..shapes.kinds import SIZES, is_furniture_sized, is_small
 from .things import box
 
 Filing = Literal["Obstacles", "Props", "Passable"]
@@ -128,7 +128,9 @@ def _is_loose(thing: Thing, piece: Piece) -> bool:
         return False
     if piece.filing == "Props" or thing.told:
         return True
-    return thing.kind in ("prop", "seat") and is_small(thing.name, thing.size)
+    return (
+        (thing.movable or "/" not in thing.name) and thing.kind in ("prop", "seat") and is_small(thing.name, thing.size)
+    )
 
 
 def _masonry(small: Sequence[Thing]) -> set[Thing]:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..maths.curves import on_floor
-from .scenery import Thing
+from ...maths.curves import on_floor
+from ..scenery import Thing
 
 
 class Pose(NamedTuple):

@@ -1,0 +1,1 @@
+"""The pieces of a set, and how each is used."""
