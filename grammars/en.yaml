@@ -102,6 +102,10 @@ lists:
     - {in: downstairs, out: downstairs}
     - {in: "up the (stairs|steps|staircase)", out: upstairs}
     - {in: "down the (stairs|steps|staircase)", out: downstairs}
+  hand:
+    - {in: "(your left|the left|left) hand", out: left}
+    - {in: "(your right|the right|right) hand", out: right}
+    - {in: "(both|two) hands", out: both}
   prop: [ball, bag, book, bottle, cup, chair, table]
   thing:
     free: name
@@ -389,6 +393,14 @@ rules:
     say: ["$say the {thing}", "$stem the {thing} $particle", "$direct the {thing}"]
     wording: "$say the {thing}"
     examples: [$say the cup]
+  - act: Perform
+    for: {effect: takes}
+    label: $say by hand
+    gives_way: true
+    slots: {verb: $name}
+    say: "($say [the {thing}]|$stem (it|the {thing}) $particle|$direct the {thing}) (with|in) {hand}"
+    wording: "$say [the {thing}] with {hand}"
+    examples: [$say the cup with your left hand]
   - act: Perform
     for: {effect: leaves}
     slots: {verb: $name}

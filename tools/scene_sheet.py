@@ -31,7 +31,7 @@ def draw(scene: bpy.types.Scene, frames: list[int], view: str, actor: str | None
     for frame in frames:
         scene.frame_set(frame)
         if rig:
-            _follow(scene.camera, rig, view)
+            follow(scene.camera, rig, view)
         elif scene.camera is None:
             raise DirectorError("the scene has no camera; choose another --view")
         images.append(picture(scene, *size))
@@ -47,7 +47,7 @@ def _actor(scene: bpy.types.Scene, name: str | None) -> Rig:
     raise DirectorError(f"no actor is called “{name}”; there are: {', '.join(rigs)}" if rigs else "it has no actors")
 
 
-def _follow(camera: bpy.types.Object, rig: Rig, view: str) -> None:
+def follow(camera: bpy.types.Object, rig: Rig, view: str) -> None:
     tilt, bearing, turns = VIEWS[view]
     hips = rig.object.matrix_world @ rig.object.pose.bones[rig.bones["Hips"]].head
     turn = Euler((math.radians(tilt), 0, math.radians(bearing) + turns * rig.place()[2]))

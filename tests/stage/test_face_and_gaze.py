@@ -12,9 +12,9 @@ from voice_director.base.errors import DirectorError
 from voice_director.motion.skeleton import MANNEQUIN
 from voice_director.plan.plan import Line, Strip
 from voice_director.plan.track import Track
-from voice_director.stage.actors.expression import stage_expression
 from voice_director.stage.actors.head_turn import stage_gaze
-from voice_director.stage.actors.lips import mouth_keys
+from voice_director.stage.faces.expression import stage_expression
+from voice_director.stage.faces.lips import mouth_keys
 from voice_director.stage.keying.removing import remove_object
 from voice_director.stage.rigs.face_mesh import EXPRESSIONS
 from voice_director.stage.rigs.mannequin import make_mannequin

@@ -3,8 +3,9 @@ import numpy as np
 import pytest
 
 from voice_director.motion.skeleton import JOINTS, MANNEQUIN
+from voice_director.stage.data.evaluating import evaluated
 from voice_director.stage.rigs.mannequin import make_mannequin
-from voice_director.stage.set.geometry import Meshes, evaluated
+from voice_director.stage.set.geometry import Meshes
 
 
 def test_it_fills_the_body_that_the_planner_assumes(scene):

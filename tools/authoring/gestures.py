@@ -65,6 +65,12 @@ def carry() -> Authored:
     return _swaying(1.1, arm, Arm(forward=1.2, elbow=1.5, flex=1), Arm(elbow=0.15, flex=0.3))
 
 
+def carry_in_both_hands() -> Authored:
+    """The left arm is made from the right, for the width of what is carried."""
+    arm = Arm(forward=20, out=6, twist=-8, elbow=66, palm_up=5)
+    return _swaying(1.1, arm, Arm(forward=1, elbow=1), Arm(elbow=0.15))
+
+
 def talk() -> Authored:
     ready = Arm(4, 11, -22, 72, 15, 8)
     low = HANGING._replace(forward=2, twist=-20, elbow=44, palm_up=5)
@@ -87,4 +93,12 @@ def talk() -> Authored:
 
 
 def clips() -> dict[str, Authored]:
-    return {"applaud": applaud(), "point": point(), "bow": bow(), "wave": wave(), "talk": talk(), "carry": carry()}
+    return {
+        "applaud": applaud(),
+        "point": point(),
+        "bow": bow(),
+        "wave": wave(),
+        "talk": talk(),
+        "carry": carry(),
+        "carry in both hands": carry_in_both_hands(),
+    }

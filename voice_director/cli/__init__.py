@@ -35,7 +35,10 @@ def command_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     shared = {
         "--scene": ("SET.blend", "a set to play in, with its own actors, obstacles and props"),
-        "--library": ("DIR", "a folder of CMU capture, or of your own NAME.bvh clips and NAME.behaviour.yaml files"),
+        "--library": (
+            "DIR",
+            "a folder of CMU capture, or of your own clips (BVH, FBX or glTF) and NAME.behaviour.yaml files",
+        ),
         "--model": ("DIR", "a Vosk model to hear with"),
         "--phrases": ("FILE", "your own phrases, synonyms and macros"),
         "--language": ("CODE_OR_FILE", "a language other than English; to be heard, it needs --model"),

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from ..app.batch.sources import blamed_on, engine_for, is_xaml, mention, troupe_for
+from ..app.converting import convert_clips
 from ..base.sound_files import cut_short
 from ..language.dialect import Names
 from ..language.grammar.grammar import Grammar
@@ -61,6 +62,8 @@ def hear(
 
 
 def _names(scene: Path | None, library: Path | None) -> Names:
+    for text in convert_clips([library] if library else []):
+        note(text)
     clips = tuple(Library(library).taught)
     if scene is None:
         return Names(clips=clips)

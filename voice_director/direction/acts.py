@@ -131,6 +131,7 @@ class Perform(Timed):
     thing: str | None = None
     item: str | None = None
     at: bool = False
+    hand: Literal["left", "right", "both"] | None = None  # to pick it up with
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,8 @@ from .skeleton import JOINTS, Body
 # once: plays through. layer: a cycle that moves only some joints, above whatever else plays.
 Kind = Literal["gait", "loop", "once", "layer"]
 
+Hand = Literal["left", "right", "both"]
+
 WRITTEN = "written in the take"  # the source of such a clip
 HIPS_PLACE = "Hips' place"  # Among a written clip's joints, where "Hips" is only their turn.
 
@@ -37,6 +39,7 @@ class Clip:
     joints: tuple[str, ...] = JOINTS  # those that it moves
     manner: str | None = None  # "sadly", "happily", "angrily", "tiredly", "sneakily" or "with a limp"
     taught: bool = False
+    hand: Hand = "right"  # that it takes or holds a prop with
 
     @property
     def hides_record(self) -> bool:
@@ -45,7 +48,8 @@ class Clip:
 
     @property
     def name(self) -> str:
-        return " ".join(filter(None, (self.verb[:1].upper() + self.verb[1:], self.manner)))
+        hand = {"left": "(left hand)", "both": "(both hands)"}.get(self.hand) if "carry" not in self.verb else None
+        return " ".join(filter(None, (self.verb[:1].upper() + self.verb[1:], self.manner, hand)))
 
     @property
     def loops(self) -> bool:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..maths import rotation
 
@@ -84,6 +85,11 @@ class Body:
         for joints, parents in _GENERATIONS:
             turns[..., joints, :] = rotation.multiply(turns.take(parents, axis=-2), turns.take(joints, axis=-2))
         return self.places(hips, turns), turns
+
+    def grips(self, places: np.ndarray, turns: np.ndarray, share: ArrayLike = 1) -> np.ndarray:
+        """(..., 2, 3): the left and the right, from what `pose` gives. `share` is of each way from the wrist."""
+        offsets = np.multiply(self.grip, share) * np.array([[-1, 1, 1], [1, 1, 1]])
+        return places[..., both("Hand"), :] + rotation.rotate(turns[..., both("Hand"), :], offsets)
 
     def places(self, hips: np.ndarray, turns: np.ndarray) -> np.ndarray:
         """Every joint's position, from every joint's rotation in the space that `hips` is in."""

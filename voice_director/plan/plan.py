@@ -47,6 +47,7 @@ class Performance:
     elevation: Track = _AT_ZERO  # the root's z: the height of the ground that the actor stands on
     ground: Underfoot = BARE_FLOOR  # for planting the feet again
     away: tuple[tuple[int, int, int], ...] = ()  # for each exit, the frames that cameras let go, turn back and catch up
+    seed: int = 0  # for whatever is left to chance, such as blinks
 
     def verb(self, name: str) -> Verb:
         """The record by which that verb was played."""
@@ -58,7 +59,8 @@ class Performance:
 class PropMotion:
     prop: Prop
     place: Track  # x, y, z while nobody holds it
-    holds: dict[str, Track]  # actor -> how firmly it is in that actor's right hand, 0 to 1
+    # By actor, from 0 to 1: how firmly they have it, and how far it goes to their right hand and then to their left.
+    holds: dict[str, Track]
 
 
 @dataclass(frozen=True)

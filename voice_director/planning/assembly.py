@@ -12,7 +12,7 @@ from .records.actor import Actor
 
 
 def performance(
-    actor: Actor, horizon: int, last_frame: int, written: Mapping[str, WrittenClip], gaze: Track | None
+    actor: Actor, horizon: int, last_frame: int, written: Mapping[str, WrittenClip], gaze: Track | None, seed: int
 ) -> Performance:
     def ended(strips: tuple[Strip, ...], endless: int) -> tuple[Strip, ...]:
         """Only so many at the end may go on past the take."""
@@ -35,6 +35,7 @@ def performance(
         elevation=footing.elevation,
         ground=footing.ground,
         away=actor.played.away,
+        seed=seed,
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from itertools import compress, pairwise
+from zlib import crc32
 
 import numpy as np
 
@@ -50,8 +51,11 @@ class HeadsAndCameras:
 
     def performances(self, state: StageState, last_frame: int) -> dict[str, Performance]:
         gazes = self._gazes.tracks
+        seeds = {name: crc32(f"{state.seed} {number}".encode()) for number, name in enumerate(state.actors)}
         return {
-            actor.name: assembly.performance(actor, state.horizon, last_frame, state.written, gazes.get(actor.name))
+            actor.name: assembly.performance(
+                actor, state.horizon, last_frame, state.written, gazes.get(actor.name), seeds[actor.name]
+            )
             for actor in state.on_stage
         }
 

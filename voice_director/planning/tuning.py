@@ -225,6 +225,7 @@ class Reaching:
     ik_reach: Metres = 0.1  # A hand this near is sent the rest of the way, without a step.
     lead: Seconds = 0.4  # over which IK takes a hand from the clip, and gives it back
     grip: Seconds = 0.12
+    palms: Metres = 0.1  # by which the grips are nearer than the sides of what two hands hold
     ball_radius: Metres = 0.08
     wrists_out: Metres = 0.25  # from the middle of a person who stands at ease
 

@@ -9,13 +9,14 @@ from math import dist
 import bpy
 
 from ..base.errors import DirectorError
+from ..plan.hand_shapes import hand_shapes
 from ..plan.plan import Plan, PropMotion
 from ..world.scenery import Obstacle
 from . import HOME, MARK
-from .actors.expression import stage_expression
+from .actors.finger_strips import finger_tracks
 from .actors.head_turn import stage_gaze
 from .actors.held_props import release_props, stage_prop
-from .actors.performer import dismiss, stage_performance
+from .actors.performer import dismiss, readied, stage_performance
 from .actors.sound_strips import check_recordings, stage_lines
 from .baking.baked import unbake
 from .cameras.own_camera import notice_own_camera
@@ -27,6 +28,7 @@ from .data.timeline import drop_trims, fit_range, notice_range
 from .data.units import follow_units
 from .edits.identity import KNOWN_AS, stamp
 from .edits.replanting import REPLANTED, replanted
+from .faces.face_tracks import clear_face, stage_face
 from .keying import displaced_edits
 from .keying.removing import remove_object
 from .rigs.mannequin import make_mannequin
@@ -64,9 +66,11 @@ def stage_plan(scene: bpy.types.Scene, plan: Plan, first_frame: int, staged: Pla
     shown = replanted(plan, {name: rigs[name] for name in changed}, first_frame)
     for name in changed:
         performance, spoken = shown.actors[name], [line for line in plan.lines if line.actor == name]
-        stage_performance(scene, rigs[name], performance, plan.fps, first_frame)
+        hands = hand_shapes(name, performance, plan.props, plan.last_frame)
+        details = finger_tracks(rigs[name], hands, plan.fps, first_frame)
+        details |= stage_face(rigs[name], performance, spoken, plan.fps, first_frame)
+        stage_performance(scene, rigs[name], performance, details, plan.fps, first_frame)
         stage_gaze(scene, rigs[name], performance.gaze, first_frame)
-        stage_expression(rigs[name], performance, spoken, plan.fps, first_frame)
     if handled or staged is None or staged.pieces != plan.pieces:
         _stage_things(scene, plan, handled, props | boxes, rigs, first_frame, staged)
     holdable = (thing for thing in scene.objects if thing.constraints)
@@ -164,7 +168,7 @@ def _dismiss_all_but(scene: bpy.types.Scene, cast: Container[str]) -> None:
         made = is_the_takes(actor)
         if (actor[STANDS_FOR] if made else actor.name) not in cast and (rig := Rig.of(actor)):
             stage_gaze(scene, rig, None, 0)
-            stage_expression(rig, None, (), 0, 0)
+            clear_face(rig)
             dismiss(rig)
             if made and not actor.animation_data.nla_tracks and not actor.animation_data.action:
                 for part in (*(child for child in actor.children if MARK in child), actor):
@@ -187,6 +191,7 @@ def _rig(scene: bpy.types.Scene, name: str, number: int) -> Rig:
     if actor is None:
         actor = make_mannequin(scene, name, number)
         actor[STANDS_FOR] = name
+    readied(scene, _humanoid(rig_of(actor), name))
     return _humanoid(rig_of(actor), name)
 
 

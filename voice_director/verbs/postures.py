@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+HandShape = Literal["relaxed", "flat", "cupped", "round", "closed", "fist", "pointing"]
+
 STANDING = "standing"
 # After a clip's name, these name clips that the library makes from it: its last pose, and itself played backwards.
 HELD, REVERSED = " held", " reversed"
@@ -16,6 +18,7 @@ class Posture:
     name: str
     clip: str  # the loop that is played while staying in it
     on: Literal["seat", "bed", "surface", "wall"] | None = None  # what in the set it rests on, if not the ground
+    hands: tuple[HandShape, ...] = ()  # the left and the right
     head_only: bool = False  # The knees are where trunk and arms would go, so only the head joins in a gesture.
 
     @property

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from .postures import STANDING
+from .postures import HandShape as HandShape
 from .words import Words
 
 # Each is planned by one file of `planning/kinds`.
@@ -13,6 +14,8 @@ Effect = Literal["takes", "leaves", "throws", "gives", "shoves", "opens", "close
 
 # What actors do unasked: to get somewhere, to hurry, with a prop in hand, and while speaking.
 WALK, RUN, CARRY, TALK = "walk", "run", "carry", "talk"
+CARRY_LEFT, CARRY_BOTH = "carry in the left hand", "carry in both hands"
+CARRYING = (CARRY, CARRY_LEFT, CARRY_BOTH)
 UPSTAIRS, DOWNSTAIRS = "climbing stairs", "descending stairs"  # the clips of any gait on a flight
 
 
@@ -35,7 +38,8 @@ class Verb:
     words: Words = Words()  # noqa: RUF009 (it is frozen)
     # For the board, marked where it takes an ending for one actor: "hand|s {item} to {partner}".
     caption: str = ""
-    face: str | None = None  # the mannequin's expression while its clip plays
+    face: str | None = None  # the expression while its clip plays
+    hands: tuple[HandShape, ...] = ()  # the shapes of the left and the right, meanwhile
 
     starts_in: tuple[str, ...] = (STANDING,)  # Postures. A gesture that moves only some joints plays in any.
     ends_in: tuple[str, ...] = ()  # For a change of posture. The one that suits what it is done on is chosen.

@@ -129,6 +129,7 @@ class Prop:
     radius: float
     made: bool = False  # by a direction, so the stage has to make it
     also_called: tuple[str, ...] = field(default=(), repr=False)
+    width: float = field(default=0, repr=False)  # between the hands, if it takes both
     is_declared: bool = field(default=True, repr=False)  # by the user, and not only found to be small
 
 

@@ -26,10 +26,12 @@ from ...speech.voices import models_in
 from ...stage.data.blend_file import open_scene
 from ...stage.data.recordings import owned
 from ...stage.edits.identity import free_copies
+from ...stage.set.linked_characters import bring_in_characters
 from ...stage.set.scene_names import names_in
 from ...stage.set.survey import survey
 from ...stage.staging import adopt_set, made_earlier, reclaim
 from ...world.scenery import Scenery
+from ..converting import convert_clips
 from ..production import Production
 from ..scratch_voices import Dubbing
 from .sources import Note, blamed_on, engine_for, is_xaml, mention, script_at, troupe_for
@@ -62,7 +64,11 @@ class Job:
     def staged(self) -> Iterator[Staged]:
         """Recorded lines are files only within the block."""
         source, note = self.source, self.note
+        for text in convert_clips([self.library] if self.library else []):
+            note(text)
         clips, scene = Library(self.library), open_scene(self.scene)
+        for text in bring_in_characters(scene):
+            note(text)
         free_copies(scene)
         adopt_set(scene)
         scenery = survey(scene)

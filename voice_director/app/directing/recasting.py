@@ -10,6 +10,8 @@ from ...direction.take import Take, casting_of, standing, with_casting
 from ...language.script import parse_script, write_script
 from ...planning.casting import Casting
 from ...stage.data import take_texts
+from ...stage.faces import controls
+from ...stage.rigs.rig import Rig
 from ...stage.set.survey import survey
 from .. import viewports
 from ..state.status import status
@@ -35,6 +37,19 @@ def recast(scene: bpy.types.Scene, cast: Cast) -> None:
     if text is None:
         ready_for_takes(scene)
     viewports.push_undo(scene, f"Cast {cast.actor}"[:60])
+
+
+def remap_face(scene: bpy.types.Scene, armature: bpy.types.Object, control: str, name: str) -> None:
+    if control not in controls.control_names():
+        raise DirectorError(f'a face has no "{control}"; it has {"; ".join(controls.control_names())}')
+    if (rig := Rig.of(armature)) is None:
+        raise DirectorError(f"{armature.name} cannot be directed, so map its bones first")
+    if name and name not in controls.choices(rig, control):
+        raise DirectorError(
+            f'{armature.name} has no shape key or bone of the head "{name}" that could be its {control}'
+        )
+    controls.correct(armature, control, name)
+    replay_remapped(scene)
 
 
 def replay_remapped(scene: bpy.types.Scene) -> None:

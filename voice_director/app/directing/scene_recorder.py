@@ -14,9 +14,11 @@ from ...direction.written_clip import WrittenClip
 from ...planning.planner import Planner
 from ...stage.data import take_texts
 from ...stage.set.furnishing import hide_startup_cube
+from ...stage.set.linked_characters import bring_in_characters
 from .. import viewports
+from ..converting import convert_clips
 from ..production import Production
-from ..state import companions
+from ..state import companions, preferences
 from ..state.scene_flags import mode, set_mode
 from ..state.status import status
 from ..take.open_take import open_take
@@ -90,11 +92,20 @@ def add(
         playhead = playback().seconds(scene)
         return None if scripted else rules.action_time(production.planner, production.take.directions, playhead)
 
-    first = take_texts.current(scene) is None
+    if first := take_texts.current(scene) is None:
+        take_stock(scene)
     notes = open_take().add(scene, directions, action_at, clips)
     if first:
         ready_for_takes(scene)
     for note in notes:
+        status().tell("note", note)
+
+
+def take_stock(scene: bpy.types.Scene) -> None:
+    """Readies linked characters and new clips before a direction is read, so that it can name them."""
+    if notes := bring_in_characters(scene):
+        status().names_wanted, open_take().cached = True, None
+    for note in notes + convert_clips(preferences.clip_folders(), remind=False):
         status().tell("note", note)
 
 

@@ -14,10 +14,13 @@ from ...motion.importing.bvh import bvh_text
 from ...motion.library import teaching
 from ...motion.library.clip_settings import Settings
 from ...motion.library.library import Library
+from ...motion.library.own_files import FOR_BLENDER, files_of
 from ...stage.data import take_texts
-from ...stage.rigs.action_reading import action_as_bvh, armature_for
+from ...stage.rigs.action_reading import action_as_bvh
+from ...stage.rigs.clip_files import clips_in
 from ...stage.set.scene_names import names_in
 from ...verbs.records import all_verbs
+from ..converting import word_for
 from ..state import preferences
 from ..state.status import status
 from ..take.follow_edits import follow_edits
@@ -28,7 +31,10 @@ _PLAYS = {"gait": "a travelling stride", "loop": "a loop", "once": "played once"
 
 def teach_file(scene: bpy.types.Scene, path: Path, typed: str, settings: Settings, replace: bool) -> str:
     word = _free_word(scene, typed.strip() or path.stem, replace)
-    return _taught(scene, teaching.teach(preferences.taught_folder(), word, bvh_text(path), path, settings))
+    text, *others = clips_in(path).values() if path.suffix.lower() in FOR_BLENDER else [bvh_text(path)]
+    if others:
+        raise DirectorError("it has several clips: import it and teach each Action, or put it in a Clip Folder", path)
+    return _taught(scene, teaching.teach(preferences.taught_folder(), word, text, path, settings))
 
 
 def teach_action(
@@ -36,26 +42,20 @@ def teach_action(
 ) -> str:
     if (chosen := bpy.data.actions.get(action)) is None:
         raise DirectorError(f"there is no action “{action}”" if action else "choose an action")
-    rig = bpy.data.objects.get(armature) if armature else armature_for(chosen, bpy.context.view_layer.objects.active)
-    if rig is None or rig.type != "ARMATURE":
+    rig = bpy.data.objects.get(armature)
+    if armature and (rig is None or rig.type != "ARMATURE"):
         raise DirectorError(f"there is no armature “{armature}”")
     word = _free_word(scene, typed.strip() or word_for(action), replace)
     text = action_as_bvh(chosen, rig, scene.render.fps / scene.render.fps_base)
     return _taught(scene, teaching.teach(preferences.taught_folder(), word, text, Path(action), settings))
 
 
-def word_for(action: str) -> str:
-    """FBX names an action `Armature|Take|Layer`, or `Armature|Armature|Take`."""
-    owner, *rest = action.split("|")
-    return " ".join(said(load_grammar().book, next((part for part in rest if part != owner), owner)))
-
-
-def bvh_paths(folder: Path, names: Sequence[str]) -> list[Path]:
+def clip_paths(folder: Path, names: Sequence[str]) -> list[Path]:
     """Those named, or else all in the folder."""
     if names:
         return [folder / name for name in names]
-    if not (found := sorted(folder.glob("[!.]*.[bB][vV][hH]"))):
-        raise DirectorError("there is no BVH file in this folder", folder)
+    if not (found := files_of(folder, (".bvh", *FOR_BLENDER))):
+        raise DirectorError("there is no BVH, FBX or glTF file in this folder", folder)
     return found
 
 

@@ -15,6 +15,7 @@ from ...speech.hearing import Guess, Heard
 from ...speech.listener import Listener
 from ...speech.sound.audio import write_flac
 from .. import viewports
+from ..directing.scene_recorder import take_stock
 from ..state import companions, preferences
 from ..state.frames import take_frame
 from ..state.status import redraw, status
@@ -28,6 +29,7 @@ ECHO_SECONDS = 0.35  # A line takes this long to get out of the speakers and die
 
 class Hearing:
     def __init__(self, scene: bpy.types.Scene) -> None:
+        take_stock(scene)
         chosen = preferences.get()
         self._grammar = spoken_grammar().now(scene)
         model = preferences.model_folder()

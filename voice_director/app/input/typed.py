@@ -18,6 +18,7 @@ from ...stage import ALIAS
 from ...stage.data.recordings import located, taken_in
 from .. import viewports, voicing
 from ..directing.performing import give_script
+from ..directing.scene_recorder import take_stock
 from ..state import companions, preferences
 from ..state.status import status
 from ..take.open_take import open_take
@@ -45,6 +46,7 @@ def _later(name: str, go_on: Callable[[bpy.types.Scene], None]) -> None:
 
 def _read(scene: bpy.types.Scene, text: str) -> None:
     status().begin(" ".join(text.split()))
+    take_stock(scene)
     if _taken_as_answer(scene, text):
         return None
     grammar = _grammar_for(scene, text)

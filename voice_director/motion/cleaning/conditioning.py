@@ -18,6 +18,7 @@ from ..skeleton import MANNEQUIN, Body
 from ..world_motion import FEET, SHINS, THIGHS, Performance
 from . import cycles, grounding, root_extraction, upper_body
 from .foot_contacts import authored_contacts, captured_contacts
+from .true_rate import true_rate
 
 _SHORTEST, _LONGEST = 0.2, 600  # seconds
 _SHORT_LEGS = 0.8  # of an adult's
@@ -44,18 +45,22 @@ def authored_clip(bvh: Bvh, entry: Entry, body: Body) -> Clip:
             performance = performance[2 * period : 3 * period + 1]
             performance = performance.moved(-2 * root_extraction.net_travel(performance))
         performance = legs.with_knees_down(performance, knees)
+        performance = upper_body.with_hands_above_floor(performance)
     events = {name: (frame - 1) * bvh.frame_time for name, frame in entry.events.items()}
     return _clip(replace(performance, body=body), contacts, entry, kind, "built-in", events)
 
 
-def captured_clip(bvh: Bvh, entry: Entry, body: Body) -> Clip:
+def captured_clip(bvh: Bvh, entry: Entry, body: Body, doubts_rate: bool = False) -> Clip:
     naming = recognise(bvh)
     first, last = entry.frames or (1 + opens_with_t_pose(bvh, naming), len(bvh.values))
     if (last - first) * bvh.frame_time < _SHORTEST or last - first < 3:
         raise DirectorError(f"it is too short to play: a clip needs {_SHORTEST} s and 4 frames", bvh.path)
     if (seconds := (last - first) * bvh.frame_time) > _LONGEST:
         raise DirectorError(f"it lasts {seconds:,.0f} s, and a clip may last {_LONGEST} s; trim it", bvh.path)
-    performance = grounding.with_true_soles(denoised(retarget(bvh, naming, body, slice(first - 1, last))))
+    performance = retarget(bvh, naming, body, slice(first - 1, last))
+    if doubts_rate:
+        performance = replace(performance, rate=true_rate(performance))
+    frame_time, performance = 1 / performance.rate, grounding.with_true_soles(denoised(performance))
     if naming.uncalibrated:
         performance = upper_body.calibrated(performance)
     kind = entry.kind or _kind_of(performance)
@@ -79,7 +84,7 @@ def captured_clip(bvh: Bvh, entry: Entry, body: Body) -> Clip:
         performance, contacts = _cycled(performance[used], travels=False)
         performance = root_extraction.centred(performance, slice(-1))
     start = used.start / performance.rate
-    events = {name: (frame - first) * bvh.frame_time - start for name, frame in entry.events.items()}
+    events = {name: (frame - first) * frame_time - start for name, frame in entry.events.items()}
     return _clip(legs.with_legs(performance), contacts, entry, kind, bvh.path.name, events)
 
 
@@ -124,7 +129,7 @@ def _cycled(cycle: Performance, travels: bool) -> tuple[Performance, np.ndarray]
 def _cleaned(performance: Performance, contacts: np.ndarray) -> Performance:
     performance = grounding.planted(performance, contacts)
     performance = legs.within_reach(legs.standing_tall(performance, contacts), contacts)
-    return upper_body.with_hands_clear(legs.with_toes(legs.with_legs(performance)))
+    return upper_body.with_hands_above_floor(upper_body.with_hands_clear(legs.with_toes(legs.with_legs(performance))))
 
 
 def _refitted(performance: Performance, contacts: np.ndarray, anchored: bool) -> Performance:

@@ -73,5 +73,35 @@ def with_hands_clear(performance: Performance) -> Performance:
     return performance.with_turns(arms, rotation.multiply(np.tile(swing, (1, 3, 1)), turns[:, arms]))
 
 
+def with_hands_above_floor(performance: Performance) -> Performance:
+    """Bends each elbow until its wrist is up, and lays the hand along the floor."""
+    places, turns, clear = performance.places(), performance.turns.copy(), _HAND_RADIUS * performance.size
+    shoulder, elbow, wrist = places[:, _ARMS], places[:, _FOREARMS], places[:, _HANDS]
+    fingers = rotation.rotate(turns[:, _HANDS], np.array([X, -X]))
+    length = _HAND_LENGTH * performance.size
+    if min(wrist[..., 2].min(), (wrist + length * fingers)[..., 2].min() + clear / 2) >= clear:
+        return performance
+    goal = wrist + np.maximum(clear - wrist[..., 2:], 0) * Z
+    upper, lower, span = (
+        rotation.length(a - b)[..., None] for a, b in ((elbow, shoulder), (wrist, elbow), (goal, shoulder))
+    )
+    line, along = (goal - shoulder) / span, np.clip((span**2 + upper**2 - lower**2) / (2 * span), -upper, upper)
+    crook = elbow - (shoulder + wrist) / 2 + rotation.rotate(turns[:, _ARMS], 0.02 * Y)  # A straight arm bends back.
+    crook = rotation.unit(crook - rotation.dot(crook, line)[..., None] * line)
+    bent = np.where(
+        goal[..., 2:] > wrist[..., 2:], shoulder + along * line + np.sqrt(upper**2 - along**2) * crook, elbow
+    )
+    rise = np.maximum(fingers[..., 2:], (clear / 2 - goal[..., 2:]) / length)
+    ahead = rotation.unit((fingers + 0.02 * rotation.rotate(turns[:, [_CHEST]], Z - Y)) * (1, 1, 0))
+    laid = np.where(rise > fingers[..., 2:], ahead * np.sqrt(np.maximum(1 - rise**2, 0)) + rise * Z, fingers)
+    for joints, was, now in (
+        (_ARMS, elbow - shoulder, bent - shoulder),
+        (_FOREARMS, wrist - elbow, goal - bent),
+        (_HANDS, fingers, laid),
+    ):
+        turns[:, joints] = rotation.multiply(rotation.between(was, now), turns[:, joints])
+    return replace(performance, turns=turns)
+
+
 def _mean(turns: np.ndarray) -> np.ndarray:
     return rotation.unit(rotation.continuous(turns).mean(axis=0))

@@ -67,7 +67,7 @@ def limbs_by_shape(names: list[str], tree: Tree) -> dict[str, int]:
     leg, arm = _three_joints(legs, 0.12, tree), _three_joints(_less_fingers(arms, tree), 0.35, tree)
     leg += legs[legs.index(leg[-1]) + 1 :][:1]
     left = _leftwards(leg, up, names, tree)
-    found = {"Head": _head(arms, up, names, tree)}
+    found = {} if (head := _head(arms, up, names, tree)) is None else {"Head": head}
     for joints, limb in (((*LEG, "ToeBase"), leg), (ARM, arm)):
         swapped = sum(tree.heads[one] - tree.heads[other] for one, other in limb) @ left < 0
         for joint, twins in zip(joints, limb, strict=False):
@@ -77,12 +77,20 @@ def limbs_by_shape(names: list[str], tree: Tree) -> dict[str, int]:
 
 def stands_on_four_legs(found: dict[str, int], tree: Tree) -> bool:
     """Its spine lies across its legs, and its arms go down beside them."""
-    shoulders, hands, hips, feet = (
-        _middle((found["Left" + joint], found["Right" + joint]), tree) for joint in ("Arm", "Hand", "UpLeg", "Foot")
+    shoulders, elbows, hips, feet = (
+        _middle((found["Left" + joint], found["Right" + joint]), tree) for joint in ("Arm", "ForeArm", "UpLeg", "Foot")
     )
     down = _unit(feet - hips)
-    reaches = (hands - shoulders) @ down > 0.5 * np.linalg.norm(feet - hips)
+    reaches = (elbows - shoulders) @ down > 0.22 * np.linalg.norm(feet - hips)
     return bool(reaches and abs(_unit(shoulders - hips) @ down) < 0.6)
+
+
+def is_a_bird(found: dict[str, int], tree: Tree) -> bool:
+    """Its spine lies across its legs."""
+    shoulders, hips, feet = (_middle((found["Left" + j], found["Right" + j]), tree) for j in ("Arm", "UpLeg", "Foot"))
+    knees = _middle((found["LeftLeg"], found["RightLeg"]), tree)
+    is_seated = _unit(shoulders - hips) @ _unit(knees - feet) > 0.8  # as a file's first frame may be
+    return bool(_unit(shoulders - hips) @ _unit(hips - feet) < 0.6 and not is_seated)
 
 
 def _twins(one: int, other: int, tree: Tree, room: int = _LONGEST_CHAIN) -> _Twins:
@@ -136,7 +144,17 @@ def _three_joints(pair: _Twins, usual_offset: float, tree: Tree) -> _Twins:
     best = min(combinations(range(len(pair)), 3), key=oddness)
     if oddness(best) == math.inf:
         raise DirectorError("its limbs have no elbows or no knees")
-    return [pair[index] for index in best]
+    top, *others = best
+    # An arm in a T is in line with its collar bone, which is the first of its chain.
+    while top > (usual_offset > 0.2) and _goes_on(pair[top - 1][0], pair[top][0], pair[others[0]][0], tree):
+        top -= 1
+    return [pair[index] for index in (top, *others)]
+
+
+def _goes_on(above: int, top: int, middle: int, tree: Tree) -> bool:
+    """Whether a limb's upper bone is only the twisting part of one that begins above it, in line with it."""
+    first, second = tree.heads[top] - tree.heads[above], tree.heads[middle] - tree.heads[top]
+    return bool(np.linalg.norm(first) < 0.6 * np.linalg.norm(second) and _unit(first) @ _unit(second) > 0.96)
 
 
 def _leftwards(leg: _Twins, up: np.ndarray, names: list[str], tree: Tree) -> np.ndarray:
@@ -150,12 +168,12 @@ def _leftwards(leg: _Twins, up: np.ndarray, names: list[str], tree: Tree) -> np.
     return np.array([1.0, 0, 0])
 
 
-def _head(arms: _Twins, up: np.ndarray, names: list[str], tree: Tree) -> int:
+def _head(arms: _Twins, up: np.ndarray, names: list[str], tree: Tree) -> int | None:
     chest = tree.parents[arms[0][0]]
     lines = [line[line.index(chest) + 1 :] for line in map(tree.lineage, range(len(names))) if chest in line[:-1]]
     lines = [line for line in lines if line[0] not in arms[0]]
     if not lines:
-        raise DirectorError("it has no head")
+        return None
     across = _unit(tree.heads[arms[-1][0]] - tree.heads[arms[-1][1]])
     offsets = tree.heads - tree.heads[chest]
     line = max(lines, key=lambda line: offsets[line[-1]] @ up - abs(offsets[line[-1]] @ across))

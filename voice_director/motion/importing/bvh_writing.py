@@ -19,9 +19,11 @@ def bvh_text(joints: Sequence[str], rest: np.ndarray, places: np.ndarray, turns:
     """
     parents = [_parent(joint, joints) for joint in joints]
     at = dict(zip(joints, rest, strict=True))
-    rise = at["Head"] - (at["LeftFoot"] + at["RightFoot"]) / 2
+    rise = (at["LeftArm"] + at["RightArm"]) / 2 - (at["LeftFoot"] + at["RightFoot"]) / 2
     up = np.eye(3)[np.abs(rise).argmax()]
-    stance = rotation.from_axes(at["LeftUpLeg"] - at["RightUpLeg"], up * np.sign(rise @ up))
+    across = at["LeftUpLeg"] - at["RightUpLeg"]
+    is_figure = np.linalg.norm(np.cross(across, up)) > 1e-6 and rise.any()  # Empties with nothing turned may be a heap.
+    stance = rotation.from_axes(across, up * np.sign(rise @ up)) if is_figure else rotation.IDENTITY
     rest, turns = rotation.rotate(rotation.inverse(stance), rest), rotation.multiply(turns, stance)
 
     back = rotation.inverse(turns[:, parents])

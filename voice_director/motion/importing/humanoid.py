@@ -14,10 +14,12 @@ import numpy as np
 from ...base import files
 from ...base.errors import DirectorError
 from ..skeleton import JOINTS, SIDES
-from .anatomy import ARM, LEG, Tree, limbs_by_shape, stands_on_four_legs
+from .anatomy import ARM, LEG, Tree, is_a_bird, limbs_by_shape, stands_on_four_legs
 
 BY_SHAPE = "Shape"
-OPTIONAL = frozenset({"Spine1", "Spine2", "Neck", *(s + joint for s in SIDES for joint in ("Shoulder", "ToeBase"))})
+_ENDS = frozenset({"Head", "LeftHand", "RightHand"})
+OPTIONAL = _ENDS | {"Spine1", "Spine2", "Neck", *(s + joint for s in SIDES for joint in ("Shoulder", "ToeBase"))}
+_BIRD = re.compile(r"wing|beak|feather")
 _WORDS = {
     "Spine": "lower spine",
     "Spine1": "middle spine",
@@ -39,8 +41,10 @@ class Humanoid:
 def recognise(names: Sequence[str], parents: Sequence[int], heads: np.ndarray) -> Humanoid:
     """`heads` is (joints, 3), at rest or in any upright pose, with any axis up. A root's parent is -1."""
     plain, tree = [_plain(name) for name in names], Tree(list(parents), np.asarray(heads, dtype=float))
-    family, found, named_tree = _by_name(plain, tree)
-    if lacking := _lacking(found):
+    family, found, named_tree = _by_name(plain, tree, frozenset())
+    if _lacking(found) and not _lacking((endless := _by_name(plain, tree, _ENDS))[1], _ENDS):
+        family, found, named_tree = endless
+    if lacking := _lacking(found, _ENDS):
         try:
             family, found = BY_SHAPE, limbs_by_shape(plain, tree)
         except DirectorError:
@@ -51,6 +55,10 @@ def recognise(names: Sequence[str], parents: Sequence[int], heads: np.ndarray) -
         tree = named_tree
     if stands_on_four_legs(found, tree):
         raise DirectorError("it stands on four legs")
+    if is_a_bird(found, tree) or any(
+        _BIRD.search(plain[found[side + "ForeArm"]].replace("swing", "")) for side in SIDES
+    ):
+        raise DirectorError("it has wings for arms")
     found |= _trunk(found, plain, tree)
     return Humanoid({joint: found[joint] for joint in JOINTS if joint in found}, family)
 
@@ -62,15 +70,15 @@ def in_words(joint: str) -> str:
     return f"{side} {_WORDS.get(part, part)}".strip().lower()
 
 
-def _lacking(found: dict[str, int]) -> str | None:
+def _lacking(found: dict[str, int], spared: frozenset[str] = frozenset()) -> str | None:
     for side in SIDES:
         for word, limb in (("arm", ARM), ("leg", LEG)):
-            if missing := [side + joint for joint in limb if side + joint not in found]:
+            if missing := [side + joint for joint in limb if side + joint not in {*found, *spared}]:
                 return f"{side.lower()} {word}" if len(missing) == len(limb) else in_words(missing[0])
-    return None if "Head" in found else "head"
+    return None if "Head" in {*found, *spared} else "head"
 
 
-def _by_name(plain: list[str], tree: Tree) -> tuple[str, dict[str, int], Tree]:
+def _by_name(plain: list[str], tree: Tree, spared: frozenset[str]) -> tuple[str, dict[str, int], Tree]:
     """The first family that fits, or else the one that lacks least."""
     present = {name: index for index, name in reversed(list(enumerate(plain)))}
     best: tuple[str, dict[str, int], Tree] = ("", {}, tree)
@@ -84,9 +92,9 @@ def _by_name(plain: list[str], tree: Tree) -> tuple[str, dict[str, int], Tree]:
                 continue
             found = _named_joints(family, named, plain)
             linked = _relinked(family, named, found, tree) if "trunk" in family and not _lacking(found) else tree
-            if not _lacking(found) and _limbs_hang_together(found, linked):
+            if not _lacking(found, spared) and _limbs_hang_together(found, linked):
                 return title, found, linked
-            if _lacking(found) and len(found) > len(best[1]):
+            if _lacking(found, spared) and len(found) > len(best[1]):
                 best = title, found, tree
     return best
 
@@ -119,12 +127,18 @@ def _relinked(family: dict[str, Any], named: dict[str, int], found: dict[str, in
 
 
 def _limbs_hang_together(found: dict[str, int], tree: Tree) -> bool:
-    links = [(side + a, side + b) for side in SIDES for limb in (ARM, LEG) for a, b in pairwise(limb)]
+    """A hand or a foot that is made for IK may hang from the root."""
+    links = [(side + limb[0], side + limb[1]) for side in SIDES for limb in (ARM, LEG)]
     return all(found[upper] in tree.lineage(found[lower]) for upper, lower in links)
 
 
 def _trunk(found: dict[str, int], plain: list[str], tree: Tree) -> dict[str, int]:
-    trunk = tree.lineage(found["Head"])
+    shoulders = [joint for joint in tree.lineage(found["LeftArm"]) if joint in tree.lineage(found["RightArm"])]
+    if not shoulders:
+        raise DirectorError("no spine leads from its legs to its arms and head")
+    necks = [joint for joint in tree.children[shoulders[-1]] if "neck" in plain[joint]]
+    # With no head, the line ends in a joint that is not there.
+    trunk = tree.lineage(found["Head"]) if "Head" in found else [*shoulders, *necks[:1], -1]
     hips, chest = (len(set(trunk) & set(tree.lineage(found[limb]))) - 1 for limb in ("LeftUpLeg", "LeftArm"))
     # Biped hangs the thighs from the spine, and the collar bones from the neck.
     if hips > 0 and "spine" in plain[trunk[hips]] and plain[trunk[hips - 1]].endswith("pelvis"):

@@ -84,7 +84,8 @@ def _t_pose(bvh: Bvh, naming: Naming) -> tuple[np.ndarray, np.ndarray]:
     # Limbs may be splayed, lowered or bent: swing each bone, and all below it, from where a true T-pose has it.
     for link in (0, 1):
         joints, children = ([chain[at] for chain in _LIMBS] for at in (link, link + 1))
-        swings = rotation.between(rotation.rotate(frames[joints], _LIMB_DIRECTIONS), places[children] - places[joints])
+        in_a_t, bones = rotation.rotate(frames[joints], _LIMB_DIRECTIONS), places[children] - places[joints]
+        swings = rotation.between(in_a_t, np.where(bones.any(axis=1, keepdims=True), bones, in_a_t))  # It has no hand.
         for chain, swung in zip(_LIMBS, rotation.multiply(swings, frames[joints]), strict=True):
             frames[chain[link:]] = swung
     return rotation.multiply(rotation.inverse(turns), frames), up

@@ -20,6 +20,7 @@ from .clip_settings import Settings, read_settings, settings_file
 from .derived_clips import derivation
 from .manner_styles import MANNERS, read_styles
 from .manners import in_manner, takes_a_manner
+from .own_files import own_files, verb_of
 from .record_checks import check_records
 
 _PACES = ("fast", "slowly")
@@ -41,8 +42,8 @@ def read_capture(path: Path, entry: Entry) -> Bvh:
 
 def fingerprint(folders: Sequence[Path], capture: bool) -> frozenset[tuple[Path, int, int]]:
     """Changes when a file that a library of these folders could play is added, removed or rewritten."""
-    own = _own_files(folders).values()
-    paths = [*own, *map(settings_file, own), *(capture_folder().glob("*.bvh") if capture else ())]
+    own = [path for each in own_files(folders).values() for path in (each.bvh, settings_file(each.named))]
+    paths = [*own, *(capture_folder().glob("*.bvh") if capture else ())]
     return frozenset((path, path.stat().st_mtime_ns, path.stat().st_size) for path in paths if path.is_file())
 
 
@@ -53,14 +54,15 @@ class Library:
     """
 
     def __init__(self, folders: Path | Sequence[Path] | None = None, capture: bool = True) -> None:
-        own = _own_files([folders] if isinstance(folders, Path) else folders or ())
+        own = own_files([folders] if isinstance(folders, Path) else folders or ())
         self._built_in = read_catalogue(BUILT_IN)
         check_records(read_records(RECORDS), self._built_in)
         self._taught = {verb: path for verb, path in own.items() if not CMU_NAME.fullmatch(verb)}
         self._captured: dict[str, tuple[Path, Entry]] = {}
         if capture:
             for verb, entry in read_catalogue(CAPTURE).items():
-                path = own.get(_verb(Path(entry.file)), capture_folder() / entry.file)
+                given = own.get(verb_of(Path(entry.file)))
+                path = given.bvh if given else capture_folder() / entry.file
                 if path.is_file():
                     self._captured[verb] = path, entry
         # Someone else's fast walk would not match the user's walk.
@@ -97,8 +99,8 @@ class Library:
                 return made[1](self.clip(made[0], body))
             raise DirectorError(f"no clip plays “{verb}”; put {verb.replace(' ', '_')}.bvh in the library folder")
         if verb in self._taught:
-            path = self._taught[verb]
-            return self.own_clip(verb, read_bvh(path), read_settings(path), body)
+            path, named = self._taught[verb]
+            return self.own_clip(verb, replace(read_bvh(path), path=named), read_settings(named), body)
         if verb in self._captured:
             path, entry = self._captured[verb]
             return captured_clip(read_capture(path, entry), entry, body)
@@ -116,31 +118,7 @@ class Library:
             raise DirectorError(f"“{verb}” is always of the kind “{known.kind}”, not “{settings.kind}”", bvh.path)
         kind, joints = (known.kind, known.joints) if known else (settings.kind, JOINTS)
         entry = Entry(verb, bvh.path.name, kind, joints=joints, frames=settings.frames(bvh))
-        clip = replace(captured_clip(settings.timed(bvh), entry, body), taught=True)
+        clip = replace(captured_clip(settings.timed(bvh), entry, body, doubts_rate=not settings.fps), taught=True)
         if known and known.events:
             return replace(clip, events=found_events(clip, like=self._built_in_clip(verb, MANNEQUIN)))
         return clip
-
-
-def _verb(path: Path) -> str:
-    return " ".join(path.stem.replace("_", " ").lower().split())
-
-
-def _own_files(folders: Sequence[Path]) -> dict[str, Path]:
-    return {verb: path for folder in reversed(folders) for verb, path in bvh_files(folder).items()}
-
-
-def bvh_files(folder: Path) -> dict[str, Path]:
-    """By the verb that each names."""
-    try:
-        paths = sorted(folder.iterdir())
-    except OSError as error:
-        raise DirectorError(f"the library folder cannot be read: {error.strerror}", folder) from None
-    found: dict[str, Path] = {}
-    for path in paths:
-        # macOS leaves a hidden "._NAME" beside each file that it copies.
-        if path.suffix.lower() == ".bvh" and not path.name.startswith("."):
-            verb = _verb(path)
-            if found.setdefault(verb, path) != path:
-                raise DirectorError(f"{found[verb].name} and {path.name} both name “{verb}”; keep one", folder)
-    return found

@@ -11,7 +11,8 @@ from ..clip import Clip
 from ..importing.bvh import parse_bvh, read_bvh
 from ..skeleton import MANNEQUIN
 from .clip_settings import Settings, settings_file, write_settings
-from .library import CMU_NAME, Library, bvh_files
+from .library import CMU_NAME, Library
+from .own_files import bvh_files
 
 FORGOTTEN = "forgotten"
 _LONGEST = 60

@@ -24,6 +24,7 @@ from .spots import Spot, beside_thing, on_mark, on_storey, onward, up_to
 from .stances import stance_for
 from .surroundings import Surroundings
 from .targets import marked, named, named_prop, named_thing
+from .which_hand import hand_for
 
 
 class Arrival(NamedTuple):
@@ -67,7 +68,7 @@ def destination(body: Timeline, order: Order, around: Surroundings, gait: Gait, 
         return Arrival(beside_thing(thing, body, level, previous), around)
     lying = around.props.lying_near(mark.flat, REACHING.on_a_prop, level)
     if lying and _is_to_be_taken(lying, around) and (last or not level.is_clear(mark.flat)):
-        return _within_reach(body, around, verb_with_effect("takes"), lying.resting_place, previous)
+        return _within_reach(body, around, verb_with_effect("takes"), lying.resting_place, previous, lying)
     return Arrival(on_mark(mark, body.name, level, previous), around)
 
 
@@ -84,7 +85,7 @@ def _ready_for_next(
     if (verb := following.verb) is None:
         return None
     if verb.effect == "takes":
-        return None if held else _ready_to_take(body, order, around, mark, thing, previous)
+        return None if held and not following.thing else _ready_to_take(body, order, around, mark, thing, previous)
     if thing is None or following.mark is not None or following.thing == FLOOR:
         return None
     if following.thing and named_thing(following.thing, body.spot, level, around.props) is not thing:
@@ -92,7 +93,7 @@ def _ready_for_next(
     if verb.effect == "leaves" and held and top_of(thing, level.z):
         point = spot_on(thing, previous.flat, level, around.props) if mark is None else mark
         told = replace(around, queue=(replace(following, centre=level.place(point)), *around.queue[1:]))
-        return _within_reach(body, told, verb, resting_at(held, point, level, around.props), previous)
+        return _within_reach(body, told, verb, resting_at(held, point, level, around.props), previous, held)
     if takes_a_seat(verb) and not following.names_actor and not _is_sat_at(thing, following, around):
         if not seat_of(thing, level.z):
             return None
@@ -127,14 +128,20 @@ def _ready_to_take(
         lying = props.lying_near(mark, near, level)
         if not lying and not props.taken_from(mark, REACHING.on_a_prop, order.issued):
             noted, props = ball_for(body, mark, level, props)
-            spot = _within_reach(body, around, following.verb, props.latest[-1].resting_place, previous).spot
+            spot = _within_reach(
+                body, around, following.verb, (ball := props.latest[-1]).resting_place, previous, ball
+            ).spot
             return Arrival(spot._replace(note=noted.notes[-1]), around.with_props(props))
     if not lying or lying.holder or not level.spans(*lying.bounds[:, 2]):
         return None
     is_there = abs(lying.spot - mark) < near if mark is not None else thing is level.thing_under(lying.spot)
-    return _within_reach(body, around, following.verb, lying.resting_place, previous) if is_there else None
+    return _within_reach(body, around, following.verb, lying.resting_place, previous, lying) if is_there else None
 
 
-def _within_reach(body: Timeline, around: Surroundings, verb: Verb, target: np.ndarray, previous: Place) -> Arrival:
-    stance = stance_for(body, around.space, verb, target, previous)
+def _within_reach(
+    body: Timeline, around: Surroundings, verb: Verb, target: np.ndarray, previous: Place, item: Handling
+) -> Arrival:
+    told, prop = getattr(around.queue[0].act, "hand", None) if around.queue else None, item.motion.prop
+    hand = item.hand if item.holder else hand_for(prop, body.name, around.props, told)
+    stance = stance_for(body, around.space, verb, target, previous, hand, prop)
     return Arrival(Spot(around.level.place(stance.spot), stance.heading), around)

@@ -1,4 +1,4 @@
-"""Where to stand, and which of a verb's clips to play, for the right hand to get to a point."""
+"""Where to stand, and which of a verb's clips to play, for a hand to get to a point."""
 
 from dataclasses import dataclass
 
@@ -7,17 +7,19 @@ import shapely
 
 from ...base.errors import DirectorError
 from ...maths.curves import ahead, heading_of, on_floor
-from ...motion.clip import Clip
+from ...motion.clip import Clip, Hand
 from ...verbs.verb import Verb
 from ...world.clearance import CLEARANCE
 from ...world.level import Level
 from ...world.place import Place
+from ...world.scenery import Prop
 from ..body.fitting import fitted, support_of
 from ..body.hands import grip_in
 from ..body.timeline import Timeline
 from ..moving.space import Space
 from ..tuning import REACHING, SEATING, SPACING
 from .spots import outline_in
+from .which_hand import clips_for
 
 _ROUND = np.pi / 8 * np.array([0, *(sign * n for n in range(1, 9) for sign in (1, -1))])
 
@@ -35,11 +37,16 @@ def reached_from_here(body: Timeline, verb: Verb, clip: Clip | None = None) -> c
     return complex(body.spot + on_floor(grip) * np.exp(1j * body.heading))
 
 
-def from_the_seat(body: Timeline, verb: Verb, target: np.ndarray) -> Clip | None:
+def from_the_seat(
+    body: Timeline, verb: Verb, target: np.ndarray, hand: Hand = "right", prop: Prop | None = None
+) -> Clip | None:
     """The clip with which somebody who sits gets to a point without standing up, if there is one."""
     if body.posture.on != "seat" or not verb.seated_clips:
         return None
-    clips = [fitted(body, body.who.clip(name), body.posture, support_of(body)[0]) for name in verb.seated_clips]
+    clips = [
+        fitted(body, each, body.posture, support_of(body)[0])
+        for each in clips_for(body.who, verb.seated_clips, hand, prop)
+    ]
     flat = (on_floor(target) - body.spot) * np.exp(-1j * body.heading)
     off = np.array([flat.real, flat.imag, target[2] - body.z]) - [grip_in(clip, verb.event) for clip in clips]
     # An arm that is out already draws in, or swings aside, more easily than it stretches.
@@ -47,7 +54,15 @@ def from_the_seat(body: Timeline, verb: Verb, target: np.ndarray) -> Clip | None
     return clips[int(strain.argmin())] if strain.min() < SEATING.reach * body.who.size else None
 
 
-def stance_for(body: Timeline, space: Space, verb: Verb, target: np.ndarray, coming_from: Place) -> Stance:
+def stance_for(
+    body: Timeline,
+    space: Space,
+    verb: Verb,
+    target: np.ndarray,
+    coming_from: Place,
+    hand: Hand = "right",
+    prop: Prop | None = None,
+) -> Stance:
     """IK raises a hand more easily than it lowers one."""
     point, floor, size = complex(on_floor(target)), space.level, body.who.size
     height = target[2] - floor.place(point).z
@@ -55,7 +70,7 @@ def stance_for(body: Timeline, space: Space, verb: Verb, target: np.ndarray, com
         raise DirectorError(f"at {height:.1f} m, that is too high for {body.name} to reach")
     if height < -CLEARANCE.step and not space.ground.is_forgiving:
         raise DirectorError(f"at {-height:.1f} m below their feet, that is too low for {body.name} to reach")
-    grips = {clip: grip_in(clip, verb.event) for clip in map(body.who.clip, verb.clips or [verb.clip])}
+    grips = {clip: grip_in(clip, verb.event) for clip in clips_for(body.who, verb.clips or (verb.clip,), hand, prop)}
     strain = {c: max(height - g[2], 4 * (g[2] - height)) + abs(on_floor(g)) / 3 for c, g in grips.items()}
     clips = sorted((c for c in grips if strain[c] < min(strain.values()) + 0.55), key=lambda clip: strain[clip])
     is_here = coming_from == body.place and abs(body.z - floor.z) < CLEARANCE.climb

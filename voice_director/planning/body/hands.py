@@ -1,4 +1,4 @@
-"""Where the right hand's grip is, and sending either hand elsewhere by IK. The left is 0 and the right 1."""
+"""Where a clip's grip is, and sending either hand elsewhere by IK. The left is 0 and the right 1."""
 
 from dataclasses import replace
 
@@ -8,7 +8,7 @@ from ...maths.curves import ahead, ease, on_floor, placed
 from ...motion.clip import Clip
 from ...motion.skeleton import both
 from ..tuning import KEY_TOLERANCE, REACHING
-from .mixing import GRIP, WRISTS, measures, sampled
+from .mixing import GRIP, HANDS, WRISTS, measures, sampled
 from .timeline import Timeline, event_seconds
 
 
@@ -30,9 +30,11 @@ def reaching(body: Timeline, first: int, last: int, shift: np.ndarray) -> Timeli
     frames = np.arange(max(first - lead, body.last_strip.start + 1), min(last + lead, body.now) + 1)
     rise, fall = (frames - frames[0]) / max(first - frames[0], 1), (frames[-1] - frames) / max(frames[-1] - last, 1)
     shifts = np.broadcast_to(shift, (last - first + 1, 3)).take(frames - first, axis=0, mode="clip")
-    rows = np.column_stack([body.points(frames)[:, WRISTS][:, 1] + shifts, ease(np.minimum(rise, fall))])
-    left, right = body.hands
-    return replace(body, hands=(left, right.until(frames[0] - 1).extended(rows, KEY_TOLERANCE.hand)))
+    wrists, hands = body.points(frames)[:, WRISTS], list(body.hands)
+    for hand in HANDS[body.last_strip.clip.hand]:
+        rows = np.column_stack([wrists[:, hand] + shifts, ease(np.minimum(rise, fall))])
+        hands[hand] = hands[hand].until(frames[0] - 1).extended(rows, KEY_TOLERANCE.hand)
+    return replace(body, hands=(hands[0], hands[1]))
 
 
 def holding(body: Timeline, hand: int, first: int, wrists: np.ndarray, lead: int) -> Timeline:

@@ -17,6 +17,7 @@ from ..tuning import FOOTFALLS
 # The points that planning needs.
 HIPS, WRISTS, HEAD, GRIP, PALM = slice(0, 2), slice(2, 4), 4, 5, 6
 DRAWN_IN = "drawn in"  # among the events of a clip that has been fitted: see `fitting`
+HANDS = {"left": [0], "right": [1], "both": [0, 1]}
 _STANCE = np.array([(0.115, -0.11, 0.12), (-0.115, -0.11, -0.12)])  # the prints of somebody who stands
 _GRIP_AND_PALM = np.array([(1, 1, 1), (0.85, 1, 0.3)])
 
@@ -39,8 +40,8 @@ class Measures:
 @lru_cache(maxsize=512)
 def measures(clip: Clip) -> Measures:
     places, turns = clip.body.pose(clip.hips, clip.rotations)
-    hand = INDEX["RightHand"]
-    in_hand = places[:, hand, None] + rotation.rotate(turns[:, hand, None], clip.body.grip * _GRIP_AND_PALM)
+    hands = HANDS[clip.hand]
+    in_hand = np.stack([clip.body.grips(places, turns, each)[:, hands].mean(axis=1) for each in _GRIP_AND_PALM], axis=1)
     points = np.concatenate([places[:, [*both("UpLeg"), *both("Hand"), INDEX["Head"]]], in_hand], axis=1)
     soles, down = soles_of(clip.body, places, turns), clip.contacts
     if clip.source == "built-in" and clip.kind != "gait" and not (down[0].any() and down[-1].any()):

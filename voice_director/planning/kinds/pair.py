@@ -13,6 +13,7 @@ from ...verbs.verb import Verb
 from ...world.level import Level
 from ..aiming.spots import place_along, way_to
 from ..aiming.surroundings import Surroundings
+from ..aiming.which_hand import hand_for, handed, in_the_hand
 from ..body.hands import grip_in, reaching
 from ..body.mixing import GRIP, PALM, WRISTS, measures, sampled
 from ..body.timeline import Timeline, event_seconds
@@ -24,7 +25,7 @@ from ..records.props import Handling, Props, with_hold
 from ..tuning import PAIRING, REACHING, SPACING, TIMING
 from .outcome import Outcome
 from .posture import in_posture
-from .reach import HANDS_BUSY, carrying, enlisted, leave
+from .reach import carrying, enlisted, hands_busy, with_free
 
 _MEETING_POINTS = {"grip": GRIP, "palm": PALM}
 Two = tuple[Timeline, Timeline]  # whoever does it, and whoever it is done to
@@ -37,7 +38,7 @@ class Acted(NamedTuple):
 
 
 # Brings two to where they can do it; and does it, from a frame on which both are ready.
-Approach = Callable[[Two, Verb, Space], Two]
+Approach = Callable[[Two, Verb, Space, Props], Two]
 Action = Callable[[Two, Verb, Level, Props], Acted]
 
 
@@ -55,31 +56,34 @@ def together(
         turned = together((two[1], two[0]), theirs, order, around, approach, action)
         assert turned.partner
         return replace(turned.partner, props=turned.props, partner=replace(turned, props=None, partner=None))
-    bodies, first = list(two), tuple[list[Played], ...](([], []))
+    given, bodies, first = props.held_by(two[0].name), list(two), tuple[list[Played], ...](([], []))
     for index in (0, 1):
         bodies[index] = in_posture(bodies[index], around.space, verb.starts_in)
         if abs(bodies[1].spot - bodies[0].spot) < PAIRING.earshot or verb.hands_over:
             bodies[index] = bodies[index].halted()
     for index in _needing_a_free_hand(verb, bool(props.held_by(two[0].name))):
-        if props.held_by((body := bodies[index]).name):
-            here = replace(around, space=_with_both(around.space, bodies), props=props)
-            freed = enlisted(
-                leave(body.noting(f"{body.name} puts down what they are holding first."), order, here, None)
-            )
-            bodies[index], props = freed.body, freed.props or props
-            first[index].extend(freed.played)
-    one, other = (body.ready() for body in approach((bodies[0], bodies[1]), verb, _with_both(around.space, bodies)))
+        here = replace(around, space=_with_both(around.space, bodies), props=props)
+        freed = enlisted(with_free(clips_of(two, verb, props)[index].hand, bodies[index], order, here))
+        bodies[index], props = freed.body, (freed.props or props).meaning(given.name if given else "")
+        first[index].extend(freed.played)
+    one, other = (
+        body.ready() for body in approach((bodies[0], bodies[1]), verb, _with_both(around.space, bodies), props)
+    )
     begins = max(one.now, other.now)
     acted = action((one.waiting_until(begins), other.waiting_until(begins)), verb, around.at(one.place).level, props)
 
     def outcome(index: int, own: Order | None) -> Outcome:
         body, partner = acted.two[index], two[1 - index].name
-        layer = carrying(body) if verb.contact and acted.props.held_by(body.name) else None
+        hand = clips_of(two, verb, props)[index].hand
+        held = in_the_hand(hand, body.name, acted.props)
+        layer = carrying(body, held[0]) if verb.contact and held else None
         if own and not verb.contact and body.who.clip(verb.clip).kind == "layer":
             layer = Layer(verb.clip, begins, body.now)
         resolved = replace(own or order, act=Perform(verb.name, partner))
         played = Played(resolved, two[index].now, body.now, acted.moment, begins, enlisted=not own, partner=partner)
-        return Outcome(body, [*first[index], replace(played, layer=layer, ends=HANDS_BUSY if verb.contact else ())])
+        return Outcome(
+            body, [*first[index], replace(played, layer=layer, ends=hands_busy(hand) if verb.contact else ())]
+        )
 
     return replace(outcome(0, order), props=acted.props, partner=outcome(1, theirs))
 
@@ -117,13 +121,18 @@ def _needing_a_free_hand(verb: Verb, has_something: bool) -> tuple[int, ...]:
     return (0, 1) if verb.contact and verb.contact.at != "chest" else ()
 
 
-def _clips(two: Two, verb: Verb) -> tuple[Clip, Clip]:
-    return two[0].who.clip(verb.clip), two[1].who.clip(verb.partner_clip or verb.clip)
+def clips_of(two: Two, verb: Verb, props: Props) -> tuple[Clip, Clip]:
+    """A prop goes from the hand that it is in to one that is free."""
+    own, theirs = two[0].who.clip(verb.clip), two[1].who.clip(verb.partner_clip or verb.clip)
+    if not verb.hands_over or (given := props.held_by(two[0].name)) is None:
+        return own, theirs
+    prop = given.motion.prop
+    return handed(own, given.hand, prop), handed(theirs, hand_for(prop, two[1].name, props), prop)
 
 
-def _approach(two: Two, verb: Verb, space: Space) -> Two:
+def _approach(two: Two, verb: Verb, space: Space, props: Props) -> Two:
     """To the distance at which the clips touch."""
-    (own, theirs), contact, gap = _clips(two, verb), verb.contact, abs(two[1].spot - two[0].spot)
+    (own, theirs), contact, gap = clips_of(two, verb, props), verb.contact, abs(two[1].spot - two[0].spot)
     if contact is None:
         apart = gap if PAIRING.talking / 1.5 < gap < PAIRING.earshot else PAIRING.talking
     elif contact.at == "chest":
@@ -139,7 +148,7 @@ def _approach(two: Two, verb: Verb, space: Space) -> Two:
 
 def _act(two: Two, verb: Verb, level: Level, props: Props) -> Acted:
     """With no contact, the two stay face to face for a while, or play their clips if those move the whole body."""
-    begins, contact, clips = two[0].now, verb.contact, _clips(two, verb)
+    begins, contact, clips = two[0].now, verb.contact, clips_of(two, verb, props)
     if contact is None and clips[0].kind == "layer":
         one, other = (body.waiting_until(begins + body.frames(TIMING.unended)) for body in two)
         return Acted((one, other), props, (begins + one.now) // 2)
@@ -154,10 +163,10 @@ def _act(two: Two, verb: Verb, level: Level, props: Props) -> Acted:
         other, moment = _staggered(other, level), min(first + one.frames(0.1), one.now)
     elif verb.effect == "gives" and (given := props.held_by(one.name)):
         # One hold is whole at every moment, so the order of the two constraints does not matter.
-        motion = with_hold(given.motion, other.name, first - closing, closing, taking=True)
-        motion = with_hold(motion, one.name, first, closing, taking=False)
+        motion = with_hold(given.motion, other.name, first - closing, closing, taking=clips[1].hand)
+        motion = with_hold(motion, one.name, first, closing, taking=None)
         began = min(one.last_strip.start, other.last_strip.start)
-        props = props.after(Handling(motion, other.name, (one.name, other.name), began, first + closing))
+        props = props.after(Handling(motion, other.name, (one.name, other.name), began, first + closing, clips[1].hand))
     elif verb.effect == "gives":
         one = one.noting(f"{one.name} has nothing to {verb.name}, and mimes it.")
     return Acted((one, other), props, moment)

@@ -13,6 +13,7 @@ from ..aiming.flights import arc, flight_between, flight_to_rest
 from ..aiming.resting_places import spot_on
 from ..aiming.surroundings import Surroundings
 from ..aiming.targets import aim_of, named, point_of
+from ..aiming.which_hand import handed
 from ..body.hands import grip_on
 from ..body.timeline import Timeline, event_seconds
 from ..moving.locomotion import turned_to
@@ -22,9 +23,9 @@ from ..records.orders import Order, Played
 from ..records.props import Handling, Props, with_hold, with_path
 from ..tuning import REACHING, THROWING
 from .outcome import Outcome
-from .pair import Acted, Two, face_to_face, together
+from .pair import Acted, Two, clips_of, face_to_face, together
 from .posture import in_posture
-from .reach import HANDS_BUSY
+from .reach import hands_busy
 
 
 def throw(body: Timeline, order: Order, around: Surroundings) -> Outcome:
@@ -32,26 +33,26 @@ def throw(body: Timeline, order: Order, around: Surroundings) -> Outcome:
     assert verb
     body, goal = _goal(in_posture(body, around.space, verb.starts_in).halted(), order, around)
     body = turned_to(body, goal)
-    clip = _clip_for(body, verb, abs(goal - body.spot))
+    clip = _clip_for(body, verb, abs(goal - body.spot), props.held_by(body.name))
     body = with_room_for(body, around.space, clip).playing(clip)
     began, release = body.last_strip.start, body.frame_of(verb.event)
     if held := props.held_by(body.name):
         lands_on = _level_of(goal, body, order, around)
         path, short = flight_to_rest(grip_on(body, release), goal, held.motion.prop.radius, lands_on, body.who)
         body = body.noting(f"Something is in the way, so {body.name}'s throw falls short." if short else None)
-        motion = with_hold(with_path(held.motion, release, path), body.name, release, 1, taking=False)
+        motion = with_hold(with_path(held.motion, release, path), body.name, release, 1, taking=None)
         props = props.after(Handling(motion, None, (body.name,), began, release + len(path)))
     else:
         body = _miming(body, verb)
     moment = min(release + body.frames(0.1), body.now)
-    return Outcome(body, [Played(order, start, body.now, moment, began, ends=HANDS_BUSY)], props)
+    return Outcome(body, [Played(order, start, body.now, moment, began, ends=hands_busy(clip.hand))], props)
 
 
 def throw_to(two: Two, order: Order, theirs: Order | None, around: Surroundings) -> Outcome:
     return together(two, order, theirs, around, _within_range, _throw_and_catch)
 
 
-def _within_range(two: Two, verb: Verb, space: Space) -> Two:
+def _within_range(two: Two, verb: Verb, space: Space, props: Props) -> Two:
     (thrower, catcher), (nearest, furthest) = two, THROWING.to_catcher
     if flight_between(thrower.place, catcher.place, space.level, thrower.who):
         return face_to_face(two, space, min(max(abs(catcher.spot - thrower.spot), nearest), furthest))
@@ -61,7 +62,8 @@ def _within_range(two: Two, verb: Verb, space: Space) -> Two:
 
 def _throw_and_catch(two: Two, verb: Verb, level: Level, props: Props) -> Acted:
     thrower, catcher = two
-    clips = _clip_for(thrower, verb, abs(catcher.spot - thrower.spot)), catcher.who.clip(verb.partner_clip or verb.clip)
+    held = props.held_by(thrower.name)
+    clips = _clip_for(thrower, verb, abs(catcher.spot - thrower.spot), held), clips_of(two, verb, props)[1]
     events = verb.event, verb.partner_event
     release, catch = (round(event_seconds(*each) * thrower.fps) for each in zip(clips, events, strict=True))
     count = flight_between(thrower.place, catcher.place, level, thrower.who) or thrower.frames(0.6)
@@ -69,20 +71,22 @@ def _throw_and_catch(two: Two, verb: Verb, level: Level, props: Props) -> Acted:
     catcher = catcher.waiting_until(thrower.now + release + count - catch).playing(clips[1])
     thrower = thrower.playing(clips[0])
     release, catch = thrower.frame_of(events[0]), catcher.frame_of(events[1])
-    if held := props.held_by(thrower.name):
+    if held:
         path = arc(grip_on(thrower, release), grip_on(catcher, catch), catch - release, thrower.fps)
-        motion = with_hold(with_path(held.motion, release, path), thrower.name, release, 1, taking=False)
-        motion = with_hold(motion, catcher.name, catch - 1, 1, taking=True)
+        motion = with_hold(with_path(held.motion, release, path), thrower.name, release, 1, taking=None)
+        motion = with_hold(motion, catcher.name, catch - 1, 1, taking=clips[1].hand)
         began = min(thrower.last_strip.start, catcher.last_strip.start)
-        props = props.after(Handling(motion, catcher.name, (thrower.name, catcher.name), began, catch))
+        props = props.after(Handling(motion, catcher.name, (thrower.name, catcher.name), began, catch, clips[1].hand))
     else:
         thrower = _miming(thrower, verb)
     return Acted((thrower, catcher), props, (release + catch) // 2)
 
 
-def _clip_for(body: Timeline, verb: Verb, distance: float) -> Clip:
+def _clip_for(body: Timeline, verb: Verb, distance: float, held: Handling | None) -> Clip:
     """The last of the verb's is for a short way."""
-    return body.who.clip(verb.clips[-1] if verb.clips and distance < THROWING.underarm else verb.clip)
+    is_underarm = distance < THROWING.underarm or (held and held.hand == "both")
+    clip = body.who.clip(verb.clips[-1] if verb.clips and is_underarm else verb.clip)
+    return handed(clip, held.hand, held.motion.prop) if held else clip
 
 
 def _miming(body: Timeline, verb: Verb) -> Timeline:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ...motion.clip import Clip
 from ...plan.plan import Strip
 from ...verbs.records import posture_graph
-from ...verbs.verb import CARRY, TALK
+from ...verbs.verb import CARRYING, TALK
 from ..body.player import FOREVER, Player
 from ..body.timeline import Timeline
 from ..tuning import TIMING
@@ -59,15 +59,15 @@ class Layers:
         gestures = list(self._gestures[: bisect_left(self._gestures, since, 1, key=attrgetter("start"))])
         strips = list(self.strips[: gestures[-1].strips])
         blend, earlier = body.frames(TIMING.layer_blend), {strip: strip for strip in self.strips[len(strips) :]}
-        for verb, start, decided, latest in _spans(played, since):
+        for verb, start, decided, latest, clip in _spans(played, since):
             end, before = decided, gestures[-1]
-            if end == FOREVER and verb != CARRY:
+            if end == FOREVER and verb not in CARRYING:
                 end = max(horizon, start + body.frames(TIMING.unended))
             new = []
             if end > start and not any(s.clip.verb == verb and s.end >= end + blend for s in strips[-4:]):
-                new = _played_out(body.who, _clip_for(body, verb, start), start, end, latest)
+                new = _played_out(body.who, clip or _clip_for(body, verb, start), start, end, latest)
             strips += [earlier.get(strip, strip) for strip in new]
-            ends = [before.end, *(strip.end for strip in new if strip.clip.verb != CARRY)]
+            ends = [before.end, *(strip.end for strip in new if strip.clip.verb not in CARRYING)]
             gestures.append(_Gesture(start, max(before.decided, start, decided), len(strips), max(ends)))
         return Layers(tuple(strips), tuple(gestures), played, body.strips, horizon)
 
@@ -75,8 +75,8 @@ class Layers:
         return bisect_left(self._gestures, frame, 1, key=attrgetter("decided"))
 
 
-def _spans(history: History, since: int) -> list[tuple[str, int, int, int]]:
-    """The verb, start, end and latest end of each gesture that starts from that frame on."""
+def _spans(history: History, since: int) -> list[tuple[str, int, int, int, Clip | None]]:
+    """The verb, start, end, latest end and own clip of each gesture that starts from that frame on."""
     played = history.since(since)
     layers = sorted((p.layer for p in played if p.layer and p.layer.start >= since), key=itemgetter(1))
     if not layers:
@@ -84,12 +84,12 @@ def _spans(history: History, since: int) -> list[tuple[str, int, int, int]]:
     endings = sorted(((p.action, p.ends) for p in played if p.ends), key=itemgetter(0))
     moves = sorted(p.start for p in played if not p.overlay and not p.order.is_paired)
     spans = []
-    for verb, start, latest in layers:
-        enders = {verb} if verb == CARRY else {verb, EVERY_GESTURE}
-        later = endings[bisect_right(endings, start - (verb != CARRY), key=itemgetter(0)) :]
+    for verb, start, latest, clip in layers:
+        enders = {verb} if verb in CARRYING else {verb, EVERY_GESTURE}
+        later = endings[bisect_right(endings, start - (verb not in CARRYING), key=itemgetter(0)) :]
         ends = (frame for frame, ended in later if enders.intersection(ended) and (frame > start or verb in ended))
         next_move = moves[bisect_right(moves, start) :][:1] if verb == TALK else []
-        spans.append((verb, start, min(next(ends, FOREVER), latest, *next_move), latest))
+        spans.append((verb, start, min(next(ends, FOREVER), latest, *next_move), latest, clip))
     return spans
 
 

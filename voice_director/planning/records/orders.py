@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ...direction.acts import HIM, ActorAct, Direction, Move, Timed
+from ...motion.clip import Clip
 from ...plan.plan import Line
 from ...verbs.verb import Effect, Verb
 from ...world.place import Place
@@ -19,6 +20,7 @@ class Layer(NamedTuple):
     verb: str
     start: int
     latest_end: int
+    clip: Clip | None = None  # if it is not the verb's own
 
 
 @dataclass(frozen=True)

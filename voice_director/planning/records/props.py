@@ -8,12 +8,15 @@ import numpy as np
 
 from ...base.errors import DirectorError
 from ...maths.curves import ease, on_floor
+from ...motion.clip import Hand
 from ...plan.drawings import Drawing
 from ...plan.plan import PropMotion
 from ...plan.track import Track
 from ...world.level import Level
 from ...world.pieces.poses import Pose
 from ...world.scenery import Prop
+
+_PULLS = {"right": (1, 1, 0), "left": (1, 0, 1), "both": (1, 1, 0.5)}
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class Handling:
     by: tuple[str, ...] = ()
     began: int = -1  # the frame on which that action began
     done: int = 0  # and on which the prop was theirs, or at rest
+    hand: Hand = "right"  # of the holder
 
     @property
     def name(self) -> str:
@@ -51,6 +55,7 @@ class Handling:
 @dataclass(frozen=True, eq=False)
 class Props:
     _history: Mapping[str, tuple[Handling, ...]] = field(default_factory=dict)
+    _meant: str | None = None  # the prop that the present order names
 
     @classmethod
     def of(cls, props: Iterable[Prop]) -> "Props":
@@ -76,7 +81,12 @@ class Props:
         return found
 
     def held_by(self, actor: str) -> Handling | None:
-        return next((handling for handling in self.latest if handling.holder == actor), None)
+        """Of two, the one that is meant, or else the last that they took."""
+        held = (handling for handling in self.latest if handling.holder == actor)
+        return max(held, key=lambda each: (each.name == self._meant, each.began), default=None)
+
+    def meaning(self, name: str) -> "Props":
+        return Props(self._history, name)
 
     def lying_near(self, point: complex, within: float, level: Level) -> Handling | None:
         near = (each for each in self.lying if abs(each.spot - point) <= within and level.spans(*each.bounds[:, 2]))
@@ -125,10 +135,11 @@ def _untouched(prop: Prop) -> Handling:
     return Handling(PropMotion(prop, Track.starting(prop.centre), {}))
 
 
-def with_hold(motion: PropMotion, actor: str, frame: int, frames: int, taking: bool) -> PropMotion:
-    """The actor's hold tightens, or loosens, over the frames that follow `frame`."""
+def with_hold(motion: PropMotion, actor: str, frame: int, frames: int, taking: Hand | None) -> PropMotion:
+    """The actor's hold tightens in that hand, or else loosens, over the frames that follow `frame`."""
     share = ease(np.arange(1, frames + 1) / frames)[:, None]
-    hold = motion.holds.get(actor, Track.starting([0])).until(frame).extended(share if taking else 1 - share, 0.02)
+    hold = motion.holds.get(actor, Track.starting([0, 0, 0])).until(frame)
+    hold = hold.extended(share * _PULLS[taking] if taking else (1 - share) * hold.final, 0.02)
     return replace(motion, holds={**motion.holds, actor: hold})
 
 

@@ -8,7 +8,7 @@ from itertools import takewhile
 import numpy as np
 
 from ...direction.acts import Follow, Mood, Perform, Say, Stop
-from ...verbs.verb import CARRY
+from ...verbs.verb import CARRYING
 from ..body.player import FOREVER
 from ..kinds.overlays import STOP_FOLLOWING, as_meant, is_overlay
 from ..moving.space import gaps_between
@@ -121,7 +121,7 @@ def unended(state: StageState) -> list[tuple[str, Stop]]:
     for name, actor in state.actors.items():
         stops += [(name, Stop())] * (name in going)
         layers = actor.layers(state.horizon).updated(actor.body, actor.played, FOREVER).unended
-        stops += [(name, Stop(s.clip.verb)) for s in layers if s.end >= FOREVER and s.clip.verb != CARRY]
+        stops += [(name, Stop(s.clip.verb)) for s in layers if s.end >= FOREVER and s.clip.verb not in CARRYING]
     return stops
 
 
@@ -178,7 +178,7 @@ def _on_collision_course(state: StageState, frame: int) -> list[str]:
 
 
 def _closed(played: Played, frame: int) -> Played:
-    if played.layer and played.layer.verb != CARRY and played.layer.latest_end == FOREVER:
+    if played.layer and played.layer.verb not in CARRYING and played.layer.latest_end == FOREVER:
         end = max(frame, played.end)
         return replace(played, end=end, layer=played.layer._replace(latest_end=end))
     return replace(played, open=False) if played.open else played

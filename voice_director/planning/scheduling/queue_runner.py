@@ -85,7 +85,9 @@ def _play_stored(state: StageState, name: str, order: Order) -> None:
 
 def _play(state: StageState, name: str, order: Order) -> None:
     body, around, item = state.actors[name].body, state.around(name), getattr(order.act, "item", None)
-    if item and (wanted := named_prop(item, body.spot, around.level, around.props)).holder != name:
+    wanted = named_prop(item, body.spot, around.level, around.props) if item else None
+    around = around.with_props(around.props.meaning(wanted.name)) if wanted else around
+    if wanted and wanted.holder != name:
         if wanted.holder:
             return state.note(f"{wanted.holder} has {wanted.name}, not {name}.")
         state.note(f"{name} picks up {wanted.name} first.")
@@ -94,13 +96,13 @@ def _play(state: StageState, name: str, order: Order) -> None:
     elif is_overlay(order, body.who, state.written):
         _overlay_in_queue(state, name, order)
     elif order.is_paired:
-        _play_pair(state, name, order)
+        _play_pair(state, name, order, wanted.name if wanted else "")
     else:
         state.note(nobody_to_wait_for(body, order, around, body.now))
         _keep(state, play_alone(body, order, around))
 
 
-def _play_pair(state: StageState, name: str, order: Order) -> None:
+def _play_pair(state: StageState, name: str, order: Order, item: str) -> None:
     partner, theirs = state.partner_of(name, order.whom), None
     if partner not in state.queues:
         rewind(state, partner, state.actors[name].body.now)
@@ -108,7 +110,8 @@ def _play_pair(state: StageState, name: str, order: Order) -> None:
     if (queue := state.queues[partner]) and is_other_half(queue[0], name, order):
         theirs, state.queues[partner] = queue[0], queue[1:]
     two = state.actors[name].body, state.actors[partner].body
-    _keep(state, play_together(two, order, theirs, state.around(name)))
+    around = state.around(name)
+    _keep(state, play_together(two, order, theirs, around.with_props(around.props.meaning(item)) if item else around))
 
 
 def _keep(state: StageState, outcome: Outcome) -> None:

@@ -12,7 +12,7 @@ from ...direction.calls import Call
 from ...language.grammar.call_rules import with_calls
 from ...language.grammar.grammar import Grammar, load_grammar
 from ...language.grammar.templates import samples
-from ...motion.library.library import bvh_files
+from ...motion.library.own_files import own_files
 from ..world import Reactor
 from .chart import SUFFIX, Chart, read_chart
 from .machine import Machine
@@ -66,7 +66,7 @@ def load_behaviours(
     for folder in (BEHAVIOURS, *folders):
         with excused(folder):
             files += [file for file in _files_in(folder) if file.name.lower().endswith(SUFFIX)]
-    clips = [verb for folder in folders if folder.is_dir() for verb in bvh_files(folder)]
+    clips = [*own_files([folder for folder in folders if folder.is_dir()])]
     read = []
     for file in files:
         with excused(file):

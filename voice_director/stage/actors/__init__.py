@@ -1,1 +1,1 @@
-"""A performance as Blender data: strips, contacts, face, props and sound."""
+"""A performance as Blender data: strips, contacts, props and sound."""

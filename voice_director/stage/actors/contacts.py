@@ -2,7 +2,7 @@
 
 import bpy
 import numpy as np
-from mathutils import Matrix, Quaternion, Vector
+from mathutils import Quaternion, Vector
 
 from ...maths import rotation
 from ...motion.skeleton import INDEX, SIDES
@@ -13,9 +13,9 @@ from ..keying.channels import location_channels
 from ..keying.nla import Channel, key_object
 from ..keying.removing import remove_object
 from ..rigs import rigify
+from ..rigs.added_bones import CONTACT
 from ..rigs.rig import Rig
 
-CONTACT = "Contact"  # the name of each of our constraints
 _LOCKS, _IK_LOCKS = "voice_director_ik_locks", ("lock_ik_x", "lock_ik_y", "lock_ik_z")
 
 
@@ -50,16 +50,16 @@ def clear_contacts(rig: Rig) -> None:
             remove_object(target)
 
 
-def grip_of(scene: bpy.types.Scene, rig: Rig) -> bpy.types.Object:
-    """The point in the right hand at which a prop is held."""
-    grip = next((child for child in rig.object.children if child.get(MARK) == "grip"), None)
-    if grip is None:
-        bone = _bone(rig, "RightHand").bone
-        grip = _empty(scene, f"{rig.object.name} Grip", "PLAIN_AXES", 0.03)
+def grip_of(scene: bpy.types.Scene, rig: Rig, side: str) -> bpy.types.Object:
+    """The point in a hand at which a prop is held."""
+    bone = _bone(rig, side + "Hand").bone
+    grips = (child for child in rig.object.children if child.get(MARK) == "grip" and child.parent_bone == bone.name)
+    if (grip := next(grips, None)) is None:
+        grip = _empty(scene, f"{rig.object.name} {'Left ' * (side == 'Left')}Grip", "PLAIN_AXES", 0.03)
         grip[MARK], grip.parent, grip.parent_type, grip.parent_bone = "grip", rig.object, "BONE", bone.name
-        grip.scale = 1, 1, 1
-        from_wrist = Quaternion(rig.bone_rotation("RightHand")).inverted() @ Vector(rig.body.grip)
-        grip.location = from_wrist / rig.standing.median_scale - Vector((0, bone.length, 0))
+        offset = Vector(rig.body.grip) * Vector((-1 if side == "Left" else 1, 1, 1))
+        from_wrist = Quaternion(rig.bone_rotation(side + "Hand")).inverted() @ offset
+        grip.location, grip.scale = from_wrist / rig.standing.median_scale - Vector((0, bone.length, 0)), (1, 1, 1)
     return grip
 
 
@@ -67,19 +67,14 @@ def _foot_target(scene: bpy.types.Scene, rig: Rig, side: str) -> bpy.types.Objec
     """The keyed target is at the ball, which stays where it is while the heel lifts. The ankle's hangs from it."""
     foot, control = _bone(rig, side + "Foot"), rig.foot_control(side)
     reach = _constraint(control, "COPY_TRANSFORMS") if control else _reach(rig, side + "UpLeg", side + "Foot")
-    # Where the chain ends in the foot itself, it is the foot's tail that is held, and its angle with it.
-    whole_foot = not control and _tip(rig, side + "Foot") == foot
     if reach.target is None or reach.target.parent is None:
         remove_object(reach.target)
         ankle = _empty(scene, f"{rig.object.name} {side} Ankle", "PLAIN_AXES", 0.01 / rig.standing.median_scale)
         ankle.parent = _empty(scene, f"{rig.object.name} {side} Foot", "CUBE", 0.025)
         place = np.subtract(*rig.body.rest[[INDEX[side + "Foot"], INDEX[side + "ToeBase"]]])
-        held = rig.standing @ rig.carried(side + "Foot", (control or foot).bone, place, rotation.IDENTITY)
-        ankle.matrix_basis = held @ Matrix.Translation((0, foot.bone.length * whole_foot, 0))
+        ankle.matrix_basis = rig.standing @ rig.carried(side + "Foot", (control or foot).bone, place, rotation.IDENTITY)
         ankle.hide_select, reach.target = True, ankle
-    if whole_foot:
-        reach.use_rotation = True
-    elif not control:
+    if not control:
         _constraint(foot, "COPY_ROTATION").target = reach.target
     elif thigh := rigify.ik_control(rig.object, rig.bones[side + "UpLeg"]):
         knee = _constraint(thigh, "COPY_ROTATION")  # So the knee points where the clip has it.
@@ -92,10 +87,8 @@ def _bone(rig: Rig, joint: str) -> bpy.types.PoseBone:
 
 
 def _tip(rig: Rig, end: str) -> bpy.types.PoseBone:
-    """IK moves a bone's tail. That is the one above the hand or foot, unless an importer has pointed it elsewhere."""
-    last = _bone(rig, end)
-    above = next((bone for bone in last.parent_recursive if not bone.name.startswith("MCH-")), last)
-    return above if (above.bone.tail_local - last.bone.head_local).length < 0.03 * above.bone.length else last
+    """The bone whose tail is at that hand or foot."""
+    return next(bone for bone in _bone(rig, end).parent_recursive if not bone.name.startswith("MCH-"))
 
 
 def _reach(rig: Rig, top: str, end: str) -> bpy.types.Constraint:
@@ -106,7 +99,7 @@ def _reach(rig: Rig, top: str, end: str) -> bpy.types.Constraint:
     upward = [tip, *tip.parent_recursive]
     chain = upward[: upward.index(_bone(rig, top)) + 1] if _bone(rig, top) in upward else upward[:2]
     for bone in chain:
-        if bone.name not in rig.bones.values() or (bone == _bone(rig, end) and end.endswith("Hand")):
+        if bone.name not in rig.bones.values():
             bone[_LOCKS] = [int(getattr(bone, lock)) for lock in _IK_LOCKS]
             bone.lock_ik_x = bone.lock_ik_y = bone.lock_ik_z = True
     constraint = _constraint(tip, "IK")

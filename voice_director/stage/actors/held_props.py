@@ -9,6 +9,7 @@ from mathutils import Vector
 from ...plan.drawings import Drawing
 from ...plan.plan import PropMotion
 from .. import HOME, MARK
+from ..data.evaluating import evaluated
 from ..data.making import new_object
 from ..data.timeline import played_at
 from ..data.units import units_in
@@ -17,7 +18,7 @@ from ..keying.nla import Channel, clear_tracks, keyed_strip, lay_tracks
 from ..keying.removing import remove_object
 from ..rigs.rig import Rig
 from ..set.chalk import stage_drawing
-from ..set.geometry import as_rendered, evaluated
+from ..set.geometry import as_rendered
 from ..set.members import CARRIED
 from ..set.own_keys import give_to_physics, is_keyed, may_move, take_from_physics
 from .contacts import grip_of
@@ -44,12 +45,19 @@ def stage_prop(
             _hang_from_carrier(scene, thing, origin)
         take_from_physics(thing)
     mover = _carrier_of(thing) or thing
-    _let_go(mover, [_HELD_BY + actor for actor in motion.holds])
+    pulls = {
+        _HELD_BY + actor + ending: (actor, side, channel)
+        for actor, hold in motion.holds.items()
+        for side, ending, channel in (("Right", "", 1), ("Left", " (left)", 2))
+        if hold.key_values[:, channel].any()
+    }
+    # With both hands, the pull half way to the left has to come second.
+    _let_go(mover, pulls if [each.name for each in mover.constraints if each.name in pulls] == [*pulls] else ())
     channels = location_channels(motion.place, units)
-    for actor, hold in motion.holds.items():
-        constraint = mover.constraints.get(_HELD_BY + actor) or mover.constraints.new("COPY_LOCATION")
-        constraint.name, constraint.target = _HELD_BY + actor, grip_of(scene, rigs[actor])
-        channels.append(Channel(constraint.path_from_id("influence"), 0, hold, 0))
+    for name, (actor, side, channel) in pulls.items():
+        constraint = mover.constraints.get(name) or mover.constraints.new("COPY_LOCATION")
+        constraint.name, constraint.target = name, grip_of(scene, rigs[actor], side)
+        channels.append(Channel(constraint.path_from_id("influence"), 0, motion.holds[actor], channel))
     lay_tracks(mover, {"Handling": [keyed_strip(mover, "Handling", channels, first_frame)]})
 
 

@@ -1,40 +1,62 @@
 """One actor's performance as NLA tracks: the root path, the body's strips, gestures above them, and contacts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 
 import bpy
 import numpy as np
 
+from ...base.errors import DirectorError
 from ...maths import rotation
 from ...motion.clip import WRITTEN
 from ...motion.skeleton import INDEX, JOINTS, SIDES
 from ...plan.plan import Performance, Strip
 from ...plan.track import Track
-from ...verbs.verb import CARRY, TALK
+from ...verbs.verb import CARRY, CARRY_BOTH, CARRY_LEFT, TALK
 from .. import HOME, MARK
 from ..data.making import is_the_takes
 from ..keying.key_edits import ROOT_PATH
 from ..keying.nla import Channel, Placing, clear_tracks, keyed_strip, lay_tracks
-from ..rigs.prepare_user_rig import REST, borrow, give_back, rest_channels
+from ..rigs.fingers import finger_turns
+from ..rigs.prepare_user_rig import REST, borrow, give_back, is_tried, rest_channels
 from ..rigs.rig import Rig
 from ..rigs.rig_cache import BODY, cache_of
 from .contacts import clear_contacts, stage_contacts
 
 STEERING = "Steering"
-_UNDERNEATH = (CARRY, TALK)  # Any other gesture takes the arm from these.
+_UNDERNEATH = (CARRY, CARRY_LEFT, TALK, CARRY_BOTH)  # Any other gesture takes the arm from these.
 
 
-def stage_performance(scene: bpy.types.Scene, rig: Rig, performance: Performance, fps: float, first_frame: int) -> None:
+def readied(scene: bpy.types.Scene, rig: Rig) -> Rig:
+    """One that cannot be is left as it was."""
+    actor = rig.object
+    if HOME not in actor and not is_the_takes(actor):
+        _set_home(actor, *rig.place())
+    if actor.get(MARK) == "actor":
+        return rig
+    if not is_tried(actor):
+        clear_contacts(rig)
+    try:
+        return borrow(scene, rig)
+    except DirectorError:
+        dismiss(Rig.of(actor) or rig)
+        raise
+
+
+def stage_performance(
+    scene: bpy.types.Scene,
+    rig: Rig,
+    performance: Performance,
+    details: Mapping[str, list[Placing]],
+    fps: float,
+    first_frame: int,
+) -> None:
+    """`details` are the tracks of the fingers and the face."""
     actor, cache = rig.object, cache_of(rig)
     if is_the_takes(actor):
         _set_home(actor, *performance.root.at(0), *performance.elevation.at(0))
-    elif HOME not in actor:
-        _set_home(actor, *rig.place())
     borrowed = actor.get(MARK) != "actor"
-    if borrowed:
-        borrow(rig)
     if actor.rotation_mode != "XYZ":
         actor.rotation_mode = "XYZ"
     tracks = {ROOT_PATH: [stage_root(rig, performance, first_frame)]}
@@ -50,6 +72,7 @@ def stage_performance(scene: bpy.types.Scene, rig: Rig, performance: Performance
     for way, name in enumerate(("Lean", "Lean Forward")):
         if lean := _lean_channels(rig, performance.lean, way):
             tracks[name] = [replace(keyed_strip(actor, name, lean, first_frame), blend_type="COMBINE")]
+    tracks |= details
     gestures = [strip for strip in performance.layers if strip.clip.source != WRITTEN]
     written = performance.layers[len(gestures) :]
     for name, layer in (_layer_tracks(gestures) | _written_tracks(written)).items():
@@ -81,12 +104,12 @@ def dismiss(rig: Rig) -> None:
     actor = rig.object
     clear_tracks(actor)
     clear_contacts(rig)
-    give_back(actor)
     home = [*actor[HOME]]
     del actor[HOME]
     actor.delta_location.z = 0
     actor.matrix_world = rig.world_at(*home)
-    for name in rig.bones.values():
+    give_back(actor)
+    for name in (*rig.own_bones.values(), *finger_turns(rig, 0, "flat"), *finger_turns(rig, 1, "flat")):
         actor.pose.bones[name].matrix_basis.identity()
     for control in filter(None, map(rig.foot_control, SIDES)):
         control.matrix_basis.identity()

@@ -15,12 +15,12 @@ from ...base.errors import DirectorError
 from ...maths import key_fitting
 from .. import HOME
 from ..data import compat
+from ..data.evaluating import evaluated
 from ..data.keys import write_keys
 from ..data.playhead import playhead_kept
 from ..data.timeline import unmapped
 from ..data.units import units_in
 from ..keying.nla import PREFIX
-from ..set.geometry import evaluated
 from . import baked
 from .sampling import Sampler, Slot, is_helper, our_constraints, sample
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from ...maths import rotation
 from .. import HOME, MARK
-from ..actors.contacts import CONTACT
 from ..data import compat
 from ..data.units import units_of
+from ..rigs.added_bones import CONTACT
 
 _HELPERS = ("contact", "gaze", "grip", "carrier")
 _TURNS = {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}

@@ -5,7 +5,7 @@ import bpy
 from .. import MARK
 from ..actors.contacts import CONTACT
 from ..actors.head_turn import GAZE
-from ..baking.baked import unbake
+from ..baking.baked import animated_in, unbake
 from ..keying import displaced_edits
 from ..keying.key_edits import is_edited, wipe
 from ..keying.nla import PREFIX
@@ -20,8 +20,7 @@ def discard_edits(scene: bpy.types.Scene) -> int:
     for note in unbake(scene):
         displaced_edits.tell(note)
     count, actions = 0, set()
-    faces = [thing.data.shape_keys for thing in scene.objects if thing.get(MARK) == "body" and thing.type == "MESH"]
-    for owner in (*scene.objects, *filter(None, faces)):
+    for owner in animated_in(scene):
         if (played := owner.animation_data) is None:
             continue
         displaced_edits.leave_tweak_mode(owner)

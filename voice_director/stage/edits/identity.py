@@ -7,14 +7,16 @@ import bpy
 from .. import ALIAS, MARK
 from ..baking.baked import is_baked, keep_replaced
 from ..baking.sampling import is_helper, our_constraints
+from ..data.evaluating import evaluated
 from ..data.making import STANDS_FOR, is_the_takes
+from ..faces import controls as face
+from ..faces.own_shapes import give_back_shapes
 from ..keying import displaced_edits
 from ..keying.key_edits import is_edited
 from ..keying.nla import PREFIX
 from ..keying.removing import remove_object
 from ..rigs.bone_mapping import correct, corrections
 from ..rigs.prepare_user_rig import give_back
-from ..set.geometry import evaluated
 
 KNOWN_AS = "voice_director_known_as"  # The name that an object had when a take last used it. Copies inherit it.
 
@@ -88,10 +90,11 @@ def _set_free(copy: bpy.types.Object, original: bpy.types.Object) -> None:
         holder.constraints.remove(constraint)
     for helper in filter(is_helper, copy.children):
         remove_object(helper)
-    faces = {child.data.shape_keys for child in copy.children if child.type == "MESH"}
-    faces -= {None, *(child.data.shape_keys for child in original.children if child.type == "MESH")}
+    faces, controls = {*face.shape_keys_of(copy)} - {*face.shape_keys_of(original)}, face.corrections(copy)
     for owner in (copy, *faces):
         _remove_our_animation(owner)
+    for shapes in faces:
+        give_back_shapes(shapes)
     give_back(copy)
     copy.matrix_world, copy.delta_location.z = world, 0
     for bone in copy.pose.bones:
@@ -100,6 +103,8 @@ def _set_free(copy: bpy.types.Object, original: bpy.types.Object) -> None:
         del copy[name]
     for joint, bone in bones.items():
         correct(copy, joint, bone)
+    for control, name in controls.items():
+        face.correct(copy, control, name)
 
 
 def _remove_our_animation(owner: bpy.types.ID) -> None:

@@ -63,7 +63,7 @@ def keyed_strip(owner: bpy.types.Object, name: str, channels: Sequence[Channel],
     """Writes the owner's own action of that name, keyed on the scene's frames, and gives the strip that plays it."""
     displaced_edits.leave_tweak_mode(owner)
     if (action := own_action(owner, name)) is None:
-        action = compat.new_action(f"{owner.name} {name.lower()}")
+        action = compat.new_action(f"{owner.name} {name.lower()}", owner.id_type)
         action[MARK] = name
         _drop_empty_strips(owner, PREFIX + name)
     write_channels(action, channels, first_frame)

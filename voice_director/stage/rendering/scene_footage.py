@@ -19,12 +19,12 @@ from ...world.pieces.prisms import Land, Lid, prisms_of
 from ...world.scenery import Obstacle, Point
 from .. import MARK
 from ..cameras.markers import camera_at, cuts_in
+from ..data.evaluating import evaluated
 from ..data.making import is_the_takes, objects_in
 from ..data.playhead import playhead_kept
 from ..data.timeline import played_at
 from ..data.units import units_in
 from ..rigs.rig import Rig
-from ..set.geometry import evaluated
 from ..set.scene_names import name_of
 from .stills import aspect_of
 

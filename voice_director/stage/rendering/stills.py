@@ -17,6 +17,8 @@ from ..data import compat
 from ..data.file_endings import require_whole
 from ..data.playhead import playhead_kept
 from ..data.timeline import keyed_at
+from ..faces.face_tracks import blink_tracks
+from .materials import readable_materials
 
 
 class Progress(NamedTuple):
@@ -33,6 +35,7 @@ def stills(
     own_renderer: bool = False,
     *,
     draft: bool = False,
+    blinking: bool = True,
 ) -> Generator[Progress, None, list[Path]]:
     """A PNG of each frame, through the camera of that frame. A `draft` in Workbench has no shadows, and is quicker."""
     paths = [folder / f"{frame}.png" for frame in frames]
@@ -42,6 +45,8 @@ def stills(
         with _framed(scene, size), ExitStack() as look:
             if not own_renderer:
                 look.enter_context(_workbench(scene, draft))
+            for track in () if blinking else blink_tracks(scene):
+                _borrow(look, track, mute=True)
             scene.frame_set(frame)
             scene.camera, scene.render.filepath = camera_at(scene, keyed_at(scene, frame)), str(path)
             try:
@@ -131,7 +136,7 @@ def _workbench(scene: bpy.types.Scene, draft: bool) -> Iterator[None]:
             undo,
             scene.display.shading,
             light="STUDIO",
-            color_type="MATERIAL",
+            color_type="TEXTURE",
             show_shadows=not draft,
             shadow_intensity=0.35,
             show_object_outline=True,
@@ -139,4 +144,6 @@ def _workbench(scene: bpy.types.Scene, draft: bool) -> Iterator[None]:
             show_xray=False,
         )
         _borrow(undo, scene.display.shading, studio_light="paint.sl", use_world_space_lighting=False)
+        for owner, settings in readable_materials():
+            _borrow(undo, owner, **settings)
         yield

@@ -54,7 +54,7 @@ def board(
 
             scratch = outputs.enter_context(scratch_folder())
             frames = [played_at(scene, first_frame + card.frame) for card in cards]
-            rendered = yield from stills(scene, frames, scratch, PANEL_PIXELS, own_renderer)
+            rendered = yield from stills(scene, frames, scratch, PANEL_PIXELS, own_renderer, blinking=False)
             yield Progress(len(cards), len(cards), "Laying out the board")
             folder, pictures = PanelFolder(panels, drafts) if panels and drafts else None, []
             for number, (card, still) in enumerate(zip(cards, rendered, strict=True), 1):

@@ -1,7 +1,7 @@
 """Any Action in the file as BVH text. It is played on a copy of its armature in a scene of its own."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
@@ -16,12 +16,30 @@ from ...motion.skeleton import JOINTS
 from .. import MARK
 from ..data import compat
 from .bone_mapping import bones_of
+from .empties_reading import empties_as_bvh, empties_for
 
 _BONE = re.compile(r'pose\.bones\["(.*?)"\][.\[]')
 _MOST_FRAMES = 20_000
 
 
-def armature_for(action: bpy.types.Action, preferred: bpy.types.Object | None = None) -> bpy.types.Object:
+def action_as_bvh(
+    action: bpy.types.Action,
+    armature: bpy.types.Object | None,
+    fps: float,
+    among: Sequence[bpy.types.Object] | None = None,
+) -> str:
+    """With no armature, whatever it fits best `among` some objects, or all: an armature, or a tree of empties."""
+    first, last = action.frame_range
+    if last - first > _MOST_FRAMES:
+        raise DirectorError(f"“{action.name}” is over {_MOST_FRAMES} frames long; give it a manual frame range")
+    frames = np.linspace(first, last, max(round(last - first), 1) + 1)
+    frame_time = max(last - first, 1) / (len(frames) - 1) / fps
+    if armature is None and not _bones_in(compat.all_curves(action)) and (tree := empties_for(action)):
+        return empties_as_bvh(action, tree, frames, frame_time)
+    return _bones_as_bvh(action, armature or _armature_for(action, among or bpy.data.objects), frames, frame_time)
+
+
+def _armature_for(action: bpy.types.Action, among: Sequence[bpy.types.Object]) -> bpy.types.Object:
     """The one that has most of the bones that the action moves; of equals, one that already holds the action."""
     moved = {name for _, curves in compat.slots_of(action) for name in _bones_in(curves)}
     if not moved:
@@ -30,22 +48,22 @@ def armature_for(action: bpy.types.Action, preferred: bpy.types.Object | None = 
     def fit(armature: bpy.types.Object) -> tuple[int, bool, bool]:
         data = armature.animation_data
         held = [data.action, *(strip.action for track in data.nla_tracks for strip in track.strips)] if data else []
-        return len(moved.intersection(armature.data.bones.keys())), action in held, armature == preferred
+        return (
+            len(moved.intersection(armature.data.bones.keys())),
+            action in held,
+            armature == bpy.context.view_layer.objects.active,
+        )
 
-    best = max((each for each in bpy.data.objects if each.type == "ARMATURE"), key=fit, default=None)
+    best = max((each for each in among if each.type == "ARMATURE"), key=fit, default=None)
     if best is None or not fit(best)[0]:
         raise DirectorError(f"no armature in this file has the bones that “{action.name}” moves")
     return best
 
 
-def action_as_bvh(action: bpy.types.Action, armature: bpy.types.Object, fps: float) -> str:
+def _bones_as_bvh(action: bpy.types.Action, armature: bpy.types.Object, frames: np.ndarray, frame_time: float) -> str:
     """In world space, so travel that is keyed on the object counts as well as the bones'."""
     mapped = bones_of(armature)
     joints = [joint for joint in JOINTS if joint in mapped]
-    first, last = action.frame_range
-    if last - first > _MOST_FRAMES:
-        raise DirectorError(f"“{action.name}” is over {_MOST_FRAMES} frames long; give it a manual frame range")
-    frames = np.linspace(first, last, max(round(last - first), 1) + 1)
     poses = []
     with _understudy(armature, action) as (scene, copy):
         for frame in frames:
@@ -55,7 +73,6 @@ def action_as_bvh(action: bpy.types.Action, armature: bpy.types.Object, fps: flo
         scale = played.matrix_world.median_scale
     posed, rest = np.array(poses), np.array([armature.data.bones[mapped[joint]].matrix_local for joint in joints])
     turns = rotation.multiply(_turns(posed), rotation.inverse(_turns(rest)))
-    frame_time = max(last - first, 1) / (len(frames) - 1) / fps
     return bvh_text(joints, scale * rest[:, :3, 3], posed[..., :3, 3], turns, frame_time)
 
 

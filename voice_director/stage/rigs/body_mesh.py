@@ -60,7 +60,8 @@ _THUMB = (
     (0.798, -0.047, 1.392, 0.011, 0.0105),
     (0.822, -0.049, 1.383, 0.0095, 0.009),
 )
-_FINGERS = ((-0.023, 0.078, 0.8), (-0.002, 0.086, 0.95), (0.019, 0.080, 1.1), (0.039, 0.064, 1.2))  # y, length, curl
+# Each one's y, and its length.
+_FINGERS = (("Index", -0.023, 0.078), ("Middle", -0.002, 0.086), ("Ring", 0.019, 0.080), ("Pinky", 0.039, 0.064))
 _THIGH = (
     (0.090, 0.002, 0.915, 0.079, 0.084),
     (0.092, -0.003, 0.830, 0.081, 0.087),
@@ -144,9 +145,9 @@ def _left() -> Iterator[tuple[str, Part]]:
     yield "Arm", Part(loft(_UPPER_ARM, Y, Z, domes=(1, 0.4)), "body", {"Arm": 1})
     yield "ForeArm", Part(loft(_FOREARM, Y, Z, domes=(0.4, 0.4)), "body", {"ForeArm": 1})
     yield "Palm", Part(loft(_PALM, Y, Z, domes=(0.8, 0.8), squareness=2.8), "skin", {"Hand": 1})
-    yield "Thumb", Part(loft(_THUMB, Z, None, sides=8, domes=(1, 1)), "skin", {"Hand": 1})
-    for number, finger in enumerate(_FINGERS, start=1):
-        yield f"Finger{number}", Part(_finger(*finger), "skin", {"Hand": 1})
+    for name, joints in digits().items():
+        radii = np.array(_THUMB)[:, 3] if name == "Thumb" else np.array([0.0108, 0.0102, 0.0094, 0.0084])
+        yield name, _digit(name, joints, radii, Z if name == "Thumb" else Y)
     yield "Thigh", Part(loft(_THIGH, sides=20, domes=(1, 0.4)), "legs", {"UpLeg": 1})
     yield "Shin", Part(loft(_SHIN, domes=(0.4, 0.4)), "legs", {"Leg": 1})
     foot = loft(_FOOT, X, Z, domes=(0.9, 1.2), squareness=2.6)
@@ -158,12 +159,20 @@ def _left() -> Iterator[tuple[str, Part]]:
     )
 
 
-def _finger(y: float, length: float, curl: float) -> Shape:
-    angles = curl * np.array([0.25, 0.7, 1.1])
-    bones = np.column_stack([np.cos(angles), np.zeros(3), -np.sin(angles)]) * length * np.array([[0.45], [0.3], [0.2]])
-    knuckles = np.vstack([(0.807, y, 1.419), bones]).cumsum(axis=0)
-    radii = np.array([0.0108, 0.0102, 0.0094, 0.0084])
-    return loft(np.column_stack([knuckles, radii, radii]), Y, None, sides=8, domes=(1, 1))
+def _digit(name: str, joints: np.ndarray, radii: np.ndarray, up: np.ndarray) -> Part:
+    shape = loft(np.column_stack([joints, radii, radii]), up, None, sides=8, domes=(1, 1))
+    weights: Weights = {"Hand": 1}
+    for number, (joint, way) in enumerate(zip(joints, np.diff(joints, axis=0), strict=False), start=1):
+        beyond = (shape.points - joint) @ way / np.linalg.norm(way)
+        weights = _handed_over(weights, f"Hand{name}{number}", ease_between(beyond, -0.007, 0.007))
+    return Part(shape, "skin", weights)
+
+
+@cache
+def digits() -> dict[str, np.ndarray]:
+    """The left hand's, each as its three joints and its tip."""
+    shares = np.outer([0, 0.45, 0.75, 0.95], X)
+    return {"Thumb": np.array(_THUMB)[:, :3]} | {name: (0.807, y, 1.419) + shares * long for name, y, long in _FINGERS}
 
 
 def _handed_over(weights: Weights, joint: str, share: np.ndarray) -> Weights:

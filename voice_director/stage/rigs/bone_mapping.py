@@ -1,6 +1,7 @@
 """Which of an armature's bones play our joints: those recognised, under the animator's own corrections."""
 
 from functools import lru_cache
+from itertools import compress
 
 import bpy
 import numpy as np
@@ -10,6 +11,7 @@ from ...motion.importing.humanoid import OPTIONAL, in_words, recognise
 from ...motion.skeleton import INDEX, JOINTS, PARENTS
 
 BY_HAND = "By hand"
+ADDED = "Director "  # begins the name of each bone that we add
 # One plain text property for each corrected joint. Empty means "has no such bone".
 _CORRECTION = "voice_director_bone_"
 
@@ -25,6 +27,10 @@ def bones_of(armature: bpy.types.Object) -> dict[str, str]:
     if bones != recognised:
         _check(armature, bones, recognised)
     return bones
+
+
+def added_name(joint: str) -> str:
+    return ADDED + in_words(joint)
 
 
 def family_of(armature: bpy.types.Object) -> str:
@@ -64,6 +70,8 @@ def _check(armature: bpy.types.Object, bones: dict[str, str], recognised: dict[s
     if family_of(armature) == "Rigify":  # Constraints hold it together, not parents.
         return
     for joint, name in bones.items():
+        if joint.endswith(("Hand", "Foot")):  # One that is made for IK hangs from the root.
+            continue
         parent = PARENTS[INDEX[joint]]
         while parent >= 0 and JOINTS[parent] not in bones:
             parent = PARENTS[parent]
@@ -81,7 +89,9 @@ def _recognition(armature: bpy.types.Object) -> tuple[str, dict[str, str], str]:
     bones = armature.data.bones
     heads = np.empty(len(bones) * 3, np.float32)
     bones.foreach_get("head_local", heads)
-    return _recognised(tuple((bone.name, bone.parent and bone.parent.name) for bone in bones), heads.tobytes())
+    links = [(bone.name, bone.parent and bone.parent.name) for bone in bones]
+    own = [not name.startswith(ADDED) for name, _ in links]
+    return _recognised(tuple(compress(links, own)), heads.reshape(-1, 3)[own].tobytes())
 
 
 @lru_cache(maxsize=64)

@@ -1,6 +1,7 @@
 """Clips as library actions: what the NLA strips play."""
 
 import hashlib
+from collections.abc import Mapping, Sequence
 
 import bpy
 import numpy as np
@@ -13,7 +14,7 @@ from ..data import compat
 from ..data.keys import hermite_rows, write_rows
 from .rig import Rig
 
-_RECIPE = "voice_director_recipe"
+RECIPE = "voice_director_recipe"
 # Two poses that tell apart any rigs which would turn the same clip into different keys.
 _PROBES = rotation.unit(np.array([[[1.0, 0.2, 0.3, 0.5]], [[1.0, -0.7, 0.4, 0.1]]])).repeat(len(INDEX), axis=1)
 
@@ -28,7 +29,7 @@ def clip_action(clip: Clip, rig: Rig, fps: float) -> bpy.types.Action:
     last = max(round(clip.duration * fps), 1)
     recipe = _recipe(clip, rig, bones, fps)
     for action in bpy.data.actions:
-        if action.get(_RECIPE) == recipe:
+        if action.get(RECIPE) == recipe:
             return action
 
     action = compat.new_action(clip.name)
@@ -50,7 +51,13 @@ def clip_action(clip: Clip, rig: Rig, fps: float) -> bpy.types.Action:
     _key(action, channels, clip.loops)
     action.use_frame_range, action.use_cyclic = True, clip.loops
     action.frame_start, action.frame_end = 0, last
-    action["voice_director"], action["voice_director_source"], action[_RECIPE] = "clip", clip.source, recipe
+    action["voice_director"], action["voice_director_source"], action[RECIPE] = "clip", clip.source, recipe
+    return action
+
+
+def still_action(name: str, bones: Sequence[bpy.types.PoseBone], turns: Mapping[str, Quaternion]) -> bpy.types.Action:
+    action = compat.new_action(name)
+    _key(action, [(bone, *_in_mode(np.array([turns[bone.name]] * 2), bone.rotation_mode)) for bone in bones], False)
     return action
 
 

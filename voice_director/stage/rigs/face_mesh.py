@@ -58,9 +58,20 @@ class Expression:
     tears: float = 0  # how far down the cheeks they run
 
 
-MOUTH_OPEN = "Mouth Open"
 EXPRESSIONS = {
-    MOUTH_OPEN: Expression(lips=(4, 11), wide=-3, corners=-3),
+    "Mouth Open": Expression(lips=(4, 13), wide=-3, corners=-3),
+    "Mouth Wide": Expression(lips=(1.5, 0), wide=7, corners=-1),
+    "Mouth Round": Expression(lips=(2.5, 0), wide=-12, corners=-5),
+    "Mouth Pressed": Expression(lips=(-1.6, -1.6), wide=3, corners=-5.5),
+    "Mouth Bite": Expression(lips=(4, 0), wide=-2, corners=-5.5, teeth=0.95),
+    "Mouth Teeth": Expression(lips=(3.5, 3), wide=3, corners=-5, teeth=0.9),
+    "Blink": Expression(lids=(18, 18), cheeks=3),
+    "Look Left": Expression(glance=(7, 0)),
+    "Look Right": Expression(glance=(-7, 0)),
+    "Look Up": Expression(glance=(0, 5)),
+    "Look Down": Expression(glance=(0, -5), lids=(3, 3)),
+    "Surprised": Expression((11, 13, 10), lids=(-3, -3), lips=(6, 10), wide=-10, corners=-6),
+    "Afraid": Expression((13, 6, 1), 4, lids=(-3, -2), corners=-12, lips=(5, 5), wide=4, teeth=0.6),
     "Sad": Expression((10, 0, -7), 2, lids=(1, 6), glance=(0, -2), corners=-15, lips=(3, -3), wide=-2),
     "Happy": Expression((4, 6, 4), cheeks=4, corners=6, lips=(3, 7), wide=8, teeth=0.45),
     "Angry": Expression((-13, -5, 5), 5, lids=(9, 1), cheeks=2, corners=-11, lips=(5, 1), wide=1, teeth=0.75),

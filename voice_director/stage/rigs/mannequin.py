@@ -1,9 +1,8 @@
 """The built-in actor: an armature on our own skeleton, and a figure skinned to it."""
 
 import colorsys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
+from itertools import pairwise, product
 
 import bpy
 import numpy as np
@@ -12,6 +11,7 @@ from ...motion.skeleton import INDEX, JOINTS, MANNEQUIN, PARENTS, SIDES
 from ...plan.colours import COLOURS
 from ..data.making import Colour, material, mesh_of, new_object
 from . import body_mesh
+from .editing import editing
 
 _COMMON = {
     "skin": (1.0, 0.83, 0.68),  # pale wood
@@ -41,8 +41,7 @@ def make_mannequin(scene: bpy.types.Scene, name: str, number: int) -> bpy.types.
 
 def _add_bones(armature: bpy.types.Object) -> None:
     """Rolled so that a knee, an elbow or the spine bends by turning positively about its own X."""
-    with _editing(armature):
-        bones = armature.data.edit_bones
+    with editing(armature) as bones:
         for index, joint in enumerate(JOINTS):
             bone = bones.new(joint)
             bone.head, bone.tail = MANNEQUIN.rest[index], _tail(index)
@@ -52,6 +51,12 @@ def _add_bones(armature: bpy.types.Object) -> None:
             if index:
                 bone.parent = bones[JOINTS[PARENTS[index]]]
                 bone.use_connect = (bone.parent.tail - bone.head).length < 1e-6
+        for (side, sign), (name, joints) in product(zip(SIDES, (1, -1), strict=True), body_mesh.digits().items()):
+            parent = bones[side + "Hand"]
+            for number, (head, tail) in enumerate(pairwise(joints * (sign, 1, 1)), start=1):
+                bone = bones.new(f"{side}Hand{name}{number}")
+                bone.head, bone.tail, bone.parent, parent = head, tail, parent, bone
+                bone.align_roll((0, 0, -1))
     armature.data.display_type = "WIRE"
     for side in SIDES:
         for hinge in ("Leg", "ForeArm"):
@@ -68,22 +73,6 @@ def _tail(index: int) -> np.ndarray:
     return np.array([x + np.sign(x) * _HAND, y, z] if JOINTS[index].endswith("Hand") else [x, y - _TOES, z])
 
 
-@contextmanager
-def _editing(armature: bpy.types.Object) -> Iterator[None]:
-    """Bones can be made only in Edit Mode. A scene of its own leaves the user's mode and selection alone."""
-    workshop = bpy.data.scenes.new("Workshop")
-    try:
-        workshop.collection.objects.link(armature)
-        layer = workshop.view_layers[0]
-        layer.objects.active = armature
-        with bpy.context.temp_override(scene=workshop, view_layer=layer, active_object=armature, object=armature):
-            bpy.ops.object.editmode_toggle()
-            yield
-            bpy.ops.object.editmode_toggle()
-    finally:
-        bpy.data.scenes.remove(workshop)
-
-
 def _paints(name: str, number: int) -> dict[str, bpy.types.Material]:
     laps, index = divmod(number - 1, len(COLOURS))
     hue, saturation, value = colorsys.rgb_to_hsv(*COLOURS[index])
@@ -97,7 +86,7 @@ def _paints(name: str, number: int) -> dict[str, bpy.types.Material]:
 
 
 def _add_weights(body: bpy.types.Object) -> None:
-    for joint in JOINTS:
+    for joint in dict.fromkeys([*JOINTS, *(name for part in body_mesh.parts().values() for name in part.weights)]):
         group = body.vertex_groups.new(name=joint)
         for weight, points in _weights(joint):
             group.add(points, weight, "REPLACE")

@@ -16,7 +16,7 @@ from ...motion.skeleton import INDEX, JOINTS, MANNEQUIN, PARENTS, SIDES, Body, b
 from .. import MARK
 from ..data.units import units_of
 from . import rigify
-from .bone_mapping import bones_of, family_of
+from .bone_mapping import added_name, bones_of, family_of
 from .skin import points_of
 
 # An optional joint, and the neighbour that lies at its place and turns for it where it has no bone.
@@ -32,6 +32,9 @@ _AIMS = {
 }
 _HIPS, _FEET, _TOES = INDEX["Hips"], both("Foot"), both("ToeBase")
 
+_TOPS = ("Head", "Neck", "Spine2", "Spine1", "Spine")
+_LEANING = math.radians(12)  # A rest pose that is further from upright is stood up.
+
 _bodies = [MANNEQUIN]
 
 
@@ -41,10 +44,12 @@ class Rig:
 
     object: bpy.types.Object
     bones: dict[str, str]  # our joint -> the bone that is keyed for it
+    own_bones: dict[str, str]  # The same, unless we have added bones for these to follow.
     is_rigify: bool  # Then those bones are its controls.
     body: Body
     standing: Matrix  # from the object's space to figure space
     units: float  # of its scene, to the metre
+    places: np.ndarray  # (joints, 3): at rest, in figure space
     _rest: np.ndarray  # (joints, 4): each bone's rotation at rest, in figure space
     _straighten: np.ndarray  # (joints, 4): what turns it from there to the T-pose
     _hips_to_bone: np.ndarray  # (3, 4): a place in figure space to the hips bone's location
@@ -54,26 +59,24 @@ class Rig:
         """None if it is not a humanoid that we know."""
         if (found := _bones(armature)) is None:
             return None
-        bones, is_rigify = found
-        matrices = {joint: armature.data.bones[name].matrix_local for joint, name in bones.items()}
-        units = units_of(armature)
-        upright = _upright(Matrix.Scale(1 / units, 4) @ armature.matrix_world, matrices)
-        if upright is None:
+        own, is_rigify = found
+        units, rest_of = units_of(armature), armature.data.bones
+        heads = {joint: rest_of[name].head_local for joint, name in own.items()}
+        if (upright := _upright(Matrix.Scale(1 / units, 4) @ armature.matrix_world, heads)) is None:
             return None
-        matrices = {joint: upright @ matrix for joint, matrix in matrices.items()}
-        places = _places(matrices)
+        places = _places({joint: upright @ head for joint, head in heads.items()} | _wrists(armature, own, upright))
+        bones = {joint: added_name(joint) for joint in JOINTS if added_name(joint) in rest_of} or own
+        matrices = {joint: upright @ rest_of[name].matrix_local for joint, name in bones.items()}
         rest = np.array([matrices[j].to_quaternion().normalized() if j in bones else (1, 0, 0, 0) for j in JOINTS])
-        ours = armature.get(MARK) == "actor"
-        skin = np.zeros((0, 3)) if ours else points_of(armature, bones["Head"], upright)
+        top = rest_of[next(own[joint] for joint in _TOPS if joint in own)]
+        skin = np.zeros((0, 3)) if armature.get(MARK) == "actor" else points_of(armature, top.name, upright)
         straighten = _straightening(places, _arm_spread(skin, places))
-        crown = _crown(skin, (upright @ armature.data.bones[bones["Head"]].tail_local).z, places)
-        floor = _floor(places)
-        shift = Matrix.Translation(
-            (0, 0, -floor)
-        )  # The object turns about its origin, so the hips are brought to that.
-        body = _body(places - (0, 0, floor), straighten, crown - floor)
-        hips_to_bone = np.array((shift @ matrices["Hips"]).inverted(), dtype=float)[:3]
-        return cls(armature, bones, is_rigify, body, shift @ upright, units, rest, straighten, hips_to_bone)
+        crown, floor = _crown(skin, (upright @ top.tail_local).z, places), _floor(places)
+        # The object turns about its origin, so the hips are brought to that.
+        shift, places = Matrix.Translation((0, 0, -floor)), places - (0, 0, floor)
+        body = _body(places, straighten, crown - floor)
+        to_hips = np.array((shift @ matrices["Hips"]).inverted(), dtype=float)[:3]
+        return cls(armature, bones, own, is_rigify, body, shift @ upright, units, places, rest, straighten, to_hips)
 
     @property
     def origin(self) -> Vector:
@@ -145,14 +148,17 @@ def _bones(armature: bpy.types.Object) -> tuple[dict[str, str], bool] | None:
     return controls or bones, controls is not None
 
 
-def _upright(world: Matrix, bones: dict[str, Matrix]) -> Matrix | None:
+def _upright(world: Matrix, heads: dict[str, Vector]) -> Matrix | None:
     """The object's rotation and scale at heading 0. Rounded, so that its present heading leaves no trace."""
     _, turn, scale = world.decompose()
     up = Vector([round(part, 4) + 0.0 for part in turn.inverted() @ Vector((0, 0, 1))]).normalized()
     scaled = Matrix.Diagonal([float(f"{part:.5g}") for part in scale])
-    back = up.cross(scaled @ (bones["LeftUpLeg"].translation - bones["RightUpLeg"].translation)).normalized()
-    spine, leg = (scaled @ (bones[a].translation - bones["Hips"].translation) for a in ("Head", "LeftFoot"))
-    if min(scale) <= 0 or back.length == 0 or up.dot(spine) <= spine.length / 2 or up.dot(leg) >= 0:
+    shoulders, hips, ankles = (scaled @ (heads["Left" + j] + heads["Right" + j]) for j in ("Arm", "UpLeg", "Foot"))
+    trunk, legs, own_up = shoulders - hips, hips - ankles, (shoulders - ankles).normalized()
+    leans = min(up.angle(trunk, 0), up.angle(legs, 0)) > _LEANING and trunk.angle(legs, 9) < 2 * _LEANING
+    up = own_up if leans or up.angle(own_up, 9) < 1e-3 else up
+    back = up.cross(scaled @ (heads["LeftUpLeg"] - heads["RightUpLeg"])).normalized()
+    if min(scale) <= 0 or back.length == 0 or up.dot(trunk) <= trunk.length / 2 or up.dot(legs) <= 0:
         return None
     return (Matrix((back.cross(up), back, up)) @ scaled).to_4x4()
 
@@ -164,8 +170,24 @@ def _crown(skin: np.ndarray, tail: float, places: np.ndarray) -> float:
     return float(next((top for top in tops if 0.05 < (top - neck) / stature < 2), neck + 0.12 * stature))
 
 
-def _places(bones: dict[str, Matrix]) -> np.ndarray:
-    places = {joint: np.array(matrix.translation, dtype=float) for joint, matrix in bones.items()}
+def _wrists(armature: bpy.types.Object, bones: dict[str, str], upright: Matrix) -> dict[str, Vector]:
+    """Of hands that have no bone: where the fingers begin, or else as far again from the elbow."""
+    found = {}
+    for side in (side for side in SIDES if side + "Hand" not in bones):
+        arm, forearm = (armature.data.bones[bones[side + joint]] for joint in ("Arm", "ForeArm"))
+        upper, elbow = forearm.head_local - arm.head_local, forearm.head_local
+        ends = [each.head_local - elbow for each in forearm.children]
+        ends = [each for each in ends if 0.4 * upper.length < each.length < 2.5 * upper.length]
+        way = way if (way := forearm.tail_local - elbow).angle(upper, 9) < 1 else upper
+        lower = sum(ends, Vector()) / len(ends) if ends else 0.88 * upper.length * way.normalized()
+        found[side + "Hand"] = upright @ (elbow + lower)
+    return found
+
+
+def _places(heads: dict[str, Vector]) -> np.ndarray:
+    places = {joint: np.array(head, dtype=float) for joint, head in heads.items()}
+    shoulders = (places["LeftArm"] + places["RightArm"]) / 2
+    places.setdefault("Head", shoulders + rotation.Z * 0.3 * (shoulders - places["Hips"])[2])
     for joint, stand_in in _STAND_INS.items():
         places.setdefault(joint, places[stand_in])
     for side in SIDES:

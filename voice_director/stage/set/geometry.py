@@ -10,7 +10,7 @@ import bpy
 import numpy as np
 
 from ..data.playhead import playhead_kept
-from .members import CARRIED, instanced, layer_of, layers_of, scenes_of
+from .members import CARRIED, instanced, layers_of, scenes_of
 
 _DENSE = 20_000  # triangles, above which a mesh is thinned
 _FINEST = 0.015  # metres: the detail that thinning keeps
@@ -80,12 +80,6 @@ class Meshes:
             mesh = Mesh(np.nan_to_num(points, posinf=0, neginf=0).reshape(-1, 3).astype(float), corners.reshape(-1, 3))
         self._by_content[key] = mesh
         return mesh
-
-
-def evaluated(scene: bpy.types.Scene) -> bpy.types.Depsgraph:
-    """The scene with its latest changes applied, whether or not it is the one on screen."""
-    (layer := layer_of(scene)).update()
-    return layer.depsgraph
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from itertools import count
 import bpy
 
 from .. import MARK
+from ..data.evaluating import layer_of
 from ..data.making import is_the_takes, objects_in
 
 # For pieces that the take moves, and that were not the scene's own. See `unpacking`.
@@ -38,10 +39,6 @@ def set_pieces(scene: bpy.types.Scene) -> list[bpy.types.Object]:
         if thing.get(MARK, "prop") in ("obstacle", "prop") and not (is_the_takes(thing) or is_our_copy(thing))
         if is_scenery(thing) and thing not in widgets
     ]
-
-
-def layer_of(scene: bpy.types.Scene) -> bpy.types.ViewLayer:
-    return bpy.context.view_layer if scene == bpy.context.scene else scene.view_layers[0]
 
 
 def layers_of(scene: bpy.types.Scene) -> list[bpy.types.ViewLayer]:

@@ -14,9 +14,10 @@ from ...world.pieces.wholes import Filing, Piece
 from ...world.scenery import Thing
 from ...world.shapes.kinds import SIZES
 from .. import HOME
+from ..data.evaluating import evaluated
 from ..data.making import objects_in
 from ..data.units import units_in
-from .geometry import Mesh, Meshes, as_rendered, evaluated
+from .geometry import Mesh, Meshes, as_rendered
 from .members import CARRIED, TOLD, instanced, is_scenery, scenes_of, short_name
 from .own_keys import frames_aside, is_keyed, may_move
 

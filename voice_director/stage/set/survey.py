@@ -6,11 +6,11 @@ from ...world.pieces.wholes import sorted_out
 from ...world.scenery import Role, Scenery
 from .. import HOME, MARK
 from ..data import take_texts
+from ..data.evaluating import evaluated
 from ..data.making import STANDS_FOR, is_the_takes, objects_in
 from ..data.timeline import played_at
 from ..rigs.find_actors import actors_in
 from ..rigs.rig import Rig
-from .geometry import evaluated
 from .members import named_pieces
 from .pieces import read_pieces
 

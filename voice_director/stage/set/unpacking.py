@@ -11,11 +11,12 @@ from mathutils import Matrix
 
 from ...base.errors import DirectorError
 from .. import MARK
+from ..data.evaluating import evaluated, layer_of
 from ..data.making import collection_in
 from ..keying import displaced_edits
 from ..keying.removing import remove_object
-from .geometry import as_rendered, evaluated
-from .members import CALLED, COPY, WHOLE, instanced, is_our_copy, layer_of, named_pieces, parts_of, scenes_of
+from .geometry import as_rendered
+from .members import CALLED, COPY, WHOLE, instanced, is_our_copy, named_pieces, parts_of, scenes_of
 
 _PLACED = "voice_director_placed"  # on a copy: where its original stood
 _Path = tuple[bpy.types.Object, ...]  # each is a member of the instance before it

@@ -1,4 +1,4 @@
-"""The Cast panel: who plays each role, and which bones of the selected armature play our joints."""
+"""The Cast panel: who plays each role, and what works the selected armature's joints and face."""
 
 from typing import Any
 
@@ -125,7 +125,7 @@ class VOICE_DIRECTOR_OT_map_bone(_OnArmature, bpy.types.Operator):
 
 
 class VOICE_DIRECTOR_OT_reset_mapping(_OnArmature, bpy.types.Operator):
-    """Forget the corrections, and use the bones that were recognised"""
+    """Forget the corrections, and use the bones and shape keys that were recognised"""
 
     bl_idname = "voice_director.reset_mapping"
     bl_label = "Reset Mapping"
@@ -133,10 +133,42 @@ class VOICE_DIRECTOR_OT_reset_mapping(_OnArmature, bpy.types.Operator):
 
     def run(self, scene: bpy.types.Scene, armature: bpy.types.Object) -> None:
         from ...app.directing.recasting import replay_remapped
+        from ...stage.faces import controls
         from ...stage.rigs.bone_mapping import forget_corrections
 
         forget_corrections(armature)
+        controls.forget_corrections(armature)
         replay_remapped(scene)
+
+
+def _face_parts(self: Any, context: bpy.types.Context, typed: str) -> list[str]:
+    from ...stage.faces.controls import choices, control_names
+    from ...stage.rigs.rig import Rig
+
+    armature = _armature(context, self.armature)
+    rig = Rig.of(armature) if armature and self.control in control_names() else None
+    return choices(rig, self.control) if rig else []
+
+
+class VOICE_DIRECTOR_OT_map_face(_OnArmature, bpy.types.Operator):
+    """Choose the shape key or bone that does this. Its twin on the other side comes too. Leave it empty for none"""
+
+    bl_idname = "voice_director.map_face"
+    bl_label = "Choose Shape Key or Bone"
+    bl_options = {"UNDO"}
+
+    control: StringProperty(name="Control", options={"HIDDEN"})
+    part: StringProperty(name="Name", search=_face_parts, search_options={"SUGGESTION"}, options={"SKIP_SAVE"})
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        if self.properties.is_property_set("part"):
+            return self.execute(context)
+        return context.window_manager.invoke_props_dialog(self, title=self.control.capitalize())
+
+    def run(self, scene: bpy.types.Scene, armature: bpy.types.Object) -> None:
+        from ...app.directing.recasting import remap_face
+
+        remap_face(scene, armature, self.control, self.part)
 
 
 class _Panel(Sidebar):
@@ -205,6 +237,31 @@ class VOICE_DIRECTOR_PT_bones(_Panel, bpy.types.Panel):
             self.layout.operator("voice_director.reset_mapping", icon="LOOP_BACK")
 
 
+class VOICE_DIRECTOR_PT_face(_Panel, bpy.types.Panel):
+    bl_label = "Face"
+    bl_parent_id = "VOICE_DIRECTOR_PT_cast"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return _armature(context) is not None
+
+    def draw(self, context: bpy.types.Context) -> None:
+        from ...stage.faces.controls import Face, control_names, corrections
+        from ...stage.rigs.rig_cache import rig_of
+
+        if (armature := _armature(context)) is None or (rig := rig_of(armature)) is None:
+            return
+        found, corrected, column = Face(rig).controls, corrections(armature), self.layout.column(align=True)
+        for control in control_names():
+            row = column.split(factor=0.45, align=True)
+            row.label(text=control.capitalize())
+            text = ", ".join(found[control].names) if control in found else "None"
+            icon = "GREASEPENCIL" if control in corrected else "NONE"
+            row.operator("voice_director.map_face", text=text, icon=icon, translate=False).control = control
+        if corrected:
+            self.layout.operator("voice_director.reset_mapping", icon="LOOP_BACK")
+
+
 @persistent
 def _before_save(*_: object) -> None:
     overrides.copy_properties()
@@ -219,9 +276,11 @@ _register, _unregister = bpy.utils.register_classes_factory(
     (
         VOICE_DIRECTOR_OT_cast,
         VOICE_DIRECTOR_OT_map_bone,
+        VOICE_DIRECTOR_OT_map_face,
         VOICE_DIRECTOR_OT_reset_mapping,
         VOICE_DIRECTOR_PT_cast,
         VOICE_DIRECTOR_PT_bones,
+        VOICE_DIRECTOR_PT_face,
     )
 )
 

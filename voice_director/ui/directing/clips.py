@@ -1,4 +1,4 @@
-"""The sidebar's Clips section: teach a word from a BVH file or an Action, correct it, or forget it."""
+"""The sidebar's Clips section: teach a word from a file or an Action, correct it, or forget it."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -91,15 +91,15 @@ class _Named(_Corrected):
 
 
 class VOICE_DIRECTOR_OT_teach_bvh(_Named, bpy.types.Operator):
-    """Teach a word from each chosen BVH file, or with none chosen from all in the folder"""
+    """Teach a word from each chosen BVH, FBX or glTF file, or with none chosen from all in the folder"""
 
     bl_idname = "voice_director.teach_bvh"
-    bl_label = "Teach BVH"
+    bl_label = "Teach File"
 
     filepath: StringProperty(subtype="FILE_PATH", options=_UNSEEN)
     directory: StringProperty(subtype="DIR_PATH", options=_UNSEEN)
     files: CollectionProperty(type=bpy.types.OperatorFileListElement, options=_UNSEEN)
-    filter_glob: StringProperty(default="*.bvh", options={"HIDDEN"})
+    filter_glob: StringProperty(default="*.bvh;*.fbx;*.glb;*.gltf", options={"HIDDEN"})
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         context.window_manager.fileselect_add(self)
@@ -109,12 +109,12 @@ class VOICE_DIRECTOR_OT_teach_bvh(_Named, bpy.types.Operator):
         self.draw_fields("word", "replace")
 
     def jobs(self, scene: bpy.types.Scene) -> Iterable[Callable[[], str]]:
-        from ...app.directing.teaching import bvh_paths, teach_file
+        from ...app.directing.teaching import clip_paths, teach_file
 
         names = [each.name for each in self.files if each.name]
         if (path := preferences.typed_path(self.directory if names else self.filepath or self.directory)) is None:
-            raise DirectorError("choose a BVH file, or a folder of them")
-        paths = bvh_paths(path, names) if names or path.is_dir() else [path]
+            raise DirectorError("choose a BVH, FBX or glTF file, or a folder of them")
+        paths = clip_paths(path, names) if names or path.is_dir() else [path]
         if self.word.strip() and paths[1:]:
             raise DirectorError("one word cannot name several clips; leave it empty to use their files' names")
         return [partial(teach_file, scene, each, self.word, self.settings(), self.replace) for each in paths]
@@ -224,11 +224,11 @@ class VOICE_DIRECTOR_PT_clips(Sidebar, bpy.types.Panel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
-        from ...motion.library.library import bvh_files
+        from ...motion.library.own_files import bvh_files
 
         layout, folder, room = self.layout, preferences.taught_folder(), panel_width(context)
         row = layout.row(align=True)
-        row.operator(VOICE_DIRECTOR_OT_teach_bvh.bl_idname, text="BVH…", icon="IMPORT")
+        row.operator(VOICE_DIRECTOR_OT_teach_bvh.bl_idname, text="File…", icon="IMPORT")
         row.operator(VOICE_DIRECTOR_OT_teach_action.bl_idname, text="Action…", icon="ACTION")
         try:
             words = sorted(bvh_files(folder)) if folder.is_dir() else []

@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from ...direction.nouns import kind_named
+from ...direction.nouns import kind_named, nouns_for
 from ..scenery import Prop, Thing
 from ..shapes.kinds import SIZES, is_furniture_sized, is_small
 from .things import box
@@ -73,7 +73,9 @@ def sorted_out(pieces: Sequence[Piece]) -> tuple[tuple[Thing, ...], tuple[Prop, 
         elif _is_loose(thing, piece):
             x, y, z = piece.home or thing.bounds.mean(axis=0).tolist()
             declared = piece.filing == "Props" or bool(thing.told)
-            props.append(Prop(thing.name, (x, y, z), thing.size[2] / 2, False, thing.names[1:], declared))
+            props.append(
+                Prop(thing.name, (x, y, z), thing.size[2] / 2, False, thing.names[1:], _width(thing), declared)
+            )
             if thing.size[2] <= SIZES.bulky and is_small(thing.name, thing.size):
                 thing = _changed(thing, solid=False, told="prop", inner=thing.names[1:])
         things.append(_changed(thing, solid=False) if piece.filing == "Passable" else thing)
@@ -131,6 +133,13 @@ def _is_loose(thing: Thing, piece: Piece) -> bool:
     return (
         (thing.movable or "/" not in thing.name) and thing.kind in ("prop", "seat") and is_small(thing.name, thing.size)
     )
+
+
+def _width(thing: Thing) -> float:
+    """A bag has a handle, however large it is."""
+    thinnest, middling, _ = sorted(thing.size)
+    is_large = (thinnest > 0.2 or middling > 0.33) and middling > 0.24 and "bag" not in nouns_for(thing.title)
+    return min(max(thing.size[:2]), 0.7) if is_large and "bucket" not in nouns_for(thing.title) else 0
 
 
 def _masonry(small: Sequence[Thing]) -> set[Thing]:
