@@ -54,7 +54,7 @@ def follow(camera: bpy.types.Object, rig: Rig, view: str) -> None:
     back = turn.to_matrix() @ Vector((0, 0, 2.5 * rig.body.height))
     camera.location = Vector((hips.x, hips.y, rig.place()[3] + 0.56 * rig.body.height)) + back
     camera.rotation_euler = turn
-    if rig.place()[3]:  # Indoors, as like as not, so what is between is cut away.
+    if abs(rig.place()[3]) > 0.05:  # Indoors, as like as not, so what is between is cut away.
         camera.data.clip_start = back.length - 0.48
 
 

@@ -74,7 +74,7 @@ def test_twist_finger_helper_and_prop_bones_are_passed_over():
 
 
 def test_what_is_no_humanoid_is_refused_with_the_cause():
-    with pytest.raises(DirectorError, match="it has no left arm"):
+    with pytest.raises(DirectorError, match="it has no left upper arm"):
         recognised(skeleton("LeftArm", "LeftForeArm", "LeftHand"), str)
     with pytest.raises(DirectorError, match="no pair of arms or legs"):
         recognise([], [], np.zeros((0, 3)))

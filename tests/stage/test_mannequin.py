@@ -10,7 +10,7 @@ from voice_director.stage.set.geometry import Meshes
 
 def test_it_fills_the_body_that_the_planner_assumes(scene):
     armature = make_mannequin(scene, "Character One", 1)
-    assert {bone.name for bone in armature.data.bones} == set(JOINTS)
+    assert {bone.name for bone in armature.data.bones} >= set(JOINTS)
     assert np.array([armature.data.bones[j].head_local for j in JOINTS]) == pytest.approx(MANNEQUIN.rest, abs=1e-6)
     assert armature.data.bones["Head"].tail_local.z == pytest.approx(1.75)
     points = Meshes().of(armature.children[0].evaluated_get(evaluated(scene))).points
@@ -55,6 +55,6 @@ def test_the_users_mode_and_selection_are_left_alone(scene, mode):
     bpy.context.view_layer.objects.active = own
     bpy.ops.object.mode_set(mode=mode)
     made = make_mannequin(scene, "Made", 2)
-    assert (own.mode, made.mode, len(made.pose.bones)) == (mode, "OBJECT", 22)
+    assert (own.mode, made.mode, len(made.pose.bones)) == (mode, "OBJECT", 52)
     assert (bpy.context.active_object, bpy.context.selected_objects) == (own, [own])
     assert list(bpy.data.scenes) == [scene] == [bpy.context.scene]

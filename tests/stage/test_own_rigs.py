@@ -29,6 +29,8 @@ def own(scene, edit=None, **options):
     for part in armature.children:
         bpy.data.objects.remove(part)
     del armature[MARK]
+    for bone in armature.pose.bones:
+        bone.lock_ik_y = bone.lock_ik_z = False
     if edit:
         bpy.ops.object.mode_set(mode="EDIT")
         edit(armature.data.edit_bones)

@@ -56,6 +56,7 @@ def limbs_by_shape(names: list[str], tree: Tree) -> dict[str, int]:
     forks = ([child for child in children if tree.children[child]] for children in tree.children)
     pairs = [_twins(a, b, tree) for fork in forks for a, b in combinations(fork, 2)]
     pairs = [pair for pair in pairs if len(pair) >= 3 and tree.apart(*pair[-1]) > tree.hair]
+    pairs = [pair for pair in pairs if tree.apart(pair[0][0], pair[-1][0]) > 12 * tree.hair]  # not two fingers
     pairs = sorted(pairs, key=lambda pair: -_worth(pair, tree))[:_MOST_PAIRS]
     if not pairs:
         raise DirectorError("it has no pair of arms or legs with three joints each")

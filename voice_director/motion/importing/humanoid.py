@@ -38,8 +38,8 @@ class Humanoid:
     family: str  # a heading of joint_names.toml, or BY_SHAPE
 
 
-def recognise(names: Sequence[str], parents: Sequence[int], heads: np.ndarray) -> Humanoid:
-    """`heads` is (joints, 3), at rest or in any upright pose, with any axis up. A root's parent is -1."""
+def recognise(names: Sequence[str], parents: Sequence[int], heads: np.ndarray, at_rest: bool = True) -> Humanoid:
+    """`heads` is (joints, 3), with any axis up. A clip's may not be `at_rest`. A root's parent is -1."""
     plain, tree = [_plain(name) for name in names], Tree(list(parents), np.asarray(heads, dtype=float))
     family, found, named_tree = _by_name(plain, tree, frozenset())
     if _lacking(found) and not _lacking((endless := _by_name(plain, tree, _ENDS))[1], _ENDS):
@@ -55,7 +55,7 @@ def recognise(names: Sequence[str], parents: Sequence[int], heads: np.ndarray) -
         tree = named_tree
     if stands_on_four_legs(found, tree):
         raise DirectorError("it stands on four legs")
-    if is_a_bird(found, tree) or any(
+    if (at_rest and is_a_bird(found, tree)) or any(
         _BIRD.search(plain[found[side + "ForeArm"]].replace("swing", "")) for side in SIDES
     ):
         raise DirectorError("it has wings for arms")

@@ -17,7 +17,7 @@ class Naming:
 def recognise(bvh: Bvh) -> Naming:
     names, parents = [joint.name for joint in bvh.joints], [joint.parent for joint in bvh.joints]
     try:
-        found = humanoid.recognise(names, parents, bvh.zero_pose())
+        found = humanoid.recognise(names, parents, bvh.zero_pose(), at_rest=False)
     except DirectorError as error:
         raise DirectorError(f"this is not a humanoid: {error.cause}", bvh.path, bvh.joints[0].line) from None
     sources: list[int] = []

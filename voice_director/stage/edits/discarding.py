@@ -8,7 +8,7 @@ from ..actors.head_turn import GAZE
 from ..baking.baked import animated_in, unbake
 from ..keying import displaced_edits
 from ..keying.key_edits import is_edited, wipe
-from ..keying.nla import PREFIX
+from ..keying.nla import PREFIX, title_of
 from ..keying.strip_edits import back_up, has_edits, remember
 from .replanting import forget_replanting
 
@@ -29,7 +29,7 @@ def discard_edits(scene: bpy.types.Scene) -> int:
         tracks = [track for track in played.nla_tracks if track.name.startswith(PREFIX)]
         actions |= {strip.action for track in tracks for strip in track.strips if strip.action}
         # Those whose strips were deleted would be used again.
-        actions |= {a for a in bpy.data.actions if not a.users and a.name.startswith(owner.name) and MARK in a}
+        actions |= {a for a in bpy.data.actions if not a.users and a.name.startswith(title_of(owner)) and MARK in a}
         edited = [track for track in tracks if has_edits(owner, track)]
         count += len(edited) + sum(track.mute for track in tracks)
         for track in tracks:

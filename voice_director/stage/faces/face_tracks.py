@@ -13,6 +13,7 @@ from ...plan.track import Track
 from .. import MARK
 from ..baking.baked import animated_in
 from ..data import compat
+from ..keying.key_edits import BLINKS
 from ..keying.nla import PREFIX, Channel, Placing, keyed_strip, lay_tracks, own_action
 from ..rigs.rig import Rig
 from .controls import Face
@@ -20,7 +21,7 @@ from .expression import mood_keys, speech_keys
 from .eyes import blink_keys, glance_keys
 from .own_shapes import borrow_shapes, give_back_shapes, make_own
 
-FACE, BLINKS, EYES = "Face", "Blinks", "Eyes"
+FACE, EYES = "Face", "Eyes"
 _Parts = dict[tuple[str, int], list[tuple[np.ndarray, float]]]  # by channel: poses' keys, each with its gain
 
 

@@ -21,11 +21,13 @@ def lay_tracks(owner: bpy.types.Object, wanted: Mapping[str, Sequence[Placing]])
     displaced_edits.leave_tweak_mode(owner)
     tracks = (owner.animation_data or owner.animation_data_create()).nla_tracks
     for track in [t for t in tracks if t.name.startswith(PREFIX) and t.name.removeprefix(PREFIX) not in wanted]:
-        for action in {strip.action for strip in track.strips if strip.action and MARK in strip.action}:
+        actions = {strip.action for strip in track.strips if strip.action and MARK in strip.action}
+        for action in actions:
             spare(action)
         lay_strips(owner, track, ())
         if not track.strips:
             tracks.remove(track)
+        bpy.data.batch_remove([action for action in actions if not action.users and action.get(MARK, "clip") != "clip"])
     below = None
     for name, placings in wanted.items():
         if (track := tracks.get(PREFIX + name)) is None:
@@ -44,26 +46,26 @@ def own_action(owner: bpy.types.Object, name: str) -> bpy.types.Action | None:
     """The one that `keyed_strip` wrote, even if its strip has been deleted."""
     track = owner.animation_data and owner.animation_data.nla_tracks.get(PREFIX + name)
     actions = [strip.action for strip in track.strips] if track else []
-    if (unused := bpy.data.actions.get(f"{owner.name} {name.lower()}")) and not unused.users:
+    if (unused := bpy.data.actions.get(f"{title_of(owner)} {name.lower()}")) and not unused.users:
         actions.append(unused)
     return next((action for action in actions if action and action.get(MARK) == name), None)
 
 
 def clear_tracks(owner: bpy.types.Object) -> None:
     """Removes our tracks, with the actions that were the owner's alone."""
-    tracks = owner.animation_data.nla_tracks if owner.animation_data else ()
-    actions = {strip.action for track in tracks if track.name.startswith(PREFIX) for strip in track.strips}
     lay_tracks(owner, {})
-    bpy.data.batch_remove(
-        [action for action in actions if action and not action.users and action.get(MARK, "clip") != "clip"]
-    )
+
+
+def title_of(owner: bpy.types.ID) -> str:
+    """What its actions' names begin with. Shape keys go by their mesh."""
+    return str((owner.user if isinstance(owner, bpy.types.Key) else owner).name)
 
 
 def keyed_strip(owner: bpy.types.Object, name: str, channels: Sequence[Channel], first_frame: int) -> Placing:
     """Writes the owner's own action of that name, keyed on the scene's frames, and gives the strip that plays it."""
     displaced_edits.leave_tweak_mode(owner)
     if (action := own_action(owner, name)) is None:
-        action = compat.new_action(f"{owner.name} {name.lower()}", owner.id_type)
+        action = compat.new_action(f"{title_of(owner)} {name.lower()}", owner.id_type)
         action[MARK] = name
         _drop_empty_strips(owner, PREFIX + name)
     write_channels(action, channels, first_frame)

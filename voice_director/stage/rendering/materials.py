@@ -1,13 +1,19 @@
 """What Workbench must be told to show a material as it renders. Importers set neither its colour nor its image."""
 
+import colorsys
+import re
 from collections.abc import Iterator
 from pathlib import Path
+from zlib import crc32
 
 import bpy
+import numpy as np
 
 _COLOUR_INPUTS = ("Base Color", "Color")
 _UNSET = 0.8  # each part of the viewport colour of a new material
-_STAND_IN = (0.62, 0.52, 0.44, 1)  # for a texture that is missing
+# For a texture that is missing: by a word in the material's name, and otherwise a hue of its own.
+_STAND_INS = {"hair|opacity|lash|brow|beard": (0.13, 0.08, 0.05), "head|skin|face": (0.75, 0.5, 0.36)}
+_SAMPLES = 500  # of a mesh's colours
 
 
 def readable_materials() -> Iterator[tuple[object, dict[str, object]]]:
@@ -25,14 +31,36 @@ def readable_materials() -> Iterator[tuple[object, dict[str, object]]]:
             yield node, {"image": None}
         if shown:
             yield nodes, {"active": shown}
-        elif wanted:
-            is_telling = max(material.diffuse_color[:3]) > 0.1 and not _is_unset(material)
-            yield (
-                material,
-                {"diffuse_color": (*material.diffuse_color[:3], 1) if is_telling else _STAND_IN, "metallic": 0},
-            )
-        elif socket and not socket.is_linked and _is_unset(material):
-            yield material, {"diffuse_color": (*socket.default_value[:3], material.diffuse_color[3])}
+        elif wanted and (max(material.diffuse_color[:3]) < 0.1 or _is_unset(material)):
+            yield material, {"diffuse_color": (*_stand_in(material.name), 1), "metallic": 0}
+        elif socket and _is_unset(material):
+            yield material, {"diffuse_color": (*_plain_colour(socket, material), material.diffuse_color[3])}
+
+
+def _stand_in(name: str) -> tuple[float, float, float]:
+    own = colorsys.hsv_to_rgb(crc32(name.encode()) % 100 / 100, 0.45, 0.5)
+    return next((colour for words, colour in _STAND_INS.items() if re.search(words, name, re.I)), own)
+
+
+def _plain_colour(socket: bpy.types.NodeSocket, material: bpy.types.Material) -> np.ndarray:
+    """One colour for whatever its nodes make."""
+    node = socket.links[0].from_node if socket.links else None
+    if node is None or node.type == "RGB":
+        return np.array((node.outputs[0] if node else socket).default_value[:3])
+    if node.type == "VALTORGB":
+        return np.array(node.color_ramp.evaluate(0.5)[:3])
+    if node.type in ("VERTEX_COLOR", "ATTRIBUTE"):
+        return _painted(material)
+    parts = [_plain_colour(each, material) for each in node.inputs if each.type == "RGBA" and each.enabled]
+    blend = np.prod if getattr(node, "blend_type", "") == "MULTIPLY" else np.mean
+    return blend(parts, axis=0) if parts else np.full(3, _UNSET)
+
+
+def _painted(material: bpy.types.Material) -> np.ndarray:
+    meshes = (mesh for mesh in bpy.data.meshes if mesh.color_attributes and material.name in mesh.materials)
+    painted = next((mesh.color_attributes[0].data for mesh in meshes), ())
+    colours = [painted[at].color[:3] for at in range(0, len(painted), len(painted) // _SAMPLES + 1)]
+    return np.mean(colours or [(1, 1, 1)], axis=0)
 
 
 def _is_unset(material: bpy.types.Material) -> bool:

@@ -48,5 +48,6 @@ def _imported(path: Path) -> Iterator[tuple[bpy.types.Scene, list[bpy.types.Acti
                 else:
                     bpy.ops.import_scene.gltf(filepath=str(path), loglevel=40)
         except RuntimeError as error:
-            raise DirectorError(f"cannot be imported: {str(error).strip().splitlines()[-1]}", path) from None
+            cause = str(error).strip().splitlines()[-1].removeprefix("Error: ")
+            raise DirectorError(f"it cannot be imported: {cause}", path) from None
         yield scene, [each for each in bpy.data.actions if each not in before]

@@ -36,7 +36,7 @@ def empties_as_bvh(action: bpy.types.Action, tree: list[bpy.types.Object], frame
         above = posed[:, parent] if parent >= 0 else np.eye(4)[None]
         posed[:, at] = above @ local
         rest[at] = rest[parent] + local[0, :3, 3] * np.linalg.norm(above[0, :3, 0])
-    joints = recognise([each.name for each in tree], parents, posed[0, :, :3, 3]).joints
+    joints = recognise([each.name for each in tree], parents, posed[0, :, :3, 3], at_rest=False).joints
     posed = posed[:, [*joints.values()]]
     turns = rotation.from_axes(posed[..., :3, 0], posed[..., :3, 2])
     return bvh_text([*joints], rest[[*joints.values()]], posed[..., :3, 3], turns, seconds)

@@ -5,6 +5,7 @@ Whatever must differ meanwhile is keyed on a track of ours where it can be, and 
 
 import json
 from collections.abc import Iterable, Iterator
+from itertools import product
 from typing import Any
 
 import bpy
@@ -69,6 +70,7 @@ def borrow(scene: bpy.types.Scene, rig: Rig) -> Rig:
 def _tried(scene: bpy.types.Scene, rig: Rig, found: dict[str, Any], told: list[str]) -> Rig:
     actor = rig.object
     if not rig.is_rigify and rig.bones == rig.own_bones and (why := ik_hindrance(rig) or astray(scene, rig)):
+        told += ["it is made local, as a library override cannot gain bones"] * bool(actor.override_library)
         add_bones(rig)
         told.append(f'its bones follow those in the bone collection "Director", since {why}')
         rig = Rig.of(actor) or rig
@@ -104,6 +106,10 @@ def _hindrances(rig: Rig) -> Iterator[tuple[str, object, str]]:
         for number, driver in enumerate(played.drivers):
             if driver.data_path.removeprefix("delta_") in _PLACING:
                 yield f"animation_data.drivers[{number}].mute", True, "the drivers of its transform are muted"
+    for side, joint in () if rig.is_rigify else product(SIDES, ("UpLeg", "Leg", "Arm", "ForeArm")):
+        for name, axis in product(("lock_ik", "use_ik_limit", "ik_stiffness"), "xyz"):
+            bone = actor.pose.bones[rig.own_bones[side + joint]]
+            yield bone.path_from_id(f"{name}_{axis}"), False, "its limbs' IK limits are lifted"
     bearing = set(_bearing(rig))
     for bone in () if rig.is_rigify else actor.pose.bones:
         for each in bone.constraints:

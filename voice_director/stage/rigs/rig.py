@@ -64,12 +64,15 @@ class Rig:
         heads = {joint: rest_of[name].head_local for joint, name in own.items()}
         if (upright := _upright(Matrix.Scale(1 / units, 4) @ armature.matrix_world, heads)) is None:
             return None
-        places = _places({joint: upright @ head for joint, head in heads.items()} | _wrists(armature, own, upright))
+        top = rest_of[next(own[joint] for joint in _TOPS if joint in own)]
+        ends = top.name, own["LeftFoot"], own["RightFoot"]
+        skin = np.zeros((0, 3)) if armature.get(MARK) == "actor" else points_of(armature, ends, upright)
+        places = _places(
+            {joint: upright @ head for joint, head in heads.items()} | _wrists(armature, own, upright), skin
+        )
         bones = {joint: added_name(joint) for joint in JOINTS if added_name(joint) in rest_of} or own
         matrices = {joint: upright @ rest_of[name].matrix_local for joint, name in bones.items()}
         rest = np.array([matrices[j].to_quaternion().normalized() if j in bones else (1, 0, 0, 0) for j in JOINTS])
-        top = rest_of[next(own[joint] for joint in _TOPS if joint in own)]
-        skin = np.zeros((0, 3)) if armature.get(MARK) == "actor" else points_of(armature, top.name, upright)
         straighten = _straightening(places, _arm_spread(skin, places))
         crown, floor = _crown(skin, (upright @ top.tail_local).z, places), _floor(places)
         # The object turns about its origin, so the hips are brought to that.
@@ -184,7 +187,7 @@ def _wrists(armature: bpy.types.Object, bones: dict[str, str], upright: Matrix) 
     return found
 
 
-def _places(heads: dict[str, Vector]) -> np.ndarray:
+def _places(heads: dict[str, Vector], skin: np.ndarray) -> np.ndarray:
     places = {joint: np.array(head, dtype=float) for joint, head in heads.items()}
     shoulders = (places["LeftArm"] + places["RightArm"]) / 2
     places.setdefault("Head", shoulders + rotation.Z * 0.3 * (shoulders - places["Hips"])[2])
@@ -193,7 +196,10 @@ def _places(heads: dict[str, Vector]) -> np.ndarray:
     for side in SIDES:
         size = np.linalg.norm(places[side + "Foot"] - places[side + "UpLeg"]) / MANNEQUIN.leg_length
         foot = MANNEQUIN.rest[_TOES[0]] - MANNEQUIN.rest[_FEET[0]]
-        places.setdefault(side + "ToeBase", places[side + "Foot"] + foot * size)
+        ball = places[side + "Foot"] + foot * size
+        shoe = skin[np.linalg.norm(skin - ball, axis=1) < 0.2 * size, 2]
+        ball[2] = round(shoe.min() + MANNEQUIN.rest[_TOES[0], 2] * size, 3) if len(shoe) else ball[2]
+        places.setdefault(side + "ToeBase", ball)
     return np.array([places[joint] for joint in JOINTS])
 
 

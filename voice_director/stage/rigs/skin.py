@@ -1,5 +1,7 @@
 """The meshes that an armature wears: skinned ones, and rigid pieces parented to its bones."""
 
+from collections.abc import Iterable
+
 import bpy
 import numpy as np
 from mathutils import Matrix
@@ -14,11 +16,11 @@ def skins_of(armature: bpy.types.Object) -> list[bpy.types.Object]:
     ]
 
 
-def points_of(armature: bpy.types.Object, head: str, space: Matrix) -> np.ndarray:
-    """(n, 3) at rest: its skin and what is fixed to its head, with `space` applied to the armature's."""
-    skull = armature.data.bones[head]
-    on_head = {skull.name, *(bone.name for bone in skull.children_recursive)}
-    pieces = [child for child in armature.children if child.type == "MESH" and child.parent_bone in on_head]
+def points_of(armature: bpy.types.Object, ends: Iterable[str], space: Matrix) -> np.ndarray:
+    """(n, 3) at rest: its skin and what is fixed to those bones, with `space` applied to the armature's."""
+    bones = [armature.data.bones[name] for name in ends]
+    fixed = {each.name for bone in bones for each in (bone, *bone.children_recursive)}
+    pieces = [child for child in armature.children if child.type == "MESH" and child.parent_bone in fixed]
     found = [np.zeros((0, 3))]
     for thing in (*skins_of(armature), *pieces):
         if not thing.hide_render:

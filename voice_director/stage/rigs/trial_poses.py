@@ -22,7 +22,7 @@ _LIMBS = (("UpLeg", "Foot"), ("Arm", "Hand"))
 
 
 def ik_hindrance(rig: Rig) -> str | None:
-    """Blender's IK aims a bone's tail, and heeds each bone's own limits."""
+    """Blender's IK aims a bone's tail."""
     bones = rig.object.pose.bones
     if lacking := next((joint for joint in ("LeftHand", "RightHand", "Head") if joint not in rig.bones), None):
         return f"it has no bone for its {in_words(lacking)}"
@@ -34,9 +34,6 @@ def ik_hindrance(rig: Rig) -> str | None:
             gap = (bone.bone.tail_local - below.bone.head_local).length * rig.standing.median_scale
             if gap > _NEAR / 3 * rig.body.leg_length:
                 return f'"{bone.name}" does not end at "{below.name}"'
-            settings = ("lock_ik_{}", "use_ik_limit_{}", "ik_stiffness_{}")
-            if bone.name in rig.bones.values() and any(getattr(bone, s.format(a)) for s in settings for a in "xyz"):
-                return f'"{bone.name}" has limits for IK'
     return None
 
 
