@@ -14,6 +14,7 @@ from voice_director.motion.skeleton import INDEX, JOINTS, MANNEQUIN, PARENTS
 from voice_director.stage.actors.performer import dismiss
 from voice_director.stage.baking.bake import bake
 from voice_director.stage.data.blend_file import open_scene, save_scene
+from voice_director.stage.rigs.bone_mapping import correct
 from voice_director.stage.rigs.rig import Rig
 from voice_director.stage.set.linked_characters import bring_in_characters
 
@@ -167,3 +168,36 @@ def test_a_linked_instance_gets_an_override_and_plays_where_it_stood(scene, tmp_
     scene.frame_set(scene.frame_end)
     (actor,) = (each for each in scene.objects if each.type == "ARMATURE")
     assert actor.override_library and (actor.matrix_world.translation - Vector((2, -0.3, 0))).length < 0.5
+
+
+def test_a_correction_reaches_a_rig_that_follows_our_bones(scene):
+    def with_skull(bones):
+        long_tails(bones)
+        skull, head = bones.new("Skull"), bones[M + "Head"]
+        skull.head, skull.tail, skull.parent = head.head + Vector((0, 2, 0)), head.tail, head
+
+    armature = own(scene, with_skull)
+    produce(scene, "Nod.")
+    correct(armature, "Head", "Skull")
+    produce(scene, "Nod.")
+    assert armature.pose.bones["Skull"].constraints and not armature.pose.bones[M + "Head"].constraints
+
+
+def test_its_scale_and_its_posed_fingers_are_the_animators(scene):
+    armature = own(scene)
+    finger = armature.pose.bones[M + "LeftHandIndex1"]
+    finger.rotation_quaternion = (0.8, 0.6, 0, 0)
+    produce(scene, "Nod.")
+    armature.scale *= 1.2
+    scene.frame_set(9)
+    dismiss(Rig.of(armature))
+    assert (armature.scale.x, finger.rotation_quaternion.x) == pytest.approx((0.012, 0.6), abs=1e-4)
+
+
+def test_an_instance_keeps_its_keys_and_a_hidden_one_stays_hidden(scene):
+    hero = collected("Hero", [armature := own(scene), add("Skin", [((0, 90, 0), (9, 9, 9))], parent=armature)])
+    holder, hidden = instance("Hero", hero, at=(5, 0, 0)), instance("Double", hero)
+    holder.keyframe_insert("location", frame=1)
+    collected("Off", [hidden], linked=True).hide_render = True
+    assert len(bring_in_characters(scene)) == 1 and hidden.instance_type == "COLLECTION"
+    assert holder.animation_data.action and [each.type for each in holder.children] == ["ARMATURE"]

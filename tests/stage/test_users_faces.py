@@ -151,3 +151,15 @@ def test_a_still_shows_a_texture_or_else_a_readable_colour(scene, tmp_path, text
     red, green, blue = Image.open(tmp_path / "1.png").convert("RGB").getpixel((8, 4))
     assert green > 2 * max(red, blue) if texture == "there" else min(red, green, blue) > 80
     assert (tree.nodes.active, bump.image.name, paint.diffuse_color[0]) == (bump, "Bump", 0)
+
+
+def test_what_the_animator_does_to_the_face_meanwhile_is_kept(scene):
+    blocks = wearing(scene, "jawOpen", "Fat")
+    blocks["jawOpen"].keyframe_insert("value", frame=1)
+    first = (played := blocks.id_data.animation_data).action
+    assert "set aside" in produce(scene, SCRIPT).staging_notes[0]
+    blocks["Fat"].value = 0.7
+    blocks["Fat"].keyframe_insert("value", frame=1)
+    second = played.action
+    clear_face(Rig.of(scene.objects[NAME]))
+    assert played.action == second and blocks["Fat"].value == pytest.approx(0.7) and first.users

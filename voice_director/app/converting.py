@@ -17,6 +17,9 @@ def convert_clips(folders: Iterable[Path], remind: bool = True) -> list[str]:
     for path in (path for folder in folders for path in files_of(folder, FOR_BLENDER)):
         if is_new := not (made := converted_folder(path)).is_dir():
             texts = _texts_for(path)
+            if _FAULT in texts and path.suffix.lower() == ".gltf":  # The files beside it may yet be mended.
+                notes += [f"{path.name} teaches nothing: {texts[_FAULT]}."] * remind
+                continue
             with files.written_into(made) as drafts:
                 for name, text in texts.items():
                     (drafts / name).write_text(text, encoding="utf-8")
@@ -40,4 +43,4 @@ def _texts_for(path: Path) -> dict[str, str]:
     try:
         return {f"{word_for(name) or 'clip'}.bvh": text for name, text in clips_in(path).items()}
     except DirectorError as error:
-        return {_FAULT: error.cause}
+        return {_FAULT: error.cause.rstrip(".")}

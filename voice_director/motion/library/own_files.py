@@ -1,5 +1,6 @@
 """The clips in the user's folders. An FBX or a glTF is read from BVH that was made of it, and is kept for next time."""
 
+import glob
 import hashlib
 from collections.abc import Sequence
 from functools import lru_cache
@@ -10,6 +11,7 @@ from ...base import files
 from ...base.errors import DirectorError
 
 FOR_BLENDER = (".fbx", ".glb", ".gltf")  # Only its importers read these.
+_CONVERTED = "converted 1"  # Numbered anew when clips come out differently.
 
 
 class OwnFile(NamedTuple):
@@ -28,7 +30,9 @@ def own_files(folders: Sequence[Path]) -> dict[str, OwnFile]:
         made = {path: sorted(converted_folder(path).glob("*.bvh")) for path in files_of(folder, FOR_BLENDER)}
         for path, clips in sorted(made.items(), key=lambda pair: -len(pair[1])):
             for bvh in clips:
-                named = path.with_name((bvh.stem if clips[1:] else path.name.partition(".")[0]) + path.suffix)
+                named = path.with_name(
+                    (bvh.stem if clips[1:] else path.stem.removesuffix(".max").replace(".", " ")) + path.suffix
+                )
                 found[verb_of(named)] = OwnFile(bvh, named)
         found |= {verb: OwnFile(path, path) for verb, path in bvh_files(folder).items()}
     return found
@@ -55,12 +59,12 @@ def files_of(folder: Path, suffixes: Sequence[str]) -> list[Path]:
 def converted_folder(path: Path) -> Path:
     """Where the BVH of each of its clips is, or will be."""
     try:
-        return files.downloads_folder() / "converted" / _digest(path, path.stat().st_mtime_ns)
+        return files.downloads_folder() / _CONVERTED / _digest(path, path.stat().st_mtime_ns)
     except OSError as error:
         raise DirectorError(f"cannot be read: {error.strerror}", path) from None
 
 
 @lru_cache(maxsize=1024)
 def _digest(path: Path, _modified: int) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:24]
+    beside = sorted(path.parent.glob(glob.escape(path.stem) + "*.bin")) if path.suffix.lower() == ".gltf" else []
+    return hashlib.sha256(b"".join(each.read_bytes() for each in (path, *beside))).hexdigest()[:24]

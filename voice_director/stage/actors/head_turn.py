@@ -22,6 +22,8 @@ _NECK_SHARE = 0.3
 
 def stage_gaze(scene: bpy.types.Scene, rig: Rig, gaze: Track | None, first_frame: int) -> None:
     """With None, takes it all away."""
+    if gaze is None and not any(child.get(MARK) == "gaze" for child in rig.object.children):
+        return
     parts = _parts(rig)
     if gaze is None or None in parts:
         _clear(rig, parts)
@@ -39,14 +41,19 @@ def _bones(rig: Rig) -> list[bpy.types.PoseBone]:
 
 def _parts(rig: Rig) -> list[bpy.types.Object | None]:
     """The point, the eyes and the facing; None for any that is missing."""
-    turn = _bones(rig)[-1].constraints.get(GAZE)
+    turn = _bones(rig)[-1].constraints.get(GAZE) or next(filter(None, _turns(rig).values()), None)
     aim = turn and turn.target and turn.target.constraints.get(GAZE)
     return [aim and aim.target, turn and turn.target, turn and turn.space_object]
 
 
+def _turns(rig: Rig) -> dict[bpy.types.PoseBone, bpy.types.Constraint | None]:
+    """On any bone, as the head may have been mapped to another since."""
+    return {bone: bone.constraints.get(GAZE) for bone in rig.object.pose.bones if bone.constraints}
+
+
 def _clear(rig: Rig, parts: list[bpy.types.Object | None]) -> None:
-    for bone in _bones(rig):
-        if turn := bone.constraints.get(GAZE):
+    for bone, turn in _turns(rig).items():
+        if turn:
             bone.constraints.remove(turn)
     for part in parts:
         if part and part.get(MARK) == "gaze":

@@ -23,6 +23,7 @@ from ..rigs.prepare_user_rig import REST, borrow, give_back, is_tried, rest_chan
 from ..rigs.rig import Rig
 from ..rigs.rig_cache import BODY, cache_of
 from .contacts import clear_contacts, stage_contacts
+from .head_turn import stage_gaze
 
 STEERING = "Steering"
 _UNDERNEATH = (CARRY, CARRY_LEFT, TALK, CARRY_BOTH)  # Any other gesture takes the arm from these.
@@ -35,7 +36,8 @@ def readied(scene: bpy.types.Scene, rig: Rig) -> Rig:
         _set_home(actor, *rig.place())
     if actor.get(MARK) == "actor":
         return rig
-    if not is_tried(actor):
+    if not is_tried(rig):
+        stage_gaze(scene, rig, None, 0)
         clear_contacts(rig)
     try:
         return borrow(scene, rig)
@@ -108,11 +110,11 @@ def dismiss(rig: Rig) -> None:
     del actor[HOME]
     actor.delta_location.z = 0
     actor.matrix_world = rig.world_at(*home)
-    give_back(actor)
     for name in (*rig.own_bones.values(), *finger_turns(rig, 0, "flat"), *finger_turns(rig, 1, "flat")):
         actor.pose.bones[name].matrix_basis.identity()
     for control in filter(None, map(rig.foot_control, SIDES)):
         control.matrix_basis.identity()
+    give_back(actor)
 
 
 def _lean_channels(rig: Rig, lean: Track | None, way: int) -> list[Channel]:

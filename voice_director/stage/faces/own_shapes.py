@@ -1,14 +1,14 @@
 """Readies the shape keys of the animator's meshes for our tracks, and gives them back as they were."""
 
 import json
-from collections.abc import Container, Mapping
+from collections.abc import Collection, Mapping
 
 import bpy
 
 from ..data import compat
 from ..keying import displaced_edits
 from ..keying.nla import clear_tracks
-from ..rigs.prepare_user_rig import OWN_ACTION
+from ..rigs.prepare_user_rig import OWN_ACTION, keep_own_action
 from .controls import Face, meshes_of
 
 _AS_FOUND = "voice_director_as_found"
@@ -26,28 +26,54 @@ def make_own(actor: bpy.types.Object, face: Face) -> bool:
     return copied
 
 
-def borrow_shapes(actor: bpy.types.Object, shapes: bpy.types.Key, paths: Container[str]) -> Mapping[str, float]:
+def borrow_shapes(actor: bpy.types.Object, shapes: bpy.types.Key, paths: Collection[str]) -> Mapping[str, float]:
     """Gives the values that the animator had set. An action that really moves the face stays, and has the last word."""
-    if _AS_FOUND not in shapes:
-        values = {each.path_from_id("value"): each.value for each in shapes.key_blocks[1:]}
-        found, played = {"values": values, "slot": ""}, shapes.animation_data
-        if played and played.action:
-            curves = [each for each in compat.curves_played(played) if each.data_path in paths]
-            is_still = all(len({round(key.co[1], 4) for key in each.keyframe_points}) < 2 for each in curves)
-            if curves and (is_still or played.action.name.startswith(getattr(actor.get(OWN_ACTION), "name", "\0"))):
-                found["slot"], shapes[OWN_ACTION], played.action = compat.slot_of(played), played.action, None
-            elif curves:
-                displaced_edits.tell(f'The face of {actor.name} keeps to your action "{played.action.name}".')
+    played = shapes.animation_data
+    found = json.loads(shapes.get(_AS_FOUND, "null")) or {"values": {}, "slot": "", **_make_way(actor, shapes, paths)}
+    if new := [path for path in paths if path not in found["values"]]:
+        players = [played, *(strip for track in played.nla_tracks for strip in track.strips)] if played else []
+        keyed = {curve.data_path for each in players for curve in compat.curves_played(each)}
+        found["values"] |= {path: 0 if path in keyed else shapes.path_resolve(path) for path in new}
         shapes[_AS_FOUND] = json.dumps(found)
-    return json.loads(shapes[_AS_FOUND])["values"]
+    return found["values"]
+
+
+def _make_way(actor: bpy.types.Object, shapes: bpy.types.Key, paths: Collection[str]) -> dict[str, object]:
+    """Importers leave an action on the face that holds it still, or that went with the body's."""
+    if (played := shapes.animation_data) is None:
+        return {}
+    star = next((track for track in played.nla_tracks if track.is_solo), None)
+    was: dict[str, object] = {"star": star and star.name, "tracks": played.use_nla}
+    if star or not played.use_nla:
+        displaced_edits.tell(f"While {actor.name} plays a part, all the NLA tracks of its face play.")
+        played.use_nla = True
+    if star:
+        star.is_solo = False
+    curves = compat.curves_played(played)
+    if any(each.data_path in paths for each in curves):
+        action, bodys = played.action, actor.get(OWN_ACTION)
+        is_still = all(len({round(key.co[1], 4) for key in each.keyframe_points}) < 2 for each in curves)
+        if is_still or (bodys and action.name.startswith(bodys.name)):
+            was["slot"], shapes[OWN_ACTION], played.action = compat.slot_of(played), action, None
+            displaced_edits.tell(
+                f'While {actor.name} plays a part, the action "{action.name}" of its face is set aside.'
+            )
+        else:
+            displaced_edits.tell(f'The face of {actor.name} keeps to your action "{action.name}".')
+    return was
 
 
 def give_back_shapes(shapes: bpy.types.Key) -> None:
-    if shapes.animation_data:
-        clear_tracks(shapes)
-    found = json.loads(shapes.pop(_AS_FOUND, "null"))
-    for block in shapes.key_blocks[1:] if found else ():
+    played, found = shapes.animation_data, json.loads(shapes.pop(_AS_FOUND, '{"values": {}}'))
+    for block in shapes.key_blocks[1:]:
         block.value = found["values"].get(block.path_from_id("value"), block.value)
-    if action := shapes.get(OWN_ACTION):
-        compat.resume_action(shapes.animation_data, action, found["slot"])
+    if played:
+        clear_tracks(shapes)
+        played.use_nla = found.get("tracks", played.use_nla)
+        if star := played.nla_tracks.get(found.get("star") or ""):
+            star.is_solo = True
+        if played.action:  # keyed since
+            keep_own_action(shapes)
+        elif action := shapes.get(OWN_ACTION):
+            compat.resume_action(played, action, found["slot"])
     shapes.pop(OWN_ACTION, None)

@@ -34,22 +34,31 @@ _PLACING = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_
 _DELTAS = {"location": (0, 0, 0), "rotation_euler": (0, 0, 0), "rotation_quaternion": (1, 0, 0, 0), "scale": (1, 1, 1)}
 
 
-def is_tried(actor: bpy.types.Object) -> bool:
-    return '"placing"' in actor.get(_AS_FOUND, "")
+def is_tried(rig: Rig) -> bool:
+    """With the bones that it is mapped to now."""
+    return json.dumps(rig.own_bones) in rig.object.get(_AS_FOUND, "")
 
 
 def borrow(scene: bpy.types.Scene, rig: Rig) -> Rig:
     """Mends what would keep it from playing, and says what. Gives the rig as it then is."""
     actor = rig.object
-    if is_tried(actor):
+    if is_tried(rig):
         _stand(rig)
         return rig
-    paths = (*_PLACING, *(f"delta_{name}" for name in _DELTAS))
+    if rig.bones != rig.own_bones:
+        remove_bones(actor)
+        rig = Rig.of(actor) or rig
+    keeps_scale = not actor.parent and actor.delta_scale[:] == _DELTAS["scale"]
+    paths = (*_PLACING[: -1 if keeps_scale else None], *(f"delta_{name}" for name in _DELTAS))
+    posed = (bone for bone in actor.pose.bones if bone.name not in rig.own_bones.values())
     found = json.loads(actor.get(_AS_FOUND, "null")) or {
         "mode": actor.rotation_mode,
         "parent_inverse": [row[:] for row in actor.matrix_parent_inverse],
         "settings": {path: actor.path_resolve(path) for path in _switches(rig)},
         "placing": {path: actor.path_resolve(path)[:] for path in paths},
+        "pose": {
+            bone.name: np.ravel(bone.matrix_basis).tolist() for bone in posed if not bone.matrix_basis.is_identity
+        },
     }
     found.setdefault("placing", {})
     told: list[str] = []
@@ -60,6 +69,7 @@ def borrow(scene: bpy.types.Scene, rig: Rig) -> Rig:
         _attach_loose_skins(actor)
         _stand(rig)
         rig = _tried(scene, rig, found, told)
+        found["bones"] = rig.own_bones if actor.mode != "EDIT" else None
     finally:
         actor[_AS_FOUND] = json.dumps(found)
     if told:
@@ -69,6 +79,8 @@ def borrow(scene: bpy.types.Scene, rig: Rig) -> Rig:
 
 def _tried(scene: bpy.types.Scene, rig: Rig, found: dict[str, Any], told: list[str]) -> Rig:
     actor = rig.object
+    if actor.mode == "EDIT":  # It cannot be posed, and is tried at the next direction.
+        return rig
     if not rig.is_rigify and rig.bones == rig.own_bones and (why := ik_hindrance(rig) or astray(scene, rig)):
         told += ["it is made local, as a library override cannot gain bones"] * bool(actor.override_library)
         add_bones(rig)
@@ -181,6 +193,9 @@ def give_back(actor: bpy.types.Object) -> None:
     actor.rotation_mode, actor.matrix_parent_inverse = found["mode"], Matrix(found["parent_inverse"])
     for path, value in (found["settings"] | found.get("placing", {})).items():
         _set(actor, path, value)
+    for name, numbers in found.get("pose", {}).items():
+        if bone := actor.pose.bones.get(name):
+            bone.matrix_basis = Matrix(np.reshape(numbers, (4, 4)))
     if actor.animation_data and actor.animation_data.action:
         actor[_ON_TOP] = actor.animation_data.action
         keep_own_action(actor)

@@ -10,7 +10,7 @@ from mathutils import Matrix, Quaternion, Vector
 from ...maths import rotation
 from ...motion.importing.humanoid import in_words
 from ...motion.skeleton import INDEX, JOINTS, SIDES
-from ..data.evaluating import evaluated
+from ..data.evaluating import evaluated, layer_of
 from .bone_mapping import ADDED
 from .rig import Rig
 
@@ -97,6 +97,9 @@ def _posed(scene: bpy.types.Scene, rig: Rig, hips: np.ndarray, turns: np.ndarray
         if actor.animation_data:
             change(actor.animation_data, "use_nla", False)
             change(actor.animation_data, "action_influence", 0)
+        if actor.name not in layer_of(scene).objects:  # Its collection is excluded.
+            scene.collection.objects.link(actor)
+            undoing.callback(scene.collection.objects.unlink, actor)
         for hidden in (actor, *(each for each in scene.collection.children_recursive if actor in each.all_objects[:])):
             if hidden.hide_viewport:
                 change(hidden, "hide_viewport", False)

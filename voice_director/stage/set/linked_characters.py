@@ -15,7 +15,9 @@ _CROWD = 4  # More instances of one character than this are scenery.
 def bring_in_characters(scene: bpy.types.Scene) -> list[str]:
     """Returns notes."""
     notes = []
-    instances = [each for each in scene.objects if not (each.library or each.hide_render) and _is_a_character(each)]
+    instances = [
+        each for each in scene.objects if not each.library and _is_a_character(each) and _is_shown(scene, each)
+    ]
     for holder in instances:
         if sum(other.instance_collection == holder.instance_collection for other in instances) <= _CROWD:
             notes.append(_made_real(scene, holder))
@@ -26,8 +28,15 @@ def bring_in_characters(scene: bpy.types.Scene) -> list[str]:
             except DirectorError as error:
                 notes.append(f"{error.cause}.")
     for holder in [each for each in instances if each.instance_type == "NONE"]:
-        bpy.data.objects.remove(holder)
+        if not any(isinstance(user, bpy.types.Object) for user in bpy.data.user_map(subset=[holder])[holder]):
+            bpy.data.objects.remove(holder)
     return notes
+
+
+def _is_shown(scene: bpy.types.Scene, holder: bpy.types.Object) -> bool:
+    evaluated(scene)
+    homes = (each for each in scene.collection.children_recursive if holder.name in each.all_objects)
+    return holder.name in layer_of(scene).objects and not any(each.hide_render for each in (holder, *homes))
 
 
 def _is_a_character(holder: bpy.types.Object) -> bool:
@@ -42,7 +51,8 @@ def _is_a_character(holder: bpy.types.Object) -> bool:
 def _made_real(scene: bpy.types.Scene, holder: bpy.types.Object) -> str:
     evaluated(scene)
     whole, before = holder.instance_collection, set(scene.objects)
-    place = holder.matrix_world @ Matrix.Translation(-whole.instance_offset)
+    moves = bool(holder.animation_data or holder.constraints or holder.parent)  # It then goes on carrying them.
+    place = (Matrix() if moves else holder.matrix_world) @ Matrix.Translation(-whole.instance_offset)
     if whole.library:
         whole.override_hierarchy_create(scene, layer_of(scene), do_fully_editable=True)
     else:
@@ -51,6 +61,7 @@ def _made_real(scene: bpy.types.Scene, holder: bpy.types.Object) -> str:
     new = set(scene.objects) - before
     for thing in new:
         if thing.parent not in new and not thing.library:
+            thing.parent = holder if moves else None
             thing.matrix_basis = place @ thing.matrix_basis
     holder.instance_type = "NONE"
     evaluated(scene)
@@ -68,6 +79,11 @@ def _copy(whole: bpy.types.Collection, home: bpy.types.Collection) -> None:
         home.objects.link(copy)
         copy.parent, copy.matrix_parent_inverse = copies.get(original.parent), original.matrix_parent_inverse
         copy.data = copy.data.copy() if copy.type == "MESH" and copy.data.shape_keys else copy.data
-        for modifier in copy.modifiers:
-            if modifier.type == "ARMATURE":
-                modifier.object = copies.get(modifier.object)
+        holders = (copy, *(copy.pose.bones if copy.pose else ()))
+        played = (getattr(each, "animation_data", None) for each in (copy, getattr(copy.data, "shape_keys", None)))
+        variables = (v for each in filter(None, played) for curve in each.drivers for v in curve.driver.variables)
+        targets = [target for each in variables for target in each.targets]
+        for part in (*copy.modifiers, *(c for each in holders for c in each.constraints), *targets):
+            for name in ("object", "target", "pole_target", "id"):
+                if (aim := getattr(part, name, None)) in copies:
+                    setattr(part, name, copies[aim])
