@@ -59,6 +59,17 @@ def stiff(armature):
     armature.pose.bones[M + "RightLeg"].lock_ik_x = True
 
 
+def held_later(armature):
+    limit = armature.pose.bones[M + "RightArm"].constraints.new("DAMPED_TRACK")
+    limit.target = add("Aim")
+    limit.driver_add("influence").driver.expression = "frame > 20"
+
+
+def mirrored(armature):
+    armature.scale.x *= -1
+    bpy.context.view_layer.update()
+
+
 def driven(armature):
     armature.pose.bones[M + "Spine"].driver_add("rotation_quaternion", 1).driver.expression = "0.5"
 
@@ -80,7 +91,7 @@ def on_a_moving_parent(armature):
 
 
 EDITS = [long_tails, sideways, free_feet, connected_hips]
-STATES = [hinged, limited, stiff, driven, starred, pinned, on_a_moving_parent]
+STATES = [hinged, limited, stiff, held_later, mirrored, driven, starred, pinned, on_a_moving_parent]
 STATES += [lambda armature: setattr(armature.data, "pose_position", "REST")]
 
 
@@ -201,3 +212,10 @@ def test_an_instance_keeps_its_keys_and_a_hidden_one_stays_hidden(scene):
     collected("Off", [hidden], linked=True).hide_render = True
     assert len(bring_in_characters(scene)) == 1 and hidden.instance_type == "COLLECTION"
     assert holder.animation_data.action and [each.type for each in holder.children] == ["ARMATURE"]
+
+
+def test_a_figure_that_is_scaled_stocky_plays(scene):
+    own(scene).scale.x *= 1.15
+    bpy.context.view_layer.update()
+    produce(scene, "Walk to here (1, -2).")
+    assert joints(scene)[-1, 0, :2] == pytest.approx((1, -2), abs=0.05)

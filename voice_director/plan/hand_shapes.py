@@ -1,10 +1,12 @@
 """What each hand's fingers do through a take. Wherever nothing is said here, they are relaxed."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ..maths.curves import runs
+from ..motion.clip import Clip
+from ..motion.skeleton import both
 from ..verbs.records import all_verbs, posture_graph
 from ..verbs.verb import HandShape
 from .plan import Performance, PropMotion
@@ -51,9 +53,15 @@ def _by_clips(actor: Performance, hand: int) -> Iterator[Span]:
     for strip in (*reversed(actor.layers), *actor.strips):
         clip = strip.clip
         shapes = _shapes().get(clip.verb) if not clip.hides_record else None
+        shapes = ("flat", "flat") if clip.taught and _is_on_its_hands(clip) else shapes
         shapes = shapes or (("fist", "fist") if clip.manner == "angrily" else None)
         if shapes and (shape := shapes[1 - hand if clip.hand == "left" else hand]) != "relaxed":
             yield Span(strip.start, strip.end, shape)
+
+
+@lru_cache(maxsize=64)
+def _is_on_its_hands(clip: Clip) -> bool:
+    return bool(clip.body.pose(clip.hips, clip.rotations)[0][:, both("Hand"), 2].min() < 0.1)
 
 
 def _by_touch(actor: Performance, hand: int) -> Iterator[Span]:

@@ -130,6 +130,7 @@ class Prop:
     made: bool = False  # by a direction, so the stage has to make it
     also_called: tuple[str, ...] = field(default=(), repr=False)
     width: float = field(default=0, repr=False)  # between the hands, if it takes both
+    facing: float = field(default=0, repr=False)  # the heading of somebody who has its long side before them
     is_declared: bool = field(default=True, repr=False)  # by the user, and not only found to be small
 
 

@@ -14,7 +14,7 @@ from ...motion.importing.bvh import bvh_text
 from ...motion.library import teaching
 from ...motion.library.clip_settings import Settings
 from ...motion.library.library import Library
-from ...motion.library.own_files import FOR_BLENDER, files_of
+from ...motion.library.own_files import FOR_BLENDER, files_of, word_of
 from ...stage.data import take_texts
 from ...stage.rigs.action_reading import action_as_bvh
 from ...stage.rigs.clip_files import clips_in
@@ -30,7 +30,7 @@ _PLAYS = {"gait": "a travelling stride", "loop": "a loop", "once": "played once"
 
 
 def teach_file(scene: bpy.types.Scene, path: Path, typed: str, settings: Settings, replace: bool) -> str:
-    word = _free_word(scene, typed.strip() or path.stem, replace)
+    word = _free_word(scene, typed.strip() or word_of(path), replace)
     text, *others = clips_in(path).values() if path.suffix.lower() in FOR_BLENDER else [bvh_text(path)]
     if others:
         raise DirectorError("it has several clips: import it and teach each Action, or put it in a Clip Folder", path)

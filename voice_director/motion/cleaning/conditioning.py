@@ -67,7 +67,7 @@ def captured_clip(bvh: Bvh, entry: Entry, body: Body, doubts_rate: bool = False)
     if kind == "gait":
         performance = _under_way(performance)
     contacts = captured_contacts(performance)
-    performance = grounding.levelled(performance, contacts)
+    performance = grounding.on_its_seat(grounding.levelled(performance, contacts))
 
     if kind == "once":
         used = slice(0, len(performance))

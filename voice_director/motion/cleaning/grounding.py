@@ -6,10 +6,12 @@ import numpy as np
 
 from ...maths import curves, filters, rotation
 from ...maths.rotation import X, Y, Z
-from ..world_motion import FEET, UPPER_BODY, Performance
+from ..skeleton import both
+from ..world_motion import FEET, SHINS, UPPER_BODY, Performance
 
 _FLAT, _ROLLING = np.radians([3, 14])  # A planted foot's pitch is zeroed below the first, and kept above the second.
 _LONGEST_FLIGHT = 1.2  # seconds
+_SEATED = 0.135  # metres from the floor to an adult's hips
 _PIVOT = np.radians(20)  # A planted foot that turns less is only wobbling.
 
 
@@ -47,6 +49,19 @@ def levelled(performance: Performance, contacts: np.ndarray) -> Performance:
     if known.any():
         floor = filters.smoothed(curves.bridge(floor, known), performance.rate / 2, "odd")
     return performance.moved(-floor[:, None] * Z)
+
+
+def on_its_seat(performance: Performance) -> Performance:
+    """A stout figure sits on the floor with its hips well up. With nothing else to hold them there, ours come down."""
+    places, size = performance.places(), performance.size
+    props = places[:, [*SHINS, *both("Hand")], 2].min(axis=1)
+    legs_out = np.linalg.norm((performance.ankles - performance.hips[:, None])[..., :2], axis=-1).min(axis=1)
+    share = curves.ease_between(legs_out / size, 0.4, 0.55) * curves.ease_between(
+        -performance.hips[:, 2] / size, -0.5, -0.4
+    )
+    faces_up = rotation.rotate(performance.turns[:, 0], -Y)[:, 2] > 0
+    drop = share * (faces_up & (props > 0.1 * size)) * np.maximum(performance.hips[:, 2] - _SEATED * size, 0)
+    return replace(performance, hips=performance.hips - filters.smoothed(drop, performance.rate / 2)[:, None] * Z)
 
 
 def planted(performance: Performance, contacts: np.ndarray) -> Performance:

@@ -23,6 +23,11 @@ def verb_of(path: Path) -> str:
     return " ".join(path.stem.replace("_", " ").lower().split())
 
 
+def word_of(path: Path) -> str:
+    """3ds Max's exports are often called NAME.max.fbx."""
+    return path.stem.removesuffix(".max").replace(".", " ")
+
+
 def own_files(folders: Sequence[Path]) -> dict[str, OwnFile]:
     """By verb. The first folder wins, and in it a BVH, and then a file of one clip."""
     found = {}
@@ -30,9 +35,7 @@ def own_files(folders: Sequence[Path]) -> dict[str, OwnFile]:
         made = {path: sorted(converted_folder(path).glob("*.bvh")) for path in files_of(folder, FOR_BLENDER)}
         for path, clips in sorted(made.items(), key=lambda pair: -len(pair[1])):
             for bvh in clips:
-                named = path.with_name(
-                    (bvh.stem if clips[1:] else path.stem.removesuffix(".max").replace(".", " ")) + path.suffix
-                )
+                named = path.with_name((bvh.stem if clips[1:] else word_of(path)) + path.suffix)
                 found[verb_of(named)] = OwnFile(bvh, named)
         found |= {verb: OwnFile(path, path) for verb, path in bvh_files(folder).items()}
     return found

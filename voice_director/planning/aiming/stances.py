@@ -77,6 +77,9 @@ def stance_for(
     if is_here and abs(reached_from_here(body, verb, clips[0]) - point) < REACHING.ik_reach:
         return Stance(clips[0], body.spot, body.heading)
     headings = _headings(floor, point, coming_from, body.heading)
+    if prop and prop.width and abs(on_floor(np.array(prop.centre)) - point) < 0.01:  # A hand goes to each end.
+        square = prop.facing + np.array([0, np.pi])
+        headings = np.append(square[np.argsort(-np.cos(square - headings[0]))], headings)
     others = space.standing_about(body, body.now + body.frames(SPACING.patience))
     for fussy, room in ((True, SPACING.personal), (False, SPACING.meeting), (False, 0)):
         for clip in clips:

@@ -34,6 +34,16 @@ def borrow_shapes(actor: bpy.types.Object, shapes: bpy.types.Key, paths: Collect
         players = [played, *(strip for track in played.nla_tracks for strip in track.strips)] if played else []
         keyed = {curve.data_path for each in players for curve in compat.curves_played(each)}
         found["values"] |= {path: 0 if path in keyed else shapes.path_resolve(path) for path in new}
+        off = [each for each in shapes.key_blocks if each.mute and each.path_from_id("value") in new]
+        pinned = [each for each in meshes_of(actor) if each.data.shape_keys == shapes and each.show_only_shape_key]
+        found["muted"] = [*found.get("muted", ()), *(each.name for each in off)]
+        found["pinned"] = [*found.get("pinned", ()), *(each.name for each in pinned)]
+        if off or pinned:
+            displaced_edits.tell(f"While {actor.name} plays a part, its face's shape keys are not muted or locked.")
+        for each in off:
+            each.mute = False
+        for each in pinned:
+            each.show_only_shape_key = False
         shapes[_AS_FOUND] = json.dumps(found)
     return found["values"]
 
@@ -67,6 +77,9 @@ def give_back_shapes(shapes: bpy.types.Key) -> None:
     played, found = shapes.animation_data, json.loads(shapes.pop(_AS_FOUND, '{"values": {}}'))
     for block in shapes.key_blocks[1:]:
         block.value = found["values"].get(block.path_from_id("value"), block.value)
+        block.mute |= block.name in found.get("muted", ())
+    for thing in filter(None, map(bpy.data.objects.get, found.get("pinned", ()))):
+        thing.show_only_shape_key = True
     if played:
         clear_tracks(shapes)
         played.use_nla = found.get("tracks", played.use_nla)

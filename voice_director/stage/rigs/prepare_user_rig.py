@@ -20,9 +20,9 @@ from ..keying import displaced_edits
 from ..keying.nla import Channel, own_action
 from . import rigify
 from .added_bones import add_bones, pin, remove_bones
-from .rig import Rig
+from .rig import Rig, unmirrored
 from .skin import skins_of
-from .trial_poses import astray, ik_hindrance, left_behind
+from .trial_poses import astray, ik_hindrance, left_behind, own_workings
 
 REST = "Rest"  # our lowest track
 _AS_FOUND, OWN_ACTION = "voice_director_as_found", "voice_director_own_action"
@@ -48,7 +48,7 @@ def borrow(scene: bpy.types.Scene, rig: Rig) -> Rig:
     if rig.bones != rig.own_bones:
         remove_bones(actor)
         rig = Rig.of(actor) or rig
-    keeps_scale = not actor.parent and actor.delta_scale[:] == _DELTAS["scale"]
+    keeps_scale = not (actor.parent or actor.matrix_world.is_negative) and actor.delta_scale[:] == _DELTAS["scale"]
     paths = (*_PLACING[: -1 if keeps_scale else None], *(f"delta_{name}" for name in _DELTAS))
     posed = (bone for bone in actor.pose.bones if bone.name not in rig.own_bones.values())
     found = json.loads(actor.get(_AS_FOUND, "null")) or {
@@ -81,7 +81,11 @@ def _tried(scene: bpy.types.Scene, rig: Rig, found: dict[str, Any], told: list[s
     actor = rig.object
     if actor.mode == "EDIT":  # It cannot be posed, and is tried at the next direction.
         return rig
-    if not rig.is_rigify and rig.bones == rig.own_bones and (why := ik_hindrance(rig) or astray(scene, rig)):
+    if (
+        not rig.is_rigify
+        and rig.bones == rig.own_bones
+        and (why := ik_hindrance(rig) or own_workings(rig) or astray(scene, rig))
+    ):
         told += ["it is made local, as a library override cannot gain bones"] * bool(actor.override_library)
         add_bones(rig)
         told.append(f'its bones follow those in the bone collection "Director", since {why}')
@@ -141,8 +145,8 @@ def _change(
 
 
 def _set_free(actor: bpy.types.Object) -> list[str]:
-    """From a parent that moves, and from its own delta transforms."""
-    told, world = [], actor.matrix_world.copy()
+    """From a parent that moves, its own delta transforms, and a negative scale."""
+    told, world = [], unmirrored(actor.matrix_world)
     if actor.parent and (actor.parent_bone or _may_move(actor.parent)):
         told.append(f'it is not parented to "{actor.parent.name}", which moves')
         for thing in (actor, *(skin for skin in skins_of(actor) if skin not in actor.children_recursive)):
@@ -157,6 +161,9 @@ def _set_free(actor: bpy.types.Object) -> list[str]:
         told.append("its delta transforms are folded into the others")
         for name, none in deltas.items():
             setattr(actor, name, none)
+        actor.matrix_world = world
+    if actor.matrix_world.is_negative:
+        told.append("it is not mirrored")
         actor.matrix_world = world
     return told
 

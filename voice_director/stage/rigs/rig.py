@@ -62,7 +62,7 @@ class Rig:
         own, is_rigify = found
         units, rest_of = units_of(armature), armature.data.bones
         heads = {joint: rest_of[name].head_local for joint, name in own.items()}
-        if (upright := _upright(Matrix.Scale(1 / units, 4) @ armature.matrix_world, heads)) is None:
+        if (upright := _upright(Matrix.Scale(1 / units, 4) @ unmirrored(armature.matrix_world), heads)) is None:
             return None
         top = rest_of[next(own[joint] for joint in _TOPS if joint in own)]
         ends = top.name, own["LeftFoot"], own["RightFoot"]
@@ -88,7 +88,7 @@ class Rig:
 
     def place(self) -> tuple[float, float, float, float]:
         """The x, y, heading and z at which the object now puts the figure at rest."""
-        in_metres = Matrix.Scale(1 / self.units, 4) @ self.object.matrix_world
+        in_metres = Matrix.Scale(1 / self.units, 4) @ unmirrored(self.object.matrix_world)
         moved = in_metres @ self.standing.inverted() @ Matrix.Translation(self._off_centre())
         return moved[0][3], moved[1][3], math.atan2(moved[1][0], moved[0][0]), round(moved[2][3], 5)
 
@@ -134,6 +134,10 @@ class Rig:
     def pose_location(self, hips: np.ndarray) -> np.ndarray:
         """The hips' (..., 3) in root space as their pose bone's location."""
         return hips @ self._hips_to_bone[:, :3].T + self._hips_to_bone[:, 3]
+
+
+def unmirrored(world: Matrix) -> Matrix:
+    return world @ Matrix.Scale(-1 if world.is_negative else 1, 4, (1, 0, 0))
 
 
 def _bones(armature: bpy.types.Object) -> tuple[dict[str, str], bool] | None:

@@ -37,22 +37,35 @@ def ik_hindrance(rig: Rig) -> str | None:
     return None
 
 
+def own_workings(rig: Rig) -> str | None:
+    """A constraint or a driver may do nothing in a trial, and yet on another frame or in another place."""
+    bones, played = rig.object.pose.bones, rig.object.animation_data
+    for bone in {
+        each: None for name in rig.own_bones.values() for each in (bones[name], *bones[name].parent_recursive)
+    }:
+        driven = played and any(each.data_path.startswith(bone.path_from_id()) for each in played.drivers)
+        if driven or any(each.enabled for each in bone.constraints):
+            return f'"{bone.name}" has a {"driver" if driven else "constraint"}'
+    return None
+
+
 def astray(scene: bpy.types.Scene, rig: Rig) -> str | None:
     """The first of its own bones that does not go where it is sent, and what seems to be the cause."""
     hips = rig.body.rest[0] + rig.body.leg_length * np.array([0.1, 0.2, -0.3])
     world = Matrix.Translation((*_PLACE[:2], 0)) @ Matrix.Rotation(_PLACE[2], 4, "Z")
+    squash = max(scale := rig.standing.to_scale()) / min(scale) - 1  # Its limbs then change length as they swing.
     for turns in np.where([[joint in rig.bones] for joint in JOINTS], _TURNS, rotation.IDENTITY):
         places, facing = rig.body.pose(hips, turns)
         with _posed(scene, rig, hips, turns) as shown:
             in_figure = world.inverted() @ Matrix.Scale(1 / rig.units, 4) @ shown.matrix_world
-            if np.abs(np.array(in_figure) - np.array(rig.standing)).max() > 0.01 * max(rig.standing.median_scale, 1):
+            if np.abs(np.array(in_figure) - np.array(rig.standing)).max() > (0.01 + squash) * max(*scale, 1):
                 return "its object does not go where it is put"
             for joint, name in () if rig.is_rigify else rig.own_bones.items():
                 found, own = in_figure @ shown.pose.bones[name].matrix, rig.object.data.bones[name]
                 wanted = rig.standing @ rig.carried(joint, own, places[INDEX[joint]], facing[INDEX[joint]])
                 angle = found.to_quaternion().rotation_difference(wanted.to_quaternion()).angle
-                is_off = (found.translation - wanted.translation).length > _NEAR * rig.body.leg_length
-                if is_off or min(angle, 2 * np.pi - angle) > _ALIGNED:
+                is_off = (found.translation - wanted.translation).length > (_NEAR + 2 * squash) * rig.body.leg_length
+                if is_off or min(angle, 2 * np.pi - angle) > _ALIGNED + 2 * squash:
                     return f'"{name}" {_cause(rig.object.pose.bones[name])}'
     return None
 

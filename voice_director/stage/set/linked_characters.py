@@ -66,7 +66,8 @@ def _made_real(scene: bpy.types.Scene, holder: bpy.types.Object) -> str:
     holder.instance_type = "NONE"
     evaluated(scene)
     rig = next(each for each in new if each.type == "ARMATURE" and Rig.of(each))
-    if rig.name.partition(".")[0].lower() in ("armature", "rig", "root", "skeleton"):
+    is_named = holder.name.partition(".")[0] != whole.name.partition(".")[0]  # by the animator
+    if is_named or rig.name.partition(".")[0].lower() in ("armature", "rig", "root", "skeleton"):
         name, holder.name = holder.name, f"{holder.name} instance"
         rig.name = name
     how = "given a library override" if whole.library else "made real"

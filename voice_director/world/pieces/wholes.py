@@ -7,6 +7,7 @@ from itertools import filterfalse
 from typing import Literal
 
 import numpy as np
+import shapely
 
 from ...direction.nouns import kind_named, nouns_for
 from ..scenery import Prop, Thing
@@ -74,7 +75,16 @@ def sorted_out(pieces: Sequence[Piece]) -> tuple[tuple[Thing, ...], tuple[Prop, 
             x, y, z = piece.home or thing.bounds.mean(axis=0).tolist()
             declared = piece.filing == "Props" or bool(thing.told)
             props.append(
-                Prop(thing.name, (x, y, z), thing.size[2] / 2, False, thing.names[1:], _width(thing), declared)
+                Prop(
+                    thing.name,
+                    (x, y, z),
+                    thing.size[2] / 2,
+                    False,
+                    thing.names[1:],
+                    _width(thing),
+                    _facing(thing),
+                    declared,
+                )
             )
             if thing.size[2] <= SIZES.bulky and is_small(thing.name, thing.size):
                 thing = _changed(thing, solid=False, told="prop", inner=thing.names[1:])
@@ -140,6 +150,14 @@ def _width(thing: Thing) -> float:
     thinnest, middling, _ = sorted(thing.size)
     is_large = (thinnest > 0.2 or middling > 0.33) and middling > 0.24 and "bag" not in nouns_for(thing.title)
     return min(max(thing.size[:2]), 0.7) if is_large and "bucket" not in nouns_for(thing.title) else 0
+
+
+def _facing(thing: Thing) -> float:
+    if not _width(thing):
+        return 0
+    points = shapely.multipoints(thing.triangles[..., :2].reshape(-1, 2))
+    sides = np.diff(shapely.get_coordinates(shapely.oriented_envelope(points)), axis=0) @ (1, 1j)
+    return round(float(np.angle(sides[abs(sides).argmax()])), 3)
 
 
 def _masonry(small: Sequence[Thing]) -> set[Thing]:
