@@ -13,6 +13,8 @@ fillers:
   closers: [please, thanks, thank you, now, right now]
   # A direction when alone or linked, and a filler beside another.
   asides: [right]
+  # Whether the adverbs of motion_library/adverbs.toml may go with any direction to an actor.
+  adverbs: true
 
 # What may be typed for a word.
 abbreviations: {m: metres, s: seconds, sec: seconds, secs: seconds, deg: degrees, degs: degrees}
@@ -63,6 +65,10 @@ lists:
   posture: {words: say, for: {kind: posture, own_pace: false}}
   untimed: {words: say, for: {kind: [gesture, posture], own_pace: true}}
   outburst: {words: doing}
+  deed: {words: say, for: {kind: [going, pair, reach, wearing], teachable: false}}
+  aimed: {words: aimed}
+  upon: {words: upon}
+  voice: [{in: shout, out: loudly}, {in: whisper, out: in a whisper}]
   attend:
     - {in: "(face|turn to [face])", out: face}
     - {in: look, out: look}
@@ -351,6 +357,61 @@ rules:
     gives_way: true
     slots: {verb: $name}
     say: $added
+  - act: Perform
+    label: Action
+    say: "{deed:verb} [for <seconds>]"
+    wording: "{deed:verb} [for {seconds} seconds]"
+  - act: Perform
+    label: To an Actor
+    gives_way: true
+    say: "{aimed:verb} <whom> [for <seconds>]"
+    wording: "{aimed:verb} <whom> [for {seconds} seconds]"
+    examples: [nod at him, hug character two]
+  - act: Perform
+    label: To an Object
+    gives_way: true
+    say: "{aimed:verb} the {thing} [for <seconds>]"
+    wording: "{aimed:verb} the {thing} [for {seconds} seconds]"
+    examples: [stare at the door]
+  - act: Perform
+    label: With an Object
+    gives_way: true
+    say: "{upon:verb} the {thing} [for <seconds>]"
+    typed: "{upon:verb} your {thing} [for <seconds>]"
+    wording: "{upon:verb} the {thing} [for {seconds} seconds]"
+    examples: [drink from the cup, read the book]
+  - act: Perform
+    gives_way: true
+    slots: {verb: help}
+    say: "help <whom> up"
+  - act: Perform
+    gives_way: true
+    slots: {verb: lead}
+    say: "lead <whom> (to the {thing}|away)"
+    wording: "lead <whom> to the {thing}"
+  - act: Perform
+    gives_way: true
+    slots: {verb: lead}
+    say: "lead <whom> [to] <here>"
+    marks: 1
+    wording: "lead <whom> here"
+  - act: Perform
+    gives_way: true
+    slots: {verb: show}
+    say: ["show <whom> the {thing}", "show (the {thing}|it) to <whom>"]
+    wording: "show (the {thing}|it) to <whom>"
+  - act: Perform
+    label: Carry
+    gives_way: true
+    slots: {verb: carry}
+    say: "(carry|bring) <it> [to (<whom>|the {thing})]"
+    wording: "carry <it> [to (<whom>|the {thing})]"
+  - act: Perform
+    gives_way: true
+    slots: {verb: carry}
+    say: "(carry|bring) <it> [to] <here>"
+    marks: 1
+    wording: "carry <it> here"
 
   - group: Mood and Attention
     act: Mood
@@ -382,19 +443,19 @@ rules:
 
   - group: Props
     act: Perform
-    for: {effect: takes}
+    for: {effect: takes, teachable: true}
     slots: {verb: $name}
     say: [$say, $stem it $particle]
     wording: $say
   - act: Perform
-    for: {effect: takes}
+    for: {effect: takes, teachable: true}
     label: $say object
     slots: {verb: $name}
     say: ["$say the {thing}", "$stem the {thing} $particle", "$direct the {thing}"]
     wording: "$say the {thing}"
     examples: [$say the cup]
   - act: Perform
-    for: {effect: takes}
+    for: {effect: takes, teachable: true}
     label: $say by hand
     gives_way: true
     slots: {verb: $name}
@@ -495,7 +556,7 @@ rules:
       - "$say <them> the {thing:item}"
     wording: "$say [the {thing:item}] [to {actor:whom}]"
   - act: Perform
-    for: {kind: pair, effect: [null, shoves]}
+    for: {kind: pair, effect: [null, shoves], teachable: true}
     slots: {verb: $name}
     say: [$say, "$stem $preposition <them>"]
     wording: ["$say [$preposition {actor:whom}]", $stem $preposition him, "$stem $preposition {actor:whom}"]
@@ -503,6 +564,11 @@ rules:
     label: Say a Line
     say: "(say|talk) {line:text}"
     wording: "say {line:text}"
+  - act: Say
+    gives_way: true
+    say: ["{voice:manner} {line:text}", "{opening_manner:manner} say {line:text}"]
+    wording: "{voice:manner} {line:text}"
+    examples: [shout "Get out!"]
 
   - group: Camera
     act: View

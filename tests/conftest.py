@@ -2,6 +2,7 @@ import atexit
 import importlib.util
 import os
 import sys
+import tarfile
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -29,6 +30,18 @@ def judge(shared):
     sys.modules["measure"] = module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
+
+
+@pytest.fixture(scope="session")
+def rocketbox(shared, tmp_path_factory):
+    """A folder of the catalogued clips."""
+    from voice_director.motion.library.capture import entries_by_file
+
+    folder = tmp_path_factory.mktemp("rocketbox")
+    with tarfile.open(shared / "mocap" / "rocketbox" / "rocketbox.tar.xz") as archive:
+        for member in (each for each in archive if Path(each.name).name in entries_by_file()):
+            (folder / Path(member.name).name).write_bytes(archive.extractfile(member).read())
+    return folder
 
 
 @pytest.fixture(autouse=True)

@@ -70,7 +70,7 @@ def test_real_peoples_words_are_staged_on_real_capture(shared, tmp_path):
     )
     bpy.ops.wm.open_mainfile(filepath=str(blend))
     take = bpy.data.texts["Take 1"].as_string()
-    assert "clips: capture" in take
+    assert "clips: cmu" in take
     heard = dict.fromkeys(line.split(" ", 1)[1] for line in take.splitlines() if line[0] == "@")
     assert list(heard) == ["backwards", "turn left", "turn right", "stop"]
     assert rendered_without_us(blend).std() > 5

@@ -14,6 +14,7 @@ from voice_director.base import files
 from voice_director.base.errors import DirectorError
 from voice_director.downloads import fetch
 from voice_director.downloads.fetch import fetch_capture, fetch_voices, fetch_vosk
+from voice_director.motion.library.capture import entries_by_file, fetched_path
 from voice_director.motion.library.catalogue import CAPTURE, read_catalogue
 from voice_director.motion.library.library import Library
 from voice_director.motion.skeleton import MANNEQUIN
@@ -52,16 +53,17 @@ def server(monkeypatch):
 
 
 def address(entry):
-    return f"/{int(entry.file.split('_')[0]):03}/{entry.file}"
+    return f"/{entry.folder}/{entry.file}" if entry.sha1 else f"/{int(entry.file.split('_')[0]):03}/{entry.file}"
 
 
 @pytest.fixture
-def stand_ins(server):
-    """Serves a valid BVH of the right length for each catalogued file."""
+def stand_ins(server, monkeypatch):
+    """A catalogue of a few files, and a valid BVH of the right length for each."""
     lines = (files.MOTION_LIBRARY / "built_in" / "idle.bvh").read_text().splitlines()
-    at = lines.index("MOTION")
-    for entry in ENTRIES.values():
-        motion = [f"Frames: {entry.total_frames}", lines[at + 2], *[lines[-1]] * entry.total_frames]
+    at, few = lines.index("MOTION"), {e.file: e for e in ENTRIES.values() if e.since == "capture"}
+    monkeypatch.setattr(fetch, "entries_by_file", lambda: few)
+    for entry in few.values():
+        motion = [f"Frames: {entry.total_frames}", "Frame Time: .0083333", *[lines[-1]] * entry.total_frames]
         server.content[address(entry)] = "\n".join(lines[: at + 1] + motion).encode()
     return server
 
@@ -74,33 +76,36 @@ def installed(downloads):
     return [path for path in downloads.rglob("*") if path.is_file()]
 
 
-def test_fetched_capture_plays_as_the_same_files_in_a_library_folder(shared, server):
+def test_both_collections_are_fetched_checked_and_played(shared, rocketbox, server):
     cmu = shared / "mocap" / "cmu"
-    server.content = {address(entry): (cmu / entry.file).read_bytes() for entry in ENTRIES.values()}
-    named = Library(cmu)
-    fetch_capture(ignore, server.url)
-    fetched = Library()
-    assert fetched.uses_capture and fetched.verbs == named.verbs
-    for verb, entry in ENTRIES.items():
-        ours, theirs = fetched.clip(verb, MANNEQUIN), named.clip(verb, MANNEQUIN)
-        assert ours.source == entry.file
-        for part in ("rotations", "hips", "root", "contacts"):
-            assert np.allclose(getattr(ours, part), getattr(theirs, part), rtol=0, atol=1e-12)
+    for entry in entries_by_file().values():
+        server.content[address(entry)] = ((rocketbox if entry.sha1 else cmu) / entry.file).read_bytes()
+    sound, server.content[wave] = server.content[wave := address(ENTRIES["wave"])], b"Kaydara FBX Binary"
+    with pytest.raises(DirectorError, match="damaged: its hash"):
+        fetch_capture(ignore, server.url, server.url)
+    assert Library().clip_set == "cmu" and not Library().database.notes
+    server.content[wave] = sound
+    fetch_capture(ignore, server.url, server.url)
+    assert sorted(server.asked) == sorted([*server.content, wave]) and fetch.has_capture()
+    fetched, named = Library(), Library(cmu)
+    assert fetched.clip_set == "cmu and rocketbox" and not fetched.database.notes
+    assert {verb: fetched.clip(verb, MANNEQUIN).source for verb in ENTRIES} == {v: e.file for v, e in ENTRIES.items()}
+    assert np.array_equal(fetched.clip("walk", MANNEQUIN).rotations, named.clip("walk", MANNEQUIN).rotations)
 
 
 def test_only_missing_or_damaged_capture_is_fetched_again(stand_ins):
     steps, total = [], len(stand_ins.content)
-    folder = fetch_capture(lambda *step: steps.append(step), stand_ins.url)
+    fetch_capture(lambda *step: steps.append(step), stand_ins.url, stand_ins.url)
     assert steps == [(done, total) for done in range(total + 1)]
     stand_ins.asked.clear()
-    (folder / ENTRIES["run"].file).write_text("HIERARCHY")
-    fetch_capture(ignore, stand_ins.url)
+    fetched_path(ENTRIES["run"]).write_text("HIERARCHY")
+    fetch_capture(ignore, stand_ins.url, stand_ins.url)
     assert stand_ins.asked == [address(ENTRIES["run"])]
 
 
 @pytest.mark.parametrize("cause", ["404", "damaged", "frames", "stopped after"])
-def test_a_failed_fetch_installs_no_capture(stand_ins, downloads, cause):
-    last = address(list(ENTRIES.values())[-1])
+def test_a_failed_fetch_changes_no_animation_and_resumes(stand_ins, cause):
+    whole, last = dict(stand_ins.content), address(ENTRIES["jump forward"])
     if cause == "404":
         del stand_ins.content[last]
     elif cause == "damaged":
@@ -110,15 +115,18 @@ def test_a_failed_fetch_installs_no_capture(stand_ins, downloads, cause):
     else:
         stand_ins.withheld = 10
     with pytest.raises(DirectorError, match=f"http://.*{cause}"):
-        fetch_capture(ignore, stand_ins.url)
-    assert not installed(downloads)
+        fetch_capture(ignore, stand_ins.url, stand_ins.url)
+    assert not Library().uses_capture
+    stand_ins.content, stand_ins.withheld = whole, 0
+    fetch_capture(ignore, stand_ins.url, stand_ins.url)
+    assert Library().uses_capture and len(stand_ins.asked) == len(whole) + 1
 
 
 def test_no_connection_is_one_message(server):
     server.shutdown()
     server.server_close()
     with pytest.raises(DirectorError, match="check the connection"):
-        fetch_capture(ignore, server.url)
+        fetch_capture(ignore, server.url, server.url)
 
 
 def serve_archive(server, *names):

@@ -28,7 +28,7 @@ def test_feet_are_planted_and_nothing_is_cut_or_walked_through(played, judge, na
     report = judge.report(played(name))
     for actor in report["actors"].values():
         assert actor["slip_cm_s"] <= 2 and actor["slip_p95_cm_s"] <= 10
-        assert actor["pop_cm"] <= (7 if name in ("handover", "offline", "online") else 5)  # a clap, a throw, jumps
+        assert actor["pop_cm"] <= (7 if name in ("handover", "offline", "online", "skit") else 5)  # claps, jumps
         assert actor["lowest_joint_cm"] > 0 and actor["standing_ball_cm"] == pytest.approx(2.5, abs=1)
         assert actor["longest_flight_s"] <= 0.7 and (name != "crossing" or actor["airborne"] <= 0.02)
         assert actor.get("clearance_m", 1) >= 0.05

@@ -4,7 +4,9 @@ import argparse
 from pathlib import Path
 
 from tools.authoring import (
+    business,
     chairs,
+    feelings,
     gaits,
     gestures,
     jumps,
@@ -16,6 +18,8 @@ from tools.authoring import (
     reactions,
     resting,
     surfaces,
+    touches,
+    whole_body,
     writing,
 )
 from tools.authoring.keys import Authored
@@ -24,7 +28,8 @@ from voice_director.base import files
 
 def authored() -> dict[str, Authored]:
     groups = (resting, chairs, kneeling, lying, leaning, gaits, jumps, props, surfaces, pairs, gestures, reactions)
-    return {verb: clip for group in groups for verb, clip in group.clips().items()}
+    more = (feelings, business, touches, whole_body)
+    return {verb: clip for group in (*groups, *more) for verb, clip in group.clips().items()}
 
 
 def write(library: Path) -> None:

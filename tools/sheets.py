@@ -46,4 +46,4 @@ def save_grid(images: list[Image.Image], columns: int, path: Path) -> None:
             sheet.paste(image, (column * (image.width + 2) + 1, top))
         top += row[0].height + 2
     with files.written_whole(path) as draft:
-        sheet.save(draft, "PNG")
+        sheet.save(draft)

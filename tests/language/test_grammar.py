@@ -8,6 +8,7 @@ from voice_director.base.errors import DirectorError
 from voice_director.base.files import GRAMMARS
 from voice_director.direction import acts as a
 from voice_director.language.grammar.grammar import load_grammar
+from voice_director.language.grammar.manners import adverbs_in, spoken_manners
 from voice_director.language.grammar.word_pairs import covering_phrases
 
 ONE, TWO = "Character One", "Character Two"
@@ -231,25 +232,32 @@ def test_free_speech_follows_only_say_and_talk():
     assert opens == [True, True, False, False]
 
 
+def has_two_manners(words):
+    """An engine may be led to a second, which is then no direction."""
+    return len(adverbs_in(words)) + sum(word in ("limp", "sneak") for word in words) > 1
+
+
 def test_whatever_an_engine_can_be_led_to_parses_and_has_wording():
     grammar = load_grammar(["Knight", "Guard.001"], ["moon_walk"])
     for words in random_utterances(grammar, 400):
         assert set(words) <= grammar.vocabulary
-        assert all(grammar.wording(phrase.act) for phrase in grammar.parse_spoken(words))
+        phrases = grammar.parse_spoken(words)
+        assert all(grammar.wording(phrase.act) for phrase in phrases) if phrases else has_two_manners(words)
 
 
 def test_phrases_cover_the_word_pairs_of_directions_and_links():
     grammar = load_grammar()
     listed = [phrase.split() for phrase in covering_phrases(grammar)]
     pairs = {pair for words in listed for pair in pairwise(words)}
-    assert len(listed) < 6000
+    manners = {words[0] for words in spoken_manners()}
+    assert len(listed) < 7000
     assert all(grammar.is_complete(state_after(grammar, " ".join(words))) for words in listed)
     assert {word for words in listed for word in words} == grammar.vocabulary
     assert all(re.fullmatch("[a-z']+", word) for word in grammar.vocabulary)
     for words in random_utterances(grammar, 400):
-        for phrase in grammar.parse_spoken(words):
+        for phrase in grammar.parse_spoken(words) or ():
             own = [word for word in words[phrase.first_word : phrase.last_word + 1] if word not in grammar.hesitations]
-            assert set(pairwise(own)) <= pairs
+            assert {pair for pair in pairwise(own) if pair[1] not in manners} <= pairs
     assert {("wave", "then"), ("and", "wave"), ("then", "turn")} <= pairs
 
 

@@ -104,7 +104,7 @@ def test_a_language_is_a_file_and_its_takes_are_english(written):
         ("uh oh: cry", "hesitation"),
         ("go home: walk to here (0, 0)", "takes a click"),
         ("synonims:\n  stroll: walk", "unknown section"),
-        ("synonyms: {walk: stroll}", "no direction has"),
+        ("synonyms: {walk: perambulate}", "no direction has"),
         ("synonyms: {run: walk}", "already a direction"),
     ],
 )

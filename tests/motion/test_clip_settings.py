@@ -17,9 +17,9 @@ def bow(folder, settings, verb="curtsy"):
 
 def test_settings_trim_retime_and_set_the_kind(tmp_path):
     assert bow(tmp_path, "format = 1\nfirst = 11\nlast = 41\nfps = 15").duration == pytest.approx(2)
-    before = fingerprint([tmp_path], False)
+    before = fingerprint([tmp_path])
     assert bow(tmp_path, "\ufeffFormat = 1\r\n\r\nKind = “Loop”\r\n").kind == "loop"
-    assert fingerprint([tmp_path], False) != before
+    assert fingerprint([tmp_path]) != before
 
 
 @pytest.mark.parametrize(

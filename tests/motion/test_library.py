@@ -66,16 +66,9 @@ def test_a_replaced_layer_still_moves_only_its_joints(tmp_path):
     assert (clip.kind, clip.joints) == ("layer", Library().clip("wave", MANNEQUIN).joints)
 
 
-@pytest.mark.parametrize(
-    ("like", "name", "old", "new", "cause"),
-    [
-        ("idle", "walk", "", "", "needs a full stride"),
-        ("walk", "02_01", "", "", "CMU's 02_01.bvh has 344"),
-    ],
-)
-def test_an_unusable_clip_is_named_with_its_cause(tmp_path, like, name, old, new, cause):
-    (tmp_path / f"{name}.bvh").write_text((CLIPS / f"{like}.bvh").read_text().replace(old, new))
-    with pytest.raises(DirectorError, match=rf"{name}\.bvh.*{cause}"):
+def test_an_unusable_clip_is_named_with_its_cause(tmp_path):
+    (tmp_path / "walk.bvh").write_text((CLIPS / "idle.bvh").read_text())
+    with pytest.raises(DirectorError, match=r"walk\.bvh.*needs a full stride"):
         Library(tmp_path).clip("walk", MANNEQUIN)
 
 

@@ -81,12 +81,10 @@ def test_a_taught_gait_takes_a_manner(tmp_path):
         assert_sound(taught, "walk", MANNEQUIN, manner)
 
 
-def test_clips_are_cached_and_other_verbs_stay_plain(library):
+def test_clips_are_cached(library):
     assert library.manners == ALL
     assert library.clip("walk", MANNEQUIN, "sadly") is library.clip("walk", MANNEQUIN, "sadly")
     assert library.clip("walk", MANNEQUIN).manner is None
-    for verb in ("wave", "pick up", "seated"):
-        assert library.clip(verb, MANNEQUIN, "angrily") is library.clip(verb, MANNEQUIN)
     with pytest.raises(DirectorError, match="no manner “smugly”"):
         library.clip("walk", MANNEQUIN, "smugly")
 

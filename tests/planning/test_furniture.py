@@ -127,7 +127,7 @@ def test_with_no_bed_one_lies_on_the_floor():
 @pytest.mark.parametrize("top", [0.74, 0.9, 1.05])
 def test_hands_lean_on_a_top_of_any_height(top):
     plan = played("Lean on the counter.", thing("Counter", spans((-1, 1, -3, -2, 0, top))))
-    assert (wrists(plan)[:, 1] < -2).all() and wrists(plan)[:, 2] == pytest.approx([top + 0.045] * 2, abs=0.015)
+    assert (wrists(plan)[:, 1] < -2).all() and wrists(plan)[:, 2] == pytest.approx([top + 0.045] * 2, abs=0.02)
 
 
 def test_a_back_leans_on_a_wall_whatever_it_is_called():

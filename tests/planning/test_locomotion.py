@@ -46,7 +46,8 @@ def test_a_distance_finds_the_same_step_in_another_gait(distance):
     phases = np.arange(20) / 20
 
     def windows(clip):
-        return np.rint((phases[:, None] + [-0.1, 0, 0.1]) % 1 * (len(clip.hips) - 1)).astype(int)
+        samples = np.rint((phases[:, None] + [-0.1, 0, 0.1]) % 1 * (len(clip.hips) - 1)).astype(int)
+        return distances.windows_of(clip, samples)
 
-    assert distance(walk, windows(walk)[5], walk, windows(walk))[5] == pytest.approx(0, abs=1e-6)
-    assert phases[distance(walk, windows(walk)[5], fast, windows(fast)).argmin()] == pytest.approx(0.25, abs=0.11)
+    assert distance(windows(walk), windows(walk))[5, 5] == pytest.approx(0, abs=1e-6)
+    assert phases[distance(windows(walk), windows(fast))[5].argmin()] == pytest.approx(0.25, abs=0.11)

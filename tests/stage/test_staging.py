@@ -63,7 +63,15 @@ def test_the_body_is_named_strips_of_shared_actions_that_always_blend(scene):
         strips = sorted(
             (s for t in tracks if "Body" in t.name for s in t.strips), key=lambda s: (s.frame_start, s.frame_end)
         )
-        assert [s.action.name for s in strips] == ["Idle", "Walk", "Run", "Idle", "Applaud", "Idle"]
+        names = [s.action.name.removesuffix(".001") for s in strips]  # A repeat is varied.
+        assert names == [
+            "Idle",
+            "Walk",
+            "Run",
+            "Idle",
+            "Applaud",
+            "Idle",
+        ]
         for outgoing, incoming in pairwise(strips):
             overlap = outgoing.frame_end - incoming.frame_start
             assert overlap >= 4

@@ -36,7 +36,7 @@ def test_everything_moves_and_still_works(old, downloads):
     os.utime(old / "recovery/one/take-1.txt", (1000, 1000))
     move_in(old)
     assert contents(downloads) == held and not old.exists()
-    assert "curtsy" in preferences.library(capture=False).taught
+    assert "curtsy" in preferences.library().taught
     assert [orphan.written for orphan in journal_files.orphans()] == [1000]
     assert preferences.typed_path(str(old / "vosk" / "en")) == downloads / "vosk" / "en"
 

@@ -163,7 +163,7 @@ def rule_labelled(label):
 
 @pytest.mark.parametrize(("timing", "wording"), [("0", "walk"), ("1", "walk for 2.3 seconds"), ("3", "walk 4 steps")])
 def test_a_dialog_gives_only_the_timing_that_is_chosen(manager, timing, wording):
-    rule = rule_labelled("Walk / Run / Jump")
+    rule = rule_labelled("Walk / Run / Stagger / Crawl / Jump")
     shared = {"rule": rule, "choice": "0", "flag": False, "number": 4, "amount": 2.3, "noun": "", "line": ""}
     settings = [{"name": "", "slot": slot, **shared} for slot in ("seconds", "steps")]
     bpy.ops.voice_director.phrase(phrase="block it out")

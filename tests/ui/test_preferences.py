@@ -17,8 +17,8 @@ from voice_director.app.state import preferences
 from voice_director.base import files
 from voice_director.base.errors import DirectorError
 from voice_director.downloads import fetch
+from voice_director.motion.library.capture import fetched_path
 from voice_director.motion.library.catalogue import CAPTURE, read_catalogue
-from voice_director.motion.library.library import capture_folder
 from voice_director.motion.skeleton import MANNEQUIN
 from voice_director.ui.preferences import page
 from voice_director.ui.viewport.modal_operators import is_talk_key
@@ -93,35 +93,34 @@ def test_a_folder_may_be_typed_loosely(settings, tmp_path, typed):
 
 def test_the_higher_clip_folder_wins(settings, tmp_path):
     def source():
-        return preferences.library(False).clip("wave", MANNEQUIN).source
+        return preferences.library().clip("wave", MANNEQUIN).source
 
     clip_folder(tmp_path / "mine", Wave="wave")
     clip_folder(tmp_path / "studio", wave="wave", stroll="walk")
     settings.clip_folders.add()  # A row left empty is passed over.
-    assert (source(), sorted(preferences.library(False).taught)) == ("Wave.bvh", ["stroll", "wave"])
+    assert (source(), sorted(preferences.library().taught)) == ("Wave.bvh", ["stroll", "wave"])
     ops.raise_clip_folder(index=1)
     assert source() == "wave.bvh"
     ops.remove_clip_folder(index=0)
-    assert preferences.library(False).taught == ("wave",)
+    assert preferences.library().taught == ("wave",)
 
 
 def test_the_library_is_kept_until_its_files_change(settings, tmp_path):
     folder = clip_folder(tmp_path / "clips", stroll="walk")
-    first = preferences.library(True)
-    assert preferences.library(False) is not first
-    assert preferences.library(True) is first
+    first = preferences.library()
+    assert preferences.library() is first
     shutil.copy(CLIPS / "run.bvh", folder / "stroll.bvh")
-    assert preferences.library(True) is not first
-    assert not preferences.library(True).uses_capture
-    capture_folder().mkdir(parents=True)
-    (capture_folder() / read_catalogue(CAPTURE)["walk"].file).touch()
-    assert preferences.library(True).uses_capture
+    assert preferences.library() is not first
+    assert not preferences.library().uses_capture
+    (walk := fetched_path(read_catalogue(CAPTURE)["walk"])).parent.mkdir(parents=True)
+    walk.touch()
+    assert preferences.library().uses_capture
 
 
 def test_a_missing_clip_folder_is_named(settings, tmp_path):
     ops.add_clip_folder(directory=str(tmp_path / "gone"))
     with pytest.raises(DirectorError, match="gone: the library folder cannot be read"):
-        preferences.library(True)
+        preferences.library()
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -164,7 +163,7 @@ def server(settings, monkeypatch):
             return fetch_vosk(watched, f"{url}/model.zip", hashlib.sha256(server.body).hexdigest(), **options)
 
         monkeypatch.setattr(fetch, "fetch_vosk", fetch_model)
-        monkeypatch.setattr(fetch, "fetch_capture", partial(fetch.fetch_capture, base_url=url))
+        monkeypatch.setattr(fetch, "fetch_capture", partial(fetch.fetch_capture, base_url=url, rocketbox_url=url))
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         yield server
         server.go_on.set()

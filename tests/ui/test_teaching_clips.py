@@ -25,7 +25,7 @@ def teach(name, **options):
 
 
 def clip(word):
-    return preferences.library(capture=False).clip(word, MANNEQUIN)
+    return preferences.library().clip(word, MANNEQUIN)
 
 
 def played():
@@ -44,14 +44,14 @@ def test_a_taught_word_is_directed_corrected_and_forgotten():
     bpy.ops.wm.read_factory_settings(use_empty=True)
     assert clip("curtsy").duration < whole
     ops.forget_clip(word="curtsy")
-    assert not preferences.library(capture=False).taught
+    assert not preferences.library().taught
     assert len(list((preferences.taught_folder() / "forgotten").iterdir())) == 2
 
 
 def test_a_taught_gait_travels_and_a_taught_loop_goes_on():
     teach("walk", word="stroll")
     teach("wave", word="hail")
-    planner = Planner(survey(bpy.context.scene), preferences.library(capture=False))
+    planner = Planner(survey(bpy.context.scene), preferences.library())
     for word in ("stroll", "hail"):
         planner.direct(Direction(Perform(word)))
     planner.direct(Direction(Control("action")))
@@ -93,7 +93,7 @@ def test_a_broken_file_does_not_stop_the_rest_of_its_folder(tmp_path):
     shutil.copy(CLIPS / "nod.bvh", tmp_path / "Agree.BVH")
     (tmp_path / "a_dud.bvh").write_text((CLIPS / "nod.bvh").read_text()[:-40])
     ops.teach_bvh(directory=str(tmp_path))
-    assert preferences.library(capture=False).taught == ("agree",)
+    assert preferences.library().taught == ("agree",)
     assert any("a_dud.bvh" in each.text and "cut short" in each.text for each in status().messages)
 
 

@@ -19,7 +19,8 @@ def postures(plan):
         ("Kneel. Get up.", [DOWN, UP]),
         ("Kneel. Kneel down.", [DOWN]),
         ("Kneel. Walk to here (0, -3).", [DOWN, UP]),
-        ("Kneel. Bow.", [DOWN, UP, "bow"]),
+        ("Kneel. Bow.", [DOWN]),
+        ("Kneel. Kick.", [DOWN, UP]),
         ("@0 kneel\n@1 stand up", [DOWN, UP]),
         (
             "Place a chair here (1, -2). Sit on the chair. Kneel. Sit on the chair.",
@@ -45,7 +46,7 @@ def test_legs_of_other_proportions_kneel_on_the_floor(verb, longer_shin):
 def test_gestures_and_lines_are_played_kneeling():
     plan = plan_of('Kneel. Wave for one second. Nod. Say "Please."')
     assert postures(plan) == [DOWN] and verbs(plan)[-1] == KNEELING
-    assert {layer.clip.verb for layer in plan.actors[ONE].layers} == {"wave", "nod"}
+    assert {layer.clip.verb for layer in plan.actors[ONE].layers} == {"wave", "nod", "talk"}
     assert [line.text for line in plan.lines] == ["Please."]
 
 

@@ -1,5 +1,8 @@
 """The shipped records reach the grammar, and a mistake in a record is named."""
 
+import tomllib
+from pathlib import Path
+
 import pytest
 
 from voice_director.base.errors import DirectorError
@@ -10,7 +13,8 @@ from voice_director.language.grammar.rules import sentences
 from voice_director.language.phrasebook import phrasebook
 from voice_director.motion.library.catalogue import BUILT_IN, read_catalogue
 from voice_director.motion.library.record_checks import check_records
-from voice_director.stage.rigs.face_mesh import EXPRESSIONS
+from voice_director.stage.faces import controls
+from voice_director.verbs.qualities import adverbs
 from voice_director.verbs.records import RECORDS, all_verbs, read_records
 
 SAID = [verb for verb in all_verbs().values() if verb.words.say]
@@ -27,8 +31,10 @@ def test_a_verb_s_words_are_typed_spoken_stored_listed_and_on_a_button(verb):
     assert any(standard in phrases for phrases in phrasebook(grammar).values())
 
 
-def test_the_mannequin_has_every_face():
-    assert {verb.face for verb in all_verbs().values()} <= {None, *EXPRESSIONS}
+def test_every_face_is_a_known_pose():
+    faces = {each.face for each in (*all_verbs().values(), *adverbs().values())} - {None}
+    poses = tomllib.loads(Path(controls.__file__).with_suffix(".toml").read_text(encoding="utf-8"))["poses"]
+    assert faces <= set(poses)
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from .curves import FPS, through
-from .puppet import SIGNS, Arm, Controls, Reach, reached, within_reach
+from .puppet import SIGNS, Arm, Controls, Reach, carried, reached, within_reach
 
 Pose = dict[str, Any]
 
+_WRIST = 69  # degrees
 HANGING = Arm(forward=-3, out=8, twist=-12, elbow=17, palm_up=-8, flex=8)
 STAND: Pose = {
     "hips": (0, 0, 0.954),
@@ -54,6 +55,7 @@ class Keys:
         self.times = np.arange(round(seconds * FPS) + 1) / FPS
         self._keys: dict[str, dict[float, Any]] = {name: {} for name in STAND}
         self._guided: list[tuple[str, float, float]] = []
+        self.carrier: str | None = None  # a joint that carries each `Reach` with it, from where it is when standing
         self.at(0, **start)
         self.at(self.times[-1], **(end or start))
 
@@ -104,9 +106,15 @@ class Keys:
         goals = {time: key for time, key in keys.items() if isinstance(key, Reach)}
         if goals:
             path = self._curve({-1: goals[min(goals)], **goals})
-            solved = reached(body, side, path)
+            solved = _eased(reached(body, side, carried(body, self.carrier, path) if self.carrier else path))
             spans = [(time, time) for time in goals] + [(a, b) for guided, a, b in self._guided if guided == side]
             for start, end in spans:
                 for frame in range(round(start * FPS), round(end * FPS) + 1):
                     angles[self.times[frame]] = solved[frame]
         return self._curve(angles)
+
+
+def _eased(angles: np.ndarray) -> np.ndarray:
+    """No wrist bends further than it comfortably can."""
+    angles[:, 5:] *= np.minimum(1, _WRIST / np.maximum(np.hypot(*angles[:, 5:].T), 1e-9))[:, None]
+    return angles

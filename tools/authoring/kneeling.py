@@ -13,7 +13,7 @@ from .resting import breathing
 
 _TUCKED = 78  # The heel's angle, with the toes bent under.
 _SETTLING = 0.2  # seconds
-_KNEELING: dict[str, Any] = STAND | {
+KNEELING: dict[str, Any] = STAND | {
     "hips": (0, -0.22, 0.513),
     "pelvis": (3, 0, 0),
     "chest": (2, 0, 0),
@@ -32,7 +32,7 @@ def _knee(controls: Controls, side: str) -> np.ndarray:
 
 def _on_its_knees(keys: Keys, controls: Controls, **spans: tuple[float, float]) -> Controls:
     """Corrects the hips' height and the knees' aim, so that each knee stays on its spot for its span of seconds."""
-    resting, times = Keys(0.1, _KNEELING).controls(), keys.times
+    resting, times = Keys(0.1, KNEELING).controls(), keys.times
     holds = {side: ease(1 + np.minimum(times - a, b - times) / _SETTLING) for side, (a, b) in spans.items()}
     spots = {side: _knee(resting, side)[0] for side in spans}
     fixed = {name: values.copy() for name, values in controls.items()}
@@ -53,24 +53,24 @@ def _spread(values: np.ndarray, known: np.ndarray, hold: np.ndarray) -> np.ndarr
 
 
 def kneeling() -> Authored:
-    k = Keys(8, _KNEELING)
+    k = Keys(8, KNEELING)
     k.at(2.3, hips=(0.008, -0.232, 0.513), chest=(4, -1, 2), head=(8, -1, 6))
     k.at(3.5, head=(7, -1, 7))
     k.at(5.4, hips=(-0.007, -0.215, 0.513), chest=(1.5, 1, -1.5), head=(2, 1.5, -5))
     k.at(6.6, head=(3, 1, -4))
-    k.at(2.8, left_arm=_KNEELING["left_arm"]._replace(forward=6, elbow=29))
-    k.at(5.9, right_arm=_KNEELING["right_arm"]._replace(forward=1, elbow=29))
+    k.at(2.8, left_arm=KNEELING["left_arm"]._replace(forward=6, elbow=29))
+    k.at(5.9, right_arm=KNEELING["right_arm"]._replace(forward=1, elbow=29))
     return Authored("loop", _on_its_knees(k, breathing(k, 2), left=(0, 8), right=(0, 8)), anchored=True)
 
 
 def kneel() -> Authored:
     """The weight goes on to the left foot, the right knee goes down behind it, and then takes the weight in turn."""
-    k = Keys(3.0, STAND, _KNEELING)
+    k = Keys(3.0, STAND, KNEELING)
     k.at(0.3, hips=(0.05, 0, 0.94), pelvis=(4, -2, 0), chest=(6, 2, 0), head=(14, 0, 0))
     k.at(0.12, right_heel=0)
     k.at(0.3, right_foot=STAND["right_foot"], right_heel=20, right_lift=0)
     k.at(0.55, right_lift=0.05)
-    k.at(0.9, right_foot=_KNEELING["right_foot"], right_heel=48, right_lift=0)
+    k.at(0.9, right_foot=KNEELING["right_foot"], right_heel=48, right_lift=0)
     k.at(0.9, hips=(0.05, -0.13, 0.78), pelvis=(15, 0, -6), chest=(24, 1, -2), head=(26, 0, 0))
     k.at(0.75, left_arm=Arm(20, 12, -15, 42, -35, 6), right_arm=Arm(26, 14, -12, 30, -15, 8))
     k.at(1.5, hips=(0.015, -0.2, 0.515), pelvis=(9, 0, -4), chest=(25, 0, 0), head=(22, 0, 0), right_heel=_TUCKED)
@@ -88,16 +88,16 @@ def kneel() -> Authored:
         right_arm=Arm(12, 18, -14, 24, -15, 8),
     )
     k.at(2.2, hips=(-0.055, -0.22, 0.513), pelvis=(12, -6, 0), chest=(15, -6, 1))
-    k.at(2.5, left_foot=_KNEELING["left_foot"], left_heel=_TUCKED, left_lift=0, left_knee=2)
+    k.at(2.5, left_foot=KNEELING["left_foot"], left_heel=_TUCKED, left_lift=0, left_knee=2)
     k.at(2.62, hips=(-0.005, -0.24, 0.513), pelvis=(7, 0, 0), chest=(6, 0, 0), head=(11, 0, 0))
     return Authored("once", _on_its_knees(k, k.controls(), right=(1.5, 3), left=(2.62, 3)), anchored=True)
 
 
 def rise() -> Authored:
     """The left foot comes through, and the chest goes over it before a hand on that knee helps to push up."""
-    k = Keys(2.8, _KNEELING, STAND)
+    k = Keys(2.8, KNEELING, STAND)
     k.at(0.32, hips=(-0.05, -0.22, 0.513), pelvis=(8, -4, 0), chest=(10, -6, 0), head=(10, -1, 0))
-    k.at(0.3, left_foot=_KNEELING["left_foot"], left_heel=_TUCKED, left_lift=0)
+    k.at(0.3, left_foot=KNEELING["left_foot"], left_heel=_TUCKED, left_lift=0)
     k.at(0.6, hips=(-0.055, -0.22, 0.513), pelvis=(9, -6, -2), chest=(14, -7, -1), left_lift=0.03, left_heel=58)
     k.at(0.6, left_arm=Arm(12, 18, -18, 52, -25, 8), right_arm=Arm(10, 18, -14, 24, -15, 8))
     k.at(0.92, left_foot=STAND["left_foot"], left_heel=16, left_lift=0, left_knee=3)
@@ -109,7 +109,7 @@ def rise() -> Authored:
     k.at(1.35, right_arm=Arm(34, 13, -14, 30, -15, 8))
     k.at(1.5, chest=(41, 2, 0))
     k.at(1.8, hips=(0.055, -0.08, 0.8), pelvis=(20, 0, -5), chest=(28, 2, -1), head=(15, 0, 0))
-    k.at(1.78, right_foot=_KNEELING["right_foot"], right_heel=60, right_lift=0)
+    k.at(1.78, right_foot=KNEELING["right_foot"], right_heel=60, right_lift=0)
     k.at(1.95, left_arm=Arm(16, 12, -15, 38, -25, 8), right_arm=Arm(10, 12, -12, 22, -10, 8))
     k.at(2.05, right_lift=0.05)
     k.at(2.35, right_foot=STAND["right_foot"], right_heel=0, right_lift=0, left_knee=0, right_knee=0)

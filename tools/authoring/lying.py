@@ -8,7 +8,7 @@ from .resting import SEATED, breathing
 _ON_THE_BELLY = Arm(forward=11, out=13, twist=-62, elbow=78, palm_up=0, flex=8)
 _AT_THE_SIDE = Arm(forward=0, out=9, twist=-20, elbow=24, palm_up=-30, flex=4)
 _TOP, _IN = 0.45, -0.55  # the bed's height, and where the middle of the body lies
-_ON_THE_FLOOR: Pose = SEATED | {
+ON_THE_FLOOR: Pose = SEATED | {
     "hips": (0, -0.4, 0.125),
     "pelvis": (-84, 0, 0),
     "chest": (-88, 0, 0),
@@ -73,7 +73,7 @@ def onto_the_bed(way: int) -> Authored:
 
 
 def lie_back() -> Authored:
-    k = Keys(2.2, SEATED, _ON_THE_FLOOR)
+    k = Keys(2.2, SEATED, ON_THE_FLOOR)
     k.at(0.5, pelvis=(-36, 0, 0), chest=(2, 0, 0), head=(10, 0, 0), **both(arm=Arm(34, 22, -20, 50, -40, 4)))
     k.at(1.2, pelvis=(-66, 0, 0), chest=(-46, 0, 0), head=(-24, 0, 0), **both(arm=Arm(16, 24, -25, 66, -30, 4)))
     k.at(1.8, pelvis=(-84, 0, 0), chest=(-86, 0, 0), head=(-78, 0, 0))
@@ -81,7 +81,7 @@ def lie_back() -> Authored:
 
 
 def clips() -> dict[str, Authored]:
-    found = {"lie back": lie_back(), "lying on the floor": _resting(_ON_THE_FLOOR)}
+    found = {"lie back": lie_back(), "lying on the floor": _resting(ON_THE_FLOOR)}
     for way, side in ((1, "right"), (-1, "left")):
         found |= {f"lie to the {side}": onto_the_bed(way), f"lying to the {side}": _resting(_on_the_bed(way))}
     return found

@@ -180,6 +180,19 @@ def _hand_angles(hand: np.ndarray) -> np.ndarray:
     return np.degrees(columns(-np.arctan2(y[:, 2], y[:, 1]), np.arctan2(z[:, 0], x[:, 0]), np.arcsin(y[:, 0])))
 
 
+def carried(controls: Controls, joint: str, goals: np.ndarray) -> np.ndarray:
+    """Each frame's `Reach`, moved as that joint of the trunk has moved from standing upright."""
+    rotations = np.tile(rotation.IDENTITY, (len(goals), len(JOINTS), 1))
+    for name, turn in _trunk(controls).items():
+        rotations[:, INDEX[name]] = turn
+    place, turn = (each[:, INDEX[joint]] for each in MANNEQUIN.pose(controls["hips"] * TO_WORLD, rotations))
+    ways = goals[:, :3] * TO_WORLD
+    ways[:, 0] -= MANNEQUIN.rest[INDEX[joint]] - 0.006 * Z
+    ways = rotate(turn[:, None], ways)
+    ways[:, 0] += place
+    return np.concatenate([ways * TO_WORLD, goals[:, 3:]], axis=1)
+
+
 def reached(controls: Controls, side: str, goals: np.ndarray) -> np.ndarray:
     """The arm's angles for one `Reach` a frame. A goal too far away leaves the elbow soft and the hand short."""
     sign, trunk = SIGNS[side], _trunk(controls)
@@ -199,7 +212,7 @@ def reached(controls: Controls, side: str, goals: np.ndarray) -> np.ndarray:
     for _ in range(8):  # The shoulder moves with the answer.
         collar = _collar(angles, controls["shrug"][:, int(side == "right")])
         line = wrist - _bone("Spine2", "LeftShoulder") - rotate(collar, _bone("LeftShoulder", "LeftArm"))
-        span = np.minimum(np.linalg.norm(line, axis=-1), 0.993 * (upper + lower))
+        span = np.clip(np.linalg.norm(line, axis=-1), 0.29 * (upper + lower), 0.993 * (upper + lower))
         bend = np.arccos((span**2 - upper**2 - lower**2) / (2 * upper * lower))
         opening = np.arctan2(lower * np.sin(bend), upper + lower * np.cos(bend))
         arm = multiply(_aimed(X, line, Y, local(elbow * [sign, 1, 1])), rotation.about(Z, opening))

@@ -4,10 +4,10 @@ import numpy as np
 
 from .curves import columns, through
 from .keys import STAND, Authored, Keys, both
+from .miming import LIFTED
 from .puppet import ARMS, HEAD, PALM, SPINE, Arm, Reach
 
-# Arms begin and end bent, and the fade lifts them. Hanging ones would drop through a seated actor's thighs.
-_LIFTED = STAND | both(arm=Arm(4, 12, -12, 80, -8, 8))
+_LIFTED = STAND | both(arm=LIFTED)
 
 
 def nod() -> Authored:

@@ -103,7 +103,7 @@ def staged(script: str) -> float:
     """Plans and stages a script in an empty file. Returns the processor seconds."""
     scene = _empty_scene()
     began = time.process_time()
-    production = Production(survey(scene), preferences.library(capture=True), Take())
+    production = Production(survey(scene), preferences.library(), Take())
     production.play(parse_script(script, production.grammar).directions)
     production.stage(scene)
     return time.process_time() - began

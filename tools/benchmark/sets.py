@@ -59,7 +59,7 @@ def _read() -> Ground:
 def _directing() -> list[float]:
     """Planned and staged, once the actor has been round the room."""
     scene, times = bpy.context.scene, []
-    production = Production(survey(scene), preferences.library(capture=True), Take())
+    production = Production(survey(scene), preferences.library(), Take())
     production.play(parse_script("Place character one here (2, 1).", production.grammar).directions)
     for number in range(_ROUNDS * len(_MARKS)):
         x, y = np.add(_MARKS[number % len(_MARKS)], 0.03 * (number // len(_MARKS)))

@@ -9,7 +9,7 @@ import bpy
 
 from ..base.errors import DirectorError
 from ..direction.acts import Control, Direction, Say
-from ..direction.take import Take, casting_of, standing
+from ..direction.take import CLIP_SETS, Take, casting_of, standing
 from ..direction.written_clip import WrittenClip, check_amount, check_clip
 from ..language.grammar.grammar import Grammar, load_grammar
 from ..language.renaming import THING_FIELDS, names_used
@@ -45,9 +45,10 @@ class Production:
 
     def __init__(self, scenery: Scenery, library: Library, take: Take) -> None:
         """Of `take`, only the header and the casting count here: its directions are given through `direct`."""
-        self.take = replace(
-            take, directions=(), written=(), set_aside=(), clips="capture" if library.uses_capture else "built-in"
-        )
+        self.take = replace(take, directions=(), written=(), set_aside=(), clips=library.clip_set)
+        self._clip_notes = [*library.database.notes]
+        if take.clips and CLIP_SETS.index(take.clips) > CLIP_SETS.index(library.clip_set):
+            self._clip_notes.append("This take was made with downloaded clips. Others play until you fetch those.")
         self.grammar = grammar_for(scenery, library)
         first_frame = scenery.first_frame if take.first_frame is None else take.first_frame
         self.planner = Planner(replace(scenery, first_frame=first_frame), library, take.seed, casting_of(take))
@@ -117,7 +118,7 @@ class Production:
         plan = plan or self.preview().plan()
         self.staging_notes = stage_plan(scene, plan, first_frame, None if afresh else self._staged)
         if self._staged is None:
-            self.staging_notes = [*self.planner.casting.notes, *self.staging_notes]
+            self.staging_notes = [*self._clip_notes, *self.planner.casting.notes, *self.staging_notes]
         used = (
             name for each in self.take.directions[self._stamped :] for name in names_used(each, THING_FIELDS).values()
         )

@@ -17,6 +17,7 @@ from ..base.errors import DirectorError
 from ..direction.acts import Direction, Say, Select
 from ..speech.voices import Voice, fetched_folder, find_voices, speak
 from ..stage.data.recordings import kept
+from ..verbs.qualities import qualities_of
 
 if TYPE_CHECKING:
     from .production import Production
@@ -28,6 +29,8 @@ class Reading(NamedTuple):
     voice: Voice
     variation: int
     text: str
+    pace: float = 1
+    loudness: float = 1
 
 
 @dataclass
@@ -58,7 +61,7 @@ class Dubbing:
                 except DirectorError as error:
                     self.notes.append((direction.line, f"The line stays a caption: {error}"))
                 else:
-                    stem = f"scratch-{_code(actor, 4)}{_code(reading.text, 6)}-{_part(*reading[:2])}"
+                    stem = f"scratch-{_code(actor, 4)}{_words_code(direction.act)}-{_part(*reading[:2])}"
                     recording = str(kept(self.kept_in / f"{stem}.flac", sound))
             if recording != direction.act.recording:
                 voiced[index] = replace(direction, act=replace(direction.act, recording=recording))
@@ -86,7 +89,7 @@ class Dubbing:
             actor, name = planner.selected[0], _NAME.fullmatch(Path(act.recording or "").name)
             if not name and (act.recording or not is_new(index)):
                 continue
-            right_words = name and name["words"] == _code(act.text, 6) and Path(act.recording or "").is_file()
+            right_words = name and name["words"] == _words_code(act) and Path(act.recording or "").is_file()
             if name and right_words and name["actor"] == _code(actor, 4):
                 continue
             reading = self._cast(actor, act.text)
@@ -95,7 +98,8 @@ class Dubbing:
             if reading is None and (self._voices or name):
                 why = "No voice here can say" if self._voices else "There are no voices here to say"
                 self.notes.append((direction.line, f'{why} "{act.text}", so it is a caption.'))
-            yield index, actor, reading
+            how = qualities_of(act.manner)
+            yield index, actor, reading and reading._replace(pace=how.pace, loudness=how.loudness)
 
     def _cast(self, actor: str, text: str) -> Reading | None:
         """In the voice that the actor has in this take; else in one that nobody has, varied if it must be."""
@@ -118,6 +122,10 @@ class Dubbing:
         voices, faults = find_voices(self.folders)
         self.notes += [(None, f"A voice is left out: {fault}") for fault in faults]
         return voices
+
+
+def _words_code(say: Say) -> str:
+    return _code(say.text + (f"\n{say.manner}" if say.manner else ""), 6)
 
 
 def _part(voice: Voice, variation: int) -> str:

@@ -94,7 +94,7 @@ def _slate(
                     (
                         billed(line.actor) + " (O.S.)" * (not footage.in_frame(line.actor, panel.frame)),
                         ink_of(footage, line.actor),
-                        line.text,
+                        f"({line.manner}) {line.text}" if line.manner else line.text,
                     )
                     for line in panel.lines
                 ],

@@ -12,7 +12,7 @@ from ..plan.drawings import Drawing
 from ..plan.plan import Beat, PropMotion
 from ..verbs.postures import STANDING
 from ..verbs.records import posture_graph, rests_on, takes_a_seat
-from ..verbs.verb import WALK
+from ..verbs.verb import WALK, Verb
 from .footage import Footage, Landmark
 from .panels import Panel
 
@@ -49,8 +49,16 @@ def action_of(footage: Footage, panel: Panel, wording: Callable[[Direction], str
 
 def _sentence(names: list[str], phrase: str) -> str:
     ending = r"\1" if len(names) == 1 else ""
+    phrase = phrase.replace("|ies", "ies" if ending else "y")
     phrase = re.sub(r"\|(e?s)\b", ending, phrase)
     return f"{_listed(names)} {phrase}."
+
+
+def _aimed_at(verb: Verb, target: str) -> str:
+    """Its caption's first word, and then the words that lead to a target: "smile|s at"."""
+    (first, _, _), (said, *rest) = verb.caption.partition(" "), (*verb.words.aimed, *verb.words.upon)[0].split()
+    words = [first, *rest] if first.startswith(said) else [verb.caption]
+    return " ".join([*words, target]).replace(" your ", " their ")
 
 
 def _listed(words: Iterable[str]) -> str:
@@ -116,7 +124,7 @@ class _Telling:
                 way = self._screen_way(np.array(marks[0][:2]) - self.route[self.moment]) if marks else "ahead"
                 return f"{verb} {way}"
             case Perform():
-                return self._deed(act, beside)
+                return " ".join(filter(None, (self._deed(act, beside), act.manner)))
         return self.wording(self.beat.direction)
 
     def _travel(self, act: Move) -> str:
@@ -172,6 +180,8 @@ class _Telling:
             return f"perform|s “{numbered[1] if numbered else act.verb}”"
         if verb.effect == "takes" and not name and not arrives:
             item = thing or "a prop"
+        if not verb.teachable and verb.kind in ("gesture", "going", "pair", "wearing"):
+            return self._aimed(act, verb, item if name else thing or self._in_hand() or "it")
         caption, particle = verb.caption.format(item=item, partner=partner), verb.words.particle
         if verb.effect == "takes" and arrives:
             if on := motion and self._landmark(motion.place.at(self.start)[:2], 0.05):
@@ -193,9 +203,26 @@ class _Telling:
                 return f"cross|es to {seat} and {caption.removesuffix(f' {particle}')}"
             return f"{caption} on {seat}" if seat else caption
         if "{partner}" not in verb.caption:
+            if verb.words.aimed and (act.whom or thing):
+                return _aimed_at(verb, partner if act.whom else thing or "")
             return f"{caption} to {partner}" if act.whom else caption
         both = sum(getattr(other.direction.act, "verb", None) == act.verb for other in beside) == 2
         return caption.removesuffix(f" with {partner}") if both else caption
+
+    def _aimed(self, act: Perform, verb: Verb, item: str) -> str:
+        whom = self._partner(act.whom, self.moment) if act.whom or verb.kind == "pair" else None
+        thing = f"the {plain_name(act.thing)}" if act.thing else None
+        if "{partner}" in verb.caption:
+            caption = verb.caption.format(partner=whom or thing or "something")
+            return f"{caption} to {thing}" if whom and thing else caption
+        if "{item}" in verb.caption:
+            goal = whom or (thing if item != thing else None)
+            return verb.caption.format(item=item) + f" to {goal}" * bool(goal)
+        return _aimed_at(verb, whom or thing or "") if whom or thing else verb.caption
+
+    def _in_hand(self) -> str | None:
+        holds = ((each.prop.name, each.holds.get(self.beat.actor)) for each in self.footage.plan.props)
+        return next((f"the {plain_name(name)}" for name, hold in holds if hold and hold.at(self.moment)[0]), None)
 
     def _posture(self, frame: int) -> str:
         """That the actor is in, or is getting into."""

@@ -7,7 +7,7 @@ from ..base import files
 
 
 def fetch(only: str | None) -> None:
-    """Download the CMU motion capture and Piper voices, used from then on, and an English Vosk model for --model."""
+    """Download CMU and Rocketbox clips and Piper voices, used from then on, and an English Vosk model for --model."""
     from tqdm import tqdm
 
     from ..downloads.fetch import fetch_capture, fetch_voices, fetch_vosk

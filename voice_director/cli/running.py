@@ -22,6 +22,12 @@ def demo(out: Path, library: Path | None) -> None:
     )
 
 
+_CLIPS: dict[str | None, str] = {
+    "built-in": "the built-in clips",
+    "cmu and rocketbox": "CMU capture and Rocketbox clips",
+}
+
+
 def run(
     source: Path,
     scene: Path | None = None,
@@ -44,7 +50,7 @@ def run(
     outputs.refuse_writing_over(filter(None, (answers, phrases)), "a file that is read")
     with Job(source, note, print, scene, library, model, phrases, language, voices, answers).staged() as staged:
         outputs.refuse_writing_over(staged.needs, "a file that the script or the set uses")
-        plan, clips = staged.plan, "CMU capture" if staged.production.take.clips == "capture" else "the built-in clips"
+        plan, clips = staged.plan, _CLIPS.get(staged.production.take.clips, "CMU capture")
         print(f"Staged {(plan.last_frame + 1) / plan.fps:.1f} s with {', '.join(plan.actors) or 'nobody'}, on {clips}.")
         if bake:
             print(*bake_scene(staged.scene, bake / 100), sep="\n")

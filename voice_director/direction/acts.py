@@ -73,6 +73,7 @@ class Attend:
     how: Literal["face", "look", "point"]
     thing: str | None = None
     whom: str | None = None
+    manner: str | None = None
 
 
 @dataclass(frozen=True)
@@ -87,12 +88,14 @@ class Retime:
 class Turn:
     side: Literal["left", "right"]
     degrees: float = 90
+    manner: str | None = None
 
 
 @dataclass(frozen=True)
 class Curve(Timed):
     side: Literal["left", "right"]
     bend: Literal["shallow", "normal", "sharp"] = "normal"
+    manner: str | None = None
 
 
 @dataclass(frozen=True)
@@ -105,6 +108,7 @@ class Wander(Timed):
 @dataclass(frozen=True)
 class Follow(Timed):
     whom: str | None = None
+    manner: str | None = None
 
 
 @dataclass(frozen=True)
@@ -132,6 +136,7 @@ class Perform(Timed):
     item: str | None = None
     at: bool = False
     hand: Literal["left", "right", "both"] | None = None  # to pick it up with
+    manner: str | None = None
 
 
 @dataclass(frozen=True)
@@ -140,6 +145,7 @@ class Say:
 
     text: str
     recording: str | None = None
+    manner: str | None = None
 
 
 @dataclass(frozen=True)

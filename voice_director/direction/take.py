@@ -29,13 +29,13 @@ from .written_clip import WrittenClip
 
 FORMAT = 2  # the newest that can be read
 _FORMAT_KEY = "voice-director take"
-_CLIP_SETS = ("built-in", "capture")
+CLIP_SETS = ("built-in", "capture", "cmu", "cmu and rocketbox")  # Each has all the clips of those before.
 _HEADER_LINE = re.compile(rf"[\s{INVISIBLE}]*#!([\w\s{INVISIBLE}{DASHES}-]+):(.*)")
 
 
 @dataclass(frozen=True)
 class Take:
-    """`clips` is "built-in", "capture", or None for the best available. `casting` pairs roles with armatures."""
+    """`clips` is one of `CLIP_SETS`, or None for the best available. `casting` pairs roles with armatures."""
 
     directions: tuple[Direction, ...] = ()
     seed: int = 0
@@ -185,9 +185,9 @@ def set_of(directions: Iterable[Direction]) -> list[Direction]:
     return [each for each in directions if isinstance(each.act, SetAct) and each.at is None]
 
 
-def format_for(directions: Iterable[Direction]) -> int:
-    """The oldest that holds them, for the sake of older releases. Format 2 gave marks a z, and joined names."""
-    return 2 if any(map(_needs_format_2, directions)) else 1
+def format_for(directions: Iterable[Direction], clips: str | None = None) -> int:
+    """The oldest that holds them, for the sake of older releases. Format 2 has marks' z, joined names, more clips."""
+    return 2 if clips in CLIP_SETS[2:] or any(map(_needs_format_2, directions)) else 1
 
 
 def _needs_format_2(direction: Direction) -> bool:
@@ -209,7 +209,7 @@ def with_format_for(script: str, added: Iterable[Direction]) -> str:
 
 def write_header(take: Take) -> list[str]:
     settings = [
-        (_FORMAT_KEY, format_for(take.directions)),
+        (_FORMAT_KEY, format_for(take.directions, take.clips)),
         ("seed", take.seed),
         ("clips", take.clips),
         ("first frame", take.first_frame),
@@ -261,8 +261,8 @@ def _with_setting(take: Take, key: str, text: str) -> Take:
             raise DirectorError(f"the first frame must be within {limits.LAST_FRAME} of zero")
         return replace(take, first_frame=frame)
     if key == "clips":
-        if value not in _CLIP_SETS:
-            raise DirectorError(f'clips must be {" or ".join(_CLIP_SETS)}, not "{value}"')
+        if value not in CLIP_SETS:
+            raise DirectorError(f'clips must be {" or ".join(CLIP_SETS)}, not "{value}"')
         return replace(take, clips=value)
     if key == "cast":
         if len(take.casting) == limits.ACTORS:

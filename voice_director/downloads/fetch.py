@@ -1,4 +1,4 @@
-"""Downloads what the add-on may use but does not ship: CMU motion capture, Vosk's English model and Piper voices."""
+"""Downloads what the add-on may use but does not ship: motion clips, Vosk's English model and Piper voices."""
 
 import hashlib
 import io
@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from http.client import HTTPException
+from itertools import count
 from pathlib import Path, PureWindowsPath
 from urllib.error import HTTPError, URLError
 from urllib.request import urlopen
@@ -15,11 +16,12 @@ from urllib.request import urlopen
 from ..base import files
 from ..base.errors import DirectorError
 from ..motion.entry import Entry
-from ..motion.library.catalogue import CAPTURE, read_catalogue
-from ..motion.library.library import capture_folder, read_capture
+from ..motion.library.capture import check_capture, entries_by_file, fetched_path
+from ..motion.library.library import Library
 from ..speech.voices import STOCK, fetched_folder
 
 CAPTURE_URL = "https://raw.githubusercontent.com/una-dinosauria/cmu-mocap/5d98bb6b62b4735d89ff5f53e96899de2b92d8b4/data"
+ROCKETBOX_URL = "https://raw.githubusercontent.com/microsoft/Microsoft-Rocketbox/0943055db6ec570bcef9f2c8b41c9e5467c808f9/Assets/Animations"
 VOSK_URL = "https://alphacephei.com/vosk/models/vosk-model-small-en-us-0.15.zip"
 VOSK_SHA256 = "30f26242c4eb449f948e42cb302dd7a686cb29a3423a8367f99ff41780942498"
 VOICES_URL = "https://huggingface.co/rhasspy/piper-voices/resolve/c10ece1aade47bb51c153c893d14e5bf8e5b7117"
@@ -40,7 +42,7 @@ _LARGEST_UNPACKED, _MOST_MEMBERS = 500_000_000, 1000
 
 
 def has_capture() -> bool:
-    return all((capture_folder() / entry.file).is_file() for entry in read_catalogue(CAPTURE).values())
+    return all(fetched_path(entry).is_file() for entry in entries_by_file().values())
 
 
 def has_vosk() -> bool:
@@ -51,23 +53,38 @@ def has_voices() -> bool:
     return all((fetched_folder() / f"{name}{ending}").is_file() for name in STOCK for ending in (".onnx", ".onnx.json"))
 
 
-def fetch_capture(progress: Progress, base_url: str = CAPTURE_URL) -> Path:
-    """Gets each catalogued file that is missing or damaged, and returns their folder. Progress counts files."""
-    folder = capture_folder()
-    entries = {entry.file: entry for entry in read_catalogue(CAPTURE).values()}
-    wanted = [entry for entry in entries.values() if not _is_sound(folder / entry.file, entry)]
-    # Nothing is installed until all has arrived, so that a failed fetch changes no animation.
-    with _installing(folder) as drafts:
-        for done, entry in enumerate(wanted, len(entries) - len(wanted)):
-            progress(done, len(entries))
-            url = f"{base_url.rstrip('/')}/{entry.file.partition('_')[0]:0>3}/{entry.file}"
-            (draft := drafts / entry.file).write_bytes(_download(url))
-            try:
-                read_capture(draft, entry)
-            except DirectorError as error:
-                raise DirectorError(f"the download is damaged: {error.cause}", url, error.line) from None
-        progress(len(entries), len(entries))
-    return folder
+def fetch_capture(progress: Progress, base_url: str = CAPTURE_URL, rocketbox_url: str = ROCKETBOX_URL) -> None:
+    """Gets each catalogued file that is missing or damaged. Progress counts files.
+
+    What has arrived waits for the rest of its collection, so a fetch that fails changes no animation, and resumes.
+    """
+    entries, waiting = entries_by_file().values(), files.downloads_folder() / "arriving"
+    wanted = [entry for entry in entries if not _is_sound(fetched_path(entry), entry)]
+    done = count(len(entries) - len(wanted))
+    for collection in ([e for e in wanted if not e.sha1], [e for e in wanted if e.sha1]):
+        for entry in collection:
+            progress(next(done), len(entries))
+            if not _is_sound(waiting / entry.file, entry):
+                folder = (
+                    f"{rocketbox_url}/{entry.folder}" if entry.sha1 else f"{base_url}/{entry.file.split('_')[0]:0>3}"
+                )
+                _keep(f"{folder}/{entry.file}", waiting / entry.file, entry)
+        for entry in collection:
+            with files.writing(path := fetched_path(entry)):
+                path.parent.mkdir(exist_ok=True)
+                (waiting / entry.file).replace(path)
+    Library().database  # noqa: B018 (It is built now, so that the first direction does not wait for it.)
+    progress(len(entries), len(entries))
+
+
+def _keep(url: str, path: Path, entry: Entry) -> None:
+    content = _download(url)
+    with files.written_whole(path) as draft:
+        draft.write_bytes(content)
+        try:
+            check_capture(draft, entry)
+        except DirectorError as error:
+            raise DirectorError(f"the download is damaged: {error.cause}", url, error.line) from None
 
 
 def fetch_vosk(progress: Progress, url: str = VOSK_URL, sha256: str = VOSK_SHA256, again: bool = False) -> Path:
@@ -153,7 +170,7 @@ def _vosk_folder() -> Path:
 
 def _is_sound(path: Path, entry: Entry) -> bool:
     try:
-        read_capture(path, entry)
+        check_capture(path, entry)
     except DirectorError:
         return False
     return True

@@ -62,7 +62,7 @@ class Form:
         """The standard wording. Parameters that are not given have their defaults, or if exclusive are unsaid."""
         chosen = {each.slot: each.default for each in self.parameters if not each.exclusive} | dict(values)
         for parameter in self.parameters:
-            if parameter.kind == "noun" and not chosen[parameter.slot].strip():
+            if parameter.kind == "noun" and parameter.slot in chosen and not chosen[parameter.slot].strip():
                 raise DirectorError(f"the {parameter.label.lower()} needs a name")
         act = self.rule.act(**{**self.rule.slots, **chosen})
         words = self.grammar.wording(act, marked=self.rule.marks)
@@ -77,7 +77,10 @@ def forms(grammar: Grammar) -> tuple[Form, ...]:
     """In the rules' order. A rule that needs a value from an empty list, or has no wording, has none."""
     listed = [rule for rule in grammar.book.rules if rule.wordings and rule.group]
     blank = [Form(grammar, rule, tuple(_parameters(grammar.book, rule))) for rule in listed]
-    return tuple(_with_buttons(form) for form in blank if all(p.options or p.kind != "choice" for p in form.parameters))
+    found = [_with_buttons(form) for form in blank if all(p.options or p.kind != "choice" for p in form.parameters)]
+    # A taught verb may have the name of one of ours.
+    last = {button.phrase: button for form in found for button in form.buttons}
+    return tuple(replace(form, buttons=tuple(b for b in form.buttons if last[b.phrase] is b)) for form in found)
 
 
 def _with_buttons(form: Form) -> Form:

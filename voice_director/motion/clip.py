@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from ..verbs.records import gives_way
+from ..verbs.verb import RUN, WALK
 from .skeleton import JOINTS, Body
 
 # gait: one travelling stride, from the left foot's mid-stance to the next. loop: a cycle on the spot.
@@ -37,8 +38,9 @@ class Clip:
     contacts: np.ndarray  # (samples, 2): whether some part of the left and the right foot is planted
     events: Mapping[str, float]  # seconds at which something happens, such as "grasp"
     joints: tuple[str, ...] = JOINTS  # those that it moves
-    manner: str | None = None  # "sadly", "happily", "angrily", "tiredly", "sneakily" or "with a limp"
+    manner: str | None = None  # such as "sadly" or "very slowly"
     taught: bool = False
+    label: str = ""  # that tells it from others of its verb
     hand: Hand = "right"  # that it takes or holds a prop with
 
     @property
@@ -49,11 +51,16 @@ class Clip:
     @property
     def name(self) -> str:
         hand = {"left": "(left hand)", "both": "(both hands)"}.get(self.hand) if "carry" not in self.verb else None
-        return " ".join(filter(None, (self.verb[:1].upper() + self.verb[1:], self.manner, hand)))
+        return " ".join(filter(None, (self.verb[:1].upper() + self.verb[1:], self.label, self.manner, hand)))
 
     @property
     def loops(self) -> bool:
         return self.kind != "once"
+
+    @property
+    def goes(self) -> bool:
+        """Whether it is a way of getting about, which must be pulled up from."""
+        return self.kind == "gait" or self.verb in (WALK, RUN)
 
     @property
     def speed(self) -> float:

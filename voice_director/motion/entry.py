@@ -19,3 +19,7 @@ class Entry:
     frames: tuple[int, int] | None = None  # the first and the last that are used
     total_frames: int | None = None  # tells the right file from another of the same name
     anchored: bool = False  # Authored about an origin that it shares with other clips.
+    since: str = "capture"  # the first set of clips that has it
+    folder: str = ""  # Rocketbox's, and the file's hash in git
+    sha1: str = ""
+    label: str = ""  # Those of the motion graph have one.

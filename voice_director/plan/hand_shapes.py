@@ -80,5 +80,6 @@ def _shapes() -> dict[str, tuple[HandShape, ...]]:
     found |= {change.clip: change.end.hands or change.start.hands for change in posture_graph().changes}
     for verb in all_verbs().values():
         paces = [f"{verb.name} {pace}" for pace in ("fast", "slowly")]
-        found |= dict.fromkeys((verb.clip, *verb.clips, *paces), verb.hands)
+        found |= dict.fromkeys((verb.name, verb.clip, *verb.clips, *paces), verb.hands)
+        found |= {verb.aimed_clip: verb.hands} if verb.aimed_clip and verb.partner_clip else {}
     return found

@@ -29,6 +29,7 @@ class Strip:
     rate: float = 1
     blend_out: int | None = None  # of a layer, if it is not `blend`
     posture: str = STANDING  # that a whole-body strip leaves the body in
+    label: str = ""  # if it is not named after its clip
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,8 @@ class Performance:
 class PropMotion:
     prop: Prop
     place: Track  # x, y, z while nobody holds it
-    # By actor, from 0 to 1: how firmly they have it, and how far it goes to their right hand and then to their left.
+    # By actor, from 0 to 1: how firmly they have it, and how far it goes to their right hand, their left hand,
+    # their head and their back, in turn.
     holds: dict[str, Track]
 
 
@@ -79,6 +81,7 @@ class Line:
     start: int
     end: int
     recording: str | None = None  # an absolute path
+    manner: str | None = None
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,13 @@ class Track:
         needed = np.ones(buffer.recent.shape, dtype=bool) if apart else None
         return cls(buffer, np.array([frame]), buffer.recent, np.zeros_like(buffer.recent), needed=needed)
 
+    @classmethod
+    def of_keys(cls, keys: np.ndarray) -> "Track":
+        """From (keys, 3): the frame, the value and the slope. It is for writing, and has no samples."""
+        return cls(
+            FrameBuffer.starting(keys[-1, 1:2], int(np.ceil(keys[-1, 0]))), keys[:, 0], keys[:, 1:2], keys[:, 2:]
+        )
+
     @property
     def first(self) -> int:
         return self.buffer.first

@@ -174,7 +174,10 @@ def _absorbed(actor: Performance, since: int) -> Iterator[tuple[int, int]]:
 @cache
 def _absorbing_clips() -> set[str]:
     of_verbs = (clip for verb in all_verbs().values() if verb.absorbing for clip in verb.clips or [verb.name])
-    return {*of_verbs, *(change.clip for change in posture_graph().changes)}
+    of_pairs = (
+        clip for verb in all_verbs().values() if verb.absorbing for clip in (verb.aimed_clip, verb.partner_clip)
+    )
+    return {*of_verbs, *filter(None, of_pairs), *(change.clip for change in posture_graph().changes)}
 
 
 @lru_cache(maxsize=512)

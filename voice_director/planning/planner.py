@@ -294,8 +294,8 @@ class Planner:
 
     def _stand(self, name: str, body: Body, place: Place, heading: float) -> None:
         state = self._state
-        who, number = Player(name, body, self._library, state.fps), [*state.actors, name].index(name)
-        timeline = Timeline.standing(who, place, heading, state.ground.underfoot, number)
+        who = Player(name, body, self._library, state.fps, state.seed + [*state.actors, name].index(name))
+        timeline = Timeline.standing(who, place, heading, state.ground.underfoot)
         state.put(Actor(timeline, History(name)))
 
     def _wait_outside(self, name: str, order: Order) -> None:

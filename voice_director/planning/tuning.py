@@ -1,6 +1,7 @@
 """The figures by which actors are planned to move. Lengths that belong to a body are for a leg of 0.84 m."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from math import radians
 
 from ..base.units import (
@@ -33,6 +34,13 @@ class Timing:
     letter: Seconds = 1 / 15  # of a line that has no sound
     shortest_line: Seconds = 1
     gesture_rates: tuple[Share, Share] = (0.5, 2)  # of its own pace, when it is told how long to take
+    breathing: tuple[Share, ...] = (
+        1,
+        0.9,
+        1.11,
+        0.95,
+        1.05,
+    )  # the rates at which actors play the loops that they rest in
     shot: Seconds = 2  # A camera direction is given at least this long to show, even if everyone has stopped.
     meeting: Seconds = 4  # over which a shot's other actor is chosen
 
@@ -62,6 +70,8 @@ class Pacing:
     fast: tuple[Share, Share] = (1.15, 1.1)
     rates: tuple[Share, Share] = (0.7, 1.3)  # how far a gait can be warped and still look like itself
     strides: tuple[Share, Share] = (0.55, 1.25)
+    found_rates: tuple[Share, Share] = (0.8, 1.2)  # of the motion graph's clips
+    least_clip_turn: Radians = radians(42)
     moving: MetresPerSecond = 0.3  # Any slower is as good as standing.
     arrived: Metres = 0.03
     side_steps: Metres = 0.45  # A way this short is taken without turning to face it.
@@ -250,11 +260,32 @@ class Pairing:
     nearest_hands: Metres = 0.7
     from_set: Metres = 0.36
     from_bystanders: Metres = 0.7
+    nearest_trunks: Metres = 0.5
+    kneeling_to: Metres = 0.8  # Somebody who lies lower than this is knelt to.
+    missed: Metres = 0.15
+    from_a_seat: Metres = 1.15  # between the hips of two who can touch without either getting up
+    twist: Radians = 1.0  # of somebody who sits, to one beside them
+    furthest_shift: Metres = 0.5  # by which a hand is sent from its clip to its spot
+    # How far apart in height the points that are to meet may be, before anybody bends.
+    slack: Mapping[str, Metres] = field(default_factory=lambda: {"lips": 0.0, "trunk": 0.14, "palm": 0.2})
+    helping: Metres = 0.8
+    leading: Metres = 0.8
+
+
+@dataclass(frozen=True)
+class Going:
+    """How far each goes, if there is room."""
+
+    away: Metres = 2.2
+    backing: Metres = 1.0
+    pacing: Metres = 2.4
+    crossing: Metres = 4.0
 
 
 @dataclass(frozen=True)
 class Looking:
     over_the_shoulder: Radians = 1.25  # that the head turns without the body
+    gesturing: Radians = 0.6  # and the same, for somebody who nods or waves to another
     eye_rise: Share = 0.046  # of the figure's height, from the head joint to the eyes
     earshot: Metres = 8.0
     reaction: Seconds = 0.15
@@ -287,4 +318,4 @@ TIMING, SPACING, PACING, CORNERING, ROAMING = Timing(), Spacing(), Pacing(), Cor
 LEAPING, FOOTFALLS, KNEES, SEATING, REACHING = Leaping(), Footfalls(), Knees(), Seating(), Reaching()
 DOORS = Doors()
 THROWING, PAIRING, LOOKING, STEPS, KEY_TOLERANCE = Throwing(), Pairing(), Looking(), Steps(), KeyTolerance()
-LEANING = Leaning()
+LEANING, GOING = Leaning(), Going()

@@ -140,7 +140,7 @@ class Ear:
         # A doubtful "say" opens a line too, or the line would be taken for a direction. It is then only offered.
         last = heard[-1] if heard else Guess()
         said = last.directions if isinstance(last, Guess) else (last,)
-        if said and (cue := said[-1]).act == Say(""):
+        if said and isinstance((cue := said[-1]).act, Say):
             same_breath = utterance.end - cue.end >= _SHORTEST_LINE
             parts = [Utterance(cue.end, utterance.end)] if same_breath else []
             self._line, self.guess = _Line(cue, parts, doubtful=isinstance(last, Guess), earlier=said[:-1]), ()
@@ -182,7 +182,8 @@ class Ear:
         fade = np.linspace(0, 1, round(_FADE * rate), dtype=np.float32)
         samples[: len(fade)] *= fade
         samples[-len(fade) :] *= fade[::-1]
-        act = Say(self._phrasing.engine.transcribe(resampled(samples, rate)))
+        assert isinstance(line.cue.act, Say)
+        act = replace(line.cue.act, text=self._phrasing.engine.transcribe(resampled(samples, rate)))
         text = self._phrasing.grammar.wording(act)
         heard = replace(line.cue, act=act, text=text, end=round(end, 3), samples=samples, rate=rate)
         return self._heeded([Guess((*line.earlier, heard))]) if line.doubtful else [heard]

@@ -16,7 +16,9 @@ _BREATH = 0.2  # seconds after each sentence
 _LEVEL = 0.7
 
 
-def _spoken(model: str, settings: str, speaker: int, pitch: float, slowness: float, words: str) -> bytes:
+def _spoken(
+    model: str, settings: str, speaker: int, pitch: float, slowness: float, loudness: float, words: str
+) -> bytes:
     import numpy as np
     import soundfile
     import soxr
@@ -25,7 +27,9 @@ def _spoken(model: str, settings: str, speaker: int, pitch: float, slowness: flo
     piper = _loaded(model, settings)
     # Played faster it is higher, so it is said slower by as much. Noise would make each reading different.
     rate, length = piper.config.sample_rate, piper.config.length_scale * pitch * slowness
-    how = SynthesisConfig(speaker, length_scale=length, noise_scale=0, noise_w_scale=0, volume=_LEVEL)
+    how = SynthesisConfig(
+        speaker, length_scale=length, noise_scale=0, noise_w_scale=0, volume=min(_LEVEL * loudness, 0.97)
+    )
     breath = np.zeros(round(_BREATH * rate), np.float32)
     sound = np.concatenate([part for said in piper.synthesize(words, how) for part in (said.audio_float_array, breath)])
     flac = io.BytesIO()

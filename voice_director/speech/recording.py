@@ -46,7 +46,7 @@ def take_from_recording(
             lines += 1
             sound = lines_folder.absolute() / f"{path.stem}-line-{lines:02}.flac"
             write_flac(sound, phrase.samples, phrase.rate)
-            act, moment = Say(act.text, str(sound)), phrase.end - len(phrase.samples) / phrase.rate
+            act, moment = replace(act, recording=str(sound)), phrase.end - len(phrase.samples) / phrase.rate
         spoken.hear(Direction(act, marks, link=phrase.link), moment)
     return replace(spoken.take, set_aside=spoken.other_takes)
 

@@ -74,10 +74,10 @@ def find_voices(folders: Iterable[Path]) -> tuple[list[Voice], list[DirectorErro
     return voices, faults
 
 
-def speak(voice: Voice, variation: int, text: str) -> bytes:
+def speak(voice: Voice, variation: int, text: str, pace: float = 1, loudness: float = 1) -> bytes:
     """As FLAC. The same request gives the same sound, and a recent one is answered at once. Any thread may ask."""
     with _one_at_a_time:
-        return _spoken(voice, variation, _words(text))
+        return _spoken(voice, variation, _words(text), pace, loudness)
 
 
 @atexit.register
@@ -90,10 +90,11 @@ def stop_speaking() -> None:
 
 
 @lru_cache(maxsize=256)
-def _spoken(voice: Voice, variation: int, words: str) -> bytes:
+def _spoken(voice: Voice, variation: int, words: str, pace: float, loudness: float) -> bytes:
     pitch, slowness = 2 ** (_SEMITONES[variation % len(_SEMITONES)] / 12), _SLOWNESS[variation % len(_SLOWNESS)]
+    pitch, slowness = pitch * max(loudness, 1) ** 0.25, slowness / pace**0.6  # A raised voice is also higher.
     model = voice.model.absolute()  # Piper's process has a working folder of its own.
-    request = str(model), files.read_text(_settings(model)), voice.speaker, pitch, slowness, words
+    request = str(model), files.read_text(_settings(model)), voice.speaker, pitch, slowness, loudness, words
     try:
         process = _piper()
         assert process.stdin and process.stdout

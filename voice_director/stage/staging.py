@@ -16,6 +16,7 @@ from . import HOME, MARK
 from .actors.finger_strips import finger_tracks
 from .actors.head_turn import stage_gaze
 from .actors.held_props import release_props, stage_prop
+from .actors.life import life_tracks
 from .actors.performer import dismiss, readied, stage_performance
 from .actors.sound_strips import check_recordings, stage_lines
 from .baking.baked import unbake
@@ -56,8 +57,8 @@ def stage_plan(scene: bpy.types.Scene, plan: Plan, first_frame: int, staged: Pla
     boxes = _keep_made(scene, "obstacle", _boxes(scene, plan))
     props = _keep_made(scene, "prop", _props(scene, plan))
     before = {motion.prop.name: motion for motion in staged.props} if staged else {}
-    handled = [motion for motion in plan.props if before.get(motion.prop.name) is not motion]
     changed = [name for name in plan.actors if not (staged and _same(plan, staged, name))]
+    handled = [each for each in plan.props if before.get(each.prop.name) is not each or _is_with(each, changed)]
     if changed and any(REPLANTED in thing for thing in scene.objects):
         changed = list(plan.actors)  # Any of them may be looking at the one who is on another path.
     holders = [name for motion in handled for name in motion.holds]
@@ -69,12 +70,13 @@ def stage_plan(scene: bpy.types.Scene, plan: Plan, first_frame: int, staged: Pla
         hands = hand_shapes(name, performance, plan.props, plan.last_frame)
         details = finger_tracks(rigs[name], hands, plan.fps, first_frame)
         details |= stage_face(rigs[name], performance, spoken, plan.fps, first_frame)
+        details |= life_tracks(rigs[name], name, performance, plan.lines, plan.fps, first_frame)
         stage_performance(scene, rigs[name], performance, details, plan.fps, first_frame)
         stage_gaze(scene, rigs[name], performance.gaze, first_frame)
     if handled or staged is None or staged.pieces != plan.pieces:
         _stage_things(scene, plan, handled, props | boxes, rigs, first_frame, staged)
     holdable = (thing for thing in scene.objects if thing.constraints)
-    in_use = {c.target for thing in holdable for c in thing.constraints if c.type == "COPY_LOCATION"}
+    in_use = {getattr(c, "target", None) for thing in holdable for c in thing.constraints}
     for grip in [thing for thing in objects_in(scene, "Contacts") if thing.get(MARK) == "grip" and thing not in in_use]:
         remove_object(grip)
     if staged is None or staged.actors.keys() != plan.actors.keys():
@@ -87,6 +89,10 @@ def stage_plan(scene: bpy.types.Scene, plan: Plan, first_frame: int, staged: Pla
     notes += stage_lines(scene, plan.lines, first_frame)
     notes += fit_range(scene, first_frame, first_frame + plan.last_frame)
     return unbaked + notes
+
+
+def _is_with(motion: PropMotion, actors: Sequence[str]) -> bool:
+    return any(name in actors and hold.final[0] for name, hold in motion.holds.items())
 
 
 def _stage_things(
@@ -106,7 +112,7 @@ def _stage_things(
     release_props(scene, but=[things[each.prop.name] for each in plan.props if each.holds])
     for motion in handled:
         if (motion.holds or motion.prop.made) and (thing := things.get(motion.prop.name)):
-            stage_prop(scene, thing, motion, rigs, first_frame)
+            stage_prop(scene, thing, motion, plan, rigs, first_frame)
     if staged is None or staged.pieces != plan.pieces:
         stage_pieces(scene, plan.pieces, things, first_frame)
 
@@ -178,7 +184,7 @@ def _dismiss_all_but(scene: bpy.types.Scene, cast: Container[str]) -> None:
 def _same(plan: Plan, staged: Plan, actor: str) -> bool:
     now, before = plan.actors[actor], staged.actors.get(actor)
     shared = memory.shared_start(staged.lines, plan.lines)
-    speaks = any(line.actor == actor for line in set(plan.lines[shared:]) ^ set(staged.lines[shared:]))
+    speaks = any(line.actor == actor or now.gaze for line in set(plan.lines[shared:]) ^ set(staged.lines[shared:]))
     return (
         before is not None and not speaks and all(getattr(now, f.name) == getattr(before, f.name) for f in fields(now))
     )

@@ -19,7 +19,7 @@ class Posture:
     clip: str  # the loop that is played while staying in it
     on: Literal["seat", "bed", "surface", "wall"] | None = None  # what in the set it rests on, if not the ground
     hands: tuple[HandShape, ...] = ()  # the left and the right
-    head_only: bool = False  # The knees are where trunk and arms would go, so only the head joins in a gesture.
+    stiff: bool = False  # The trunk is held up by something, so a gesture moves only the head and the arms.
 
     @property
     def on_seat(self) -> bool:

@@ -13,6 +13,7 @@ from ..base.errors import DirectorError
 from ..base.typed_text import read_toml
 from .checked import record_of
 from .postures import HELD, REVERSED, STANDING, Change, Posture, PostureGraph
+from .qualities import qualities_of
 from .verb import Effect, Verb
 
 FORMAT = 1
@@ -22,7 +23,8 @@ _NEEDED = {
     "posture": ("ends_in",),
     "reach": ("contact", "effect"),
     "throw": ("contact", "partner_clip"),
-    "pair": ("partner_clip",),
+    "going": ("effect",),
+    "wearing": ("contact", "effect"),
     "door": ("effect",),
     "passage": ("effect",),
 }
@@ -102,6 +104,9 @@ def _check(verb: Verb, graph: PostureGraph, verbs: Mapping[str, Any]) -> None:
             raise DirectorError(f"“{field}” is missing, which the kind “{verb.kind}” needs")
     for name in (*verb.starts_in, *verb.ends_in):
         _check_known("posture", name, graph.postures)
+    if verb.kind == "pair" and verb.effect not in ("leads", "raises") and not verb.partner_clip:
+        raise DirectorError("“partner_clip” is missing, which the kind “pair” needs")
+    qualities_of(verb.manner)
     for name in filter(None, (*verb.interrupts, verb.empty_handed_stops)):
         _check_known("verb", name, verbs)
     try:

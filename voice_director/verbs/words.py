@@ -17,6 +17,8 @@ class Words:
     particle: str = ""  # May come after the thing: "up".
     preposition: str = ""  # Comes before the partner: "with".
     direct: tuple[str, ...] = ()  # Other verbs for it, which take the thing straight after them: "grab".
+    aimed: tuple[str, ...] = ()  # What comes before an actor or a thing that it is done to: "nod at", "kiss".
+    upon: tuple[str, ...] = ()  # The same, where that can only be a thing: "drink from".
     doing: tuple[str, ...] = ()  # What follows "stop": "waving".
     stop: tuple[str, ...] = ()  # Other whole directions that end it: "put your hand down".
     gait: tuple[str, ...] = ()  # As a way of getting somewhere: "run".

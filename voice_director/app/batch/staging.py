@@ -143,11 +143,7 @@ class Job:
         return take
 
     def _clips_for(self, take: Take, clips: Library) -> Library:
-        if take.clips == "built-in" and self.library is None:
-            return Library(capture=False)
-        if take.clips == "capture" and not clips.uses_capture:
-            self.note("this take was made with capture; the built-in clips play until you run `fetch`.")
-        return clips
+        return clips if take.clips == "built-in" and self.library else clips.up_to(take.clips)
 
     def _answers(self, grammar: Grammar) -> list[Answer]:
         path = self.answers or self.source.with_suffix(".answers")

@@ -19,7 +19,7 @@ from ...stage.data import take_texts
 from ...stage.rigs.action_reading import action_as_bvh
 from ...stage.rigs.clip_files import clips_in
 from ...stage.set.scene_names import names_in
-from ...verbs.records import all_verbs
+from ...verbs.records import all_verbs, gives_way
 from ..converting import word_for
 from ..state import preferences
 from ..state.status import status
@@ -73,8 +73,8 @@ def forget(scene: bpy.types.Scene, word: str) -> str:
 
 
 def _free_word(scene: bpy.types.Scene, typed: str, replace: bool) -> str:
-    word, library = teaching.plain_word(typed), preferences.library(capture=True)
-    is_built_in = Library(capture=False).has(word) or word in all_verbs()
+    word, library = teaching.plain_word(typed), preferences.library()
+    is_built_in = not gives_way(word) and (Library(capture=False).has(word) or word in all_verbs())
     if is_built_in or word in library.taught:
         if not replace:
             has = "has a clip already" if word in library.taught else "is a direction already, with a clip of its own"
@@ -84,7 +84,8 @@ def _free_word(scene: bpy.types.Scene, typed: str, replace: bool) -> str:
     grammar = status().spoken or load_grammar()
     rules = grammar.spoken_book
     words = said(rules, word)
-    meant = [phrase.act for phrase in grammar.parse_typed(word) or grammar.parse_spoken(words) or ()]
+    phrases = grammar.parse_typed(word) or grammar.parse_spoken(words) or ()
+    meant = [phrase.act for phrase in phrases if not phrase.gives_way]
     selects = words in (said(rules, name) for name in names_in(scene).actors)
     opening = grammar.after(grammar.start, words[0]) if words else None
     if meant not in ([], [Perform(word)]) or selects or (opening and grammar.opens_line(opening)):

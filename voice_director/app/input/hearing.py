@@ -119,7 +119,7 @@ class Hearing:
         if isinstance(act, Say) and heard.samples is not None and heard.rate:
             path = preferences.lines_folder() / f"line-{uuid.uuid4().hex[:10]}.flac"
             write_flac(path, heard.samples, heard.rate)
-            act, index, self._line_replaces = Say(act.text, path.name), self._line_replaces, None
+            act, index, self._line_replaces = replace(act, recording=path.name), self._line_replaces, None
             directions = open_take().production(scene).take.directions if index is not None else ()
             if index is not None and index < len(directions) and isinstance(directions[index].act, Say):
                 open_take().edit(scene, {index: [replace(directions[index], act=act)]})

@@ -89,7 +89,7 @@ class SpokenGrammar(Part):
             self._outline, self._names = now, names_in(scene)
         names, language, phrases = self._names, preferences.language(), preferences.phrases_file()
         with suppress(DirectorError):  # The next direction reports a bad clip folder.
-            names = replace(names, clips=tuple(sorted(preferences.library(capture=True).taught)))
+            names = replace(names, clips=tuple(sorted(preferences.library().taught)))
         calls = companions.get().calls(wait=whole) if whole or status().spoken else ()
         return _Wanted(names, language, phrases, (_saved(phrases), _saved(Path(language))), calls)
 

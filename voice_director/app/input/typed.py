@@ -87,7 +87,7 @@ def _give(scene: bpy.types.Scene, directions: Sequence[Direction]) -> None:
 def _ask_for_the_rest(scene: bpy.types.Scene, phrases: list[Phrase]) -> None:
     click_pairing().pointing.cancel()
     for phrase in phrases:
-        if phrase.act == Say(""):
+        if isinstance(phrase.act, Say) and not phrase.act.text:
             microphone.record_line()
         else:
             click_pairing().pointing.requests.append(

@@ -35,13 +35,13 @@ def import_xaml(scene: bpy.types.Scene, path: Path, driver: Driver) -> None:
     """As a new take, for the selected actor. A file with a mistake in it changes nothing."""
     renderer().require_idle()
     playback().cut(scene)
-    before, library = open_take().production(scene), preferences.library(capture=True)
+    before, library = open_take().production(scene), preferences.library()
     actor = role_of(before.planner.selected[0], before.planner.casting)
     reactor = load_xaml(path, open_take().grammar(scene), library, actor)
     header = reactor.header
     if not header.directions:  # An exported take has its own.
         header = replace(header, casting=header.casting or before.take.casting)
-    production = Production(survey(scene), preferences.library(capture=header.clips != "built-in"), header)
+    production = Production(survey(scene), library.up_to(header.clips), header)
     live = reactor.interactive and viewports.window_of(scene)
     first = take_texts.current(scene) is None
     with announced(f"Imported {path.name}"):

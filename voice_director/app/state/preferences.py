@@ -72,18 +72,18 @@ def lines_folder() -> Path:
     return folder
 
 
-def library(capture: bool) -> "Library":
+def library() -> "Library":
     """The same object, with the clips that it has read, until the folders or their files change."""
     from ...motion.library.library import fingerprint
 
     folders = (taught_folder(), *clip_folders()) if taught_folder().is_dir() else clip_folders()
-    return _libraries().get(folders, capture, fingerprint(folders, capture))
+    return _libraries().get(folders, fingerprint(folders))
 
 
-def _library(folders: tuple[Path, ...], capture: bool, _fingerprint: object) -> "Library":
+def _library(folders: tuple[Path, ...], _fingerprint: object) -> "Library":
     from ...motion.library.library import Library
 
-    return Library(folders, capture)
+    return Library(folders)
 
 
 def typed_path(typed: str) -> Path | None:

@@ -45,7 +45,7 @@ def _mend_take(
     if not (new or gone):
         return []
     actors = [old for old in new if renamed[old].type == "ARMATURE"]
-    names = names_in(scene, preferences.library(capture=True).taught)
+    names = names_in(scene, preferences.library().taught)
     things = [*(old for old in new if old not in actors), *names.things]
     grammar = load_grammar([*actors, *gone, *names.actors], names.clips, things=things)
     # A role keeps its name whoever plays it.

@@ -20,13 +20,11 @@ from ..voicing import dubbing_for
 
 def begun(scene: bpy.types.Scene, script: str, text: bpy.types.Text | None) -> tuple[Production, Take]:
     """A production that has been given none of the take's directions yet."""
-    scenery, library = survey(scene), preferences.library(capture=True)
+    scenery, library = survey(scene), preferences.library()
     take = parse_script(script, grammar_for(scenery, library), text.name if text else None, stored=True)
     if take.first_frame not in (None, scenery.first_frame):
         scenery = survey(scene, take.first_frame)
-    if take.clips == "built-in" and take.directions:
-        library = preferences.library(capture=False)
-    return Production(scenery, library, take), take
+    return Production(scenery, library.up_to(take.clips) if take.directions else library, take), take
 
 
 def played(production: Production, take: Take, text: bpy.types.Text | None) -> Plan:

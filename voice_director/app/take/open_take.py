@@ -80,7 +80,7 @@ class OpenTake(Part):
         """Even while the take's text has a mistake in it."""
         if self.cached and self.is_open(scene):
             return self.cached.grammar
-        return grammar_for(survey(scene), preferences.library(capture=True))
+        return grammar_for(survey(scene), preferences.library())
 
     def as_typed(self, scene: bpy.types.Scene, text: bpy.types.Text) -> str:
         """The take's script, with the lines that were typed into it since it last played spelt out."""
@@ -230,7 +230,7 @@ def _tell_of_staging(production: Production) -> None:
 
 
 def _sources(scene: bpy.types.Scene) -> _Sources:
-    return scene.name, fingerprint(scene), preferences.library(capture=True)
+    return scene.name, fingerprint(scene), preferences.library()
 
 
 open_take = part(OpenTake)

@@ -7,6 +7,7 @@ from ...direction.acts import Act, ActorAct, Follow, Link, Perform, Retime, Sele
 from ...verbs.records import verb_named
 from .addressing import as_meant
 from .automaton import Automaton
+from .manners import adverbs_in, ends_in_an_adverb, with_manners
 from .phrase import Phrase
 from .rules import Rule, Rulebook, Slots, Words
 
@@ -47,6 +48,34 @@ class Chain:
         """The longest wins, unless it leaves words that mean nothing."""
         if self.only_fillers():
             return []  # "Right now" is no turn.
+        plain = self._plain_readings()
+        is_doubtful = not plain or any(ends_in_an_adverb(p.act) for each in plain for p in each.phrases)
+        return (is_doubtful and self._book.has_adverbs and self._with_adverbs()) or plain
+
+    def _with_adverbs(self) -> list[Reading]:
+        """Each is lifted out, and given to the direction that it is in or after, or else to the next."""
+        found = adverbs_in(self._words)
+        kept = [at for at in range(len(self._words)) if not any(at in span for span in found)]
+        if not (found and kept):
+            return []
+        pauses = None if self._pauses is None else {n for n in range(len(kept)) if self._is_after_pause(kept, n)}
+        readings = Chain(
+            self._book, self._graph, [self._words[at] for at in kept], pauses, self._expand
+        )._plain_readings()
+        phrases = [
+            replace(each, first_word=kept[each.first_word], last_word=kept[each.last_word])
+            for reading in readings
+            for each in reading.phrases
+        ]
+        if not (mannered := with_manners(phrases, found, self._pauses or ())):
+            return []
+        ends, taken = [*kept, len(self._words)], iter(mannered)
+        return [Reading(tuple(next(taken) for _ in each.phrases), ends[each.end]) for each in readings]
+
+    def _is_after_pause(self, kept: Sequence[int], number: int) -> bool:
+        return any(at in (self._pauses or ()) for at in range(kept[number - 1] + 1, kept[number] + 1)) and number > 0
+
+    def _plain_readings(self) -> list[Reading]:
         best: dict[int, Reading | None] = {len(self._words): None}
         for index in reversed(self.options):
             if fitting := [reading for reading in self.options[index] if reading.end in best]:

@@ -14,6 +14,7 @@ from .addressing import as_meant
 from .automaton import Automaton, Node
 from .call_rules import with_calls
 from .chain import Chain, Expand, Reading
+from .manners import spoken_manners, takes_an_adverb
 from .own_phrases import Macros
 from .phrase import Phrase
 from .rules import ACTORS, THINGS, VERBS, Rulebook, Words
@@ -67,6 +68,9 @@ class Grammar:
         ):
             for words in fillers:
                 node.add(words).skip_to(node)
+        self._before_adverb = Node()
+        for words in spoken_manners() if book.has_adverbs and book.links else ():
+            self._before_adverb.add(words).skip_to(self._closed)
         for sentences in book.links.values():
             for words in sentences:
                 self._before_link.add(words).skip_to(after_link)
@@ -151,7 +155,7 @@ class Grammar:
     @cached_property
     def vocabulary(self) -> set[str]:
         words = set(self.hesitations)
-        ahead = [*self.start, self._closed]
+        ahead = [*self.start, self._closed, self._before_adverb]
         seen = set(ahead)
         while ahead:
             node = ahead.pop()
@@ -182,7 +186,7 @@ class Grammar:
         if isinstance(act, Select) and act.others:
             joiner = min((" ".join(words) for words in self.book.links["and"]), key=len)
             return f" {joiner} ".join(self.wording(Select(name)) for name in act.named)
-        act = Say(act.text) if isinstance(act, Say) else act
+        act = replace(act, recording=None) if isinstance(act, Say) else act
         for text in candidate_wordings(self.book, act, marked):
             if all([p.act for p in each.parse_typed(text) if not p.link] == [act] for each in {self, self.standard}):
                 return text
@@ -242,7 +246,9 @@ class Grammar:
             taken = {
                 word for node in state - self.start for word in node.spoken if self._ends_opener(node.spoken[word])
             }
-            for node in state | self.start | {self._closed} if goes_on else state:
+            is_mannered = any(node.ends and takes_an_adverb(node.ends.act) for node in state)
+            onward = {*self.start, self._closed, *[self._before_adverb] * is_mannered}
+            for node in state | onward if goes_on else state:
                 for word, target in node.spoken.items():
                     if self._can_be_finished(target) and (node in state or word not in taken):
                         targets.setdefault(word, []).append(target)

@@ -79,8 +79,11 @@ def _with_words(data: dict[str, Entry]) -> Rulebook:
         raise data["language"].error(f'there are no number words for "{language}"; give a code such as de') from None
     said = data["links"].keyed(optional=["then", "and"]) if "links" in data else {}
     fillers = (
-        data["fillers"].keyed(optional=["hesitations", "openers", "closers", "asides"]) if "fillers" in data else {}
+        data["fillers"].keyed(optional=["hesitations", "openers", "closers", "asides", "adverbs"])
+        if "fillers" in data
+        else {}
     )
+    has_adverbs = "adverbs" in fillers and bool(fillers.pop("adverbs").value())
     words = {kind: wordings(entry) for kind, entry in fillers.items()}
     if any(len(each) > 1 for each in words.get("hesitations", ())):
         raise fillers["hesitations"].error("a hesitation is one word")
@@ -97,6 +100,7 @@ def _with_words(data: dict[str, Entry]) -> Rulebook:
         openers=words.get("openers", ()),
         closers=words.get("closers", ()),
         asides=words.get("asides", ()),
+        has_adverbs=has_adverbs,
         abbreviations={fold(short.text()): fold(word.text()) for short, word in abbreviations},
     )
 

@@ -120,6 +120,7 @@ class Rulebook:
     openers: tuple[Words, ...]
     closers: tuple[Words, ...]
     asides: tuple[Words, ...] = ()
+    has_adverbs: bool = False
     abbreviations: Mapping[str, str] = field(default_factory=dict)
     is_standard: bool = False
     rules: tuple[Rule, ...] = ()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import cycle, pairwise
 
 from .compiled import Grammar, State
+from .manners import spoken_manners
 from .rules import Words
 
 _BESIDE_A_FILLER = 4
@@ -14,7 +15,7 @@ def covering_phrases(grammar: Grammar) -> list[str]:
     """Utterances that hold every pair of words that can meet within a direction or beside a link.
 
     Two unlinked directions are simply two phrases. Listing those pairs too would drown the others, as would
-    listing each filler beside every word.
+    listing each filler or adverb beside every word.
     """
     singles = list(_covering_directions(grammar, grammar.direction_start))
     if not singles:
@@ -31,6 +32,8 @@ def covering_phrases(grammar: Grammar) -> list[str]:
     ending = list(closers.values())
     closed = (words + filler for filler in grammar.spoken_book.closers for words in ending[:_BESIDE_A_FILLER])
     found += [words for words in closed if grammar.is_complete(_after_all(grammar, words))]
+    mannered = (singles[0] + words for words in spoken_manners() if grammar.spoken_book.has_adverbs)
+    found += [words for words in mannered if grammar.is_complete(_after_all(grammar, words))]
     for word in sorted(grammar.hesitations):
         found += [(*words[:n], word, *words[n:]) for n, words in zip(range(_BESIDE_A_FILLER), some, strict=False)]
     covered: set[tuple[str, str]] = set()

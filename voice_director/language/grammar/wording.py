@@ -1,12 +1,12 @@
 """Acts back to words, through the `wording` templates of a grammar's rules."""
 
 from collections.abc import Iterator
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 from hassil import expression as hassil
 
-from ...direction.acts import Act, Called
+from ...direction.acts import Act, Called, Say
 from ...direction.tokens import QUOTED, quote, write_number
 from .rules import Rulebook, SlotList
 
@@ -24,6 +24,9 @@ def candidate_wordings(book: Rulebook, act: Act, marked: int) -> Iterator[str]:
                 if words := _filled(template, book, values, defaults, exact):
                     # A correction may have reached into a name or a line.
                     yield from dict.fromkeys((book.respelt(" ".join(words)), " ".join(words)))
+    if manner := values.get("manner"):  # A recording's name has to come straight after its line.
+        for text in candidate_wordings(book, replace(act, manner=None), marked):  # type: ignore[arg-type]
+            yield f"{manner} {text}" if isinstance(act, Say) else f"{text} {manner}"
 
 
 def _filled(

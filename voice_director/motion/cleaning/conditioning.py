@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...base.errors import DirectorError
+from ...maths import rotation
 from ...maths.rotation import Z
 from .. import legs
 from ..clip import Clip, Kind
@@ -145,6 +146,10 @@ def _clip(
     root = np.zeros((len(performance), 3))
     if kind == "gait":
         root = root_extraction.steady_root(performance)
+    elif entry.label:
+        root = root_extraction.path_root(performance)
+        performance = root_extraction.in_root_space(performance, np.tile(root[0], (len(root), 1)))
+        root = root_extraction.path_root(performance)
     elif kind == "once" and not entry.anchored:
         root = root_extraction.following_root(performance)
     # Many rigs have the hips joint behind the thighs, and it is that joint which must stop on a mark.
@@ -155,8 +160,40 @@ def _clip(
     if kind != "once":
         rotations[-1], hips[-1], contacts[-1] = rotations[0], hips[0], contacts[0]
     duration = (len(performance) - 1) / performance.rate
-    if kind == "gait" and (source == "built-in" or entry.total_frames):
-        duration *= min(math.sqrt(performance.size / _SHORT_LEGS), 1)  # A short leg swings faster, as a pendulum does.
+    if kind == "gait" and source == "built-in":
+        duration /= tempo_of(performance.body)
+    body, joints = performance.body, entry.joints
     return Clip(
-        entry.verb, kind, source, performance.body, duration, rotations, hips, root, contacts, events, entry.joints
+        entry.verb, kind, source, body, duration, rotations, hips, root, contacts, events, joints, label=entry.label
     )
+
+
+def tempo_of(body: Body) -> float:
+    """A short leg swings faster, as a pendulum does."""
+    return max(math.sqrt(_SHORT_LEGS * MANNEQUIN.leg_length / body.leg_length), 1)
+
+
+def on_body(clip: Clip, body: Body) -> Clip:
+    """One that was cleaned on the mannequin."""
+    if np.allclose(body.rest, MANNEQUIN.rest, atol=1e-4):
+        return replace(clip, body=body)
+    (places, turns), size = MANNEQUIN.pose(clip.hips, clip.rotations), body.leg_length / MANNEQUIN.leg_length
+    lift = (body.rest[FEET[0], 2] - size * MANNEQUIN.rest[FEET[0], 2]) * Z
+    wider = np.clip(body.rest[THIGHS[0], 0] - size * MANNEQUIN.rest[THIGHS[0], 0], -0.02 * size, None)
+    sockets = size * (places[:, THIGHS].mean(axis=1)) + lift + body.rest[THIGHS].mean(axis=0) * (0, 1, 0)
+    hips = sockets - rotation.rotate(turns[:, 0], body.rest[THIGHS].mean(axis=0) - body.rest[0])
+    ankles = size * places[:, FEET] + lift + [(side * wider, body.rest[THIGHS[0], 1], 0) for side in (1, -1)]
+    root, still = clip.root * (size, size, 1), Performance(body, (len(hips) - 1) / clip.duration, hips, turns, ankles)
+    moving = still.turned(root[:, 2]).moved(root * root_extraction.FLOOR)
+    if clip.loops:
+        laps, period = np.concatenate([clip.contacts[:-1]] * 4 + [clip.contacts]), len(hips) - 1
+        moving = _refitted(grounding.planted(cycles.repeated(moving, 5), laps), laps, False)
+        moving = moving[2 * period : 3 * period + 1].moved(-2 * root[-1])
+    else:
+        moving = _refitted(grounding.planted(moving, clip.contacts), clip.contacts, False)
+    fitted = root_extraction.in_root_space(moving, root)
+    rotations, hips = fitted.rotations(), fitted.hips
+    if clip.loops:
+        rotations[-1], hips[-1] = rotations[0], hips[0]
+    duration = clip.duration / (tempo_of(body) if clip.goes else 1)
+    return replace(clip, body=body, duration=duration, rotations=rotations, hips=hips, root=root)

@@ -83,5 +83,16 @@ def following_root(performance: Performance) -> np.ndarray:
     return progress[:, None] * [end[0], end[1], turn]
 
 
+def path_root(performance: Performance) -> np.ndarray:
+    """Under the hips and facing as they do, without the sway of each step."""
+    rate, hips = performance.rate, performance.hips[:, 0] + 1j * performance.hips[:, 1]
+    spots = filters.blurred(hips, 0.17 * rate)
+    facing = filters.blurred(rotation.heading(performance.turns[:, HIPS]), 0.2 * rate, "even")
+    going = np.gradient(spots) * np.exp(-1j * facing) * 1j
+    # Markers are never quite square, so the hips seem to face a little to one side of where they go.
+    askew = np.angle((going * (abs(np.angle(going)) < 0.35)).sum()) * (abs(going).sum() > 1)
+    return np.column_stack([spots.real, spots.imag, facing + askew])
+
+
 def in_root_space(performance: Performance, root: np.ndarray) -> Performance:
     return performance.moved(-root * FLOOR).turned(-root[:, 2])

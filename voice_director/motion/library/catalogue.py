@@ -6,6 +6,7 @@ from typing import Any, get_args
 from ...base import files, limits
 from ...base.errors import DirectorError
 from ...base.typed_text import key_of, read_toml
+from ...direction.take import CLIP_SETS
 from ..clip import Kind
 from ..entry import Entry
 from ..skeleton import JOINTS
@@ -13,6 +14,7 @@ from ..skeleton import JOINTS
 FORMAT = 1
 BUILT_IN = files.MOTION_LIBRARY / "built_in.toml"
 CAPTURE = files.MOTION_LIBRARY / "capture.toml"
+FOOTWORK = files.MOTION_LIBRARY / "footwork.toml"
 _JOINTS = {joint.lower(): joint for joint in JOINTS}
 
 
@@ -51,6 +53,9 @@ _FIELDS = {
     ),
     "total_frames": ("a number of frames", _is_frame),
     "anchored": ("true or false", lambda value: isinstance(value, bool)),
+    "since": (f"one of {', '.join(CLIP_SETS[1:])}", lambda value: value in CLIP_SETS[1:]),
+    "folder": ("a folder's name", _is_file_name),
+    "sha1": ("a hash", lambda value: isinstance(value, str)),
 }
 
 

@@ -26,7 +26,8 @@ _STANDING_REACH = 0.022  # how far the idle's hips may be from the origin
 
 def takes_a_manner(clip: Clip) -> bool:
     hops = (name for verb in all_verbs().values() if verb.hops for name in (verb.clip, verb.travelling_clip))
-    return clip.kind == "gait" or is_idle(clip) or clip.verb in hops
+    is_upright = clip.hips[:, 2].mean() > 0.7 * clip.body.leg_length
+    return (clip.kind == "gait" and is_upright) or is_idle(clip) or clip.verb in hops
 
 
 def is_idle(clip: Clip) -> bool:

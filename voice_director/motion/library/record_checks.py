@@ -26,9 +26,13 @@ def check_records(records: Records, catalogue: Mapping[str, Entry]) -> None:
 
 def _check_verb(verb: Verb, catalogue: Mapping[str, Entry]) -> None:
     contact = verb.contact
-    if verb.kind not in ("posture", "door", "passage"):  # Those play the clips of postures and gaits.
-        for clip in (*(verb.clips or [verb.name]), *verb.seated_clips):
-            _check_clip(clip, (contact.event, contact.until) if contact else (), catalogue)
+    # Some play the clips of postures and gaits.
+    borrows = verb.kind in ("posture", "door", "passage", "going") or verb.effect == "leads"
+    events = (contact.event, contact.until) if contact else ()
+    for clip in (*(verb.clips or [verb.name] * (not borrows)), *verb.seated_clips):
+        _check_clip(clip, () if verb.aimed_clip else events, catalogue)
+    if verb.aimed_clip:
+        _check_clip(verb.aimed_clip, events, catalogue)
     if verb.partner_clip:
         _check_clip(verb.partner_clip, (contact.partner_event or contact.event,) if contact else (), catalogue)
     if verb.travelling_clip:

@@ -109,6 +109,25 @@ def up_to(other: Timeline, body: Timeline, ground: Ground, previous: Place) -> S
     return Spot(place, heading_of(other.spot - place.flat))
 
 
+def beside_actor(body: Timeline, other: Timeline, level: Level) -> complex:
+    """Shoulder to shoulder, on the nearer side that has room."""
+    spots = other.spot + ahead(other.heading) * np.array([1j, -1j]) * (SPACING.personal + 0.25)
+    return level.nearest_standing(spots[(9 * level.crowded(spots, 0.45) + abs(spots - body.spot)).argmin()])
+
+
+def freest_way(level: Level, start: complex, heading: float, metres: float) -> complex:
+    """The end of a straight line that long, as near that heading as there is room for."""
+    best = 0.0, start
+    for turn in np.radians([0, 25, -25, 50, -50, 90, -90, 135, -135, 180]):
+        line = start + ahead(heading + turn) * np.linspace(0.25, metres, int(metres / 0.1) + 2)
+        clear = line[np.logical_and.accumulate(~level.crowded_along(line, CLEARANCE.tight, steps=False))]
+        if len(clear) and (worth := abs(clear[-1] - start) * (1 - abs(turn) / 5)) > best[0]:
+            best = worth, complex(clear[-1])
+        if len(clear) == len(line):
+            break
+    return best[1]
+
+
 def on_storey(storey: str, name: str, ground: Ground, previous: Place) -> Spot:
     if ground.is_bare or (place := ground.ways.next_storey(previous, 1 if storey == "upstairs" else -1)) is None:
         raise DirectorError(f"{name} cannot go {storey}: no stairs lead there from here")

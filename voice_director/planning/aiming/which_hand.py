@@ -1,8 +1,9 @@
 """Which hand takes a prop, and the clips that go with that."""
 
+from ...direction.nouns import fit, noun_of
 from ...motion.clip import Clip, Hand
 from ...motion.library.handedness import left_handed, two_handed
-from ...verbs.verb import CARRY, CARRY_BOTH, CARRY_LEFT
+from ...verbs.verb import CARRY, CARRY_BOTH, CARRY_LEFT, Verb
 from ...world.scenery import Prop
 from ..body.player import Player
 from ..records.props import Handling, Props
@@ -24,7 +25,9 @@ def hand_for(prop: Prop | None, actor: str, props: Props, told: Hand | None = No
 def in_the_hand(hand: Hand, actor: str, props: Props) -> list[Handling]:
     """What must be put down before that hand, or both, can be used."""
     return [
-        each for each in props.latest if each.holder == actor and ("both" in (hand, each.hand) or each.hand == hand)
+        each
+        for each in props.latest
+        if each.holder == actor and not each.is_worn and ("both" in (hand, each.hand) or each.hand == hand)
     ]
 
 
@@ -36,3 +39,9 @@ def handed(clip: Clip, hand: Hand, prop: Prop | None = None) -> Clip:
 
 def clips_for(who: Player, names: tuple[str, ...], hand: Hand, prop: Prop | None = None) -> list[Clip]:
     return [handed(who.clip(name), hand, prop) for name in names]
+
+
+def suits(held: Handling, verb: Verb) -> bool:
+    """Nobody reads a mug unless told to. A prop of no known kind may be anything."""
+    is_known = any(map(noun_of, held.names))
+    return "any" in verb.props or not is_known or any(fit(noun, name) for noun in verb.props for name in held.names)

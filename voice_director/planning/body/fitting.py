@@ -34,8 +34,8 @@ def fitted(body: Timeline, clip: Clip, posture: Posture, height: float, drawn_in
 
 def settled(body: Timeline, height: float, drawn_in: float = 0) -> Timeline:
     """In its posture's loop, a frame of which is kept so that `support_of` finds it."""
-    loop = fitted(body, body.who.clip(body.posture.clip), body.posture, height, drawn_in)
-    return body.blended_to(loop, body.now, TIMING.blend).cut(body.now + 1)
+    loop = fitted(body, body.who.clip(body.posture.clip, body.mood), body.posture, height, drawn_in)
+    return body.in_loop(loop, body.now, TIMING.blend).cut(body.now + 1)
 
 
 @lru_cache(maxsize=128)

@@ -66,8 +66,8 @@ class Footing:
         fps, size, seen = self.fps, size_of(self.body), max(round(FOOTFALLS.remembered * self.fps), 1)
         frames = np.arange(cut - seen, max(rests_from, cut) + max(round(FOOTFALLS.settling * fps), 1))
         past, new, path, near = frames[: seen + 1], slice(seen + 1, None), root.at(frames), heights.at(frames)[:, 0]
-        lean = lean_along(path, self.ground.slopes(on_floor(path), near), self.lean.at(past), fps)
-        mix = Mix(strips, frames, fps)
+        mix, slopes = Mix(strips, frames, fps), self.ground.slopes(on_floor(path), near)
+        lean = lean_along(path, slopes, self.lean.at(past), fps, 1 - mix.recorded())
         free, points = free_pose(mix, root, frames, lean, fps, size)
         old, old_air = self.soles.at(frames).reshape(-1, 2, 6), self.air.at(frames) > 0
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from ...base.errors import DirectorError
 from ...direction.acts import Pace
 from ...motion.clip import Clip
+from ...verbs.verb import RUN, WALK
 from ..tuning import PACING
 from .player import Player
 
@@ -19,6 +20,12 @@ class Gait:
     clip: Clip
     rate: float
     speed: float
+    is_exact: bool = False  # Its speed or its stride is counted on.
+
+    @property
+    def is_searched(self) -> bool:
+        """Whether steps from the motion graph may stand in for its own."""
+        return self.clip.verb.split()[0] in (WALK, RUN) and not (self.clip.manner or self.clip.taught or self.is_exact)
 
     @property
     def hops(self) -> bool:
@@ -46,7 +53,7 @@ class Cruise:
 
 def gait_of(who: Player, verb: str, pace: Pace, manner: str | None) -> Gait:
     """The clip for that pace, or else the plain one warped in time and in stride."""
-    plain = who.library.verb(verb).travelling_clip or verb
+    plain = (record := who.library.verb(verb)).travelling_clip or record.clip
     own = who.library.has(_PACED[pace].format(plain))
     clip = who.clip(_PACED[pace].format(plain) if own else plain, manner)
     rate, stride = _WARPS["normal" if own else pace]

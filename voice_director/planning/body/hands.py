@@ -1,5 +1,6 @@
 """Where a clip's grip is, and sending either hand elsewhere by IK. The left is 0 and the right 1."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -26,15 +27,29 @@ def grip_in(clip: Clip, event: str, point: int = GRIP) -> np.ndarray:
 
 def reaching(body: Timeline, first: int, last: int, shift: np.ndarray) -> Timeline:
     """From `first` to `last`, the hand is `shift` from where the last strip has it. `shift` may be one a frame."""
-    lead = body.frames(REACHING.lead)
-    frames = np.arange(max(first - lead, body.last_strip.start + 1), min(last + lead, body.now) + 1)
+    strip = body.last_strip
+    return sent(body, HANDS[strip.clip.hand], (strip.start, first, last), shift, lambda at: body.points(at)[:, WRISTS])
+
+
+def sent(
+    body: Timeline,
+    hands: Sequence[int],
+    times: tuple[int, int, int],
+    shift: np.ndarray,
+    wrists_on: Callable[[np.ndarray], np.ndarray],
+) -> Timeline:
+    """The same for any clip. `times` are when that begins, and `first` and `last`."""
+    (begins, first, last), lead, tracks = times, body.frames(REACHING.lead), list(body.hands)
+    frames = np.arange(max(first - lead, begins + 1), min(last + lead, body.now) + 1)
     rise, fall = (frames - frames[0]) / max(first - frames[0], 1), (frames[-1] - frames) / max(frames[-1] - last, 1)
-    shifts = np.broadcast_to(shift, (last - first + 1, 3)).take(frames - first, axis=0, mode="clip")
-    wrists, hands = body.points(frames)[:, WRISTS], list(body.hands)
-    for hand in HANDS[body.last_strip.clip.hand]:
+    shifts, wrists = (
+        np.broadcast_to(shift, (last - first + 1, 3)).take(frames - first, 0, mode="clip"),
+        wrists_on(frames),
+    )
+    for hand in hands:
         rows = np.column_stack([wrists[:, hand] + shifts, ease(np.minimum(rise, fall))])
-        hands[hand] = hands[hand].until(frames[0] - 1).extended(rows, KEY_TOLERANCE.hand)
-    return replace(body, hands=(hands[0], hands[1]))
+        tracks[hand] = tracks[hand].until(frames[0] - 1).extended(rows, KEY_TOLERANCE.hand)
+    return replace(body, hands=(tracks[0], tracks[1]))
 
 
 def holding(body: Timeline, hand: int, first: int, wrists: np.ndarray, lead: int) -> Timeline:

@@ -7,10 +7,10 @@ from ...maths.filters import blurred
 from ..tuning import CORNERING, GRAVITY, PACING, STEPS
 
 
-def lean_along(root: np.ndarray, slopes: np.ndarray, past: np.ndarray, fps: float) -> np.ndarray:
-    """Radians to the left and forward for each row of `root`, beginning as `past` does."""
+def lean_along(root: np.ndarray, slopes: np.ndarray, past: np.ndarray, fps: float, wanted: np.ndarray) -> np.ndarray:
+    """Radians to the left and forward for each row of `root`, beginning as `past` does. `wanted` is of cornering."""
     speed = (slope(on_floor(root)) / ahead(root[:, 2])).real * fps
-    inward = blurred(speed * slope(root[:, 2]) * fps, 0.14 * fps, "even")
+    inward = blurred(wanted * speed * slope(root[:, 2]) * fps, 0.14 * fps, "even")
     lean = np.zeros((len(root), 2))
     lean[:, 0] = CORNERING.steepest_lean * np.tanh(CORNERING.lean * inward / GRAVITY / CORNERING.steepest_lean)
     if slopes.any():

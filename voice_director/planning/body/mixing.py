@@ -134,6 +134,13 @@ class Mix:
                 total[span] += weight[:, None, None] * sampled(strip.clip, own.borne_soles, seconds)
         return share, total / np.maximum(share, 1e-9)[:, None, None]
 
+    def recorded(self) -> np.ndarray:
+        """Per frame: how much of it is steps from the motion graph, which lean into their own turns."""
+        share = np.zeros(self._count)
+        for strip, span, weight, _ in self._parts:
+            share[span] += weight * bool(strip.label)
+        return share
+
     def flies(self) -> np.ndarray:
         """Per frame: whether a clip is playing that ever has both feet off the floor."""
         flies = np.zeros(self._count, dtype=bool)
@@ -149,6 +156,8 @@ class Mix:
             if measures(strip.clip).stands:
                 continue
             lifted = sampled(strip.clip, measures(strip.clip).contacts, seconds) < 0.5
+            if strip.label:  # It may be cut off in mid-step, and the next run of steps finishes that.
+                lifted &= weight[:, None] > 0
             weights = weight.tolist()
             for foot in (0, 1):
                 for start, end in runs(lifted[:, foot]):

@@ -1,6 +1,6 @@
 """Who is being planned: a body, and the clips as they fit it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import ceil
 
@@ -32,6 +32,8 @@ class Player:
     body: Body
     library: Library
     fps: float
+    seed: int = 0  # the take's, and one more for each actor before this one
+    manner: str | None = None  # of the order that is being played
 
     @cached_property
     def size(self) -> float:
@@ -52,8 +54,21 @@ class Player:
         span = float(abs(measures(self.idle()).points[0, WRISTS, 0]).mean())
         return span - REACHING.wrists_out if span > REACHING.wrists_out + 0.1 else 0.0
 
-    def clip(self, name: str, manner: str | None = None) -> Clip:
-        return self.library.clip(name, self.body, manner)
+    def clip(self, name: str, manner: str | None = None, variation: int = 0) -> Clip:
+        """With no manner, one that plays through has that of the order."""
+        if manner is None and self.manner and not self.library.clip(name, self.body).loops:
+            manner = self.manner
+        return self.library.clip(name, self.body, manner, variation)
+
+    def in_manner(self, manner: str | None) -> "Player":
+        if manner not in self._twins:
+            self._twins[manner] = twin = replace(self, manner=manner)
+            vars(twin)["_twins"] = self._twins
+        return self._twins[manner]
+
+    @cached_property
+    def _twins(self) -> dict[str | None, "Player"]:
+        return {self.manner: self}
 
     def idle(self, manner: str | None = None) -> Clip:
         return self.clip(posture_graph().postures[STANDING].clip, manner)

@@ -21,7 +21,7 @@ def free_pose(
     now, points = root.at(frames), mix.points()
     soles, lead, natural = mix.soles(abs(on_floor(now - root.at(frames - 1))) * fps)
     earlier, later = _between(root, frames + np.array([[-0.15], [0.15]]) * fps)[..., 2]
-    turning = abs(later - earlier) / 0.3
+    turning = abs(later - earlier) / 0.3 * (1 - mix.recorded())
     pelvis = (points[:, HIPS.start] + points[:, HIPS.start + 1]) / 2
     soles[..., X] += np.outer(ease(turning / 2.5), (CORNERING.turning_stance, -CORNERING.turning_stance)) * size
     soles[..., X] -= (pelvis[:, 2] * np.tan(lean[:, 0]) * CORNERING.wide_step)[:, None]

@@ -15,6 +15,7 @@ from ...plan.frame_buffer import FrameBuffer
 from ...plan.plan import Strip
 from ...plan.track import Track, keyed
 from ...verbs.postures import STANDING, Posture
+from ...verbs.qualities import qualities_of
 from ...verbs.records import posture_graph
 from ...world.place import Place
 from ...world.underfoot import Underfoot
@@ -47,10 +48,9 @@ class Timeline:
     notes: tuple[str, ...] = ()  # where the order being played is not obeyed to the letter
 
     @classmethod
-    def standing(cls, who: Player, place: Place, heading: float, ground: Underfoot, number: int) -> "Timeline":
-        """Each `number` starts elsewhere in the idle, so that a cast does not breathe in unison."""
+    def standing(cls, who: Player, place: Place, heading: float, ground: Underfoot) -> "Timeline":
         root, idle = Track.starting([place.x, place.y, heading]), who.idle()
-        strips = (Strip(idle, 0, FOREVER, 0, idle.duration * (0.382 * number % 1)),)
+        strips = (Strip(idle, 0, FOREVER, 0, *_out_of_step(who, idle, 0)),)
         footing = Footing.standing(who.body, who.fps, ground, root, place.z, strips)
         return cls(who, root, FrameBuffer.starting([place.z]), strips, footing, root.samples)
 
@@ -116,7 +116,7 @@ class Timeline:
         return self.who.frames(seconds)
 
     def gait(self, verb: str, pace: Pace = "normal", manner: str | None = None) -> Gait:
-        return gait_of(self.who, verb, pace, manner or self.mood)
+        return gait_of(self.who, verb, pace, manner or self.who.manner or self.mood)
 
     def spots(self, frames: np.ndarray) -> np.ndarray:
         return on_floor(self.root.at(frames))
@@ -193,13 +193,17 @@ class Timeline:
         if self.last_strip.clip.kind == "loop":
             return self
         idle = self.who.idle().verb
-        manner = next(s.clip.manner for s in reversed(self.strips) if s.clip.kind == "gait" or s.clip.verb == idle)
-        clip = self.who.idle(manner) if self.is_standing else self.who.clip(self.posture.clip)
-        return self.blended_to(clip, self.now if frame is None else frame, seconds)
+        manner = next(s.clip.manner for s in reversed(self.strips) if s.clip.goes or s.clip.verb == idle)
+        manner = manner if qualities_of(manner).mood else self.mood
+        clip = self.who.idle(manner) if self.is_standing else self.who.clip(self.posture.clip, self.mood)
+        return self.in_loop(clip, self.now if frame is None else frame, seconds)
+
+    def in_loop(self, clip: Clip, frame: int, seconds: float) -> "Timeline":
+        return self.blended_to(clip, frame, seconds, *_out_of_step(self.who, clip, len(self.strips)))
 
     def halted(self) -> "Timeline":
         """Come to a stand, along the way that it was going, which is known to be clear."""
-        if self.last_strip.clip.kind != "gait" and abs(np.diff(self.past, axis=0)).max() * self.fps <= 0.2:
+        if not self.last_strip.clip.goes and abs(np.diff(self.past, axis=0)).max() * self.fps <= 0.2:
             return self.cruising(None)
         count = self.frames(PACING.halt + PACING.halt_by_speed * abs(self.velocity))
         reached, planned = np.cumsum(1 - ease(np.arange(1, count + 1) / count)), np.arange(len(self.cut_off))
@@ -226,6 +230,11 @@ class Timeline:
             rows = placed(travel, ready.root.final)
             rows[:, 2] += ready.heading
         return ready.blended_to(clip, ready.now, TIMING.blend, 0, rate, posture).moved(rows).locked_from(ready.now)
+
+
+def _out_of_step(who: Player, loop: Clip, strips: int) -> tuple[float, float]:
+    """Where in it they begin, and their rate, so that no two breathe together and no two rests are alike."""
+    return loop.duration * (0.382 * (who.seed + 3 * strips) % 1), TIMING.breathing[who.seed % len(TIMING.breathing)]
 
 
 def event_seconds(clip: Clip, event: str) -> float:

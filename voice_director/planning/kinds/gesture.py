@@ -21,6 +21,8 @@ from ..moving.making_room import with_room_for
 from ..moving.space import Space
 from ..records.orders import EVERY_GESTURE, Order, Played
 from ..tuning import SPACING, TIMING
+from .attention import turned_to_see
+from .layered_clips import variation_of
 from .outcome import Outcome
 from .posture import in_posture
 
@@ -43,10 +45,14 @@ def _on_the_spot(body: Timeline, order: Order, around: Surroundings, name: str) 
     """Told how long to take, it is played faster or slower, and more than once if need be."""
     assert order.verb
     start, body = body.now, in_posture(body, around.space, order.verb.starts_in)
-    clip, end = body.who.clip(name), told_end(body, order, around, body.now)
+    if order.names_actor or order.thing:
+        body = turned_to_see(body, order, around, widest=0.3)
+    clip = body.who.clip(name, order.manner, 0 if order.verb.hops else variation_of(body, order, around))
+    end = told_end(body, order, around, body.now)
     seconds = None if end is None else max(end - body.now, 1) / body.fps
     if clip.loops and not order.verb.travelling_clip:
         body = _cycled(body, around.space, clip, seconds or TIMING.unended)
+        order = replace(order, until=end)
         return Outcome(body, [Played(order, start, body.now, (start + body.now) // 2, start, ends=(EVERY_GESTURE,))])
     times = max(round(seconds / clip.duration), 1) if seconds else 1
     rate = np.clip(times * clip.duration / (seconds + TIMING.blend * times), *TIMING.gesture_rates) if seconds else 1
@@ -80,7 +86,8 @@ def _in_stride(body: Timeline, order: Order, space: Space, aim: Cruise, clip: Cl
     if not aim.gait or aim.gait.hops:
         return None
     start, resumed = body.now, body.frames(TIMING.resumed)
-    if (leapt := leap(keep_going(body, space, aim, start + body.frames(2 * TIMING.resumed)), clip, start)) is None:
+    steady = replace(aim, gait=replace(aim.gait, is_exact=True))
+    if (leapt := leap(keep_going(body, space, steady, start + 2 * resumed), clip, start)) is None:
         return None
     body = leapt.body.cut(leapt.end if order.live else min(leapt.end + resumed, leapt.body.now))
     return Outcome(body, [Played(replace(order, cruise=aim), start, body.now, leapt.highest, gait=aim.gait)])

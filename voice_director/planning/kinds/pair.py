@@ -1,33 +1,33 @@
 """Actions of two: they walk up to one another, and then act at the same time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from ...direction.acts import Perform
-from ...maths.curves import heading_of
+from ...maths.curves import heading_of, on_floor
 from ...motion.clip import Clip
 from ...verbs.verb import Verb
 from ...world.level import Level
-from ..aiming.spots import place_along, way_to
+from ..aiming.spots import place_along, up_to, way_to
 from ..aiming.surroundings import Surroundings
 from ..aiming.which_hand import hand_for, handed, in_the_hand
-from ..body.hands import grip_in, reaching
-from ..body.mixing import GRIP, PALM, WRISTS, measures, sampled
+from ..body.mixing import HEAD, HIPS, WRISTS, measures, sampled
+from ..body.parts import Part
 from ..body.timeline import Timeline, event_seconds
 from ..moving.going import step_to
 from ..moving.locomotion import turned_to
 from ..moving.space import Space
+from ..records.layers import layer_of
 from ..records.orders import Layer, Order, Played
-from ..records.props import Handling, Props, with_hold
-from ..tuning import PAIRING, REACHING, SPACING, TIMING
+from ..records.props import Props
+from ..tuning import PAIRING, SPACING, TIMING
 from .outcome import Outcome
 from .posture import in_posture
 from .reach import carrying, enlisted, hands_busy, with_free
 
-_MEETING_POINTS = {"grip": GRIP, "palm": PALM}
 Two = tuple[Timeline, Timeline]  # whoever does it, and whoever it is done to
 
 
@@ -35,6 +35,7 @@ class Acted(NamedTuple):
     two: Two
     props: Props
     moment: int  # its most telling frame
+    parts: Sequence[Part] = ()  # of which some may be layers
 
 
 # Brings two to where they can do it; and does it, from a frame on which both are ready.
@@ -58,7 +59,8 @@ def together(
         return replace(turned.partner, props=turned.props, partner=replace(turned, props=None, partner=None))
     given, bodies, first = props.held_by(two[0].name), list(two), tuple[list[Played], ...](([], []))
     for index in (0, 1):
-        bodies[index] = in_posture(bodies[index], around.space, verb.starts_in)
+        if _has_to_rise(two, verb, index):
+            bodies[index] = in_posture(bodies[index], around.space, verb.starts_in)
         if abs(bodies[1].spot - bodies[0].spot) < PAIRING.earshot or verb.hands_over:
             bodies[index] = bodies[index].halted()
     for index in _needing_a_free_hand(verb, bool(props.held_by(two[0].name))):
@@ -77,15 +79,51 @@ def together(
         hand = clips_of(two, verb, props)[index].hand
         held = in_the_hand(hand, body.name, acted.props)
         layer = carrying(body, held[0]) if verb.contact and held else None
-        if own and not verb.contact and body.who.clip(verb.clip).kind == "layer":
+        if own and not verb.contact and verb.partner_clip and body.who.clip(verb.clip).kind == "layer":
             layer = Layer(verb.clip, begins, body.now)
-        resolved = replace(own or order, act=Perform(verb.name, partner))
-        played = Played(resolved, two[index].now, body.now, acted.moment, begins, enlisted=not own, partner=partner)
-        return Outcome(
-            body, [*first[index], replace(played, layer=layer, ends=hands_busy(hand) if verb.contact else ())]
+        resolved = replace(
+            own or order,
+            act=replace(order.act, whom=partner, item=None, prop=False)
+            if isinstance(order.act, Perform)
+            else order.act,
         )
+        played = Played(resolved, two[index].now, body.now, acted.moment, begins, enlisted=not own, partner=partner)
+        over = [
+            replace(played, start=part.start, acts=None, overlay=True, enlisted=True, layer=layer_of(part))
+            for part in acted.parts[index : index + 1]
+            if part.is_layer
+        ]
+        played = replace(played, layer=layer, ends=hands_busy(hand) if verb.contact else ())
+        return Outcome(body, [*first[index], played, *over])
 
     return replace(outcome(0, order), props=acted.props, partner=outcome(1, theirs))
+
+
+def _has_to_rise(two: Two, verb: Verb, index: int) -> bool:
+    """Of two who sit too far apart, the one whose order it is does."""
+    if not verb.anywhere:
+        return True
+    seated, gap = [not body.is_standing for body in two], abs(hips_of(two[0]) - hips_of(two[1]))
+    is_far = gap > (PAIRING.from_a_seat if verb.contact else 2 * PAIRING.earshot) or abs(two[0].z - two[1].z) > 0.5
+    if verb.contact and verb.contact.at != "palm" and not verb.hands_over and all(seated):
+        is_far |= abs(_head_of(two[0]) - _head_of(two[1])) > 0.8 * PAIRING.from_a_seat and two[1].posture.stiff
+    if verb.contact and verb.contact.at == "trunk":
+        return not all(seated) or gap > 0.7 * PAIRING.from_a_seat
+    comes = verb.hands_over or not verb.contact or verb.contact.at == "palm"  # Somebody on their feet comes over.
+    return not index and (is_far if all(seated) else not comes and is_far)
+
+
+def hips_of(body: Timeline) -> complex:
+    return complex(on_floor(body.points(np.array([body.now + body.frames(1)]))[0, HIPS].mean(axis=0)))
+
+
+def _head_of(body: Timeline) -> complex:
+    return complex(on_floor(body.points(np.array([body.now + body.frames(1)]))[0, HEAD]))
+
+
+def middle_of(body: Timeline) -> complex:
+    """What another turns to: the head of somebody who lies."""
+    return _head_of(body) if body.posture.stiff else hips_of(body)
 
 
 def face_to_face(two: Two, space: Space, apart: float) -> Two:
@@ -118,12 +156,18 @@ def _with_both(space: Space, bodies: list[Timeline]) -> Space:
 def _needing_a_free_hand(verb: Verb, has_something: bool) -> tuple[int, ...]:
     if verb.hands_over:
         return (1,) if has_something else ()
-    return (0, 1) if verb.contact and verb.contact.at != "chest" else ()
+    return (
+        (0, 1)
+        if verb.contact and verb.contact.at in ("grip", "palm")
+        else (0,) * bool(verb.contact and verb.contact.hands)
+    )
 
 
 def clips_of(two: Two, verb: Verb, props: Props) -> tuple[Clip, Clip]:
     """A prop goes from the hand that it is in to one that is free."""
-    own, theirs = two[0].who.clip(verb.clip), two[1].who.clip(verb.partner_clip or verb.clip)
+    if verb.effect == "leads":
+        return two[0].who.idle(), two[1].who.idle()
+    own, theirs = two[0].who.clip(verb.aimed_clip or verb.clip), two[1].who.clip(verb.partner_clip or verb.clip)
     if not verb.hands_over or (given := props.held_by(two[0].name)) is None:
         return own, theirs
     prop = given.motion.prop
@@ -131,69 +175,52 @@ def clips_of(two: Two, verb: Verb, props: Props) -> tuple[Clip, Clip]:
 
 
 def _approach(two: Two, verb: Verb, space: Space, props: Props) -> Two:
-    """To the distance at which the clips touch."""
-    (own, theirs), contact, gap = clips_of(two, verb, props), verb.contact, abs(two[1].spot - two[0].spot)
-    if contact is None:
-        apart = gap if PAIRING.talking / 1.5 < gap < PAIRING.earshot else PAIRING.talking
-    elif contact.at == "chest":
+    """To talk, or to the distance at which the hands meet a chest."""
+    own, contact, gap = clips_of(two, verb, props)[0], verb.contact, abs(two[1].spot - two[0].spot)
+    if contact:
         seconds = event_seconds(own, contact.event)
         wrists, root = sampled(own, measures(own).points[:, WRISTS], seconds), sampled(own, own.root, seconds)
-        apart = max(-wrists[:, 1].mean() - root[1] + PAIRING.chest * two[1].who.size, PAIRING.nearest_push)
-    else:
-        point = _MEETING_POINTS[contact.at]
-        reaches = -grip_in(own, contact.event, point)[1] - grip_in(theirs, verb.partner_event, point)[1]
-        apart = max(reaches, PAIRING.nearest_hands)
-    return face_to_face(two, space, apart)
+        apart = -wrists[:, 1].mean() - root[1] + PAIRING.chest * two[1].who.size
+        return face_to_face(two, space, max(apart, PAIRING.nearest_push))
+    if all(body.is_standing for body in two):
+        return face_to_face(two, space, gap if PAIRING.talking / 1.5 < gap < PAIRING.earshot else PAIRING.talking)
+    bodies = list(two)
+    for at in (at for at in (0, 1) if two[at].is_standing):
+        if gap > PAIRING.earshot:
+            spot = up_to(two[1 - at], two[at], space.ground, two[at].place)
+            bodies[at] = step_to(two[at], space.at(spot.place), spot.at, spot.facing or 0, two[1 - at].name)
+        bodies[at] = turned_to(bodies[at], two[1 - at].spot)
+    return bodies[0], bodies[1]
 
 
 def _act(two: Two, verb: Verb, level: Level, props: Props) -> Acted:
     """With no contact, the two stay face to face for a while, or play their clips if those move the whole body."""
-    begins, contact, clips = two[0].now, verb.contact, clips_of(two, verb, props)
-    if contact is None and clips[0].kind == "layer":
+    begins, clips = two[0].now, clips_of(two, verb, props)
+    if verb.contact is None and clips[0].kind == "layer":
         one, other = (body.waiting_until(begins + body.frames(TIMING.unended)) for body in two)
         return Acted((one, other), props, (begins + one.now) // 2)
-    one, other = _in_unison(two, clips, (verb.event, verb.partner_event))
-    first = one.frame_of(verb.event)
-    last = max(one.frame_of(contact.until), first) if contact and contact.until else first
-    moment, closing = (first + last) // 2, one.frames(REACHING.grip)
-    if contact and contact.at in _MEETING_POINTS:
-        held = (first, last) if contact.until else (first - closing, last + closing)
-        one, other = _hands_joined((one, other), *held, _MEETING_POINTS[contact.at])
+    parts = in_unison(two, clips, (verb.event, verb.partner_event))
+    (one, other), moment = (part.body for part in parts), parts[0].frame_of(verb.event)
     if verb.effect == "shoves":
-        other, moment = _staggered(other, level), min(first + one.frames(0.1), one.now)
-    elif verb.effect == "gives" and (given := props.held_by(one.name)):
-        # One hold is whole at every moment, so the order of the two constraints does not matter.
-        motion = with_hold(given.motion, other.name, first - closing, closing, taking=clips[1].hand)
-        motion = with_hold(motion, one.name, first, closing, taking=None)
-        began = min(one.last_strip.start, other.last_strip.start)
-        props = props.after(Handling(motion, other.name, (one.name, other.name), began, first + closing, clips[1].hand))
-    elif verb.effect == "gives":
-        one = one.noting(f"{one.name} has nothing to {verb.name}, and mimes it.")
-    return Acted((one, other), props, moment)
+        other, moment = shortened([other], level)[0], min(moment + one.frames(0.1), one.now)
+    return Acted((one, other), props, moment, parts)
 
 
-def _in_unison(two: Two, clips: tuple[Clip, Clip], events: tuple[str, str]) -> Two:
+def in_unison(two: Two, clips: tuple[Clip, Clip], events: tuple[str, str]) -> list[Part]:
     """Plays both clips so that their events fall on one frame."""
     leads = [round(event_seconds(clip, event) * two[0].fps) for clip, event in zip(clips, events, strict=True)]
-    one, other = (
-        body.waiting_until(body.now + max(leads) - lead).playing(clip)
-        for body, clip, lead in zip(two, clips, leads, strict=True)
-    )
-    return one, other
+    return [Part.begun(b, clip, b.now + max(leads) - lead) for b, clip, lead in zip(two, clips, leads, strict=True)]
 
 
-def _hands_joined(two: Two, first: int, last: int, point: int) -> Two:
-    frames = np.arange(first, last + 1)
-    halfway = (two[1].points(frames)[:, point] - two[0].points(frames)[:, point]) / 2
-    return reaching(two[0], first, last, halfway), reaching(two[1], first, last, -halfway)
-
-
-def _staggered(body: Timeline, level: Level) -> Timeline:
-    """Pushed toward an obstacle, they go only as far as there is room."""
-    strip = body.last_strip
-    rows = body.root.at(np.arange(strip.start, body.now + 1))
+def shortened(bodies: Sequence[Timeline], level: Level) -> list[Timeline]:
+    """Pushed or pulling toward an obstacle, they go only as far as there is room behind the first."""
+    ways = [body.root.at(np.arange(body.last_strip.start, body.now + 1)) for body in bodies]
     for share in (1, 0.7, 0.4, 0.1):
-        shortened = rows[0] + (rows - rows[0]) * share
-        if level.is_clear(complex(*shortened[-1, :2]), 0.45):
+        if level.is_clear(complex(on_floor(ways[0][0] + (ways[0][-1] - ways[0][0]) * share)), 0.45):
             break
-    return body if share == 1 else body.cut(strip.start).playing(strip.clip, rows=shortened[1:])
+    if share == 1:
+        return [*bodies]
+    return [
+        body.cut(body.last_strip.start).playing(body.last_strip.clip, rows=(way[0] + (way - way[0]) * share)[1:])
+        for body, way in zip(bodies, ways, strict=True)
+    ]

@@ -3,8 +3,6 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-import numpy as np
-
 from ...maths.curves import ahead, heading_of
 from ...verbs.postures import STANDING, Change
 from ...verbs.records import posture_graph, takes_a_seat
@@ -12,6 +10,7 @@ from ...world.scenery import Thing
 from ..aiming.end_times import told_end
 from ..aiming.leaning import place_to_lean
 from ..aiming.seats import SeatApproach, approach_to, check_way_to, is_on, seats_meant, why_not
+from ..aiming.spots import beside_actor
 from ..aiming.surroundings import Surroundings
 from ..body.fitting import fitted, settled, support_of
 from ..body.timeline import Timeline
@@ -21,7 +20,7 @@ from ..moving.locomotion import shuffled
 from ..moving.making_room import with_room_for
 from ..moving.space import Space
 from ..records.orders import Order, Played
-from ..tuning import SEATING, SPACING
+from ..tuning import SEATING
 from .outcome import Outcome
 
 _BARELY = 0.01  # metres drawn in, which only says that the chair is at a table
@@ -57,6 +56,8 @@ def change_posture(body: Timeline, order: Order, around: Surroundings) -> Outcom
         return Outcome(body.noting(f"There is no seat at hand, so {body.name} stays as they are."))
     begins = body.now
     way = graph.way(body.posture, [goal.name])
+    if order.verb.clips and body.is_standing:  # It has a way of its own.
+        way = (Change(body.posture, goal, order.verb.clip),)
     if len(way) > 1 and way[0].end.name == STANDING:
         body, way = in_posture(body, space), way[1:]
     if len(way) > 1 and not goal.on and body.is_standing:
@@ -88,9 +89,7 @@ def _to_a_seat(
 
 def _beside(body: Timeline, other: Timeline, space: Space) -> Timeline:
     space = space.after(body).at(other.place)
-    spots = other.spot + ahead(other.heading) * np.array([1j, -1j]) * (SPACING.personal + 0.25)
-    spot = spots[(9 * space.level.crowded(spots, 0.45) + abs(spots - body.spot)).argmin()]
-    return step_to(body, space, space.level.nearest_standing(spot), other.heading)
+    return step_to(body, space, beside_actor(body, other, space.level), other.heading)
 
 
 def _stayed(body: Timeline, played: Played, end: int | None) -> Outcome:
@@ -100,18 +99,30 @@ def _stayed(body: Timeline, played: Played, end: int | None) -> Outcome:
     return Outcome(body.waiting_until(end), [replace(played, order=replace(played.order, until=end), end=end)])
 
 
-def in_posture(body: Timeline, space: Space, postures: Collection[str] = (STANDING,)) -> Timeline:
+def postures_for(body: Timeline, order: Order) -> Collection[str]:
+    """Those of its gait. A turn is made in whichever gait is under way."""
+    under_way = body.cruise.gait.verb if body.cruise and body.cruise.gait else ""
+    return body.who.library.verb(getattr(order.act, "gait", under_way)).starts_in
+
+
+def in_posture(
+    body: Timeline, space: Space, postures: Collection[str] = (STANDING,), quietly: bool = False, steps_off: bool = True
+) -> Timeline:
     """For an order that can only be obeyed in one of those."""
     if body.posture.name in postures:
         return body
     way = posture_graph().way(body.posture, postures)
     for change in way:
-        body, _ = _changed(body, space, change, None)
+        body, _ = _changed(body, space, change, None, steps_off)
     end = way[-1].end.name
+    if quietly:
+        return body
     return body.noting(f"{body.name} stands up first." if end == STANDING else f"{body.name} is {end} first.")
 
 
-def _changed(body: Timeline, space: Space, change: Change, to: SeatApproach | None) -> tuple[Timeline, int]:
+def _changed(
+    body: Timeline, space: Space, change: Change, to: SeatApproach | None, steps_off: bool = True
+) -> tuple[Timeline, int]:
     """Also gives the frame on which the change itself begins."""
     clip, start, end = body.who.clip(change.clip), change.start, change.end
     (height, drawn), chair = support_of(body), None
@@ -140,7 +151,7 @@ def _changed(body: Timeline, space: Space, change: Change, to: SeatApproach | No
         body = drawn_in(body, chair, space, drawn) if chair and drawn > _BARELY else body
     elif chair:
         body = stepped_out(body, chair, space)
-    elif start.on and end.name == STANDING:
+    elif start.on and end.name == STANDING and steps_off:
         clear = complex(body.spot + SEATING.step_in * ahead(body.heading) * (-1 if start.on == "surface" else 1))
         body = shuffled(body, clear, body.heading) if space.at(body.place).level.is_clear(clear, 0.3) else body
     return body.locked_from(first), begins

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...direction.acts import Curve, Move, Turn, Wander
 from ...maths.curves import ahead
+from ...verbs.postures import STANDING
 from ...verbs.verb import WALK
 from ...world.clearance import CLEARANCE
 from ...world.level import Level
@@ -23,14 +24,15 @@ from ..moving.locomotion import shuffled
 from ..records.orders import Order, Played
 from ..tuning import CORNERING, ROAMING, SPACING, TIMING
 from .outcome import Outcome
-from .posture import in_posture
+from .posture import in_posture, postures_for
 
 
 def cruise(body: Timeline, order: Order, around: Surroundings) -> Outcome:
     start = body.now
     if order.until is not None and order.until <= start and (order.is_timed or not order.live):
         return Outcome(body)
-    body = in_posture(body, around.space)
+    postures = postures_for(body, order)
+    body = in_posture(body, around.space, postures, quietly=STANDING not in postures)
     body, aim = (body, order.cruise) if order.cruise else _aim(body, order)
     if aim.gait is None:
         body = shuffled(body, body.spot, aim.heading)

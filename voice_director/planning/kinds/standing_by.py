@@ -6,6 +6,7 @@ from ...direction.acts import Mood, Move, Stop, Wait
 from ...verbs.records import all_verbs
 from ..aiming.end_times import awaited, told_end
 from ..aiming.surroundings import Surroundings
+from ..body.fitting import fitted, support_of
 from ..body.timeline import Timeline
 from ..records.orders import EVERY_GESTURE, Order, Played
 from ..tuning import TIMING
@@ -49,4 +50,7 @@ def _standing(body: Timeline, manner: str | None) -> Timeline:
     body = body.halted()
     if body.is_standing and body.last_strip.clip is not (idle := body.who.idle(manner)):
         return body.blended_to(idle, body.now, TIMING.mood_change)
+    if not body.is_standing and body.resting().last_strip.clip.manner != manner:
+        loop = fitted(body, body.who.clip(body.posture.clip, manner), body.posture, *support_of(body))
+        return body.in_loop(loop, body.now, TIMING.mood_change) if body.posture.on != "surface" else body
     return body

@@ -6,6 +6,7 @@ from itertools import pairwise, takewhile
 from ...base.errors import at_line
 from ...direction.acts import Move
 from ...maths.curves import heading_of
+from ...verbs.postures import STANDING
 from ..aiming.destinations import destination
 from ..aiming.spots import Spot, out_of_the_way
 from ..aiming.surroundings import Surroundings
@@ -17,14 +18,19 @@ from ..moving.space import Space
 from ..records.orders import Order, Played
 from ..tuning import SPACING
 from .outcome import Outcome
-from .posture import in_posture
+from .posture import in_posture, postures_for
 
 
 def go_to_marks(body: Timeline, first: Order, around: Surroundings) -> Outcome:
     """Takes from the queue every mark that follows without a break, so as to flow through them."""
-    orders = [first, *takewhile(lambda order: order.has_destination and not order.names_actor, around.queue)]
+    postures = postures_for(body, first)
+
+    def flows(order: Order) -> bool:
+        return order.has_destination and not order.names_actor and postures_for(body, order) == postures
+
+    orders = [first, *takewhile(flows, around.queue)]
     around, start, space = replace(around, queue=around.queue[len(orders) - 1 :]), body.now, around.space
-    body = in_posture(body, space)
+    body = in_posture(body, space, postures, quietly=STANDING not in postures)
     stops: list[Stop] = []
     previous = spot = Spot(body.place, body.cruise.heading if body.cruise else body.heading)
     body, arrives = body.cruising(None), body.now

@@ -99,7 +99,12 @@ def root_along(
     course: Course, easy: np.ndarray, past: np.ndarray, fps: float, facing: float | None = None
 ) -> np.ndarray:
     """Root rows for the frames after `past`, leaving it smoothly, and ending with the heading `facing` if given."""
-    places, headings = course.at(easy)
+    return root_through(*course.at(easy), past, fps, facing)
+
+
+def root_through(
+    places: np.ndarray, headings: np.ndarray, past: np.ndarray, fps: float, facing: float | None
+) -> np.ndarray:
     places = rejoin(places, on_floor(past), 0.5 * fps)
     headings = rejoin(headings, past[:, 2], turn_seconds(headings[0] - past[1, 2]) * fps)
     if facing is not None:

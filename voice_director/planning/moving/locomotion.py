@@ -13,6 +13,7 @@ from ..body.mixing import sampled
 from ..body.timeline import Timeline
 from ..tuning import CORNERING, FOOTFALLS, PACING
 from .course import Course, Leg, lay_course, pace_along, root_along, turn_seconds
+from .footwork import by_footwork, turned_by_a_clip
 from .grades import graded
 from .transitions import matching_phase
 
@@ -34,7 +35,7 @@ def along(body: Timeline, legs: list[Leg], ground: Ground, facing: float | None)
             body = _hop(body, _clear_course(body, ground, part), part[0].gait, last)
             ends.append(body.now)
         else:
-            body, strode = _stride(body, _clear_course(body, ground, part), part, last)
+            body, strode = _stride(body, ground, part, last)
             ends += strode
     return body, [ends[count - 1] for count in accumulate(map(len, parts))]
 
@@ -44,6 +45,8 @@ def shuffled(body: Timeline, spot: complex, heading: float) -> Timeline:
     shift, turn = spot - body.spot, heading - body.heading
     if abs(shift) < 0.02 and abs(turn) < 0.02:
         return body.halted()
+    if abs(shift) < 0.02 and (turned := turned_by_a_clip(body, turn)):
+        return turned
     count = body.frames(max(0.35 + 2.2 * abs(shift), 1.15 * turn_seconds(turn) - 0.15))
     share = ease(np.arange(count + 1) / count)
     spots = rejoin(body.spot + shift * share, on_floor(body.past), PACING.halt * body.fps)
@@ -66,8 +69,11 @@ def _clear_course(body: Timeline, ground: Ground, legs: list[Leg]) -> Course:
     return course
 
 
-def _stride(body: Timeline, course: Course, legs: list[Leg], facing: float | None) -> tuple[Timeline, list[int]]:
+def _stride(body: Timeline, ground: Ground, legs: list[Leg], facing: float | None) -> tuple[Timeline, list[int]]:
+    course = _clear_course(body, ground, legs)
     start, easy = body.now, pace_along(course, body.past, legs, body.fps)
+    if found := by_footwork(body, course, easy, legs, facing, ground):
+        return found
     ends = (start + np.searchsorted(easy, np.minimum(course.leg_ends, easy[-1] - 0.01))).tolist()
     rows = root_along(course, easy, body.past, body.fps, facing)
     stopping = 0.35 + 0.08 * legs[-1].gait.speed

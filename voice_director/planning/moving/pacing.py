@@ -19,7 +19,8 @@ def on_time(
     """Paces that bring the actor to each stop on its frame. With time to spare even at a stroll, they set off later."""
     if all(frame is None for frame in due):
         return body, stops
-    stops, asked = list(stops), [gait for _, gait in stops]
+    stops = [(place, replace(gait, is_exact=True)) for place, gait in stops]
+    asked = [gait for _, gait in stops]
     for _ in range(6):
         ends = _arrivals(*go(body, space, stops, facing), stops[-1][0].flat, body.now)
         late = [0 if frame is None else end - frame for end, frame in zip(ends, due, strict=True)]
@@ -52,4 +53,6 @@ def _at_speed(body: Timeline, asked: Gait, speed: float) -> Gait:
     gait = min(gaits, key=lambda gait: abs(np.log(speed / gait.speed)) + 0.2 * (gait.verb != asked.verb))
     share = speed / gait.clip.speed
     rate = float(np.clip(share if gait.hops else share**0.5, *PACING.rates))
-    return replace(gait, rate=rate, speed=gait.clip.speed * rate * float(np.clip(share / rate, *PACING.strides)))
+    return replace(
+        gait, is_exact=True, rate=rate, speed=gait.clip.speed * rate * float(np.clip(share / rate, *PACING.strides))
+    )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...motion.clip import Clip
-from ...motion.distances import Distance, point_cloud
+from ...motion.distances import Distance, point_cloud, windows_of
 from ..tuning import PACING
 
 DISTANCE: Distance = point_cloud
@@ -18,7 +18,7 @@ def matching_phase(old: Clip, phase: float, old_cycles: float, new: Clip, new_cy
     """
     phases = phase + np.linspace(-LEEWAY, LEEWAY, 2 * round(50 * LEEWAY) + 1)
     window, windows = _samples(old, phase + _WINDOW * old_cycles), _samples(new, phases[:, None] + _WINDOW * new_cycles)
-    return float(phases[DISTANCE(old, window, new, windows).argmin()])
+    return float(phases[DISTANCE(windows_of(old, window[None]), windows_of(new, windows)).argmin()])
 
 
 def _samples(clip: Clip, phases: np.ndarray) -> np.ndarray:

@@ -2,20 +2,19 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import dataclass
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from ...motion.clip import Clip
 from ...plan.plan import Strip
-from ...verbs.records import posture_graph
 from ...verbs.verb import CARRYING, TALK
+from ..body.parts import Part, laid_over
 from ..body.player import FOREVER, Player
 from ..body.timeline import Timeline
 from ..tuning import TIMING
 from .history import History
-from .orders import EVERY_GESTURE
+from .orders import EVERY_GESTURE, Layer
 
 
 class _Gesture(NamedTuple):
@@ -65,7 +64,7 @@ class Layers:
                 end = max(horizon, start + body.frames(TIMING.unended))
             new = []
             if end > start and not any(s.clip.verb == verb and s.end >= end + blend for s in strips[-4:]):
-                new = _played_out(body.who, clip or _clip_for(body, verb, start), start, end, latest)
+                new = _played_out(body.who, clip or laid_over(body, body.who.clip(verb), start), start, end, latest)
             strips += [earlier.get(strip, strip) for strip in new]
             ends = [before.end, *(strip.end for strip in new if strip.clip.verb not in CARRYING)]
             gestures.append(_Gesture(start, max(before.decided, start, decided), len(strips), max(ends)))
@@ -116,12 +115,5 @@ def _played_out(who: Player, clip: Clip, start: int, end: int, latest: int) -> l
     return [Strip(clip, begins, min(begins + each + blend, end), blend, 0, rate) for begins in starts]
 
 
-def _clip_for(body: Timeline, verb: str, frame: int) -> Clip:
-    clip = body.who.clip(verb)
-    under = body.strips[bisect_right(body.strips, frame, 1, key=attrgetter("start")) - 1]
-    return _head_only(clip) if posture_graph().postures[under.posture].head_only and "Head" in clip.joints else clip
-
-
-@lru_cache(maxsize=64)
-def _head_only(clip: Clip) -> Clip:
-    return replace(clip, joints=tuple(j for j in clip.joints if j.endswith(("Neck", "Head", "Shoulder"))))
+def layer_of(part: Part) -> Layer:
+    return Layer(part.clip.verb, part.start, part.body.now, part.clip)

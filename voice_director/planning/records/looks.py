@@ -10,12 +10,13 @@ from .orders import Played
 
 
 def looks_of(history: History, after: int) -> list[Look]:
-    """Those that go on after a frame. A pointer's ends with the point."""
+    """Those that go on after a frame. A pointer's ends with the point, as does any gesture's."""
     looks = []
     for index, played in enumerate(history):
         if played.looks_at:
-            end = FOREVER if played.overlay else played.end
-            for frame in _distractions(history, index) if played.overlay else ():
+            lasts = played.overlay and not played.order.verb
+            end = FOREVER if lasts else played.end
+            for frame in _distractions(history, index) if lasts else ():
                 if (end := min(end, frame)) <= after:
                     break
             if end > after:

@@ -34,6 +34,9 @@ class Order:
     live: bool
     verb: Verb | None = None  # the record, if the act is a `Perform`
     along: tuple["Order", ...] = ()  # speech and gestures joined to it by "and"
+    over: bool = False  # A gesture of the whole body is played from the waist up.
+    mimed: bool = False  # What it names is not in the set.
+    there: bool = False  # The actor has gone up to what it names.
     since: int | None = None
     until: int | None = None
     cruise: Cruise | None = None
@@ -47,6 +50,10 @@ class Order:
     @property
     def effect(self) -> Effect | None:
         return self.verb.effect if self.verb else None
+
+    @property
+    def manner(self) -> str | None:
+        return getattr(self.act, "manner", None) or (self.verb.manner if self.verb else None)
 
     @property
     def is_paired(self) -> bool:

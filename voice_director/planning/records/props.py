@@ -16,7 +16,13 @@ from ...world.level import Level
 from ...world.pieces.poses import Pose
 from ...world.scenery import Prop
 
-_PULLS = {"right": (1, 1, 0), "left": (1, 0, 1), "both": (1, 1, 0.5)}
+_PULLS = {
+    "right": (1, 1, 0, 0, 0),
+    "left": (1, 0, 1, 0, 0),
+    "both": (1, 1, 0.5, 0, 0),
+    "head": (1, 0, 0, 1, 0),
+    "back": (1, 0, 0, 0, 1),
+}
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,7 @@ class Handling:
     began: int = -1  # the frame on which that action began
     done: int = 0  # and on which the prop was theirs, or at rest
     hand: Hand = "right"  # of the holder
+    is_worn: bool = False
 
     @property
     def name(self) -> str:
@@ -82,11 +89,17 @@ class Props:
 
     def held_by(self, actor: str) -> Handling | None:
         """Of two, the one that is meant, or else the last that they took."""
-        held = (handling for handling in self.latest if handling.holder == actor)
+        return self._with(actor, is_worn=False)
+
+    def worn_by(self, actor: str) -> Handling | None:
+        return self._with(actor, is_worn=True)
+
+    def _with(self, actor: str, is_worn: bool) -> Handling | None:
+        held = (each for each in self.latest if (each.holder, each.is_worn) == (actor, is_worn))
         return max(held, key=lambda each: (each.name == self._meant, each.began), default=None)
 
-    def meaning(self, name: str) -> "Props":
-        return Props(self._history, name)
+    def meaning(self, name: str | None) -> "Props":
+        return self if name == self._meant else Props(self._history, name)
 
     def lying_near(self, point: complex, within: float, level: Level) -> Handling | None:
         near = (each for each in self.lying if abs(each.spot - point) <= within and level.spans(*each.bounds[:, 2]))
@@ -135,11 +148,14 @@ def _untouched(prop: Prop) -> Handling:
     return Handling(PropMotion(prop, Track.starting(prop.centre), {}))
 
 
-def with_hold(motion: PropMotion, actor: str, frame: int, frames: int, taking: Hand | None) -> PropMotion:
-    """The actor's hold tightens in that hand, or else loosens, over the frames that follow `frame`."""
+def with_hold(motion: PropMotion, actor: str, frame: int, frames: int, taking: str | None) -> PropMotion:
+    """The actor's hold tightens in that hand or on that part, or else loosens, over the frames that follow `frame`."""
     share = ease(np.arange(1, frames + 1) / frames)[:, None]
-    hold = motion.holds.get(actor, Track.starting([0, 0, 0])).until(frame)
-    hold = hold.extended(share * _PULLS[taking] if taking else (1 - share) * hold.final, 0.02)
+    hold = motion.holds.get(actor, Track.starting([0] * 5)).until(frame)
+    pulls = (1 - share) * hold.final + share * (_PULLS[taking] if taking else 0)
+    if taking and hold.final[0]:  # A later pull overrides an earlier one, which must be whole meanwhile.
+        pulls[:-1, 1 + min(hold.final[1:].argmax(), np.argmax(_PULLS[taking][1:]))] = 1
+    hold = hold.extended(pulls, 0.02)
     return replace(motion, holds={**motion.holds, actor: hold})
 
 

@@ -10,10 +10,11 @@ import numpy as np
 from ...direction.acts import Follow, Mood, Perform, Say, Stop
 from ...verbs.verb import CARRYING
 from ..body.player import FOREVER
-from ..kinds.overlays import STOP_FOLLOWING, as_meant, is_overlay
+from ..kinds.overlays import STOP_FOLLOWING, as_meant, goes_along, is_overlay
 from ..moving.space import gaps_between
 from ..records.orders import Order, Played
 from ..tuning import SPACING, TIMING
+from .getting_ready import is_ready, with_what_exists
 from .queue_runner import play_overlay, run_queues
 from .renewing import catch_up, keep_going, open_until, renew
 from .rewinding import rewind
@@ -39,8 +40,8 @@ class CueSheet:
     def live(self, state: StageState, actors: Sequence[str], order: Order) -> None:
         cues: dict[tuple[int, bool], list[tuple[str, Order]]] = {}
         for name in actors:
-            if timing := self._reaches(state, name, order):
-                cues.setdefault(timing, []).append((name, replace(order, issued=timing[0])))
+            if timing := self._reaches(state, name, own := _as_things_stand(state, name, order)):
+                cues.setdefault(timing, []).append((name, replace(own, issued=timing[0])))
             self.last_given = {**self.last_given, name: order.serial}
         going_until = open_until(state)
         for (frame, chained), orders in cues.items():
@@ -77,8 +78,10 @@ class CueSheet:
             frame = max(frame, previous.end)
             closed = actor.played.revised(lambda p: _closed(p, frame) if p is previous else p, previous.start)
             state.put(actor := actor.with_history(closed))
-        order = as_meant(order, bool(state.props.held_by(name)))
-        if is_overlay(order, actor.body.who, state.written):
+        order = as_meant(order, actor.body.cut(frame) if order.verb else actor.body, bool(state.props.held_by(name)))
+        if order.verb and order.verb.props and any(name in h.by and h.done > frame for h in state.props.latest):
+            return frame, True
+        if is_overlay(order, actor.body.who, state.written) and _needs_nothing(state, name, order):
             play_overlay(state, name, order, frame, lasts=True, free=True)
             return None
         doing = [p.order for p in actor.played.since(frame) if p.start <= frame and (frame < p.end or p.open)]
@@ -134,8 +137,9 @@ def _play(state: StageState, cue: Cue) -> None:
     resumed = {} if cue.chained else {name: _interrupt(state, name, order) for name, order in first_orders.items()}
     for name, order in cue.orders:
         queue = list(state.queues[name])
-        if queue and order.direction.link == "and" and is_overlay(order, state.actors[name].body.who, state.written):
-            last = max(range(len(queue)), key=lambda index: queue[index].serial)
+        last = max(range(len(queue)), key=lambda index: queue[index].serial, default=0)
+        joined = queue and order.direction.link == "and" and goes_along(order, queue[last])
+        if joined and is_overlay(order, state.actors[name].body.who, state.written):
             queue[last] = replace(queue[last], along=(*queue[last].along, order))
         else:
             queue.append(order)
@@ -143,6 +147,28 @@ def _play(state: StageState, cue: Cue) -> None:
     for name, orders in resumed.items():
         state.queues[name] += orders
     run_queues(state)
+
+
+def _needs_nothing(state: StageState, name: str, order: Order) -> bool:
+    if not (order.verb and (order.verb.props or order.verb.nearby)):
+        return True
+    return is_ready(state.actors[name].body, order, state.around(name))
+
+
+def _as_things_stand(state: StageState, name: str, order: Order) -> Order:
+    """What is not in the set is mimed, and to stop a dance is to stop."""
+    if isinstance(order.act, Stop) and order.act.verb:
+        doing = (
+            p.order.verb
+            for p in state.actors[name].played.since(order.issued)
+            if not p.overlay and p.end > order.issued
+        )
+        if any(verb and verb.name == order.act.verb and not verb.teachable for verb in doing):
+            return replace(order, act=Stop())
+    if order.verb and order.verb.props and order.thing:
+        order, note = with_what_exists(state.actors[name].body, order, state.around(name))
+        state.note(note)
+    return order
 
 
 def _interrupt(state: StageState, name: str, order: Order) -> Queue:

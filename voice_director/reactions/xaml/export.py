@@ -23,7 +23,7 @@ _NOT_IN_XML = re.compile("[\ufffe\uffff]")
 def write_xaml(take: Take, grammar: Grammar) -> str:
     """Recordings are named without their folders: they belong beside the file."""
     grammar = grammar.standard.extended(verbs=[clip.verb for clip in take.written])
-    version = format_for(standing(take.directions))
+    version = format_for(standing(take.directions), take.clips)
     settings = {"take": version, "seed": take.seed, "clips": take.clips, "firstFrame": take.first_frame}
     root = Element("AnimItem", {name: str(value) for name, value in settings.items() if value is not None})
     for role, actor in casting_of(take):

@@ -14,7 +14,7 @@ from ...direction.written_clip import HIPS
 from ...language.grammar.grammar import Grammar
 from ...maths import rotation
 from ...motion.library.library import Library
-from ...verbs.records import takes_a_seat, verb_named
+from ...verbs.records import gives_way, takes_a_seat, verb_named
 from ..elements import Element
 from ..world import Cue
 from . import attributes, commands, hanim, interpolators
@@ -34,7 +34,7 @@ _TAGS = {
 }
 _BARE_NAME = re.compile(r"[^./\\]+(\.bvh)?", re.IGNORECASE)
 _OWN_ATTRIBUTES = {tag.lower(): (*attributes.COMMON, *own) for tag, own in _TAGS.items()}
-# The library has no clip for the paper's "listen": the head tilts, and dips once.
+# The paper's "listen" goes on for as long as an answer does: the head tilts, and dips once.
 _LISTENING = Curve(
     "vc4",
     True,
@@ -166,13 +166,17 @@ class Reader:
             return self._borrowed(self._sources.defined(part, element.file, element), context)
         self._sources.find(address, element)
         if _BARE_NAME.fullmatch(address):
-            if not part and (directions := commands.library_directions(address, self.grammar, self._library)):
+            directions = None if part else commands.library_directions(address, self.grammar, self._library)
+            # The author's own definitions and files come before a verb that gives way.
+            if directions and not (gives_way(key_of(address)) and key_of(address) not in self._library.taught):
                 return self._told(element, context, lambda: directions)
             if not part and key_of(address) in self._sources.definitions(element.file):
                 return self._borrowed(self._sources.defined(address, element.file, element), context)
             if not self._sources.find(address := f"{address}.xaml", element).is_file():
                 if key_of(source) == "listen":
                     return Keyed(context.actor, "listen", (_LISTENING,), _LISTENING_SECONDS)
+                if directions:
+                    return self._told(element, context, lambda: directions)
                 if self._library.has(key_of(source)):
                     raise element.error(f'"{source}" plays only as part of a direction; write one in <AnimHigh>')
                 hint = attributes.suggestion(source, self._library.verbs)

@@ -114,7 +114,7 @@ class Witness:
 
     def awaits_line(self, sentence: Sentence) -> bool:
         """Whether it ends in a bare "say"."""
-        return [one.act for one in self._phrases(sentence.parse.words)][-1:] == [Say("")]
+        return [type(one.act) for one in self._phrases(sentence.parse.words)][-1:] == [Say]
 
     def unlinked(self, sentence: Sentence) -> int:
         """The directions of one macro share their words, and count as one."""

@@ -17,6 +17,8 @@ from ..rigs.added_bones import CONTACT
 from ..rigs.rig import Rig
 
 _LOCKS, _IK_LOCKS = "voice_director_ik_locks", ("lock_ik_x", "lock_ik_y", "lock_ik_z")
+_ROLE, _WORN_ON, _ON_BACK = "voice_director_grip", {"Head": "Head", "Back": "Spine2"}, (0, 0.12, -0.08)
+_WAYS = {"crown": (0, 0, 3), "": (0, 0, 0), "thumb": (0, -1.5, 0), "palm": (0, 0, -1.5)}
 
 
 def stage_contacts(scene: bpy.types.Scene, rig: Rig, performance: Performance, first_frame: int) -> list[Channel]:
@@ -50,16 +52,22 @@ def clear_contacts(rig: Rig) -> None:
             remove_object(target)
 
 
-def grip_of(scene: bpy.types.Scene, rig: Rig, side: str) -> bpy.types.Object:
-    """The point in a hand at which a prop is held."""
-    bone = _bone(rig, side + "Hand").bone
+def grip_of(scene: bpy.types.Scene, rig: Rig, where: str, way: str = "") -> bpy.types.Object:
+    """The point at which a prop is held or worn. With a `way`, one far off the way of that hand's thumb or palm."""
+    joint = _WORN_ON.get(where) or where + "Hand"
+    bone, role = _bone(rig, rig.turned_for(joint)).bone, " ".join(filter(None, (where, way)))
     grips = (child for child in rig.object.children if child.get(MARK) == "grip" and child.parent_bone == bone.name)
-    if (grip := next(grips, None)) is None:
-        grip = _empty(scene, f"{rig.object.name} {'Left ' * (side == 'Left')}Grip", "PLAIN_AXES", 0.03)
+    if (grip := next((each for each in grips if each.get(_ROLE, where) == role), None)) is None:
+        name = f"{rig.object.name} {role.removeprefix('Right').title()} Grip"
+        grip = _empty(scene, " ".join(name.split()) if where == "Right" else name, "PLAIN_AXES", 0.03)
         grip[MARK], grip.parent, grip.parent_type, grip.parent_bone = "grip", rig.object, "BONE", bone.name
-        offset = Vector(rig.body.grip) * Vector((-1 if side == "Left" else 1, 1, 1))
-        from_wrist = Quaternion(rig.bone_rotation(side + "Hand")).inverted() @ offset
-        grip.location, grip.scale = from_wrist / rig.standing.median_scale - Vector((0, bone.length, 0)), (1, 1, 1)
+        offset = Vector(rig.body.grip) * Vector((-1 if where == "Left" else 1, 1, 1)) + Vector(_WAYS[way])
+        if where in _WORN_ON:
+            offset = Vector((0, 0, rig.body.height - rig.body.rest[INDEX["Head"], 2]) if joint == "Head" else _ON_BACK)
+            offset += Vector(_WAYS[way])
+        from_joint = Quaternion(rig.bone_rotation(rig.turned_for(joint))).inverted() @ offset
+        grip.location, grip.scale = from_joint / rig.standing.median_scale - Vector((0, bone.length, 0)), (1, 1, 1)
+        grip[_ROLE], grip.hide_select = role, bool(way)
     return grip
 
 

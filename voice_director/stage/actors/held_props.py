@@ -7,7 +7,8 @@ import bpy
 from mathutils import Vector
 
 from ...plan.drawings import Drawing
-from ...plan.plan import PropMotion
+from ...plan.plan import Plan, PropMotion
+from ...plan.prop_turns import heading_of_prop, tilts_of
 from .. import HOME, MARK
 from ..data.evaluating import evaluated
 from ..data.making import new_object
@@ -24,11 +25,18 @@ from ..set.own_keys import give_to_physics, is_keyed, may_move, take_from_physic
 from .contacts import grip_of
 
 _HELD_BY = "Held by "
+_PLACES = ("Right", "", 1), ("Left", " (left)", 2), ("Head", " (head)", 3), ("Back", " (back)", 4)
+_TURNED = CARRIED + " round"
 _LOCATION = "voice_director_location"  # the object's own, before it was animated
 
 
 def stage_prop(
-    scene: bpy.types.Scene, thing: bpy.types.Object, motion: PropMotion, rigs: Mapping[str, Rig], first_frame: int
+    scene: bpy.types.Scene,
+    thing: bpy.types.Object,
+    motion: PropMotion,
+    plan: Plan,
+    rigs: Mapping[str, Rig],
+    first_frame: int,
 ) -> None:
     if isinstance(motion.prop, Drawing):
         stage_drawing(thing, motion.prop, first_frame)
@@ -41,6 +49,7 @@ def stage_prop(
         thing[HOME], thing[_LOCATION] = motion.prop.centre, thing.location[:]
         origin = _origin_at_home(scene, thing, first_frame) / units - Vector(motion.prop.centre)
         is_plain = not (thing.parent or thing.constraints or thing.delta_location.length or is_keyed(thing))
+        is_plain = is_plain and thing.rotation_mode == "XYZ" and not any(thing.delta_rotation_euler)
         if not is_plain or origin.length > 0.005:
             _hang_from_carrier(scene, thing, origin)
         take_from_physics(thing)
@@ -48,17 +57,39 @@ def stage_prop(
     pulls = {
         _HELD_BY + actor + ending: (actor, side, channel)
         for actor, hold in motion.holds.items()
-        for side, ending, channel in (("Right", "", 1), ("Left", " (left)", 2))
+        for side, ending, channel in _PLACES
         if hold.key_values[:, channel].any()
     }
     # With both hands, the pull half way to the left has to come second.
-    _let_go(mover, pulls if [each.name for each in mover.constraints if each.name in pulls] == [*pulls] else ())
+    tilts = {
+        f"{_HELD_BY}{actor} ({side.lower()} {way})": (actor, side, way, share)
+        for (actor, side, way), share in tilts_of(motion, plan.actors, plan.fps).items()
+    }
+    wanted = [*pulls, *tilts]
+    _let_go(mover, wanted if [each.name for each in mover.constraints if each.name in wanted] == wanted else ())
     channels = location_channels(motion.place, units)
+    channels.append(Channel("delta_rotation_euler", 2, heading_of_prop(motion, plan.actors), 0))
     for name, (actor, side, channel) in pulls.items():
         constraint = mover.constraints.get(name) or mover.constraints.new("COPY_LOCATION")
         constraint.name, constraint.target = name, grip_of(scene, rigs[actor], side)
         channels.append(Channel(constraint.path_from_id("influence"), 0, motion.holds[actor], channel))
+    for name, (actor, side, way, share) in tilts.items():
+        if (constraint := mover.constraints.get(name)) is None:
+            constraint = mover.constraints.new("DAMPED_TRACK")
+            constraint.name, constraint.track_axis = name, _axis_for(thing, mover, way)
+        constraint.target = grip_of(scene, rigs[actor], side, way)
+        channels.append(Channel(constraint.path_from_id("influence"), 0, share, 0))
     lay_tracks(mover, {"Handling": [keyed_strip(mover, "Handling", channels, first_frame)]})
+
+
+def _axis_for(thing: bpy.types.Object, mover: bpy.types.Object, way: str) -> str:
+    """The mover's own that is up as the prop lies at first; or for the palm, the way that the prop is thinnest."""
+    lying = thing.matrix_basis.to_3x3().normalized() if thing == mover else thing.matrix_world.to_3x3().normalized()
+    thinnest = min(range(3), key=lambda axis: thing.dimensions[axis])
+    own = lying.col[thinnest] if way == "palm" and thing.dimensions.length else Vector((0, 0, 1))
+    own = lying.inverted_safe() @ own if thing == mover else own
+    axis = max(range(3), key=lambda each: abs(own[each]))
+    return f"TRACK_{'NEGATIVE_' * (own[axis] < 0)}{'XYZ'[axis]}"
 
 
 def release_props(scene: bpy.types.Scene, but: Container[bpy.types.Object]) -> None:
@@ -82,6 +113,8 @@ def _hang_from_carrier(scene: bpy.types.Scene, thing: bpy.types.Object, origin: 
     hook.parent, hook.location, hook.scale, hook.hide_select = carrier, origin, (1, 1, 1), True
     constraint = thing.constraints.new("COPY_LOCATION")
     constraint.name, constraint.target = CARRIED, hook
+    constraint = thing.constraints.new("COPY_ROTATION")
+    constraint.name, constraint.target, constraint.mix_mode = _TURNED, hook, "BEFORE"
 
 
 def _carrier_of(thing: bpy.types.Object) -> bpy.types.Object | None:
@@ -101,10 +134,11 @@ def _release(thing: bpy.types.Object) -> None:
     if carrier := _carrier_of(thing):
         remove_object(thing.constraints[CARRIED].target)
         remove_object(carrier)
-        thing.constraints.remove(thing.constraints[CARRIED])
+        for constraint in filter(None, map(thing.constraints.get, (CARRIED, _TURNED))):
+            thing.constraints.remove(constraint)
     else:
         _let_go(thing)
         clear_tracks(thing)
-        thing.location = thing[_LOCATION]
+        thing.location, thing.delta_rotation_euler.z = thing[_LOCATION], 0
     give_to_physics(thing)
     del thing[HOME], thing[_LOCATION]

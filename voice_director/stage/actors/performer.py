@@ -24,6 +24,7 @@ from ..rigs.rig import Rig
 from ..rigs.rig_cache import BODY, cache_of
 from .contacts import clear_contacts, stage_contacts
 from .head_turn import stage_gaze
+from .life import STRESSES
 
 STEERING = "Steering"
 _UNDERNEATH = (CARRY, CARRY_LEFT, TALK, CARRY_BOTH)  # Any other gesture takes the arm from these.
@@ -54,7 +55,7 @@ def stage_performance(
     fps: float,
     first_frame: int,
 ) -> None:
-    """`details` are the tracks of the fingers and the face."""
+    """`details` are the tracks of the fingers, the face, and what the actor does unasked."""
     actor, cache = rig.object, cache_of(rig)
     if is_the_takes(actor):
         _set_home(actor, *performance.root.at(0), *performance.elevation.at(0))
@@ -74,10 +75,14 @@ def stage_performance(
     for way, name in enumerate(("Lean", "Lean Forward")):
         if lean := _lean_channels(rig, performance.lean, way):
             tracks[name] = [replace(keyed_strip(actor, name, lean, first_frame), blend_type="COMBINE")]
-    tracks |= details
+    tracks |= {name: strips for name, strips in details.items() if name != STRESSES}
     gestures = [strip for strip in performance.layers if strip.clip.source != WRITTEN]
     written = performance.layers[len(gestures) :]
-    for name, layer in (_layer_tracks(gestures) | _written_tracks(written)).items():
+    layers = _layer_tracks(gestures) | _written_tracks(written)
+    for name in (name for name, strips in layers.items() if strips[0].clip.verb in (CARRY, CARRY_LEFT, TALK)):
+        tracks[name] = []
+    tracks |= {name: strips for name, strips in details.items() if name == STRESSES}
+    for name, layer in layers.items():
         tracks[name] = cache.placings(rig, name, layer, fps, first_frame)
     contacts = stage_contacts(scene, rig, performance, first_frame)
     tracks["Contacts"] = [keyed_strip(actor, "Contacts", contacts, first_frame)]

@@ -74,6 +74,12 @@ def ball(centre: ArrayLike, radii: ArrayLike, sides: int = 16) -> Shape:
     return skin(np.asarray(centre) + sphere * np.asarray(radii))
 
 
+def block(centre: ArrayLike, halves: ArrayLike) -> Shape:
+    corners = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)])
+    faces = [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]]
+    return Shape(corners * np.asarray(halves) + np.asarray(centre), faces)
+
+
 def turned(profile: ArrayLike, sides: int = 24) -> Shape:
     """As from a lathe: rows of radius and z, which start and end on the axis."""
     angles = np.arange(sides) * 2 * np.pi / sides

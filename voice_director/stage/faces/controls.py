@@ -12,6 +12,7 @@ import bpy
 from mathutils import Vector
 
 from ...motion.skeleton import INDEX
+from ..keying.posed_tracks import Effect, turning
 from ..rigs import rigify
 from ..rigs.rig import Rig
 from ..rigs.skin import skins_of
@@ -19,15 +20,6 @@ from ..rigs.skin import skins_of
 _CORRECTION = "voice_director_face_"  # One plain text property for each corrected control. Empty means "has none".
 _SIDES = {"l": "l", "left": "l", "r": "r", "right": "r"}
 _HEAD = 0.19  # metres from an adult's head joint to the crown
-
-
-class Effect(NamedTuple):
-    """One number that a pose changes, by `gain` when it is fully on."""
-
-    owner: bpy.types.ID
-    path: str
-    axis: int
-    gain: float
 
 
 class Found(NamedTuple):
@@ -157,19 +149,14 @@ def _read(name: str) -> tuple[tuple[str, ...], str]:
     return tuple("".join(words[at:]) for at in range(kept + 1)), side
 
 
-def _moved(rig: Rig, bone: bpy.types.PoseBone, how: dict[str, Any]) -> Iterator[Effect]:
-    """A turn is small, so its channels go with its angle."""
+def _moved(rig: Rig, bone: bpy.types.PoseBone, how: dict[str, Any]) -> list[Effect]:
     rest = rig.standing @ bone.bone.matrix_local
     if "turn" in how:
-        turn = rest.to_quaternion().inverted() @ Vector((how["turn"][0], 0, how["turn"][1])) * math.pi / 180
-        if bone.rotation_mode == "QUATERNION":
-            name, parts = "rotation_quaternion", [0, *(turn / 2)]
-        else:
-            name, parts = "rotation_euler", [*turn] * (bone.rotation_mode != "AXIS_ANGLE")
-    else:
-        out, forward, up = how.get("move") or how["slide"]
-        aside = rest.translation.x - rig.places[INDEX["Head"], 0]
-        out *= 1 if "slide" in how else math.copysign(abs(aside) > 0.004, aside)
-        size = (rig.body.height - rig.body.rest[INDEX["Head"], 2]) / _HEAD / 1000
-        name, parts = "location", [*(rest.to_3x3().inverted() @ Vector((out, -forward, up)) * size)]
-    return (Effect(rig.object, bone.path_from_id(name), *each) for each in enumerate(parts))
+        down, left = map(math.radians, how["turn"])
+        return turning(bone, rest.to_quaternion().inverted() @ Vector((down, 0, left)))
+    out, forward, up = how.get("move") or how["slide"]
+    aside = rest.translation.x - rig.places[INDEX["Head"], 0]
+    out *= 1 if "slide" in how else math.copysign(abs(aside) > 0.004, aside)
+    size = (rig.body.height - rig.body.rest[INDEX["Head"], 2]) / _HEAD / 1000
+    move = rest.to_3x3().inverted() @ Vector((out, -forward, up)) * size
+    return [Effect(rig.object, bone.path_from_id("location"), *each) for each in enumerate(move)]

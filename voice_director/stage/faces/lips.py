@@ -1,6 +1,7 @@
 """A mouth's shapes through a line, as keys."""
 
 from functools import lru_cache
+from itertools import groupby
 
 import numpy as np
 
@@ -11,14 +12,18 @@ SHAPES = (*VOWELS, "PP", "FF", "SS", "DD")
 _LENGTHS = dict.fromkeys(VOWELS, 1.6) | {REST: 3.0, GAP: 0.0}  # against a consonant's
 _QUICKEST, _SLOWEST = 0.045, 0.09  # seconds for a consonant
 _MOVE = 0.05  # seconds from a sound's edge to its full shape. One that is briefer, and hardly shows, gets no key.
+_BETWEEN_STRESSES = 0.62  # seconds
 _CARRIED = 0.2  # of each neighbouring vowel, into a consonant that leaves the lips free
 
 
 @lru_cache(maxsize=1024)
 def mouth_keys(text: str, recording: str | None, seconds: float) -> tuple[np.ndarray, np.ndarray]:
     """The times from the line's start, and each of `SHAPES` at each from 0 to 1. It begins and ends at rest."""
-    sounds = timed_shapes(recording, shapes_of(text) if is_spelt(text) else ()) if recording else _read(text, seconds)
-    sounds = [each for each in sounds if each.end - each.start > _MOVE or each.shape in (*VOWELS, "PP", "FF")]
+    sounds = [
+        each
+        for each in _sounds(text, recording, seconds)
+        if each.end - each.start > _MOVE or each.shape in (*VOWELS, "PP", "FF")
+    ]
     times, rows = [0.0], [np.zeros(len(SHAPES))]
     for at, sound in enumerate(sounds):
         row = _pose(sound)
@@ -33,20 +38,40 @@ def mouth_keys(text: str, recording: str | None, seconds: float) -> tuple[np.nda
     return np.array([*times, max(seconds, 0.01)]), np.array([*rows, rows[0]])
 
 
+@lru_cache(maxsize=1024)
+def stresses_of(text: str, recording: str | None, seconds: float) -> list[float]:
+    """The times of the vowels that stand out most, by their loudness and their length."""
+    vowels, found = [each for each in _sounds(text, recording, seconds) if each.shape in VOWELS], list[float]()
+    for each in sorted(vowels, key=lambda each: -each.loudness - min(each.end - each.start, 0.2) / 2):
+        if each.loudness > 0.88 and all(abs(each.start - other) > _BETWEEN_STRESSES for other in found):
+            found.append(each.start)
+    return sorted(found)
+
+
+@lru_cache(maxsize=64)
+def _sounds(text: str, recording: str | None, seconds: float) -> list[Held]:
+    return timed_shapes(recording, shapes_of(text) if is_spelt(text) else ()) if recording else _read(text, seconds)
+
+
 def _pose(sound: Held) -> np.ndarray:
     strength = (
-        np.interp(sound.loudness, (0.2, 0.6, 0.98), (0, 0.35, 1)) if sound.shape in VOWELS else sound.loudness > 0
+        np.interp(sound.loudness, (0.2, 0.6, 0.94), (0, 0.35, 1)) if sound.shape in VOWELS else sound.loudness > 0
     )
     return (np.array(SHAPES) == sound.shape) * float(strength or sound.shape == "PP")
 
 
 def _read(text: str, seconds: float) -> list[Held]:
     """A line with more sounds than its time holds loses some, as a faster mouth only flickers."""
-    shapes = [each for each in shapes_of(text) if each != GAP]
+    words = [[*word] for is_gap, word in groupby(shapes_of(text), lambda each: each == GAP) if not is_gap]
+    shapes = [each for word in words for each in word]
+    loud = [
+        min(0.86 + 0.03 * len(word), 1) - 0.01 * at for word in words for at in range(len(word))
+    ]  # A long word's start is stressed.
     talking = seconds - min(0.25, 0.2 * seconds)
     if (haste := _QUICKEST * sum(_LENGTHS.get(each, 1) for each in shapes) / max(talking, 0.01)) > 1:
-        shapes = [shapes[int(at)] for at in np.arange(0, len(shapes), haste)]
+        kept = np.arange(0, len(shapes), haste).astype(int)
+        shapes, loud = [shapes[at] for at in kept], [loud[at] for at in kept]
     edges = np.cumsum([0.5, *(_LENGTHS.get(each, 1) for each in shapes)])
     edges *= min(talking / edges[-1], 2 * _SLOWEST)
-    sounds = [Held(*each) for each in zip(shapes, edges[:-1].tolist(), edges[1:].tolist(), strict=True)]
+    sounds = [Held(*each) for each in zip(shapes, edges[:-1].tolist(), edges[1:].tolist(), loud, strict=True)]
     return [*sounds, Held(REST, float(edges[-1]), seconds)] if sounds else []

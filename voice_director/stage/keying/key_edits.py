@@ -14,7 +14,7 @@ from ..data.keys import COLUMNS, ends_with, hermite_values, read_rows, replace_e
 from . import displaced_edits
 
 Address = tuple[str, int]  # an F-curve's data path and index
-BLINKS = "Blinks"  # whose curves repeat by a modifier
+BLINKS, LIFE = CYCLIC = "Blinks", "Life"  # Their curves repeat by a modifier.
 ROOT_PATH = "Root path"
 _WRITTEN, _STAMP = "voice_director_written", "voice_director_stamp"
 _CHANGE = 0.002  # metres or radians by which a direction must move a curve to have changed it
@@ -100,7 +100,7 @@ def is_edited(action: bpy.types.Action) -> bool:
     curves = _curves(action)
     return len(curves) != len(action[_WRITTEN]) or any(
         curve.mute
-        or len(curve.modifiers) > (action.get(MARK) == BLINKS)
+        or len(curve.modifiers) > (action.get(MARK) in CYCLIC)
         or not _alike(read_rows(curve), written(action, address))
         for address, curve in curves.items()
     )

@@ -53,7 +53,7 @@ class RigCache:
             frames_a_second = length / strip.clip.duration
             start, end, offset = first_frame + strip.start, first_frame + strip.end, strip.offset * frames_a_second
             scale = fps / frames_a_second / strip.rate
-            placings.append(Placing(name, strip.clip.name, start, end, offset, scale, *blends, holds))
+            placings.append(Placing(name, strip.label or strip.clip.name, start, end, offset, scale, *blends, holds))
         self._tracks[track] = strips, placings
         return placings
 

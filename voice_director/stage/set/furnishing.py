@@ -1,6 +1,5 @@
 """The things of the set that we make: a lit floor, drawn boxes and props."""
 
-import re
 from collections.abc import Iterable
 
 import bmesh
@@ -9,17 +8,17 @@ import numpy as np
 import shapely
 from mathutils.geometry import tessellate_polygon
 
-from ...maths.rotation import X
 from ...plan.drawings import Drawing
 from ...plan.plan import Plan
 from ...world.scenery import Obstacle, Prop, Thing
 from .. import MARK
 from ..data import compat
-from ..data.making import STANDS_FOR, Colour, linear, material, mesh_of, new_object, put
-from ..data.shapes import Shape, ball, loft, turned
+from ..data.making import STANDS_FOR, linear, material, mesh_of, new_object, put
+from ..data.shapes import Shape, block
 from ..keying.removing import remove_object
 from .chalk import make_drawing
 from .members import scenes_of
+from .prop_shapes import pieces_of
 from .survey import startup_cube
 
 _TILES = 40  # Metres of tiles each way from the origin. Beyond them the floor is plain, out to the horizon.
@@ -28,10 +27,6 @@ _FLOOR = {"Floor Light": (0.86, 0.85, 0.83), "Floor Dark": (0.79, 0.78, 0.765), 
 _SKY = (0.78, 0.83, 0.89)
 _LEAST_FLOOR = 6  # Square metres at or below z = 0 that make a mesh a floor.
 _NEAR_ZERO = 0.05
-
-_CUP = ((0, -1), (0.62, -1), (0.85, 1), (0.76, 1), (0.56, -0.85), (0, -0.85))
-_HANDLE = [(0, 0.72 + 0.55 * np.sin(a), 0.55 * np.cos(a), 0.12, 0.09) for a in np.radians(range(0, 211, 35))]
-_BOTTLE = ((0, -1), (0.3, -1), (0.32, -0.95), (0.32, 0.2), (0.28, 0.35), (0.15, 0.52), (0.11, 0.65), (0.11, 1), (0, 1))
 
 
 def uses_the_plane(plan: Plan) -> bool:
@@ -71,7 +66,7 @@ def make_obstacle(scene: bpy.types.Scene, obstacle: Obstacle) -> bpy.types.Objec
 
 def _furniture(obstacle: Obstacle, x: float, y: float) -> bpy.types.Mesh:
     wood = material("Furniture", (0.62, 0.44, 0.28), 0.6)
-    blocks = [(_block((px - x, py - y, pz - obstacle.base), halves), wood) for (px, py, pz), halves in obstacle.blocks]
+    blocks = [(block((px - x, py - y, pz - obstacle.base), halves), wood) for (px, py, pz), halves in obstacle.blocks]
     return mesh_of(obstacle.name, blocks, crease=30)
 
 
@@ -100,32 +95,12 @@ def make_prop(scene: bpy.types.Scene, prop: Prop) -> bpy.types.Object:
         return make_drawing(scene, prop)
     pieces = [
         (Shape(shape.points * prop.radius, shape.faces), material(paint, colour))
-        for shape, paint, colour in _prop_pieces(set(re.findall("[a-z]+", prop.name.lower())))
+        for shape, paint, colour in pieces_of(prop.name)
     ]
     thing = new_object(scene, prop.name, mesh_of(prop.name, pieces, crease=50), "Props", "prop")
     put(thing, prop.centre)
     thing[STANDS_FOR] = prop.name
     return thing
-
-
-def _prop_pieces(words: set[str]) -> list[tuple[Shape, str, Colour]]:
-    if words & {"cup", "mug"}:
-        return [(shape, "Cup", (0.96, 0.95, 0.90)) for shape in (turned(_CUP), loft(_HANDLE, X, None, sides=8))]
-    if "bottle" in words:
-        return [(turned(_BOTTLE), "Bottle", (0.16, 0.52, 0.32))]
-    if words & {"box", "cube", "block", "parcel"}:
-        return [(_block((0, 0, 0), (0.8, 0.8, 1)), "Box", (0.76, 0.56, 0.32))]
-    if "book" in words:
-        covers = [_block((x, 0, 0), (0.02, 0.7, 1)) for x in (-0.18, 0.18)] + [_block((0, 0.68, 0), (0.16, 0.02, 1))]
-        pages = _block((0, 0, 0), (0.16, 0.66, 0.95))
-        return [(cover, "Book", (0.62, 0.15, 0.18)) for cover in covers] + [(pages, "Pages", (0.96, 0.94, 0.86))]
-    return [(ball((0, 0, 0), 1, 24), "Ball", (0.90, 0.16, 0.16))]
-
-
-def _block(centre: tuple[float, float, float], halves: tuple[float, float, float]) -> Shape:
-    corners = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)])
-    faces = [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]]
-    return Shape(corners * halves + centre, faces)
 
 
 def _has_floor(things: Iterable[Thing]) -> bool:

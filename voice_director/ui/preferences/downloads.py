@@ -9,7 +9,11 @@ from ...app.fetching import fetches
 from ..widgets.text_fitting import paragraph, sentence
 
 _KINDS = [
-    ("CAPTURE", "Motion Capture", "Walks, runs and jumps from the CMU Graphics Lab, mocap.cs.cmu.edu"),
+    (
+        "CAPTURE",
+        "Motion Capture",
+        "Footwork from the CMU Graphics Lab (mocap.cs.cmu.edu), and Microsoft Rocketbox's gestures",
+    ),
     ("VOSK", "Vosk Model", "Alpha Cephei's small English model, 40 MB. Used when Engine is Vosk"),
     ("VOICES", "Piper Voices", "Three synthetic English voices for typed lines, 241 MB"),
 ]
@@ -37,7 +41,7 @@ class VOICE_DIRECTOR_OT_fetch(bpy.types.Operator):
 
 
 class VOICE_DIRECTOR_OT_cancel_fetch(bpy.types.Operator):
-    """Stop this download, and keep none of it"""
+    """Stop this download"""
 
     bl_idname = "voice_director.cancel_fetch"
     bl_label = "Cancel"
