@@ -108,6 +108,31 @@ lists:
     - {in: downstairs, out: downstairs}
     - {in: "up the (stairs|steps|staircase)", out: upstairs}
     - {in: "down the (stairs|steps|staircase)", out: downstairs}
+  relation: [beside, behind, in front of, towards, away from, through, round]
+  bearing:
+    - {in: to your left, out: left}
+    - {in: to your right, out: right}
+    - {in: in front of you, out: forward}
+    - {in: behind you, out: back}
+    - {in: to camera, out: camera}
+    - upstage
+    - downstage
+    - centre stage
+    - stage left
+    - stage right
+    - camera left
+    - camera right
+    - north
+    - northeast
+    - east
+    - southeast
+    - south
+    - southwest
+    - west
+    - northwest
+  spoken: [speaks, has spoken]
+  he: [{in: he, out: him}]
+  any_angle: {from: 1, to: 360, usual: 45, sum: <to_2000>}
   hand:
     - {in: "(your left|the left|left) hand", out: left}
     - {in: "(your right|the right|right) hand", out: right}
@@ -166,6 +191,8 @@ parts:
   until_words: "until ({he_gets:until}|{actor:until} gets) there"
   timed_words: "[for {seconds} seconds|<until_words>]"
   extent_words: "[for {seconds} seconds|{steps} steps|{metres} metres|<until_words>]"
+  distance: "[<steps>|{metres} (metres|metre)]"
+  distance_words: "[{steps} steps|{metres} metres]"
   deadline_words: "[in {seconds} seconds|by frame {frame}]"
   box: "(box|obstacle|block)"
   cam: "(cam|camera|shot)"
@@ -255,6 +282,24 @@ rules:
     say: "step (forward|forwards) <steps> <how>"
   - act: Move
     say: "(start|keep) {underway:gait} <how>"
+  # Free wording is stored in these, which the speech engines are not held to.
+  - act: Move
+    label: Go by Relation
+    say: []
+    typed: "(<gait>|<backwards>) <distance> {relation} (the {thing}|<whom>) <arrival>"
+    wording: "(<gait_words>|<backwards_words>) <distance_words> {relation} (the {thing}|<whom>) <deadline_words>"
+    gives_way: true
+  - act: Move
+    label: Go Between
+    slots: {relation: between}
+    say: []
+    typed: "<gait> between (the {thing}|<whom>) and (the {thing:other_thing}|{actor:other})"
+    wording: "<gait_words> between (the {thing}|<whom>) and (the {thing:other_thing}|{actor:other})"
+  - act: Move
+    label: Go That Way
+    say: []
+    typed: "<gait> <distance> {bearing:way} <arrival>"
+    wording: "<gait_words> <distance_words> {bearing:way} <deadline_words>"
   - act: Turn
     slots: {side: left, degrees: 180}
     say: "turn (around|round)"
@@ -262,6 +307,11 @@ rules:
   - act: Turn
     say: "[turn [to (the|your)]] {side} [[by] {degrees} [degrees]]"
     wording: "turn {side} [by {degrees} degrees]"
+  - act: Turn
+    label: Turn by Any Angle
+    say: []
+    typed: "turn {side} by {any_angle:degrees} degrees"
+    wording: "turn {side} by {any_angle:degrees} degrees"
   - act: Curve
     say: "(({side} curve|curve {side}) [{bend}]|{bend} ({side} curve|curve {side})) [<timed>]"
     wording: "{side} curve [{bend}] <timed_words>"
@@ -280,6 +330,16 @@ rules:
     say: "<opening> (wait|pause) [{manner}] [([for] <seconds>|for ({him:until}|[the] {actor:until})|<until>|until frame {frame}) [{manner}]]"
     wording: "wait [{manner}] [{seconds} seconds|until frame {frame}|for ({him:until}|{actor:until})]"
     examples: [wait two seconds, wait for character two]
+  - act: Wait
+    label: Wait for a Line
+    say: []
+    typed: "wait until ({he:until}|{actor:until}) {spoken:cue}"
+    wording: "wait until ({he:until}|{actor:until}) {spoken:cue}"
+  - act: Wait
+    label: Wait for an Action
+    say: []
+    typed: "wait until ({he:until}|{actor:until}) does {line:cue}"
+    wording: "wait until ({he:until}|{actor:until}) does {line:cue}"
   - act: Stop
     say: ["stop [wandering|sneaking|limping|waiting|moving]", stand still]
     wording: stop
@@ -432,10 +492,22 @@ rules:
     wording: "{attend_to:how} <whom>"
     examples: [face him, look at character two]
   - act: Attend
+    label: Towards the Camera
+    slots: {way: camera}
+    gives_way: true
+    say: "({attend_to:how} the|{attend:how} to) camera"
+    wording: "{attend_to:how} the camera"
+  - act: Attend
     label: Toward an Object
     say: "{attend_to:how} the {thing}"
     wording: "{attend_to:how} the {thing}"
     examples: [look at the door, point at the door]
+  - act: Attend
+    label: That Way
+    gives_way: true
+    say: []
+    typed: "{attend:how} {bearing:way}"
+    wording: "{attend:how} {bearing:way}"
   - act: Attend
     slots: {how: look}
     say: ["look [straight] ahead", stop looking]
@@ -607,6 +679,27 @@ rules:
     slots: {kind: view}
     say: "<cut_to> (point of view [<cam>]|(pov|p o v) [<cam>]|subjective <cam>) <of>"
     wording: "point of view [of {actor:on}]"
+  - act: SharedShot
+    label: Over Whose Shoulder
+    slots: {kind: over}
+    say: []
+    typed: "over the shoulder past {actor:other} <of>"
+    wording: "over the shoulder past {actor:other} <of_words>"
+  - act: Insert
+    label: Insert
+    gives_way: true
+    say: "insert (on|of) the {thing}"
+    wording: "insert on the {thing}"
+    examples: [insert on the cup]
+  - act: Handheld
+    gives_way: true
+    say: "(handheld|hand held)"
+    wording: handheld
+  - act: Handheld
+    slots: {shaking: false}
+    gives_way: true
+    say: "lock it off"
+    wording: lock it off
   - act: Reverse
     say: "<cut_to> reverse [angle] [<cam>]"
     wording: reverse shot
@@ -721,6 +814,11 @@ rules:
     slots: {command: replay}
     say: replay
     wording: replay
+  - act: Control
+    slots: {command: back to one}
+    gives_way: true
+    say: back to one
+    wording: back to one
   - act: Control
     slots: {command: reset}
     say: reset

@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import bpy
@@ -91,3 +92,11 @@ def test_a_wav_that_was_cut_short_gets_a_note(tmp_path, capfd):
     assert "hi.wav is cut short: only its first 1.0 s" in capfd.readouterr().err
     run(tmp_path, 'say "Hi." [hi.wav]')
     assert "Note: hi.wav is cut short" in capfd.readouterr().err
+
+
+def test_check_prints_a_record_for_each_direction(tmp_path, capsys):
+    (script := tmp_path / "scene.txt").write_text("Character two, have a seat.\n\nGo wider. Scratch that.")
+    assert main(["check", str(script), "--json"]) == 0
+    records = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    assert records[0] == {"line": 1, "actors": ["Character Two"], "verb": "sit", "text": "sit down"}
+    assert [(each["line"], each["verb"]) for each in records[1:]] == [(3, "camera"), (3, "command")]

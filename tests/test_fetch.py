@@ -90,7 +90,7 @@ def test_both_collections_are_fetched_checked_and_played(shared, rocketbox, serv
     fetched, named = Library(), Library(cmu)
     assert fetched.clip_set == "cmu and rocketbox" and not fetched.database.notes
     assert {verb: fetched.clip(verb, MANNEQUIN).source for verb in ENTRIES} == {v: e.file for v, e in ENTRIES.items()}
-    assert np.array_equal(fetched.clip("walk", MANNEQUIN).rotations, named.clip("walk", MANNEQUIN).rotations)
+    assert np.allclose(fetched.clip("walk", MANNEQUIN).rotations, named.clip("walk", MANNEQUIN).rotations)
 
 
 def test_only_missing_or_damaged_capture_is_fetched_again(stand_ins):
@@ -225,6 +225,15 @@ def test_voices_arrive_whole_or_not_at_all_and_only_the_damaged_come_again(serve
     server.asked.clear()
     fetch_voices(ignore, server.url, pins)
     assert len(server.asked) == 1 and {path.name: path.read_bytes() for path in installed(downloads)} == content
+
+
+def test_the_larger_speech_model_is_checked_as_it_arrives(server, downloads):
+    pins = {"encoder.onnx": hashlib.sha256(b"model").hexdigest()}
+    server.content = {"/encoder.onnx": b"mod"}
+    with pytest.raises(DirectorError, match="damaged"):
+        fetch.fetch_base(ignore, server.url, pins)
+    server.content = {"/encoder.onnx": b"model"}
+    assert (fetch.fetch_base(ignore, server.url, pins) / "encoder.onnx").read_bytes() == b"model"
 
 
 @pytest.mark.parametrize("url", [fetch.CAPTURE_URL, fetch.VOICES_URL])

@@ -67,7 +67,11 @@ def main() -> None:
     add_sources(parser)
     grammar = scene_grammar()
     engine = MoonshineEngine(grammar)
-    chosen = (trial for trial in trials(parser.parse_args(), TUNING, grammar) if not trial.name.startswith("yes/"))
+    chosen = (
+        trial
+        for trial in trials(parser.parse_args(), TUNING, grammar)
+        if not trial.name.startswith("yes/") and not trial.row.startswith("Free")
+    )
     print(Evidence(*fitted([one for trial in chosen for one in examples(trial, engine, grammar)]).round(2).tolist()))
 
 

@@ -64,7 +64,35 @@ REMARKS = {
     HELD_OUT: "how was lunch; I will call you back; that was great; who is at the door; look at the time; "
     "we are running late; yes of course; it is on the table; one more thing; see you later",
 }
-SYNTHETIC = {"Short phrases": SHORT, "Sentences": SENTENCES, "Hesitations": HESITANT, "Remarks": REMARKS}
+NAMED = {
+    TUNING: "Anna, pick up the mug; Ben, walk to the door; Ben, sit down; Anna, turn left; then sit down; and wave; "
+    "Ben, look at Anna; Anna, stand up; then walk to the door; and pick it up",
+    HELD_OUT: "Anna, walk to the window; Ben, stand up; Ben, turn around; Anna, sit on the chair; Ben, wave; "
+    "Anna, follow Ben; Ben, pick up the mug; Anna, look at the door",
+}
+CHAINS = {
+    TUNING: "stand up then applaud; sit down and wave; turn left then bow; nod and then shrug",
+    HELD_OUT: "wave then sit down; turn around and laugh; stand up and bow; stop then turn right",
+}
+FREE = {
+    TUNING: "could you move a bit to your left; have Anna cross to the window; tighter on her; go and stand behind the "
+    "table; and then she storms out; give her a hug; let's get a close up of Ben; wait a beat, then turn around; "
+    "take a step towards him; no, the other chair; a little closer; bring the camera down a bit; go forward ten feet; "
+    "while he's talking, walk to the door",
+    HELD_OUT: "can you go over to the window; Ben, get down on your knees; come a little closer to the camera; "
+    "I want Anna to sit back down; give me a wide shot; Anna turns and looks at Ben; take two steps to your right; "
+    "when she sits, stand up; let's see it from above; same again but slower; put the mug back on the table; "
+    "go and stand next to the door",
+}
+SYNTHETIC = {
+    "Names": NAMED,
+    "Chains": CHAINS,
+    "Free wording": FREE,
+    "Short phrases": SHORT,
+    "Sentences": SENTENCES,
+    "Hesitations": HESITANT,
+    "Remarks": REMARKS,
+}
 
 
 @dataclass(frozen=True)
@@ -82,7 +110,9 @@ class Trial:
 
 def scene_grammar() -> Grammar:
     """The whole English grammar, with the names that a small scene would add."""
-    return load_grammar(actors=["Soldier", "Princess"], things=["old_chair", "Window", "RedLamp", "Door.001"])
+    return load_grammar(
+        actors=["Soldier", "Princess", "Anna", "Ben"], things=["Mug", "old_chair", "Window", "RedLamp", "Door.001"]
+    )
 
 
 def add_sources(parser: argparse.ArgumentParser) -> None:
@@ -116,6 +146,8 @@ def _recorded(speech: Path, grammar: Grammar) -> Iterator[Trial]:
             yield _from_microphone("Other real words", _part(path), name, (), _read(path))
     for path in sorted(speech.glob("talk/*.flac")):
         yield Trial("Talk", _part(path), path.stem, (), _read(path))
+    for path in sorted(speech.glob("sentences/coffee/*.flac")) + sorted(speech.glob("sentences/accented/*.flac")):
+        yield Trial("Real sentences", _part(path), path.stem, (), _read(path))
     for part in (TUNING, HELD_OUT):
         for path in _noises(speech, part):
             yield Trial("Noise", part, path.stem, (), _read(path))
@@ -129,7 +161,12 @@ def _synthetic(speech: Path, part: str, voices: list[Path], cache: Path) -> Iter
                 pieces = [_trimmed(_spoken(piece, voice, cache)) for piece in text.split(HESITATION)]
                 gap = round(_HESITATION_SECONDS * RATE)
                 sound = np.concatenate([np.pad(piece, (0, gap)) for piece in pieces])[:-gap]
-                name, words = f"{voice.stem}: {text}", () if texts is REMARKS else tuple(re.findall(r"\w+", text))
+                name, words = (
+                    f"{voice.stem}: {text}",
+                    ()
+                    if texts is REMARKS
+                    else tuple(re.findall(r"[\w']+|," if texts is FREE else r"\w+", text.lower())),
+                )
                 yield _from_microphone(row, part, name, words, sound)
                 if texts is not HESITANT:
                     yield _from_microphone(f"{row} at 10 dB SNR", part, name, words, sound, rooms[index % len(rooms)])

@@ -9,19 +9,26 @@ Needs `flite`, and `piper-tts` for any Piper voices. docs/reference/figures.md h
 import argparse
 import time
 from collections import defaultdict, deque
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
 from voice_director.base.errors import DirectorError
+from voice_director.direction.acts import Direction
 from voice_director.language.grammar.grammar import Grammar
+from voice_director.language.reading.context import Context
+from voice_director.language.script import parse_script
 from voice_director.speech.engines.choosing import open_engine
-from voice_director.speech.engines.engine import Engine
+from voice_director.speech.engines.engine import Engine, Word
 from voice_director.speech.gated_ear import GatedEar
+from voice_director.speech.heard import directions_in, meant_by
 from voice_director.speech.hearing import Ear, Guess, Heard
 from voice_director.speech.sound.microphone import BLOCK, Block
 
 from .hearing_trials import HELD_OUT, TUNING, Trial, add_sources, scene_grammar, trials
+
+BEFORE = "Ben. Anna, sit on the chair."  # what "she" and "slower" refer to
 
 
 @dataclass(frozen=True)
@@ -49,21 +56,30 @@ def outcome(trial: Trial, engine: Engine, grammar: Grammar) -> Outcome:
     began = time.thread_time()
     results.extend(gated.ear.finish())
     processor += time.thread_time() - began
-    phrases = grammar.parse_spoken(trial.words) if trial.words else []
-    if phrases is None:
-        raise ValueError(f"not in the grammar: {trial.name}")
-    wanted = [(one.act, one.link, one.marks) for one in phrases]
-    heard = [one for one in results if isinstance(one, Heard)]
+    before = parse_script(BEFORE, grammar).directions
+    context = Context.of(grammar, before)
+
+    def meant(found: Iterable[Heard]) -> list[tuple[object, ...]]:
+        now, acts = context, list[tuple[object, ...]]()
+        for one in (each for heard in found for each in meant_by(heard, now, lambda _: None)):
+            now = now.after(Direction(one.act))
+            acts.append((one.act, one.link, one.marks))
+        return acts
+
+    wanted = meant(directions_in([Word(word, 0, 0) for word in trial.words], grammar))
+    if trial.words and not wanted:
+        raise ValueError(f"not understood when typed: {trial.name}")
+    heard = [one for one in results if isinstance(one, Heard) and meant([one])]
     guesses = [one for one in results if isinstance(one, Guess) and one.directions]
     offered = [one for guess in guesses for one in guess.directions]
     # A "say" heard by mistake swallows what follows, even if that is nothing.
     texts = [f"{one.link} {one.text}".strip() for one in heard] + ["say"] * gated.ear.lines_missed
-    if [(one.act, one.link, one.marks) for one in heard] == wanted and not gated.ear.lines_missed:
+    if meant(heard) == wanted and not gated.ear.lines_missed:
         result = "right"
     elif texts:
         result = "wrong"
     else:
-        result = "offered" if [(one.act, one.link, one.marks) for one in offered] == wanted else "missed"
+        result = "offered" if meant(offered) == wanted else "missed"
     return Outcome(trial, result, texts + [f"{guess.text}?" for guess in guesses], last - trial.end, processor)
 
 
@@ -83,6 +99,8 @@ def print_speed(outcomes: list[Outcome], grammar: Grammar) -> None:
                 state = grammar.after(state, word) or state
             delays[grammar.can_go_on(state)].append(one.delay)
     print("\n| Speed | Measured |\n|---|---|")
+    free = [one.delay for one in outcomes if one.result == "right" and one.trial.row == "Free wording"]
+    print(f"| End of free wording to direction | median {1000 * median(free):.0f} ms, of {len(free)} |")
     for goes_on, found in sorted(delays.items()):
         label = f"End of speech to direction, where the sentence {'can' if goes_on else 'cannot'} go on"
         print(f"| {label} | median {1000 * median(found):.0f} ms, of {len(found)} |")
@@ -96,14 +114,14 @@ def print_speed(outcomes: list[Outcome], grammar: Grammar) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     add_sources(parser)
-    parser.add_argument("--model", type=Path, help="a Vosk model's folder, to measure in place of the built-in engine")
+    parser.add_argument("--model", type=Path, help="a folder of Vosk or Moonshine base, in place of the built-in model")
     parser.add_argument("--vosk", action="store_true", help="measure the Vosk model that was fetched")
     parser.add_argument("--part", choices=(TUNING, HELD_OUT), help="leave the other part unheard")
     parser.add_argument("--errors", action="store_true", help="list what was missed or misheard")
     options = parser.parse_args()
     grammar = scene_grammar()
     parts = [options.part] if options.part else [TUNING, HELD_OUT]
-    engine = open_engine(grammar, options.model, "VOSK" if options.model or options.vosk else "BUILT_IN")
+    engine = open_engine(grammar, options.model, "VOSK" if options.vosk else "AUTO")
     outcomes = []
     for trial in (trial for part in parts for trial in trials(options, part, grammar)):
         outcomes.append(one := outcome(trial, engine, grammar))

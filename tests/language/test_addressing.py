@@ -128,7 +128,7 @@ def test_ordinary_typing_reads_as_its_clean_form(typed, clean):
                 *("Queen, stand up and pull back", "Guard, reverse", "Guard, zoom in", "Guard, track Queen"),
             )
         ),
-        ("push everyone", "unknown"),
+        ("push everyone", "not a direction"),
     ],
 )
 def test_what_would_be_misread_is_refused(typed, cause):

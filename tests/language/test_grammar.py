@@ -10,6 +10,7 @@ from voice_director.direction import acts as a
 from voice_director.language.grammar.grammar import load_grammar
 from voice_director.language.grammar.manners import adverbs_in, spoken_manners
 from voice_director.language.grammar.word_pairs import covering_phrases
+from voice_director.verbs.qualities import adverbs
 
 ONE, TWO = "Character One", "Character Two"
 
@@ -249,7 +250,7 @@ def test_phrases_cover_the_word_pairs_of_directions_and_links():
     grammar = load_grammar()
     listed = [phrase.split() for phrase in covering_phrases(grammar)]
     pairs = {pair for words in listed for pair in pairwise(words)}
-    manners = {words[0] for words in spoken_manners()}
+    manners = {words[0] for words in spoken_manners()} | set(adverbs())
     assert len(listed) < 7000
     assert all(grammar.is_complete(state_after(grammar, " ".join(words))) for words in listed)
     assert {word for words in listed for word in words} == grammar.vocabulary

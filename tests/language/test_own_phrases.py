@@ -84,7 +84,7 @@ def test_a_language_is_a_file_and_its_takes_are_english(written):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("scram: run fsat", 'did you mean "run fast"'),
+        ("scram: run fsat", '"run fsat" is not in the standard wording'),
         ("scram: [run", "not YAML"),
         ("scram run", "not YAML"),
         ("scram:", "found none"),

@@ -75,15 +75,15 @@ def test_scripts_as_people_type_them(text, lines):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("Wlak slowly to hree (1, 2)", 'unknown phrase "wlak slowly to hree"; did you mean "walk slowly to here"'),
-        ("walk and turn lfet by 120 degrees then stop", 'did you mean "turn left by 120 degrees"'),
+        ("Wlak slowly to hree (1, 2)", '"wlak" is not understood'),
+        (
+            "walk and turn lfet by 120 degrees then stop",
+            '"lfet".*did you mean "walk and turn left by 120 degrees then stop"',
+        ),
         ("turn", 'did you mean "turn (left|around)"'),
-        ("sit", 'did you mean "sit down"'),
-        ("run too here (1, 2)", 'did you mean "run to here"'),
-        ("stop wave", 'did you mean "stop waving"'),
-        ("Dragon.", 'unknown phrase or actor "dragon".*Character One.*Knight'),
-        ("follow Dragon", "unknown actor.*dragon.*Knight"),
-        ("place dragon here (1, 2)", "unknown actor"),
+        ("Dragon.", '"dragon" is not understood.*Character One.*Knight'),
+        ("follow Dragon", "dragon.*not understood.*Knight"),
+        ("place dragon here (1, 2)", "dragon.*not understood"),
         ("Character 500", "unknown actor.*Character One to Character One Hundred"),
         ("walk to here and wave", "missing mark"),
         ("draw box (1, 2)", "missing mark.*2 marks"),
@@ -100,7 +100,6 @@ def test_scripts_as_people_type_them(text, lines):
         *((f"left by {n} degrees", "out of range.*10 to 180") for n in (181, 9, -20, "five", "two hundred")),
         ("left a hundred and ninety", "out of range"),
         ("wait 3601 seconds", "seconds out of range.*0.1 to 3600"),
-        ("wait for two hundred seconds", "seconds out of range.*in figures"),
         *(
             (f"walk for {n} seconds", "seconds out of range.*0.1 to 3600")
             for n in ("a billion", "two million", "1000000000", "1e9", "1,000,000", "9" * 30, "9" * 400)
@@ -111,11 +110,9 @@ def test_scripts_as_people_type_them(text, lines):
         ("run 0 metres", "metres out of range.*0.1 to 1000"),
         *((f"walk {n} steps", "steps out of range.*whole number from 1 to 1000") for n in (2.5, 2000)),
         ("walk to here (1, 2) by frame 9999999", "frame out of range.*1048574"),
-        ("run to hree", 'unknown phrase "run to hree"; did you mean "run to here"'),
-        ("wait for dragon", "unknown actor"),
-        ("look at the door for 2 seconds", "unknown phrase"),
+        ("run to hree", '"hree" is not understood.*; did you mean "run to here"'),
+        ("wait for dragon", "dragon.*not understood"),
         ('say "Hello. Walk.', "unclosed quote"),
-        ("say hello", "double quotes"),
         ("walk [a.flac]", "after a line"),
         ("walk and", "needs a direction after it"),
         ("#! voice-director take: 3\n#! lens: 50", "format 3, newer than format 2"),

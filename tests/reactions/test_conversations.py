@@ -247,7 +247,7 @@ def test_a_loop_that_does_nothing_is_stopped(talk, jump):
         ('<block><submit next="gone.jsp"/></block>', 'no file "gone.jsp"'),
         ('<block><submit next="../talk.xaml"/></block>', "outside the script's folder"),
         ('<block><submit next="http://localhost/a.jsp"/></block>', "network address"),
-        ("<block><animation><AnimHigh>Fly away</AnimHigh></animation></block>", "[Ff]ly"),
+        ("<block><animation><AnimHigh>Fly a kite</AnimHigh></animation></block>", "[Ff]ly"),
     ],
 )
 def test_a_fault_in_a_file_that_might_be_reached_is_found_at_load(written, content, cause):

@@ -26,7 +26,7 @@ def obeyed(results):
         (["Stand up", 0.2, "everyone"], ["everyone", "stand up"]),
         (["Queen and Guard, sit down"], ["queen and guard", "sit down"]),
         (["Queen", 0.5, "and Guard, sit down"], ["queen and guard", "sit down"]),
-        (["Right, walk to the door"], ["walk to the door"]),
+        (["Okay, walk to the door"], ["walk to the door"]),
         (["Right then, sit down"], ["sit down"]),
         (["Walk to the door, right?"], ["walk to the door"]),
         (["Queen, pull back"], []),

@@ -57,7 +57,8 @@ def test_a_line_is_no_command_and_leaves_out_its_cue(hear, speak, parts):
 
 def test_a_mumbled_line_in_the_same_breath_as_its_cue_is_kept(hear, speak):
     for lead in (0, 0.008, 0.016, 0.024):  # The detector's steps fall differently each time.
-        *before, line = hear(speak(lead, "applaud and say here we are", 1, voice="slt"))
+        results = hear(speak(lead, "applaud and say here we are", 1, voice="slt"), kind=Heard | Guess)
+        *before, line = results[0].directions if isinstance(results[0], Guess) else results
         assert (texts(before), line.link) == (["applaud"], "and") and len(line.samples) / line.rate > 0.4
 
 
@@ -65,10 +66,10 @@ def test_a_mumbled_line_in_the_same_breath_as_its_cue_is_kept(hear, speak):
     ("parts", "expected"),
     [
         (("run to", 1.2, "here"), ["run to here"]),
-        (("turn left by", 0.8, "uh", 0.8, "thirty degrees"), ["turn left by 30 degrees"]),
+        (("turn left by", 0.8, "um", 0.8, "thirty degrees"), ["turn left by 30 degrees"]),
         (("run to", 0.6, "stop"), ["stop"]),
         (("look at the", 1.0, "sit down"), ["sit down"]),
-        (("sit down and run to", 3.5, "here"), ["sit down"]),
+        (("sit down and run to", 3.5, "here"), []),
     ],
 )
 def test_half_a_direction_waits_for_the_rest(hear, speak, parts, expected):

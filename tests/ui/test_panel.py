@@ -102,7 +102,7 @@ def test_every_rule_has_a_button_of_its_own(manager, width):
     calls = drawn(panel.VOICE_DIRECTOR_PT_directions, width=width)
     phrases = [call.phrase for call in calls if hasattr(call, "phrase")]
     dialogs = {call.rule for call in calls if hasattr(call, "rule")}
-    assert [form.rule for form in FORMS] == [rule for rule in GRAMMAR.book.rules if rule.wordings]
+    assert [form.rule for form in FORMS] == [rule for rule in GRAMMAR.book.rules if rule.wordings and rule.spoken]
     assert sorted(phrases) == sorted({button.phrase for form in FORMS for button in form.buttons})
     assert {"walk to here", "wander", "wander around here", "salute", "bow low"} <= set(phrases)
     for form in FORMS:

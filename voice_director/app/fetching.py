@@ -33,6 +33,8 @@ class Fetch(threading.Thread):
 
             if self.kind == "CAPTURE":
                 fetch.fetch_capture(self._progress)
+            elif self.kind == "BASE":
+                fetch.fetch_base(self._progress)
             elif self.kind == "VOICES":
                 fetch.fetch_voices(self._progress)
             else:

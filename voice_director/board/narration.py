@@ -29,6 +29,7 @@ def billed(actor: str) -> str:
 
 def plain_name(name: str) -> str:
     """An object's name as a noun: `OldChair.001` is "old chair"."""
+    name = re.sub(r"^(.+) other than .*", r"other \1", name)
     bare = re.sub(r"[ ._]\d+$", "", label_of(name)) or name
     return re.sub(r"(?<=[a-z])(?=[A-Z])|_+", " ", bare).lower()
 
@@ -119,6 +120,8 @@ class _Telling:
             case Attend(how, thing, whom):
                 target = self._partner(whom, self.start) if whom else thing and f"the {plain_name(thing)}"
                 verb = {"face": "turn|s", "look": "look|s", "point": "point|s"}[how]
+                if act.way:
+                    return f"{verb} {'to camera' if act.way == 'camera' else act.way}"
                 if target := target or (self._spot(np.array(marks[0][:2]), self.start) if marks else None):
                     return f"{verb} {'to' if how == 'face' else 'at'} {target}"
                 way = self._screen_way(np.array(marks[0][:2]) - self.route[self.moment]) if marks else "ahead"
@@ -145,6 +148,10 @@ class _Telling:
         elif not self.panel.beats and self.panel.frame > self.moment:
             verb, manner = "continue|s", None
         ahead = min(self.panel.frame + round(1.5 * self.footage.plan.fps), self.end)
+        if act.relation or (act.way and act.way not in ("left", "right")):
+            where = "to camera" if act.way == "camera" else act.way or f"{act.relation} {goal}"
+            second = self._partner(act.other, self.start) if act.other else f"the {plain_name(act.other_thing or '')}"
+            return f"{verb.replace('cross|es', 'move|s')} {where}" + f" and {second}" * (act.relation == "between")
         way = f"to {goal}" if goal else self._screen_way(self.route[ahead] - self.route[max(self.panel.frame - 2, 0)])
         how = " and ".join(filter(None, (_PACES[act.pace], manner)))
         return " ".join(filter(None, (verb, how, way))) + ("" if goal else self._passing())

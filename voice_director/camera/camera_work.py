@@ -90,6 +90,10 @@ class CameraWork:
         poses[:, SPREAD] *= np.exp(nudge[:, 3])
         if self.setup.angle == "top":  # Looking straight down, it slides instead of turning.
             poses[:, EYE] += nudge[:, :3]
+        if self.setup.handheld:
+            waves = np.sin(np.multiply.outer(self.frames / self.fps, MOVES.handheld_waves) + np.arange(9).reshape(3, 3))
+            sway = (waves / np.sqrt(MOVES.handheld_waves)).sum(axis=-1) * MOVES.handheld
+            poses[:, AIM] += sway * (lengths(poses[:, AIM] - poses[:, EYE]) * poses[:, SPREAD])[:, None]
         return moves.panned(poses, self.setup, self.frames, self.fps, self.aspect)
 
     @property

@@ -74,6 +74,8 @@ class Stand:
         return framing.compose(self.cast, subjects, self.setup, size, self.axes, self.aspect, self.fps, covered)
 
     def ideal(self, picture: Composition) -> np.ndarray:
+        if self.setup.insert:
+            return np.tile([*self.setup.marks[0], *self.setup.marks[1], self.spread], (len(self.frames), 1))
         if self.setup.angle == "view":
             return self._through_the_eyes()
         if self.setup.angle == "placed":

@@ -51,6 +51,20 @@ class Moves:
     crane: Radians = radians(22)
     tight_descent: Share = 0.6  # of a move down, in a tight shot
     safe: Share = 0.92  # of the frame, in which a move keeps a head
+    handheld: float = 0.035  # of half the frame's height
+    handheld_waves: tuple[tuple[float, ...], ...] = (
+        (1.3, 3.1, 7.9),
+        (1.1, 3.7, 6.7),
+        (1.7, 4.3, 9.1),
+    )  # radians a second
+
+
+@dataclass(frozen=True)
+class Inserts:
+    fill: float = 0.5  # of the frame's height
+    least: Metres = 0.16
+    distances: tuple[Metres, Metres] = (0.75, 2.6)
+    rises: tuple[float, float] = (0.7, 0.15)  # radians above something small and low, and above anything else
 
 
 @dataclass(frozen=True)
@@ -99,3 +113,4 @@ class Rooms:
 
 
 FRAMING, FOLLOWING, MOVES, DODGING, CUTTING, ROOMS = Framing(), Following(), Moves(), Dodging(), Cutting(), Rooms()
+INSERTS = Inserts()

@@ -39,7 +39,7 @@ def command_parser() -> argparse.ArgumentParser:
             "DIR",
             "a folder of CMU capture, or of your own clips (BVH, FBX or glTF) and NAME.behaviour.yaml files",
         ),
-        "--model": ("DIR", "a Vosk model to hear with"),
+        "--model": ("DIR", "a Vosk model, or Moonshine base, to hear with"),
         "--phrases": ("FILE", "your own phrases, synonyms and macros"),
         "--language": ("CODE_OR_FILE", "a language other than English; to be heard, it needs --model"),
     }
@@ -84,9 +84,10 @@ def command_parser() -> argparse.ArgumentParser:
     run.add_argument("--release", action="store_true", help="leave nothing of the add-on in the saved scene")
     check = command(reading.check, "--scene", "--library", "--phrases", "--language")
     check.add_argument("script", type=Path, metavar="SCRIPT", help="a script, or XAML")
+    check.add_argument("--json", action="store_true", dest="as_json", help="print each direction as a line of JSON")
     command(reading.hear, *shared).add_argument("audio", nargs="+", metavar="AUDIO")
     command(fetching.fetch).add_argument(
-        "only", nargs="?", choices=["capture", "vosk", "voices"], help="fetch just this"
+        "only", nargs="?", choices=["capture", "moonshine", "vosk", "voices"], help="fetch just this"
     )
     return parser
 

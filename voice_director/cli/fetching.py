@@ -7,14 +7,20 @@ from ..base import files
 
 
 def fetch(only: str | None) -> None:
-    """Download CMU and Rocketbox clips and Piper voices, used from then on, and an English Vosk model for --model."""
+    """Download clips and Piper voices, used from then on, and speech models for --model: Vosk, or Moonshine base."""
     from tqdm import tqdm
 
-    from ..downloads.fetch import fetch_capture, fetch_voices, fetch_vosk
+    from ..downloads.fetch import fetch_base, fetch_capture, fetch_voices, fetch_vosk
 
-    for name, download in (("capture", fetch_capture), ("vosk", fetch_vosk), ("voices", fetch_voices)):
-        if only in (None, name):
-            with tqdm(desc=name, bar_format="{desc:8}{percentage:3.0f}%|{bar}| {elapsed}<{remaining}", total=1) as bar:
+    kinds: dict[str, Any] = {
+        "capture": fetch_capture,
+        "moonshine": fetch_base,
+        "vosk": fetch_vosk,
+        "voices": fetch_voices,
+    }
+    for name, download in kinds.items():
+        if only == name or (only is None and name != "moonshine"):
+            with tqdm(desc=name, bar_format="{desc:10}{percentage:3.0f}%|{bar}| {elapsed}<{remaining}", total=1) as bar:
                 download(partial(_show_progress, bar))
     print("Kept in", files.downloads_folder())
 

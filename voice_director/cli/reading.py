@@ -6,14 +6,24 @@ from pathlib import Path
 from ..app.batch.sources import blamed_on, engine_for, is_xaml, mention, troupe_for
 from ..app.converting import convert_clips
 from ..base.sound_files import cut_short
+from ..direction.acts import Direction
 from ..language.dialect import Names
 from ..language.grammar.grammar import Grammar
+from ..language.listing import records_of
+from ..language.reading.context import Context
 from ..language.script import parse_script, read_script, write_direction
 from ..motion.library.library import Library
 from .notes import note
 
 
-def check(script: Path, scene: Path | None, library: Path | None, phrases: Path | None, language: str | None) -> None:
+def check(
+    script: Path,
+    scene: Path | None,
+    library: Path | None,
+    phrases: Path | None,
+    language: str | None,
+    as_json: bool = False,
+) -> None:
     """Print each direction of a script in standard wording, or find the mistakes in XAML."""
     grammar = _names(scene, library).spoken_grammar(language, phrases)
     if is_xaml(script):
@@ -21,8 +31,9 @@ def check(script: Path, scene: Path | None, library: Path | None, phrases: Path 
     grammar = grammar.extended(troupe_for(grammar, library, note, script).calls)
     take = parse_script(read_script(script), grammar, script)
     standard = grammar.standard.extended(verbs=take.verbs)
-    for direction in take.directions:
-        print(write_direction(direction, standard))
+    listed = (json.dumps(each, ensure_ascii=False) for each in records_of(take.directions, standard))
+    for text in listed if as_json else (write_direction(each, standard) for each in take.directions):
+        print(text)
 
 
 def _check_xaml(path: Path, grammar: Grammar, library: Path | None) -> None:
@@ -44,20 +55,23 @@ def hear(
     language: str | None,
 ) -> None:
     """Print the directions heard in recordings, as one JSON line a file."""
+    from ..speech.heard import meant_by
     from ..speech.hearing import Guess, hear_file
 
     grammar = _names(scene, library).spoken_grammar(language, phrases)
     grammar = grammar.extended(troupe_for(grammar, library, note).calls)
     engine = engine_for(grammar, model, note)
     for file in audio:
-        heard = []
+        heard, context = [], Context(grammar)
         if damage := cut_short(Path(file)):
             note(damage)
         for result in hear_file(Path(file), engine, grammar):
             if isinstance(result, Guess):
                 mention(file, result, note)
             else:
-                heard.append({"text": result.text, "start": round(result.start, 2), "end": round(result.end, 2)})
+                for each in meant_by(result, context, lambda error: note(f"{file}: {error.cause}")):  # noqa: B023
+                    context = context.after(Direction(each.act, ((0, 0),) * each.marks))
+                    heard.append({"text": each.text, "start": round(each.start, 2), "end": round(each.end, 2)})
         print(json.dumps({"file": file, "directions": heard}), flush=True)
 
 

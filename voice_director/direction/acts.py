@@ -12,6 +12,13 @@ HIM, FLOOR = "him", "floor"
 
 Mark = tuple[float, ...]  # x, y, and perhaps z
 Pace = Literal["slow", "normal", "fast"]
+Relation = Literal["beside", "behind", "in front of", "between", "towards", "away from", "through", "round"]
+Way = Literal[
+    "forward", "back", "left", "right", "upstage", "downstage", "stage left", "stage right", "centre stage",
+    "camera", "camera left", "camera right",
+    "north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest",
+]  # fmt: skip
+SPEAKS, HAS_SPOKEN = "speaks", "has spoken"  # cues
 Size = Literal["extreme close", "close", "medium close", "medium", "medium long", "long", "very long", "extreme long"]
 
 
@@ -30,7 +37,8 @@ class Timed:
 class Move(Timed):
     """Travel in a gait ("walk", "run", "jump", "backwards"): to a mark, thing, actor or storey, or else onward.
 
-    `frame` is the scene's frame by which to arrive.
+    `frame` is the scene's frame by which to arrive. A `relation` is to the thing or actor, and "between" has an
+    `other` or an `other_thing` too.
     """
 
     gait: str
@@ -43,17 +51,25 @@ class Move(Timed):
     thing: str | None = None
     whom: str | None = None
     storey: Literal["upstairs", "downstairs"] | None = None
+    relation: Relation | None = None
+    way: Way | None = None
+    other: str | None = None
+    other_thing: str | None = None
 
     def has_destination(self, marks: tuple[Mark, ...]) -> bool:
-        return any((marks, self.thing, self.whom, self.storey, self.steps, self.metres))
+        return any((marks, self.thing, self.whom, self.storey, self.steps, self.metres, self.way))
 
 
 @dataclass(frozen=True)
 class Wait(Timed):
-    """Stands. "Wait for character two" is `until`, and `frame` is the scene's frame to wait for."""
+    """Stands. "Wait for character two" is `until`, and `frame` is the scene's frame to wait for.
+
+    A `cue` is what that actor is to have done: SPEAKS, HAS_SPOKEN, or a `deed_of` some act.
+    """
 
     manner: str | None = None
     frame: int | None = None
+    cue: str | None = None
 
 
 @dataclass(frozen=True)
@@ -74,6 +90,23 @@ class Attend:
     thing: str | None = None
     whom: str | None = None
     manner: str | None = None
+    way: Way | None = None
+
+
+@dataclass(frozen=True)
+class Amend:
+    """A correction: a direction that equals `was` gets another act, or with none is taken out."""
+
+    was: "Direction"
+    act: "Act | None"
+    later: int = 0  # how many others like it have been given since
+
+
+@dataclass(frozen=True)
+class Worded:
+    """Free wording that was heard, and has yet to be read in the light of the take."""
+
+    text: str
 
 
 @dataclass(frozen=True)
@@ -209,6 +242,7 @@ class SharedShot(Aimed):
     """The subject with the nearest other actor, with everyone, or over the other's shoulder; or their own view."""
 
     kind: Literal["two", "group", "over", "view"]
+    other: str | None = None  # if it is not the nearest
 
 
 @dataclass(frozen=True)
@@ -243,6 +277,20 @@ class Lens:
 
 
 @dataclass(frozen=True)
+class Insert:
+    """A close view of a thing."""
+
+    thing: str
+
+
+@dataclass(frozen=True)
+class Handheld:
+    """The running shot is held in the hand, or else put back on its tripod."""
+
+    shaking: bool = True
+
+
+@dataclass(frozen=True)
 class Reverse:
     """The answering shot: over the other shoulder, or from the opposite side."""
 
@@ -264,6 +312,7 @@ class Control:
         "start recording",
         "end recording",
         "replay",
+        "back to one",
         "reset",
         "save file",
         "open file",
@@ -309,9 +358,23 @@ class Called:
 ActorAct = Move | Turn | Curve | Wander | Follow | Stop | Perform | Say | Wait | Mood | Attend
 SetAct = PlaceActor | PlaceProp | DrawBox
 CameraAct = (
-    View | ShotSize | MovingShot | SharedShot | CameraHeight | PlaceCamera | Zoom | CameraMove | Lens | Reverse | Cover
+    (
+        View
+        | ShotSize
+        | MovingShot
+        | SharedShot
+        | CameraHeight
+        | PlaceCamera
+        | Zoom
+        | CameraMove
+        | Lens
+        | Reverse
+        | Cover
+    )
+    | Insert
+    | Handheld
 )
-Act = ActorAct | SetAct | CameraAct | Select | Control | Cast | TakeNumber | Retime | Called
+Act = ActorAct | SetAct | CameraAct | Select | Control | Cast | TakeNumber | Retime | Amend | Worded | Called
 Link = Literal["", "then", "and"]
 
 
@@ -326,3 +389,13 @@ class Direction:
     line: int | None = field(default=None, compare=False)
     source: str = field(default="", compare=False)  # what gave it, if not the director
     stored: bool = field(default=False, compare=False)  # read from a saved take, so it has been played before
+
+
+def deed_of(act: Act) -> str | None:
+    """What it is called as somebody else's cue."""
+    match act:
+        case Perform(name) | Move(name) | Attend(name):
+            return name
+        case Turn():
+            return "face"
+    return SPEAKS if isinstance(act, Say) else None

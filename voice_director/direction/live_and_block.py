@@ -9,8 +9,8 @@ from math import ceil
 from typing import Literal, NamedTuple, Protocol
 
 from ..base.errors import DirectorError
-from .acts import ActorAct, CameraAct, CameraMove, Control, Direction, MovingShot, Retime, Select, SetAct, Zoom
-from .take import last_given, last_retimed
+from .acts import ActorAct, Amend, CameraAct, CameraMove, Control, Direction, MovingShot, Retime, Select, SetAct, Zoom
+from .take import amended, last_given, last_retimed
 
 Mode = Literal["Live", "Block"]
 _START, _END = Control("start recording"), Control("end recording")
@@ -158,6 +158,20 @@ def retime(recorder: Recorder, to: Retime) -> int:
     index, changed = last_retimed(recorder.directions, to)
     recorder.edit({index: [changed]})
     return index
+
+
+def amend(recorder: Recorder, to: Amend) -> Play | None:
+    """What has been played is played again, as it now is."""
+    recorder.cut()
+    index, others = amended(recorder.directions, to)
+    was_live = recorder.directions[index].at
+    recorder.edit({index: others})
+    return None if was_live is None else Play(was_live)
+
+
+def back_to_one(recorder: Recorder) -> None:
+    recorder.cut()
+    recorder.go_to(0)
 
 
 def replay(recorder: Recorder) -> Play:

@@ -36,6 +36,7 @@ for _kind, _groups in _NOUNS.items():
         for _same in (_general, *_sorts):
             _KINDS |= dict.fromkeys(_same, _kind)
             _ALSO |= {word: {*_same, *_general, *["seat"] * (_kind == "seat")} for word in _same}
+_KNOWN = set(_KINDS)
 
 
 @lru_cache(maxsize=16384)
@@ -49,6 +50,10 @@ def noun_of(name: str) -> str | None:
     words = [re.sub(r"\d+$", "", word) for word in words_of(name.rpartition("/")[2]).split()]
     forms = ((before + word, word, word.removesuffix("s")) for before, word in pairwise(["", *words]))
     return next((each for word in reversed([*forms]) for each in word if each in _KINDS), None)
+
+
+def known_nouns() -> set[str]:
+    return _KNOWN
 
 
 def kind_named(name: str) -> Kind | None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from . import live_and_block as rules
-from .acts import TO_THE_LISTENER, ActorAct, Called, Cast, Control, Direction, Retime, TakeNumber
+from .acts import TO_THE_LISTENER, ActorAct, Amend, Called, Cast, Control, Direction, Retime, TakeNumber
 from .live_and_block import Mode, Planned, Play
 from .take import Take, set_of
 
@@ -120,6 +120,10 @@ class SpokenTake:
                 return rules.action(self)
             case Control("replay"):
                 return rules.replay(self)
+            case Control("back to one"):
+                rules.back_to_one(self)
+            case Amend() as correction:
+                return rules.amend(self, correction)
             case Control("block it out"):
                 rules.block(self)
             case Control("go live"):

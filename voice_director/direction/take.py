@@ -11,9 +11,12 @@ from ..verbs.records import verb_named
 from .acts import (
     TO_THE_LISTENER,
     Act,
+    Amend,
     Cast,
     Control,
     Direction,
+    Handheld,
+    Insert,
     Move,
     Retime,
     Say,
@@ -28,6 +31,7 @@ from .tokens import quote, tokens, unquote
 from .written_clip import WrittenClip
 
 FORMAT = 2  # the newest that can be read
+_NEW_FIELDS = ("relation", "cue", "other")
 _FORMAT_KEY = "voice-director take"
 CLIP_SETS = ("built-in", "capture", "cmu", "cmu and rocketbox")  # Each has all the clips of those before.
 _HEADER_LINE = re.compile(rf"[\s{INVISIBLE}]*#!([\w\s{INVISIBLE}{DASHES}-]+):(.*)")
@@ -84,6 +88,9 @@ def standing(directions: Iterable[Direction]) -> list[Direction]:
         elif isinstance(direction.act, Retime):
             index, changed = last_retimed(kept, direction.act, direction.line)
             kept[index] = changed
+        elif isinstance(direction.act, Amend):
+            index, others = amended(kept, direction.act, direction.line)
+            kept[index : index + 1] = others
         elif direction.act not in TO_THE_LISTENER and not isinstance(direction.act, Cast):
             kept.append(direction)
     return kept
@@ -171,6 +178,15 @@ def last_retimed(directions: Sequence[Direction], to: Retime, line: int | None =
     raise DirectorError(f"there is no {lacking} yet to give that time to", line=line)
 
 
+def amended(directions: Sequence[Direction], to: Amend, line: int | None = None) -> tuple[int, list[Direction]]:
+    """The index of the direction that is meant, and what takes its place."""
+    alike = [at for at, each in enumerate(directions) if (each.at, each.act) == (to.was.at, to.was.act)]
+    if len(alike) > to.later:
+        each = directions[index := alike[-1 - to.later]]
+        return index, [replace(each, act=to.act, line=line or each.line, stored=False)] if to.act else []
+    raise DirectorError("the direction that this corrects is no longer in the take", line=line)
+
+
 def last_given(directions: Sequence[Direction]) -> int:
     """The index from which to drop in order to take back the director's last direction.
 
@@ -192,7 +208,8 @@ def format_for(directions: Iterable[Direction], clips: str | None = None) -> int
 
 def _needs_format_2(direction: Direction) -> bool:
     act = direction.act
-    return any(len(mark) > 2 for mark in direction.marks) or (isinstance(act, Select) and bool(act.others))
+    is_new = isinstance(act, Insert | Handheld) or any(getattr(act, each, None) for each in _NEW_FIELDS)
+    return is_new or any(len(mark) > 2 for mark in direction.marks) or (isinstance(act, Select) and bool(act.others))
 
 
 def with_format_for(script: str, added: Iterable[Direction]) -> str:

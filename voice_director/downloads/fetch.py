@@ -1,4 +1,4 @@
-"""Downloads what the add-on may use but does not ship: motion clips, Vosk's English model and Piper voices."""
+"""Downloads what the add-on may use but does not ship: motion clips, speech models and Piper voices."""
 
 import hashlib
 import io
@@ -18,6 +18,7 @@ from ..base.errors import DirectorError
 from ..motion.entry import Entry
 from ..motion.library.capture import check_capture, entries_by_file, fetched_path
 from ..motion.library.library import Library
+from ..speech.engines.moonshine import base_folder
 from ..speech.voices import STOCK, fetched_folder
 
 CAPTURE_URL = "https://raw.githubusercontent.com/una-dinosauria/cmu-mocap/5d98bb6b62b4735d89ff5f53e96899de2b92d8b4/data"
@@ -33,6 +34,11 @@ VOICE_SHA256 = {
     "en_GB-cori-high.onnx.json": "9e7fb5b5671612c22f3c81cbe46c1ae87b031a4632bcb509e499dad6f1e2adec",
     "en_GB-cori-high.onnx": "470b4dd634c98f8a4850d7626ffc3dfc90774628eeef6605a6dd8f88f30a5903",
 }
+BASE_URL = "https://huggingface.co/onnx-community/moonshine-base-ONNX/resolve/main/onnx"
+BASE_SHA256 = {
+    "encoder_model_quantized.onnx": "1dd9ab0a7f987113d30affcba5a068d11c8f90fa0223caa3e491ade431ad9751",
+    "decoder_model_merged_quantized.onnx": "cc9f3cd6698a369c6008b41aa60aa3fb3322e7f03c9bdf19d8e6b7200afca4f3",
+}
 
 Progress = Callable[[int, int], object]  # done, total. It may raise, to cancel; nothing is then installed.
 
@@ -43,6 +49,10 @@ _LARGEST_UNPACKED, _MOST_MEMBERS = 500_000_000, 1000
 
 def has_capture() -> bool:
     return all(fetched_path(entry).is_file() for entry in entries_by_file().values())
+
+
+def has_base() -> bool:
+    return all((base_folder() / name).is_file() for name in BASE_SHA256)
 
 
 def has_vosk() -> bool:
@@ -110,9 +120,20 @@ def fetch_vosk(progress: Progress, url: str = VOSK_URL, sha256: str = VOSK_SHA25
 
 
 def fetch_voices(progress: Progress, base_url: str = VOICES_URL, sha256: Mapping[str, str] = VOICE_SHA256) -> Path:
-    """Gets each file that is missing or damaged, and returns their folder. Progress counts hundredths of a voice."""
-    folder, total = fetched_folder(), 100 * sum(name.endswith(".onnx") for name in sha256)
-    done = 0
+    def url_of(name: str) -> str:
+        locale, speaker, quality = name.partition(".")[0].split("-")
+        return f"{base_url.rstrip('/')}/{locale.partition('_')[0]}/{locale}/{speaker}/{quality}/{name}"
+
+    return _fetch_models(progress, fetched_folder(), url_of, sha256)
+
+
+def fetch_base(progress: Progress, base_url: str = BASE_URL, sha256: Mapping[str, str] = BASE_SHA256) -> Path:
+    return _fetch_models(progress, base_folder(), lambda name: f"{base_url}/{name}", sha256)
+
+
+def _fetch_models(progress: Progress, folder: Path, url_of: Callable[[str], str], sha256: Mapping[str, str]) -> Path:
+    """Gets each file that is missing or damaged, and returns their folder. Progress counts hundredths of a model."""
+    total, done = 100 * sum(name.endswith(".onnx") for name in sha256), 0
 
     def within_a_model(received: int, size: int) -> None:
         progress(done + (100 * received // size if size else 0), total)
@@ -122,11 +143,9 @@ def fetch_voices(progress: Progress, base_url: str = VOICES_URL, sha256: Mapping
             progress(done, total)
             is_model = name.endswith(".onnx")
             if _sha256_of(folder / name) != expected:
-                locale, speaker, quality = name.partition(".")[0].split("-")
-                url = f"{base_url.rstrip('/')}/{locale.partition('_')[0]}/{locale}/{speaker}/{quality}/{name}"
-                content = _download(url, within_a_model) if is_model else _download(url)
+                content = _download(url_of(name), within_a_model) if is_model else _download(url_of(name))
                 if hashlib.sha256(content).hexdigest() != expected:
-                    raise DirectorError("the download is damaged: its SHA-256 is not the expected one", url)
+                    raise DirectorError("the download is damaged: its SHA-256 is not the expected one", url_of(name))
                 (drafts / name).write_bytes(content)
             done += 100 * is_model
         progress(total, total)

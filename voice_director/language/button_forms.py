@@ -74,8 +74,8 @@ class Form:
 
 @lru_cache(maxsize=4)
 def forms(grammar: Grammar) -> tuple[Form, ...]:
-    """In the rules' order. A rule that needs a value from an empty list, or has no wording, has none."""
-    listed = [rule for rule in grammar.book.rules if rule.wordings and rule.group]
+    """In the rules' order. A rule that needs a value from an empty list, or cannot be spoken, has none."""
+    listed = [rule for rule in grammar.book.rules if rule.wordings and rule.group and rule.spoken]
     blank = [Form(grammar, rule, tuple(_parameters(grammar.book, rule))) for rule in listed]
     found = [_with_buttons(form) for form in blank if all(p.options or p.kind != "choice" for p in form.parameters)]
     # A taught verb may have the name of one of ours.

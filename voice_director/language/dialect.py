@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..base.errors import DirectorError
 from .grammar.grammar import Grammar, languages, load_grammar
+from .grammar.yaml_entries import Source
 
 ENGLISH = "en"
 
@@ -23,7 +24,7 @@ class Names:
     def standard_grammar(self) -> Grammar:
         return load_grammar(self.actors, self.clips, things=self.things)
 
-    def spoken_grammar(self, language: str | None = None, phrases: Path | None = None) -> Grammar:
+    def spoken_grammar(self, language: str | None = None, phrases: Path | Source | None = None) -> Grammar:
         """`language` is a code or a grammar file, and `phrases` the user's own file."""
         things, aliases = (*self.things, *self.placed), dict(self.aliases)
         actors = (*self.actors, *(name for name in aliases if name not in things))  # Built-in ones may have aliases.

@@ -12,8 +12,8 @@ from ..direction.take import read_header
 from .grammar.grammar import Grammar
 from .stored_lines import line_with, stored_in
 
-ACTOR_FIELDS = ("actor", "whom", "until", "on")  # the fields of acts that name one
-THING_FIELDS = ("thing", "item")
+ACTOR_FIELDS = ("actor", "whom", "until", "on", "other")  # the fields of acts that name one
+THING_FIELDS = ("thing", "item", "other_thing")
 
 
 def names_used(direction: Direction, fields: tuple[str, ...]) -> dict[str, str]:

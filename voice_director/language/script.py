@@ -1,18 +1,36 @@
 """Scripts: takes as text that a person can read and edit."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import cycle, groupby, islice, pairwise
+from itertools import cycle, groupby, islice, pairwise, takewhile
 from pathlib import Path
 
 from ..base import limits
 from ..base.errors import DirectorError
 from ..base.sound_files import is_recording
 from ..base.typed_text import lines_of, read_limited, too_large
-from ..direction.acts import TO_THE_LISTENER, Direction, Mark, Perform, Say, Select
+from ..direction.acts import (
+    TO_THE_LISTENER,
+    Act,
+    ActorAct,
+    Amend,
+    CameraAct,
+    Control,
+    Direction,
+    Mark,
+    Move,
+    Perform,
+    Say,
+    Select,
+    TakeNumber,
+    Turn,
+)
+from ..direction.nouns import kind_named, known_nouns
 from ..direction.take import (
     Take,
+    amended,
     check_count,
     check_speech,
     is_saved,
@@ -25,6 +43,7 @@ from ..direction.take import (
 )
 from ..direction.tokens import (
     QUOTED,
+    quote,
     with_file,
     write_file,
     write_mark,
@@ -34,9 +53,17 @@ from .grammar.addressing import as_meant, camera_told_to_actor
 from .grammar.grammar import Grammar
 from .grammar.mistakes import explain
 from .grammar.phrase import Phrase
+from .reading.context import Context, Said
+from .reading.offers import Unread, doubtful_readings, unread
+from .reading.references import with_references
+from .reading.sentence import is_request, read_sentence
 from .sentences import Sentence, sentences_in, stray_comma
 from .source_comments import read_source, write_source
 
+_CORRECTED = 40  # directions back, at most
+_SPEECH = re.compile(r'(?P<name>[^:"“#@]{1,60}):\s+(?P<speech>(?:[A-Z][^"“]*|[^"“]*[.?!]))')
+_OF_THE_SPEAKER = re.compile(r"\b(i|me|my|we|us|please)\b", re.IGNORECASE)
+_FIXTURES = ("structure", "door", "bed", "surface", "furniture")  # "Pass the table" hands nothing over.
 _EXAMPLE_MARKS = ((3, -2), (5, -1))
 
 
@@ -46,8 +73,13 @@ def read_script(path: Path) -> str:
     return read_limited(path, limits.SCRIPT_BYTES)
 
 
-def parse_script(text: str, grammar: Grammar, file: object = None, *, stored: bool = False) -> Take:
-    """`file` is only named in errors. A stored take is read word by word in order, so its meaning never changes."""
+def parse_script(
+    text: str, grammar: Grammar, file: object = None, *, stored: bool = False, context: Context | None = None
+) -> Take:
+    """`file` is only named in errors. A stored take is read word by word in order, so its meaning never changes.
+
+    Any other may be in free wording, and goes on from the `context`. A correction of that is left as an `Amend`.
+    """
     if len(text) > limits.SCRIPT_BYTES:
         raise too_large(limits.SCRIPT_BYTES, file)
     lines = lines_of(text)
@@ -59,24 +91,132 @@ def parse_script(text: str, grammar: Grammar, file: object = None, *, stored: bo
         except DirectorError as error:
             raise DirectorError(error.cause, file, line_of_clip(lines, verb)) from None
     directions: list[Direction] = []
+    context = replace(context, grammar=grammar) if context else Context(grammar)
     idle = 0  # Sentences that give no direction, such as "Okay.", take as long to read as any.
     for number, line in enumerate(lines, 1):
         try:
+            line = line if stored else _with_speech_quoted(line, context)
             sentences, before = list(sentences_in(line, grammar)), len(directions)
             for sentence in _meant(sentences, grammar, stored):
-                if not sentence.readings(grammar):
-                    raise DirectorError(
-                        stray_comma(sentence, line) or explain(grammar, sentence.words, sentence.pauses)
-                    )
-                directions += _directions(sentence, grammar, directions[-1].at if directions else None, number, stored)
+                chain_at = directions[-1].at if directions else None
+                if not stored:
+                    context = _read(sentence, context, directions, line, number)
+                elif sentence.readings(grammar):
+                    directions += _directions(sentence, grammar, chain_at, number, stored)
+                else:
+                    raise _mistake(sentence, context, line)
                 check_count(len(directions))
             if sentences and (source := read_source(line)):
                 directions[before:] = [replace(each, source=source) for each in directions[before:]]
             idle += max(len(sentences) - (len(directions) - before), 0)
             check_count(idle)
+        except Unread as error:
+            raise error.at(file, number) from None
         except DirectorError as error:
             raise DirectorError(error.cause, file, number) from None
     return with_read_directions(take, directions)
+
+
+def _read(sentence: Sentence, context: Context, directions: list[Direction], line: str, number: int) -> Context:
+    """Adds the sentence's directions. The grammar comes first, unless it has had to take unknown words for a name."""
+    grammar, chain_at = context.grammar, directions[-1].at if directions else None
+    readings = sentence.readings(grammar)
+    things = [name for each in readings for phrase in each.phrases for name in _things_in(phrase)]
+    is_sure = readings and all(
+        context.has_thing(each) or each in known_nouns() or QUOTED + each in sentence.words for each in things
+    )
+    acts = [phrase.act for each in readings for phrase in each.phrases]
+    is_sure = is_sure and not any(kind_named(getattr(each, "item", "") or "") in _FIXTURES for each in acts)
+    if any(isinstance(each, Select) for each in acts) and any(map(_restarts_the_take, acts)):
+        raise DirectorError(f'"{" ".join(sentence.words)}" is for the whole take and no actor; leave the name out')
+    if not readings and doubtful_readings(sentence.free_words, context):
+        raise unread(sentence.free_words, context)
+    said = None if is_sure or _is_asked(sentence, line) else read_sentence(sentence.free_words, context)
+    if said and readings and _gist(each.act for each in said) == _gist(acts):
+        said = None
+    if said:
+        new = list(_of_free_wording(said, sentence, chain_at, number))
+    elif readings:
+        new = list(_directions(sentence, grammar, chain_at, number, stored=False))
+    else:
+        raise _mistake(sentence, context, line)
+    if said and _replaces_a_shot(new, directions):
+        new.insert(0, Direction(Control("action"), line=number))
+    for direction in new:
+        direction = direction if said else with_references(direction, sentence.words, context)
+        if isinstance(act := direction.act, Amend) and any(each is act.was for each in directions[-_CORRECTED:]):
+            index, others = amended(directions, act, number)
+            directions[index : index + 1] = others
+            context = context.after(direction)
+            recent = tuple((others[0] if others and d == others[0] else d, who) for d, who in context.recent)
+            context = replace(context, recent=recent)
+        else:
+            directions.append(direction)
+            context = context.after(direction)
+    return context
+
+
+def _replaces_a_shot(new: Sequence[Direction], before: Sequence[Direction]) -> bool:
+    """In a scene that is told in order, what was blocked under one shot plays before the next is cut to."""
+    if not (isinstance(new[0].act, CameraAct) and new[0].at is None):
+        return False
+    blocked = takewhile(lambda each: each.at is None and each.act != Control("action"), reversed(before))
+    kinds = "".join("c" * isinstance(d.act, CameraAct) + "a" * isinstance(d.act, ActorAct) for d in blocked)
+    return kinds.startswith("a") and "c" in kinds
+
+
+def _gist(acts: Iterable[Act]) -> list[tuple[object, ...]]:
+    fields = "verb", "gait", "thing", "item", "whom", "way", "relation"
+    return [(type(act), *(getattr(act, each, None) for each in fields)) for act in acts]
+
+
+def _restarts_the_take(act: Act) -> bool:
+    return isinstance(act, TakeNumber) or act == Control("reset")
+
+
+def _things_in(phrase: Phrase) -> list[str]:
+    return [name for field in ("thing", "item") if (name := getattr(phrase.act, field, None))]
+
+
+def _is_asked(sentence: Sentence, line: str) -> bool:
+    return sentence.pieces[-1].text == "?" and not is_request(sentence.words)
+
+
+def _of_free_wording(
+    said: Sequence[Said], sentence: Sentence, chain_at: float | None, line: int
+) -> Iterator[Direction]:
+    if sentence.times.keys() - {0}:
+        raise DirectorError("in free wording a time goes at the start of the sentence, as in @2.5 have her sit")
+    at, marks = (
+        sentence.times.get(0, chain_at if said[0].link else None),
+        [m for e in sentence.marks.values() for m in e],
+    )
+    files = [*sentence.files.values()]
+    _spare_marks([Phrase(each.act, "", each.marks, 0, 0) for each in said], tuple(marks), " ".join(sentence.words))
+    for act, link, wanted in said:
+        act = replace(act, recording=files.pop(0)) if isinstance(act, Say) and files else act
+        check_speech(act)
+        yield Direction(act, tuple(marks[:wanted]), at, link, line)
+        del marks[:wanted]
+
+
+def _mistake(sentence: Sentence, context: Context, line: str) -> DirectorError:
+    if cause := stray_comma(sentence, line) or explain(context.grammar, sentence.words, sentence.pauses):
+        return DirectorError(cause)
+    if _is_asked(sentence, line):
+        return DirectorError(f'"{" ".join(sentence.words[:14])}?" is a question, so nobody moves')
+    return unread(sentence.free_words, context)
+
+
+def _with_speech_quoted(line: str, context: Context) -> str:
+    """`Anna: Where were you?` is her line, unless it is a standard direction."""
+    found = _SPEECH.fullmatch(line.strip())
+    if not found or [type(each.act) for each in context.grammar.parse_typed(found["name"])] != [Select]:
+        return line
+    with suppress(DirectorError):
+        if not _OF_THE_SPEAKER.search(found["speech"]) and parse_script(found["speech"], context.grammar, stored=True):
+            return line
+    return f"{found['name']}: {quote(found['speech'])}"
 
 
 def check_verb(verb: str, grammar: Grammar) -> None:
@@ -87,7 +227,7 @@ def check_verb(verb: str, grammar: Grammar) -> None:
     raise DirectorError(f'"{verb}" already names a built-in action or an actor; give the clip another name')
 
 
-def unfinished(text: str, grammar: Grammar) -> list[Phrase] | None:
+def unfinished(text: str, grammar: Grammar, context: Context | None = None) -> list[Phrase] | None:
     """The phrases of a text that is whole but for its clicks, or for a closing line that is still to be spoken."""
     if len(text) > limits.SPEECH_CHARACTERS:
         return None  # A script, whose lines must not be run together.
@@ -97,7 +237,10 @@ def unfinished(text: str, grammar: Grammar) -> list[Phrase] | None:
     words, pauses = sentences[0].words, sentences[0].pauses
     if phrases := grammar.chain(words, pauses).phrases():
         return phrases if any(phrase.marks for phrase in phrases) and not camera_told_to_actor(phrases) else None
-    return grammar.chain([*words, QUOTED], pauses).phrases()
+    if phrases := grammar.chain([*words, QUOTED], pauses).phrases():
+        return phrases
+    said = read_sentence(sentences[0].free_words, context or Context(grammar)) or []
+    return [Phrase(*each, 0, 0) for each in said] if any(each.marks for each in said) else None
 
 
 def write_script(take: Take, grammar: Grammar) -> str:
@@ -165,6 +308,20 @@ def _meant(sentences: list[Sentence], grammar: Grammar, stored: bool = False) ->
     if len(sentences) < 2:
         return sentences
     meant = [each for each in sentences if each.marks or each.times or not _only_fillers(each, grammar, stored)]
+    first, second = [*meant, None, None][:2]
+    if (
+        not stored
+        and first
+        and second
+        and not (first.times or second.times)
+        and tuple(first.words) in grammar.book.asides
+    ):
+        is_steering = any(
+            isinstance(p.act, Turn | Move) and len(second.words) == 1
+            for r in second.readings(grammar)
+            for p in r.phrases
+        )
+        meant = meant if is_steering else meant[1:]  # as in "Right. Sit down."
     return meant or sentences
 
 

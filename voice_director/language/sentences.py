@@ -66,6 +66,17 @@ class Sentence:
             self.closed.discard(len(self.words))
         self.pieces.append(token)
 
+    @property
+    def free_words(self) -> list[str]:
+        """With "," for a pause, and a "here" for each mark."""
+        found: list[str] = []
+        for piece in self.pieces:
+            if piece.kind == "mark":
+                found += ["here"] * (found[-1] not in ("here", "there"))
+            elif piece.kind in ("word", "number", "quote", "pause"):
+                found.append("," if piece.kind == "pause" else piece.word)
+        return found
+
     def readings(self, grammar: Grammar) -> tuple[Reading, ...]:
         return grammar.readings(tuple(self.words), frozenset(self.pauses))
 

@@ -6,28 +6,41 @@ from dataclasses import replace
 
 from ..base.errors import DirectorError
 from ..base.typed_text import lines_of
-from ..direction.acts import Direction
-from ..direction.take import is_saved, read_header, with_format_for
+from ..direction.acts import Amend, Direction
+from ..direction.take import amended, is_saved, read_header, with_format_for
 from .grammar.grammar import Grammar
+from .reading.context import Context
 from .script import parse_script, write_lines
 
 
 def spelt_out(script: str, grammar: Grammar, file: object, known: Container[str] = ()) -> str:
     """With any new line that a stored take would misread, such as "Stand up, Guard", in standard wording."""
     lines = lines_of(script)
-    added: list[Direction] = []
     grammar = grammar.extended(verbs=read_header(lines, file).verbs)
+    context, changed = Context(grammar), dict[int, list[Direction]]()
+    given: list[tuple[int, Direction]] = []  # each with the index of its line
     for index, line in enumerate(lines):
-        if line in known or not (literal := stored_in(line, grammar)):
+        if line.lstrip().startswith("#"):
             continue
+        meant = literal = stored_in(line, grammar)
         try:
-            meant = parse_script(line, grammar).directions
+            meant = literal if line in known else list(parse_script(line, grammar, context=context).directions)
         except DirectorError as error:
-            raise DirectorError(error.cause, file, index + 1) from None
-        if meant and list(meant) != literal:
-            lines[index] = line_with(meant, line, grammar)
-            added += meant
-    return with_format_for("\n".join(lines), added) if added else script
+            if literal:  # Otherwise, reading the take says what is wrong with it.
+                raise DirectorError(error.cause, file, index + 1) from None
+        touched = {index} if meant != literal else set()
+        for direction in meant:
+            context = context.after(direction)
+            if isinstance(direction.act, Amend):
+                at, others = amended([each for _, each in given], direction.act)
+                touched.add(corrected := given[at][0])
+                given[at : at + 1] = [(corrected, each) for each in others]
+            else:
+                given.append((index, direction))
+        changed |= {each: [direction for at, direction in given if at == each] for each in touched}
+    for index, directions in changed.items():
+        lines[index] = line_with(directions, lines[index], grammar) if directions else f"# {lines[index]}"
+    return with_format_for("\n".join(lines), (each for _, each in given)) if changed else script
 
 
 def as_script(take: str, grammar: Grammar) -> str:

@@ -8,6 +8,8 @@ from ..direction.acts import (
     CameraAct,
     CameraHeight,
     CameraMove,
+    Handheld,
+    Insert,
     Lens,
     Mark,
     MovingShot,
@@ -20,6 +22,7 @@ from ..direction.acts import (
     View,
     Zoom,
 )
+from ..direction.nouns import label_of
 
 Angle = Literal["master", "front", "side", "top", "shoulder", "panning", "tracking", "two", "over", "view", "placed"]
 
@@ -43,6 +46,7 @@ class Cue(NamedTuple):
     subjects: tuple[str, ...]
     marks: tuple[Mark, ...] = ()
     other: str | None = None
+    lens: float | None = None  # of an insert
 
 
 @dataclass(frozen=True)
@@ -80,6 +84,8 @@ class Setup:
     lens: float | None = None  # millimetres, if they were asked for
     opposite: bool = False
     pace: Pace = "normal"  # of an orbit, or of how closely a tracking shot follows
+    insert: str | None = None  # the thing that it shows: the marks are then its very eye and aim
+    handheld: bool = False
     asked: bool = field(default=True, compare=False)  # all but the opening that a take has anyway
 
     @property
@@ -88,11 +94,14 @@ class Setup:
 
     @property
     def description(self) -> str:
+        if self.insert:
+            return f"Insert, {self.insert}"
         words, size = [_NAMES.get(self.angle, self.angle.capitalize())], self.size
         if self.angle == "master" and size < LONG and len(self.subjects) == 1:
             words = ["Single"]
         words += ["reverse"] * self.opposite + [f"{self.height} angle"] * (self.height in ("low", "high"))
         words += [f"{SIZES[size]} shot"] * (self.angle != "view" and len(self.marks) < 2)
+        words += ["handheld"] * self.handheld
         for zoom in self.zooms:
             words.append(f"zoom {'in' if zoom.size < size else 'out'} to {SIZES[zoom.size]}")
             size = zoom.size
@@ -118,7 +127,7 @@ def setups_for(cues: Mapping[int, Sequence[Cue]], before: Sequence[Setup] = (_OP
         if cues[frame]:
             setups[-1] = replace(setups[-1], asked=True)
         kinds = {getattr(cue.act, "kind", Zoom): cue for cue in cues[frame] if cue not in cuts}
-        for act, subjects, _, _ in kinds.values():
+        for act, subjects, *_ in kinds.values():
             if isinstance(act, Zoom):
                 setups[-1] = _zoomed(setups[-1], frame, act, subjects)
             elif isinstance(act, CameraMove):
@@ -129,7 +138,7 @@ def setups_for(cues: Mapping[int, Sequence[Cue]], before: Sequence[Setup] = (_OP
 def _cut(current: Setup, cues: Sequence[Cue], asked: Size | None) -> Setup:
     """A new angle starts afresh. Whatever else is said at that moment adjusts it, in whichever order."""
     setup, sized = replace(current, zooms=(), moves=()), any(isinstance(cue.act, ShotSize) for cue in cues)
-    angles = [cue for cue in cues if isinstance(cue.act, View | MovingShot | SharedShot | PlaceCamera)]
+    angles = [cue for cue in cues if isinstance(cue.act, View | MovingShot | SharedShot | PlaceCamera | Insert)]
     if angles:
         setup = _angle(current.start, angles[-1])
         # An earlier close shot says nothing about how to frame two people.
@@ -147,6 +156,8 @@ def _cut(current: Setup, cues: Sequence[Cue], asked: Size | None) -> Setup:
                 setup = replace(setup, height=height)
             case Lens(millimetres):
                 setup = replace(setup, lens=millimetres)
+            case Handheld(shaking):
+                setup = replace(setup, handheld=shaking)
             case Reverse():
                 setup = _reversed(setup)
     return setup
@@ -158,9 +169,11 @@ def _angle(start: int, cue: Cue) -> Setup:
         return Setup(start, act.angle, subjects=subjects)
     if isinstance(act, MovingShot):
         return Setup(start, act.kind, subjects=subjects, pace=act.pace)
+    if isinstance(act, Insert):
+        return Setup(start, "placed", subjects=subjects, marks=cue.marks, lens=cue.lens, insert=label_of(act.thing))
     if not isinstance(act, SharedShot):
         return Setup(start, "placed", subjects=subjects, marks=cue.marks)
-    other = subjects[1] if len(subjects) > 1 else cue.other
+    other = subjects[1] if len(subjects) > 1 and not act.other else cue.other
     if act.kind == "group":
         return Setup(start)
     if act.kind == "view":
@@ -179,7 +192,7 @@ def _aimed(setup: Setup, cue: Cue) -> Setup:
         return setup if cue.subjects == setup.subjects else _reversed(setup)
     if setup.angle == "two" and isinstance(cue.act, CameraHeight) and not cue.act.on:
         return setup
-    if setup.angle in ("two", "over", "view"):
+    if setup.angle in ("two", "over", "view") or setup.insert:
         return Setup(setup.start, size=setup.size, subjects=cue.subjects)
     return replace(
         setup, subjects=cue.subjects, marks=setup.marks[:1] if isinstance(cue.act, ShotSize) else setup.marks
@@ -189,7 +202,7 @@ def _aimed(setup: Setup, cue: Cue) -> Setup:
 def _reversed(setup: Setup) -> Setup:
     if setup.angle == "over" and setup.other:
         return replace(setup, subjects=(setup.other,), other=setup.subjects[0])
-    if setup.angle == "view":  # The reaction.
+    if setup.angle == "view" or setup.insert:  # The reaction.
         return Setup(setup.start, size=SIZES.index("medium close"), subjects=setup.subjects)
     if len(setup.marks) == 2:
         return replace(setup, marks=setup.marks[::-1])

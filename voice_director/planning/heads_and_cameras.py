@@ -64,7 +64,8 @@ class HeadsAndCameras:
             if isinstance(cue.act, Cover):
                 self.crew.cue(frame, cue)
                 continue
-            self.crew.cue(frame, cue._replace(other=_nearest_to(on_stage, cue.subjects, frame, self._fps)))
+            other = getattr(cue.act, "other", None) or _nearest_to(on_stage, cue.subjects, frame, self._fps)
+            self.crew.cue(frame, cue._replace(other=other))
             seconds = max(TIMING.shot, MOVES.seconds[getattr(cue.act, "pace", "normal")])
             self._shown_until = max(self._shown_until, frame + frame_at(seconds, self._fps))
 

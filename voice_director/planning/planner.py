@@ -39,6 +39,7 @@ from .body.shifts import by_piece, motion_of
 from .body.timeline import Timeline, finished
 from .casting import Casting
 from .heads_and_cameras import HeadsAndCameras
+from .inserts import aimed
 from .records.actor import Actor
 from .records.history import History
 from .records.orders import Order
@@ -191,10 +192,16 @@ class Planner:
         act, state = direction.act, self._state
         if isinstance(act, ActorAct):
             order = self._order(act, direction, frame)
-            others = [name for name in (order.whom, getattr(act, "until", None)) if name and name != HIM]
+            others = [
+                name
+                for name in (order.whom, *(getattr(act, each, None) for each in ("until", "other")))
+                if name and name != HIM
+            ]
             self._cast([*self.selected, *others])
             # "Everyone, follow character one" leaves character one out.
             actors = [name for name in self.selected if name not in others] or self.selected
+            if getattr(act, "way", None) or getattr(act, "relation", None):
+                order = replace(order, camera=self._camera(frame))
             for name in actors if order.effect == "enters" else ():
                 self._wait_outside(name, order)
             if frame is None:
@@ -205,7 +212,7 @@ class Planner:
                 self._film(said=frame)
         elif isinstance(act, CameraAct):
             subjects = (act.on,) if isinstance(act, Aimed) and act.on else self.selected
-            self._cast(subjects)
+            self._cast([*subjects, *filter(None, [getattr(act, "other", None)])])
             marks = tuple(state.ground.standing(mark, state.actors[subjects[0]].body.z) for mark in direction.marks)
             if isinstance(act, Cover):
                 # It is about the whole take, so it needs no "action" and holds nobody up.
@@ -213,10 +220,11 @@ class Planner:
                 self._filming.cue(state.on_stage, 0, [Cue(act, subjects)])
                 self._film(0)
             elif frame is None:
-                self._blocked_camera += (Cue(act, subjects, marks),)
+                aimed(cue := Cue(act, subjects, marks), state, state.performance_ends)  # It may name nothing.
+                self._blocked_camera += (cue,)
             else:
                 renewing.keep_going(state, frame)
-                self._filming.cue(state.on_stage, frame, [Cue(act, subjects, marks)])
+                self._filming.cue(state.on_stage, frame, [aimed(Cue(act, subjects, marks), state, frame)])
                 self._film(frame)
         elif isinstance(act, Select):
             self.selected = act.named or (self._everyone() if act.everyone else self._both())
@@ -236,10 +244,19 @@ class Planner:
         start = self._state.performance_ends if frame is None else frame
         self._cast_partner(order for _, order in self._blocked)
         self._sheet.action(self._state, self._blocked, start)
-        self._filming.cue(self._state.on_stage, start, self._blocked_camera)
+        self._filming.cue(
+            self._state.on_stage, start, [aimed(each, self._state, start) for each in self._blocked_camera]
+        )
         self._state.action_ended = max(start, self._state.performance_ends)
         self._blocked, self._blocked_camera = (), ()
         self._film(start, blocked=True)
+
+    def _camera(self, frame: int | None) -> tuple[Place, float]:
+        if self._set_changed or not self._filming.crew.shots:
+            self._film()
+        frame = self._state.performance_ends if frame is None else frame
+        shot = next(each for each in reversed(self._filming.crew.shots) if each.start <= frame)
+        return Place(*shot.location.at(frame).tolist()), float(shot.rotation.at(frame)[2])
 
     def _order(self, act: ActorAct, direction: Direction, frame: int | None) -> Order:
         verb = None

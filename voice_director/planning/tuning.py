@@ -277,9 +277,13 @@ class Going:
     """How far each goes, if there is room."""
 
     away: Metres = 2.2
+    step: Metres = 0.68
+    way: Metres = 2  # "Go left", with no distance.
+    side_steps: Metres = 1.05  # No further than this is gone sideways.
     backing: Metres = 1.0
     pacing: Metres = 2.4
     crossing: Metres = 4.0
+    widest_room: Metres = 12
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,16 @@
 """What comes of listening: directions to act on, and guesses to offer."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
-from ..direction.acts import Act, Link, Select
+from ..direction.acts import Act, ActorAct, Amend, Control, Direction, Link, Select, Worded
 from ..language.grammar.addressing import as_meant, camera_told_to_actor
 from ..language.grammar.grammar import Grammar
 from ..language.grammar.phrase import Phrase
+from ..language.reading.context import Context
+from ..language.reading.offers import Unread, doubtful_readings, recognised, unread
+from ..language.reading.references import with_references
+from ..language.reading.sentence import read_sentence
 from .engines.engine import Word
 from .sound.audio import Samples
 
@@ -29,6 +33,7 @@ class Heard:
     end: float
     samples: Samples | None = field(default=None, compare=False, repr=False)
     rate: int | None = None
+    words: tuple[str, ...] = field(default=(), compare=False)  # as they were said
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,8 @@ class Guess:
 def directions_in(words: Sequence[Word], grammar: Grammar, called: Select | None = None) -> list[Heard]:
     """None, if an actor is told to move the camera. `called` is a name that was obeyed just before."""
     phrases = (grammar.parse_spoken([word.text for word in words]) if words else None) or []
+    if words and not phrases:
+        return _freely(words, grammar, called)
     if called and phrases and (phrases[0].link == "and" or not isinstance(phrases[0].act, Select)):
         phrases = as_meant([Phrase(called, "", 0, -1, -1), *phrases])
     if camera_told_to_actor(phrases):
@@ -64,7 +71,39 @@ def directions_in(words: Sequence[Word], grammar: Grammar, called: Select | None
             grammar.wording(phrase.act, marked=phrase.marks),
             round(words[max(phrase.first_word, 0)].start, 3),
             round(words[phrase.last_word].end, 3),
+            words=tuple(word.text for word in words[max(phrase.first_word, 0) : phrase.last_word + 1]),
         )
         for phrase in phrases
         if phrase.last_word >= 0
+    ]
+
+
+def _freely(words: Sequence[Word], grammar: Grammar, called: Select | None) -> list[Heard]:
+    """What it refers to is settled later, by `meant_by`."""
+    said = tuple(word.text for word in words)
+    if (read := recognised(said, grammar)) is None:
+        return []
+    if called and read and not isinstance(read[0].act, ActorAct | Select | Control):
+        return []
+    text, marks = " ".join(said).replace(" ,", ","), sum(each.marks for each in read)
+    return [Heard(Worded(text), "", marks, text, round(words[0].start, 3), round(words[-1].end, 3), words=said)]
+
+
+def meant_by(heard: Heard, context: Context, on_doubt: Callable[[Unread], object]) -> list[Heard]:
+    """In the light of what has been directed so far."""
+    if not isinstance(heard.act, Worded):
+        act = with_references(Direction(heard.act), heard.words, context).act
+        return [heard if act == heard.act else replace(heard, act=act, text=context.grammar.wording(act, heard.marks))]
+    said = None if doubtful_readings(heard.words, context) else read_sentence(heard.words, context)
+    if not said:
+        on_doubt(unread(heard.words, context))
+    return [
+        replace(
+            heard,
+            act=act,
+            link=link,
+            marks=marks,
+            text=heard.text if isinstance(act, Amend) else context.grammar.wording(act, marks),
+        )
+        for act, link, marks in said or ()
     ]

@@ -20,7 +20,7 @@ _HESITATION = 2.5  # Seconds for which half a direction waits for the rest.
 _COMMA = 0.8  # Seconds after a name within which what follows is still said to that actor.
 _LONGEST = 20.0  # Seconds of hesitant speech that are heard as one.
 _TALK = 1.5  # This much speech that begins no direction is talk, and its lulls are not worth hearing.
-_REMARK = 4.0  # Longer talk than this is not heard again at its end, nor answered with "no direction".
+_REMARK = 6.0  # Longer talk than this is not heard again at its end, nor answered with "no direction".
 
 
 class Phrasing:
@@ -87,15 +87,13 @@ class Phrasing:
         return min([now, *(one.start for one in self.begun + self._stray)])
 
     def give_up(self) -> list[Heard | Guess]:
-        """Of "wave and walk to", the wave counts. Of "turn left by", the turn is only offered."""
+        """Part of a sentence is never obeyed as if it were the whole: of "wave and walk to", the wave is offered."""
         words, self.begun = self._begun_words if self.begun else (), []
-        wholes = [(count, directions_in(words[:count], self.grammar)) for count in range(len(words), 0, -1)]
-        links = [link for sentences in self.grammar.spoken_book.links.values() for link in sentences]
-        for count, heard in wholes:
-            rest = tuple(word.text for word in words[count:])
-            if heard and any(rest[: len(link)] == link for link in links):
-                return [*heard]
-        return [Guess(tuple(next((heard for _, heard in wholes if heard), ())))] if words else []
+        parts = (words[:count] for count in range(len(words), 0, -1))
+        wholes = (
+            directions_in(each, self.grammar) for each in parts if self.grammar.parse_spoken([w.text for w in each])
+        )
+        return [Guess(tuple(next(filter(None, wholes), ())))] if words else []
 
     def _directions(self, words: Sequence[Word]) -> list[Heard]:
         called = self._called.act if words and self._called and words[0].start <= self._called.end + _COMMA else None

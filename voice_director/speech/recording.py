@@ -1,6 +1,6 @@
 """A recording and its clicks, made into a take."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,8 +9,10 @@ from ..direction.acts import Control, Direction, Mark, Say
 from ..direction.spoken_take import Rehearsing, SpokenTake
 from ..direction.take import Take
 from ..language.grammar.grammar import Grammar
+from ..language.reading.context import Context
 from .clicks import REACH, match_clicks, read_clicks
 from .engines.engine import Engine
+from .heard import meant_by
 from .hearing import Guess, Heard, hear_file
 from .sound.audio import write_flac
 
@@ -40,7 +42,7 @@ def take_from_recording(
     if not heard:
         raise DirectorError("no direction was heard in this recording", path)
     spoken, lines = SpokenTake(rehearsal, lasting), 0
-    for phrase, marks in zip(heard, _marks(heard, path), strict=True):
+    for phrase, marks in _in_context(heard, _marks(heard, path), spoken, grammar, on_guess):
         act, moment = phrase.act, phrase.end
         if isinstance(act, Say) and phrase.samples is not None and phrase.rate:
             lines += 1
@@ -49,6 +51,22 @@ def take_from_recording(
             act, moment = replace(act, recording=str(sound)), phrase.end - len(phrase.samples) / phrase.rate
         spoken.hear(Direction(act, marks, link=phrase.link), moment)
     return replace(spoken.take, set_aside=spoken.other_takes)
+
+
+def _in_context(
+    heard: list[Heard],
+    marks: list[tuple[Mark, ...]],
+    spoken: SpokenTake,
+    grammar: Grammar,
+    on_guess: Callable[[Guess], None],
+) -> Iterator[tuple[Heard, tuple[Mark, ...]]]:
+    """Each is read once those before it are in the take."""
+    for phrase, own in zip(heard, marks, strict=True):
+        if not (meant := meant_by(phrase, Context.of(grammar, spoken.directions), lambda _: None)):
+            on_guess(Guess((phrase,)))
+        for each in meant:
+            yield each, own[: each.marks]
+            own = own[each.marks :]
 
 
 def _marks(heard: list[Heard], recording: Path) -> list[tuple[Mark, ...]]:

@@ -104,7 +104,7 @@ def _check(verb: Verb, graph: PostureGraph, verbs: Mapping[str, Any]) -> None:
             raise DirectorError(f"“{field}” is missing, which the kind “{verb.kind}” needs")
     for name in (*verb.starts_in, *verb.ends_in):
         _check_known("posture", name, graph.postures)
-    if verb.kind == "pair" and verb.effect not in ("leads", "raises") and not verb.partner_clip:
+    if verb.kind == "pair" and verb.effect not in ("leads", "raises", "swaps") and not verb.partner_clip:
         raise DirectorError("“partner_clip” is missing, which the kind “pair” needs")
     qualities_of(verb.manner)
     for name in filter(None, (*verb.interrupts, verb.empty_handed_stops)):

@@ -12,7 +12,7 @@ Kind = Literal["travel", "posture", "gesture", "reach", "throw", "pair", "door",
 # What it does to the world: with a prop, to the partner, or at a door; or where a verb of going leads.
 Effect = Literal[
     "takes", "leaves", "throws", "gives", "wears", "doffs", "drops",
-    "shoves", "pulls", "leads", "raises",
+    "shoves", "pulls", "leads", "raises", "swaps",
     "opens", "closes", "knocks", "enters", "exits",
     "approaches", "joins", "stands", "returns", "retreats", "backs", "paces", "crosses", "passes", "blocks", "strolls",
     "turns away", "climbs", "carries",
@@ -48,6 +48,7 @@ class Verb:
     words: Words = Words()  # noqa: RUF009 (it is frozen)
     # For the board, marked where it takes an ending for one actor: "hand|s {item} to {partner}".
     caption: str = ""
+    concept: str = ""  # what `check --json` calls it, if not its name
     face: str | None = None  # the expression while its clip plays
     partner_face: str | None = None  # if it is not the same
     hands: tuple[HandShape, ...] = ()  # the shapes of the left and the right, meanwhile

@@ -19,6 +19,8 @@ class Words:
     direct: tuple[str, ...] = ()  # Other verbs for it, which take the thing straight after them: "grab".
     aimed: tuple[str, ...] = ()  # What comes before an actor or a thing that it is done to: "nod at", "kiss".
     upon: tuple[str, ...] = ()  # The same, where that can only be a thing: "drink from".
+    # Synonyms and idioms for free wording, as patterns of language/reading. They may change: no take holds them.
+    also: tuple[str, ...] = ()
     doing: tuple[str, ...] = ()  # What follows "stop": "waving".
     stop: tuple[str, ...] = ()  # Other whole directions that end it: "put your hand down".
     gait: tuple[str, ...] = ()  # As a way of getting somewhere: "run".

@@ -3,6 +3,7 @@
 import bpy
 
 from ...direction.acts import (
+    Amend,
     Called,
     Cast,
     Control,
@@ -41,6 +42,8 @@ def give(scene: bpy.types.Scene, direction: Direction) -> None:
         recast(scene, act)
     elif isinstance(act, Retime):
         performing.retime(scene, act)
+    elif isinstance(act, Amend):
+        performing.amend(scene, act)
     elif isinstance(act, Control):
         _COMMANDS[act.command](scene)
     else:
@@ -72,6 +75,7 @@ _COMMANDS = {
     "start recording": performing.start_recording,
     "end recording": performing.end_recording,
     "replay": performing.replay,
+    "back to one": performing.back_to_one,
     "reset": reset,
     "replant": replant,
     "save file": _save_file,

@@ -7,6 +7,7 @@ import bpy
 
 from ...direction import live_and_block as rules
 from ...direction.acts import (
+    Amend,
     CameraAct,
     Cast,
     Control,
@@ -120,6 +121,19 @@ def retime(scene: bpy.types.Scene, to: Retime) -> None:
     index = rules.retime(SceneRecorder(scene), to)
     status().tell("done", f"Now: {status().wordings[index]}")
     viewports.push_undo(scene, "Retime")
+
+
+def amend(scene: bpy.types.Scene, to: Amend) -> None:
+    play, grammar = rules.amend(SceneRecorder(scene), to), open_take().grammar(scene)
+    wording = grammar.wording(to.act or to.was.act, len(to.was.marks))
+    status().tell("done", f"{'Now' if to.act else 'Took back'}: {wording}")
+    viewports.push_undo(scene, "Correction")
+    if play:
+        _roll(scene, play)
+
+
+def back_to_one(scene: bpy.types.Scene) -> None:
+    rules.back_to_one(SceneRecorder(scene))
 
 
 def replay(scene: bpy.types.Scene) -> None:

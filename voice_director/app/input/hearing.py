@@ -3,14 +3,16 @@
 import time
 import uuid
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import bpy
 
 from ...base.errors import DirectorError
-from ...direction.acts import TO_THE_LISTENER, Direction, Say
+from ...direction.acts import TO_THE_LISTENER, Direction, Say, Worded
 from ...direction.awaiting_marks import Request
 from ...language.dialect import require_model
+from ...speech.heard import meant_by
 from ...speech.hearing import Guess, Heard
 from ...speech.listener import Listener
 from ...speech.sound.audio import write_flac
@@ -20,6 +22,7 @@ from ..state import companions, preferences
 from ..state.frames import take_frame
 from ..state.status import redraw, status
 from ..take.open_take import open_take
+from ..take.said_so_far import context_now
 from .guesses import Offer
 from .pair_clicks import click_pairing, reported
 from .spoken_grammar import spoken_grammar
@@ -34,7 +37,7 @@ class Hearing:
         self._grammar = spoken_grammar().now(scene)
         model = preferences.model_folder()
         remedy = "in the preferences, choose Vosk and give its Model Folder"
-        require_model(self._grammar, None if chosen.engine == "BUILT_IN" else model, remedy)
+        require_model(self._grammar, None if chosen.engine in ("BUILT_IN", "BASE") else model, remedy)
         if status().grammar_fault:
             status().tell("error", status().grammar_fault)
         self._listener = Listener(self._grammar, device=chosen.microphone, engine=chosen.engine, model=model)
@@ -97,7 +100,7 @@ class Hearing:
 
     def receive(self, scene: bpy.types.Scene, results: Sequence[Heard | Guess | DirectorError]) -> None:
         """Acts on what the listener has heard."""
-        if heard := [result for result in results if isinstance(result, Heard)]:
+        if heard := [each for each in results if isinstance(each, Heard) and not isinstance(each.act, Worded)]:
             status().begin(" ".join(filter(None, (word for each in heard for word in (each.link, each.text)))))
         for result in results:
             with reported():
@@ -113,7 +116,10 @@ class Hearing:
             return companions.present().misheard("")
         if isinstance(heard, Guess):
             return self._offer.make(heard)
-        act, status().guess = heard.act, ""
+        if isinstance(heard.act, Worded):
+            return self._take_freely(scene, heard)
+        click_pairing().pump(scene)
+        act, status().guess = meant_by(heard, context_now(scene, self._grammar), lambda _: None)[0].act, ""
         if act in TO_THE_LISTENER:
             return None  # The listener has obeyed it already.
         if isinstance(act, Say) and heard.samples is not None and heard.rate:
@@ -125,6 +131,17 @@ class Hearing:
                 open_take().edit(scene, {index: [replace(directions[index], act=act)]})
                 return viewports.push_undo(scene, "Record line again")
         click_pairing().ask(Request(Direction(act, link=heard.link), heard.marks, heard.start, heard.end))
+
+    def _take_freely(self, scene: bpy.types.Scene, heard: Heard) -> None:
+        """What cannot be read goes as if typed, for its offers and for the answers to them."""
+        click_pairing().pump(scene)
+        if not (meant := meant_by(heard, context_now(scene, self._grammar), lambda _: None)):
+            with suppress(RuntimeError):  # The operator has said why.
+                bpy.ops.voice_director.direct(text=heard.text)
+            return
+        status().begin(heard.text)
+        for each in meant:
+            click_pairing().ask(Request(Direction(each.act, link=each.link), each.marks, each.start, each.end))
 
     def _gate(self, scene: bpy.types.Scene) -> str:
         """Shut while the talk key is up, and while a line plays, which would be heard as directions."""

@@ -14,7 +14,8 @@ from ...base.errors import DirectorError
 from ...direction.calls import Call
 from ...language.button_forms import forms
 from ...language.dialect import Names
-from ...language.grammar.grammar import Grammar
+from ...language.grammar.grammar import Grammar, source_of
+from ...language.grammar.yaml_entries import Source
 from ...language.phrasebook import phrasebook
 from ...stage.set.scene_names import names_in, outline
 from ..state import companions, preferences
@@ -40,7 +41,7 @@ class SpokenGrammar(Part):
         self._outline: list[object] | None = None
         self._names = Names()
         self._wanted: _Wanted | None = None
-        self._good: tuple[str, Path | None] | None = None  # the language and the file of the last good grammar
+        self._good_phrases: dict[Path, Source] = {}  # the file, as it was when it last loaded
         self._building: Future[_Built] | None = None
         self._listing: Future[Grammar] | None = None
         self._narrowed: tuple[tuple[str, tuple[Call, ...]], Future[Grammar]] | None = None
@@ -52,7 +53,7 @@ class SpokenGrammar(Part):
         if (wanted := self._wanted_for(scene, whole)) != self._wanted:
             if self._building:
                 self._building.cancel()
-            self._wanted, self._building = wanted, self._pool().submit(_build, wanted)
+            self._wanted, self._building = wanted, self._pool().submit(_build, wanted, self._good_phrases)
         self._list_phrases()
 
     def now(self, scene: bpy.types.Scene) -> Grammar:
@@ -101,9 +102,8 @@ class SpokenGrammar(Part):
         elif status().grammar_fault and not fault:
             status().forget(status().grammar_fault)
         status().grammar_fault = str(fault or "")
-        files = self._wanted.language, self._wanted.phrases
-        if grammar and not (fault and files == self._good):
-            status().spoken, self._good = grammar, None if fault else files
+        if grammar:
+            status().spoken = grammar
             status().wordless = tuple(name for name, words in grammar.spoken_names.items() if not words)
         redraw("VIEW_3D", "PREFERENCES")
 
@@ -117,16 +117,26 @@ class SpokenGrammar(Part):
         status().list_wanted = False
 
 
-def _build(wanted: _Wanted) -> _Built:
-    """Each step adds one of the user's files. A mistake in it leaves the grammar of the step before."""
+def _build(wanted: _Wanted, good: dict[Path, Source]) -> _Built:
+    """Each step adds one of the user's files. A mistake in it leaves the grammar of the step before.
+
+    The phrases as they last loaded are such a step, so that they serve on, with the scene's names as they are now.
+    """
     names, grammar = wanted.names, None
+
+    def spoken(phrases: Source | None) -> Grammar:
+        built = names.spoken_grammar(wanted.language, phrases).extended(wanted.calls)
+        _ = built.spoken_names  # worked out here, not on the main thread
+        return built
+
     try:
         forms(grammar := names.standard_grammar())  # so that the panel and the next direction find them made
-        for phrases in dict.fromkeys((None, wanted.phrases)):
-            grammar = names.spoken_grammar(wanted.language, phrases)
-            grammar = grammar.extended(wanted.calls)
-            _ = grammar.spoken_names  # worked out here, not on the main thread
+        grammar = spoken(None)
+        if wanted.phrases:
+            grammar, good[wanted.phrases] = spoken(source := source_of(wanted.phrases)), source
     except DirectorError as error:
+        with suppress(DirectorError):
+            grammar = spoken(good[wanted.phrases]) if wanted.phrases in good else grammar
         return grammar, error
     return grammar, None
 

@@ -9,10 +9,11 @@ from pathlib import Path
 import bpy
 
 from ...base.errors import DirectorError
-from ...direction.acts import Called, Cast, Control, Direction, Say, Select, TakeNumber
+from ...direction.acts import Amend, Called, Cast, Control, Direction, Say, Select, TakeNumber
 from ...direction.awaiting_marks import Request
 from ...language.grammar.grammar import Grammar
 from ...language.grammar.phrase import Phrase
+from ...language.reading.offers import Unread, answer_in
 from ...language.script import parse_script, unfinished
 from ...stage import ALIAS
 from ...stage.data.recordings import located, taken_in
@@ -22,7 +23,8 @@ from ..directing.scene_recorder import take_stock
 from ..state import companions, preferences
 from ..state.status import status
 from ..take.open_take import open_take
-from . import microphone
+from ..take.said_so_far import context_now
+from . import choices, microphone
 from .pair_clicks import click_pairing, reported
 from .spoken_grammar import spoken_grammar
 
@@ -44,7 +46,18 @@ def _later(name: str, go_on: Callable[[bpy.types.Scene], None]) -> None:
             microphone.follow_pointer()
 
 
-def _read(scene: bpy.types.Scene, text: str) -> None:
+def give_choice(scene: bpy.types.Scene, index: int) -> None:
+    doubted, wording = status().doubted, choices.choose(index)
+    give_typed(scene, wording)
+    status().chosen = doubted, wording
+
+
+def _read(scene: bpy.types.Scene, text: str, may_recall: bool = True) -> None:
+    answer = 0 if text.strip(" .").lower() == "yes" else answer_in(text.lower().strip(" .").split())
+    if answer == "remember":
+        return choices.remember()
+    if answer is not None and status().choices:
+        return give_choice(scene, answer)
     status().begin(" ".join(text.split()))
     take_stock(scene)
     if _taken_as_answer(scene, text):
@@ -55,11 +68,16 @@ def _read(scene: bpy.types.Scene, text: str) -> None:
             return microphone.answer(scene, yes=True)
         case [Control("stop listening" | "start listening" as command)]:
             return microphone.set_asleep(command == "stop listening")
-    if viewports.window_of(scene) and (phrases := unfinished(text, grammar)):
+    context = context_now(scene, grammar)
+    if viewports.window_of(scene) and (phrases := unfinished(text, grammar, context)):
         return _ask_for_the_rest(scene, phrases)
     try:
-        directions = parse_script(text, grammar).directions
+        directions = parse_script(text, grammar, context=context).directions
     except DirectorError as error:
+        if isinstance(error, Unread) and "\n" not in text.strip():
+            if (meant := choices.remembered(error)) and may_recall:
+                return _read(scene, meant, may_recall=False)
+            choices.offer(error)
         raise DirectorError(error.cause, line=error.line if "\n" in text.strip() else None) from None
     folder = Path(bpy.path.abspath("//"))
     directions = tuple(taken_in(each, folder, preferences.lines_folder()) for each in directions)
@@ -75,7 +93,8 @@ def _read(scene: bpy.types.Scene, text: str) -> None:
 def _give(scene: bpy.types.Scene, directions: Sequence[Direction]) -> None:
     chains = [each for each in directions if not each.link and not isinstance(each.act, Select)]
     only_commands = all(isinstance(each.act, Cast | Control | TakeNumber) for each in directions)
-    if any(each.at is not None for each in directions) or (len(chains) > 1 and not only_commands):
+    corrects = any(isinstance(each.act, Amend) for each in directions)
+    if any(each.at is not None for each in directions) or (len(chains) > 1 and not (only_commands or corrects)):
         click_pairing().pointing.cancel()
         return give_script(scene, directions)
     for direction in directions:

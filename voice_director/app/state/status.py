@@ -52,6 +52,9 @@ class Status(Part):
     messages: deque[Message] = field(default_factory=lambda: deque(maxlen=4))  # about the last phrase
     guess: str = ""  # what a doubtful phrase may have been, while it is on offer
     guess_began: float = 0
+    doubted: str = ""  # words that could not be read
+    choices: tuple[str, ...] = ()  # what they may have meant
+    chosen: tuple[str, str] | None = None  # those words and the choice, which may be remembered
     waiting: str = ""  # what the pointer is wanted for
     clicks: list["Mark"] = field(default_factory=list)  # recent, and not yet taken by a phrase
     drag: tuple["Mark", "Mark"] | None = None  # the box being drawn
@@ -75,7 +78,7 @@ class Status(Part):
     storey: float | None = None  # the z of the one that is looked at and clicked on, if it is not the selected actor's
 
     def begin(self, phrase: str) -> None:
-        self.heard, self.guess = Message("done", phrase), ""
+        self.heard, self.guess, self.choices, self.chosen = Message("done", phrase), "", (), None
         self.messages.clear()
         redraw()
 

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from hassil import expression as hassil
 
 from ...base.errors import DirectorError
-from ...direction.tokens import QUOTED, fold
+from ...direction.tokens import QUOTED, fold, number_in
 from .rules import Rule, Rulebook, SlotList, Slots, Synonym, Words
 
 
@@ -63,6 +64,7 @@ class Automaton:
                 for template in templates:
                     _settle(self._compile(template, {"": origin.skip_to(Node())})).skip_to(end)
         self._closures: dict[Node, list[tuple[Node, Slots]]] = {}
+        self._alive = lru_cache(maxsize=8192)(self._alive_at)
         self.synonyms_used = self._add_synonyms() if book.synonyms else set()
 
     def closure(self, node: Node) -> list[tuple[Node, Slots]]:
@@ -71,6 +73,19 @@ class Automaton:
             found = [(far, slots + more) for near, slots in node.skips for far, more in self.closure(near)]
             self._closures[node] = list(dict.fromkeys([(node, ()), *found]))
         return self._closures[node]
+
+    def _alive_at(self, node: Node, word: str | None, in_full: str | None) -> list[tuple[Node, Slots]]:
+        """Those of its closure that end a rule or may take the word."""
+        is_number = word is not None and number_in(word) is not None
+        return [
+            (far, more)
+            for far, more in self.closure(node)
+            if far.ends
+            or word in far.spoken
+            or word in far.typed
+            or in_full in far.spoken
+            or (far.gap and (is_number or far.gap.values.free))
+        ]
 
     def walk(
         self, words: Sequence[str], first: int, pauses: Container[int] | None, dead_ends: bool = True
@@ -90,8 +105,7 @@ class Automaton:
             here = [
                 (far, slots + more)
                 for near, slots in ahead.pop(index)
-                for far, more in self.closure(near)
-                if dead_ends or word in far.spoken or far.ends or far.gap or word in far.typed or in_full in far.spoken
+                for far, more in (self.closure(near) if dead_ends else self._alive(near, word, in_full))
             ]
             for node, slots in dict.fromkeys(here):
                 yield index, node, slots

@@ -124,6 +124,10 @@ class Grammar:
     def actors(self) -> list[str]:
         return [choice.value for choice in self.book.lists[ACTORS].choices]
 
+    @property
+    def things(self) -> tuple[str, ...]:
+        return self._names.things
+
     def dot_in_name(self, before: str, after: str) -> bool | None:
         """Whether a name of the scene has a dot between those words; None if none has the two in a row."""
         return self._word_pairs.get((before, after))

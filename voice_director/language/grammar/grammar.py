@@ -30,7 +30,7 @@ def load_grammar(
     file: Path | None = None,
     things: Iterable[str] = (),
     aliases: Mapping[str, str] | None = None,
-    own: Path | None = None,
+    own: Path | Source | None = None,
 ) -> Grammar:
     """`actors` are armatures beyond the built-in cast, `verbs` are clips, and `things` are the scene's objects.
 
@@ -38,10 +38,10 @@ def load_grammar(
     """
     cast, clips, objects = (tuple(sorted(set(names))) for names in (actors, verbs, things))
     names = SceneNames(cast, clips, objects, tuple(sorted((aliases or {}).items())))
-    return _load(_source(file or ENGLISH), names, _source(own) if own else None)
+    return _load(source_of(file or ENGLISH), names, source_of(own) if isinstance(own, Path) else own)
 
 
-def _source(file: Path) -> Source:
+def source_of(file: Path) -> Source:
     return Source(file, read_limited(file, limits.SETTINGS_BYTES))
 
 
@@ -50,7 +50,7 @@ def _load(source: Source, names: SceneNames, own: Source | None) -> Grammar:
     book, plain = read_rulebook(source), replace(names, aliases=())
     if book.is_standard and names == plain and not own and not book.phrases:
         return _standard(source, plain)
-    standard = _standard(source if book.is_standard else _source(ENGLISH), plain)
+    standard = _standard(source if book.is_standard else source_of(ENGLISH), plain)
     book = with_names(book, names, standard.book.built_in_verbs())
     check(grammar := Grammar(with_own(book, standard.book, own), names, standard))
     return grammar

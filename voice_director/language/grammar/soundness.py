@@ -44,7 +44,8 @@ def _check_meaning(grammar: Grammar, rule: Rule, sample: Sample) -> None:
     if not (meant := grammar.macros.expand(rule, sample.slots)):
         if not (cause := grammar.macros.fault(rule, sample.slots)):
             words, pauses = words_and_pauses(grammar.macros.written(rule, sample.slots), grammar.hesitations)
-            cause = explain(grammar, words, pauses) if words else "the phrase needs a direction to mean"
+            unknown = f'"{" ".join(words)}" is not in the standard wording, which the list of phrases gives'
+            cause = (explain(grammar, words, pauses) or unknown) if words else "the phrase needs a direction to mean"
         raise rule.entry.error(cause)
     if any(word.startswith(QUOTED) for word in sample.words):
         return

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import astuple, fields
+from dataclasses import astuple, fields, replace
 
 import yaml
 
@@ -21,7 +21,7 @@ _BLANK = re.compile(r"\$([a-z]+)")
 def check_words() -> None:
     for verb in all_verbs().values():
         with in_record("verb", verb.name, RECORDS):
-            for form in filter(None, astuple(verb.words)):
+            for form in filter(None, astuple(replace(verb.words, also=()))):
                 texts = [form] if isinstance(form, str) else form
                 standard, *_ = [wordings(_entry(text)) for text in texts]
                 if len(standard) > 1:

@@ -27,7 +27,7 @@ def check_records(records: Records, catalogue: Mapping[str, Entry]) -> None:
 def _check_verb(verb: Verb, catalogue: Mapping[str, Entry]) -> None:
     contact = verb.contact
     # Some play the clips of postures and gaits.
-    borrows = verb.kind in ("posture", "door", "passage", "going") or verb.effect == "leads"
+    borrows = verb.kind in ("posture", "door", "passage", "going") or verb.effect in ("leads", "swaps")
     events = (contact.event, contact.until) if contact else ()
     for clip in (*(verb.clips or [verb.name] * (not borrows)), *verb.seated_clips):
         _check_clip(clip, () if verb.aimed_clip else events, catalogue)

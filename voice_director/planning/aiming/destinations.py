@@ -18,6 +18,7 @@ from ..body.timeline import Timeline
 from ..records.orders import Order
 from ..records.props import Handling
 from ..tuning import REACHING
+from .relations import by_relation
 from .resting_places import ball_for, resting_at, spot_on
 from .seats import approach_to
 from .spots import Spot, beside_thing, on_mark, on_storey, onward, up_to
@@ -43,11 +44,13 @@ def destination(body: Timeline, order: Order, around: Surroundings, gait: Gait, 
         return Arrival(Spot(order.centre), around)
     if order.act.storey:
         return Arrival(on_storey(order.act.storey, body.name, ground, previous), around)
+    if order.act.relation or order.act.way:
+        return Arrival(by_relation(body, order, around, start), around)
     if order.names_actor:
         return Arrival(up_to(around.partner_of(body, order.whom), body, ground, previous), around)
     if mark is None and not order.thing:
         return Arrival(onward(order.act, gait, body.name, ground, start), around)
-    found = named(order.thing, body.spot, around.level, around.props) if order.thing else None
+    found = named(order.thing, body, around.level, around.props) if order.thing else None
     if isinstance(found, Handling) and found.holder:
         theirs = found.holder != body.name
         return Arrival(
@@ -88,7 +91,7 @@ def _ready_for_next(
         return None if held and not following.thing else _ready_to_take(body, order, around, mark, thing, previous)
     if thing is None or following.mark is not None or following.thing == FLOOR:
         return None
-    if following.thing and named_thing(following.thing, body.spot, level, around.props) is not thing:
+    if following.thing and named_thing(following.thing, body, level, around.props) is not thing:
         return None
     if verb.effect == "leaves" and held and top_of(thing, level.z):
         point = spot_on(thing, previous.flat, level, around.props) if mark is None else mark
@@ -119,7 +122,7 @@ def _ready_to_take(
     assert following.verb
     lying: Handling | None
     if following.thing:
-        lying = named_prop(following.thing, body.spot, level, props)
+        lying = named_prop(following.thing, body, level, props)
     elif mark is None:
         assert thing
         middle = complex(on_floor(thing.bounds.mean(axis=0)))

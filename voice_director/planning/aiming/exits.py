@@ -17,27 +17,31 @@ from ..body.timeline import Timeline
 from ..records.orders import Order
 from ..tuning import DOORS, SPACING
 from .surroundings import Surroundings
-from .targets import all_named
+from .targets import all_named, astray, with_side
 
 _BEYOND = np.outer(np.linspace(1, 0.4, 4), np.exp(1j * np.radians([0, 25, -25, 50, -50, 70, -70]))).ravel()
-_ANY = ("door", "doorway", "room")  # Said of a set, these need be no object's name.
+_ANY = ("door", "doorway", "opening", "entrance", "exit", "room")  # Said of a set, these need be no object's name.
 
 
 def door_meant(body: Timeline, order: Order, around: Surroundings) -> Door:
     """Of those that the words fit best, the nearest."""
-    doors = _doors_called(order.thing, around.space.ground)
-    if not doors and order.thing and order.thing not in _ANY:
-        thing = all_named(order.thing, body.spot, around.level, around.props)[0]
+    words, side = with_side(order.thing)
+    doors = _doors_called(words, around.space.ground)
+    if not doors and order.thing and words not in _ANY:
+        thing = all_named(order.thing, body, around.level, around.props)[0]
         raise DirectorError(f"{thing.name} is not a door: nothing thin and upright, of a door's size")
     if not doors:
         raise DirectorError("the set has no door")
-    return min(doors, key=lambda door: _apart(opening_of(door), body.place))
+    nearest = sorted(map(opening_of, doors), key=lambda each: _apart(each, body.place))
+    door = _on_side(nearest, side, body.place, body.heading)[0].door
+    assert door
+    return door
 
 
 def way_out(body: Timeline, order: Order, around: Surroundings) -> Place:
     """Beyond the nearest door or doorway, or else off to the side."""
     ground = around.space.ground
-    return _through_one(order.thing, body.place, ground) or wings(ground, body.place, body.spot.real >= 0)
+    return _through_one(order.thing, body, ground) or wings(ground, body.place, body.spot.real >= 0)
 
 
 def entrance(body: Timeline, order: Order, around: Surroundings) -> Place:
@@ -46,7 +50,7 @@ def entrance(body: Timeline, order: Order, around: Surroundings) -> Place:
         around.space.ground,
         [each.body.place for name, each in around.space.people.items() if name != body.name],
     )
-    if place := _through_one(order.thing, body.place, ground):
+    if place := _through_one(order.thing, body, ground):
         return place
     centre = min(others, key=lambda each: abs(each.flat - body.spot), default=ground.standing((0, 0), body.z))
     apart, level = 2 * SPACING.beside_actor * bool(others), Level(ground, centre)
@@ -59,7 +63,7 @@ def off_stage(
 ) -> tuple[Place, float]:
     """Where somebody waits whose first direction is to enter, and which way they face."""
     here = inside[0] if inside else ground.standing((0, 0))
-    for opening in _ways(words, here, ground):
+    for opening in _ways(with_side(words)[0], here, ground):
         sides = [(side, place) for side in (1, -1) if (place := _beyond(opening, side, ground))]
         if len(sides) == 2:
             side = opening.side_of(here.flat) if inside else max(sides, key=lambda s: walled_share(ground, s[1]))[0]
@@ -89,8 +93,18 @@ def side_come_to(opening: Opening, start: Place, ground: Ground) -> int:
     return opening.side_of(way[np.flatnonzero(abs(way - middle.flat) > 0.3).max(initial=0)])
 
 
-def _through_one(words: str | None, start: Place, ground: Ground) -> Place | None:
-    places = (_beyond(each, -side_come_to(each, start, ground), ground) for each in _ways(words, start, ground))
+def _on_side(nearest: list[Opening], side: str | None, start: Place, heading: float) -> list[Opening]:
+    if side != "other":
+        return sorted(nearest, key=lambda each: astray(side, heading, each.middle.flat - start.flat) if side else 0)
+    if len(nearest) < 2:
+        raise DirectorError("there is no other door in the set")
+    return nearest[1:]
+
+
+def _through_one(which: str | None, body: Timeline, ground: Ground) -> Place | None:
+    (words, side), start = with_side(which), body.place
+    ways = _on_side(_ways(words, start, ground), side, start, body.heading)
+    places = (_beyond(each, -side_come_to(each, start, ground), ground) for each in ways)
     return next((place for place in places if place and ground.joins(start, place)), None)
 
 

@@ -27,7 +27,7 @@ def place_to_lean(body: Timeline, order: Order, around: Surroundings) -> tuple[S
     """The nearest. Any wall is "the wall", whatever it is called."""
     level = around.level
     if order.thing and noun_of(order.thing) != "wall":
-        named = list(filter(is_fixed, all_named(order.thing, body.spot, level, around.props)))[:3]
+        named = list(filter(is_fixed, all_named(order.thing, body, level, around.props)))[:3]
         offered = [(thing, around.beside(thing, body.place).level) for thing in named]
     else:
         here = (each for each in level.things if each.solid and level.spans(*each.bounds[:, 2]))

@@ -49,7 +49,7 @@ def seats_meant(body: Timeline, order: Order, around: Surroundings) -> list[Thin
         return [] if is_down else _near(hips_of(other), SEATING.beside, around.at(other.place).level, kinds)
     if not order.thing:
         return [each for each in _near(body.spot, SEATING.at_hand, level, kinds) if _suits(each, order)]
-    found = list(filter(is_fixed, all_named(order.thing, body.spot, level, around.props)))
+    found = list(filter(is_fixed, all_named(order.thing, body, level, around.props)))
     if not getattr(order.act, "at", False):
         if seats := [each for each in found if seat_of(each, around.beside(each, body.place).level.z)]:
             return seats

@@ -28,6 +28,7 @@ class Spot(NamedTuple):
     place: Place
     facing: float | None = None  # if it matters
     note: str | None = None  # if it is not quite what was asked for
+    via: tuple[Place, ...] = ()
 
     @property
     def at(self) -> complex:
@@ -115,11 +116,11 @@ def beside_actor(body: Timeline, other: Timeline, level: Level) -> complex:
     return level.nearest_standing(spots[(9 * level.crowded(spots, 0.45) + abs(spots - body.spot)).argmin()])
 
 
-def freest_way(level: Level, start: complex, heading: float, metres: float) -> complex:
+def freest_way(level: Level, start: complex, heading: float, metres: float, straight: bool = False) -> complex:
     """The end of a straight line that long, as near that heading as there is room for."""
     best = 0.0, start
-    for turn in np.radians([0, 25, -25, 50, -50, 90, -90, 135, -135, 180]):
-        line = start + ahead(heading + turn) * np.linspace(0.25, metres, int(metres / 0.1) + 2)
+    for turn in np.radians([0, 25, -25] if straight else [0, 25, -25, 50, -50, 90, -90, 135, -135, 180]):
+        line = start + ahead(heading + turn) * np.linspace(min(0.25, metres), metres, int(metres / 0.1) + 2)
         clear = line[np.logical_and.accumulate(~level.crowded_along(line, CLEARANCE.tight, steps=False))]
         if len(clear) and (worth := abs(clear[-1] - start) * (1 - abs(turn) / 5)) > best[0]:
             best = worth, complex(clear[-1])

@@ -1,12 +1,14 @@
 """What a direction is aimed at: a mark, a thing or a prop by its name, or another actor."""
 
+import re
 from typing import TypeGuard
 
 import numpy as np
 
 from ...base.errors import DirectorError
+from ...direction.acts import Way
 from ...direction.nouns import fit, noun_of, words_of
-from ...maths.curves import on_floor
+from ...maths.curves import ahead, on_floor
 from ...world.clearance import CLEARANCE
 from ...world.ground import Ground
 from ...world.level import Level
@@ -16,18 +18,32 @@ from ..body.hands import grip_on
 from ..body.timeline import Timeline
 from ..records.orders import Order
 from ..records.props import Handling, Props
+from .bearings import COMPASS, bearing, heading_for
 from .surroundings import Surroundings
 
 _NAMES_LISTED = 12
+_SIDES: dict[str, Way] = {
+    "on your left": "left",
+    "on your right": "right",
+    "in front of you": "forward",
+    "behind you": "back",
+    **{f"to the {each}": each for each in COMPASS},
+}
+_WHICH = re.compile(
+    rf"other (?P<other>.+)|(?P<noun>.+?) (?:by the (?P<near>.+)|other than (?P<but>.+)|(?P<side>{'|'.join(_SIDES)}))"
+)
 
 
-def named(words: str, spot: complex, level: Level, props: Props) -> Thing | Handling:
+def named(words: str, spot: complex | Timeline, level: Level, props: Props) -> Thing | Handling:
     return all_named(words, spot, level, props)[0]
 
 
-def all_named(words: str, spot: complex, level: Level, props: Props) -> list[Thing | Handling]:
+def all_named(words: str, spot: complex | Timeline, level: Level, props: Props) -> list[Thing | Handling]:
     """Those that the words fit best come first; of them those on this storey, and then the nearest to a spot."""
+    heading, spot = (spot.heading, spot.spot) if isinstance(spot, Timeline) else (0, spot)
     everything: list[Thing | Handling] = [*props.latest, *level.things]
+    if (which := _WHICH.fullmatch(words)) and not any(fit(words, each.name) > 3 for each in everything):
+        return _those(which, spot, heading, level, props)
     fits = {id(each): max(fit(words, each.name), *(min(fit(words, n), 3) for n in each.names)) for each in everything}
     if not any(fits.values()) and (noun := noun_of(words)):  # "The coffee table" may be a table that has no name.
         fits = {id(each): not noun_of(each.name) and any(fit(noun, n) for n in each.names) for each in everything}
@@ -45,16 +61,47 @@ def all_named(words: str, spot: complex, level: Level, props: Props) -> list[Thi
     return sorted(fitting, key=rank)
 
 
+def _those(which: re.Match[str], spot: complex, heading: float, level: Level, props: Props) -> list[Thing | Handling]:
+    """ "The other chair", "the chair by the window", "the door on your left"."""
+    found = all_named(noun := which["other"] or which["noun"], spot, level, props)
+
+    def middle(each: Thing | Handling) -> complex:
+        return complex(on_floor(each.bounds.mean(axis=0)))
+
+    if which["near"]:
+        near = middle(named(which["near"], spot, level, props))
+        return sorted(found, key=lambda each: abs(middle(each) - near))
+    if which["side"]:
+        return sorted(found, key=lambda each: astray(which["side"], heading, middle(each) - spot))
+    not_that = which["but"] or found[0].name
+    if not (others := [each for each in found if each.name != not_that]):
+        raise DirectorError(f"there is only one {noun} in the set")
+    return others
+
+
+def with_side(words: str | None) -> tuple[str | None, str | None]:
+    """ "The door on your left" is a door and a side, and so is "the other door"."""
+    which = _WHICH.fullmatch(words or "")
+    if which and (which["side"] or which["other"]):
+        return which["noun"] or which["other"], which["side"] or "other"
+    return words, None
+
+
+def astray(side: str, heading: float, offset: complex) -> float:
+    """In sixths of a turn, so that the nearest of those on that side comes first."""
+    return float(abs(np.angle(offset / ahead(bearing(_SIDES[side], heading)))) // (np.pi / 3))
+
+
 def is_fixed(each: Thing | Handling) -> TypeGuard[Thing]:
     return isinstance(each, Thing)
 
 
-def named_thing(words: str, spot: complex, level: Level, props: Props) -> Thing | None:
+def named_thing(words: str, spot: complex | Timeline, level: Level, props: Props) -> Thing | None:
     """To put something on, or to lean on. A stool that could be carried is one too."""
     return next(filter(is_fixed, all_named(words, spot, level, props)), None)
 
 
-def named_prop(words: str, spot: complex, level: Level, props: Props) -> Handling:
+def named_prop(words: str, spot: complex | Timeline, level: Level, props: Props) -> Handling:
     found = all_named(words, spot, level, props)
     if prop := next((each for each in found if isinstance(each, Handling)), None):
         return prop
@@ -81,8 +128,14 @@ def aim_of(body: Timeline, order: Order, around: Surroundings) -> Timeline | np.
     if place := marked(order, around.level):
         given = order.direction.marks[0][2:]
         return np.array([place.x, place.y, *(given or [around.at(place).level.surface_at(place.flat)])])
+    if way := getattr(order.act, "way", None):
+        far = body.spot + 6 * ahead(heading_for(way, body.heading, order, body.spot))
+        eye = (
+            order.camera[0] if way == "camera" and order.camera else Place.at(far, body.z + 0.92 * body.who.body.height)
+        )
+        return np.array(eye)
     if order.thing:
-        found = named(order.thing, body.spot, around.level, around.props)
+        found = named(order.thing, body, around.level, around.props)
         if isinstance(found, Thing):
             middle = found.bounds.mean(axis=0)
             return np.array([*middle[:2], max(middle[2], min(found.bounds[1, 2], body.z + 1.5))])

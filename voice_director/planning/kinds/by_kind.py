@@ -12,7 +12,7 @@ from .door import come_or_go, work_door
 from .following import follow
 from .gesture import gesture
 from .going_about import go_about
-from .helping import help_up, lead
+from .helping import help_up, lead, swap
 from .outcome import Outcome
 from .pair import Two, pair
 from .posture import change_posture
@@ -48,7 +48,7 @@ _BY_ACT: dict[type, _Alone] = {
     Attend: attend,
     Stop: stop,
 }
-_BY_EFFECT: dict[Effect | None, _Together] = {"throws": throw_to, "raises": help_up, "leads": lead}
+_BY_EFFECT: dict[Effect | None, _Together] = {"throws": throw_to, "raises": help_up, "leads": lead, "swaps": swap}
 
 
 def play_alone(body: Timeline, order: Order, around: Surroundings) -> Outcome:

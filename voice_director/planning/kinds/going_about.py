@@ -64,7 +64,7 @@ def _target(body: Timeline, order: Order, around: Surroundings) -> _Target | Non
     if mark := marked(order, around.level):
         return mark
     if order.thing:
-        found = named(order.thing, body.spot, around.level, around.props)
+        found = named(order.thing, body, around.level, around.props)
         if isinstance(found, Handling) and found.holder:
             return around.body_of(found.holder) if found.holder != body.name else None
         return found if isinstance(found, Thing) else Place(*found.resting_place)

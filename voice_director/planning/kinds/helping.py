@@ -1,4 +1,6 @@
-"""Hand in hand: helping somebody up, and leading them somewhere."""
+"""Two who move together: helping somebody up, leading them somewhere, and changing places."""
+
+from dataclasses import replace
 
 import numpy as np
 import shapely
@@ -84,6 +86,21 @@ def lead(two: Two, order: Order, theirs: Order | None, around: Surroundings) -> 
     return together(two, order, theirs, around, approach, act)
 
 
+def swap(two: Two, order: Order, theirs: Order | None, around: Surroundings) -> Outcome:
+    """Each keeps to the right of the other, and ends facing as the other did."""
+
+    def act(two: Two, verb: Verb, level: Level, props: Props) -> Acted:
+        gone = []
+        for body, other in (two, two[::-1]):
+            aside = (body.spot + other.spot) / 2 - 0.42j * (other.spot - body.spot) / abs(other.spot - body.spot)
+            stops = [(place, body.gait(WALK)) for place in (level.place(level.nearest_standing(aside)), other.place)]
+            people = {name: each for name, each in around.space.people.items() if name != other.name}
+            gone.append(go(body, replace(around.space, people=people), stops, other.heading)[0])
+        return Acted((gone[0], gone[1]), props, (two[0].now + gone[0].now) // 2)
+
+    return together(two, order, theirs, around, lambda two, *_: two, act)
+
+
 def _xy(spot: complex) -> tuple[float, float]:
     return spot.real, spot.imag
 
@@ -93,7 +110,7 @@ def _goal(two: Two, order: Order, around: Surroundings) -> Place:
     if mark := marked(order, around.level):
         return on_mark(mark, one.name, around.beside(mark, one.place).level, one.place).place
     if order.thing:
-        found = named(order.thing, one.spot, around.level, around.props)
+        found = named(order.thing, one, around.level, around.props)
         level = around.beside(found, one.place).level
         if isinstance(found, Thing):
             return beside_thing(found, one, level, other.place).place

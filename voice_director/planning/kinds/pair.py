@@ -165,7 +165,7 @@ def _needing_a_free_hand(verb: Verb, has_something: bool) -> tuple[int, ...]:
 
 def clips_of(two: Two, verb: Verb, props: Props) -> tuple[Clip, Clip]:
     """A prop goes from the hand that it is in to one that is free."""
-    if verb.effect == "leads":
+    if verb.effect in ("leads", "swaps"):
         return two[0].who.idle(), two[1].who.idle()
     own, theirs = two[0].who.clip(verb.aimed_clip or verb.clip), two[1].who.clip(verb.partner_clip or verb.clip)
     if not verb.hands_over or (given := props.held_by(two[0].name)) is None:

@@ -34,7 +34,7 @@ from .posture import in_posture
 def reach(body: Timeline, order: Order, around: Surroundings) -> Outcome:
     assert order.verb
     if order.verb.effect == "takes":
-        wanted = named_prop(order.thing, body.spot, around.level, around.props) if order.thing else None
+        wanted = named_prop(order.thing, body, around.level, around.props) if order.thing else None
         return take(body, order, around, wanted)
     if not around.props.held_by(body.name):
         return Outcome(body.noting(f"{body.name} has nothing to {order.verb.name}."))
@@ -146,7 +146,7 @@ def _where_to_put(body: Timeline, order: Order, around: Surroundings) -> tuple[S
         reached = reached_from_here(body, _verb_that("leaves", order))
         spots = body.spot + (reached - body.spot) * np.array([1, 1j, -1j, -1])
         return around, complex(spots[level.crowded(spots, 0.15).argmin()])
-    if order.thing and (thing := named_thing(order.thing, body.spot, level, around.props)):
+    if order.thing and (thing := named_thing(order.thing, body, level, around.props)):
         around = around.beside(thing, body.place)
         at_hand = _table_at_hand(body, _verb_that("leaves", order), around.level, around.props)
         if at_hand is not None and around.level.thing_under(at_hand) is thing:

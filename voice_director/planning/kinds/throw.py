@@ -101,7 +101,7 @@ def _level_of(goal: complex, body: Timeline, order: Order, around: Surroundings)
 
 def _goal(body: Timeline, order: Order, around: Surroundings) -> tuple[Timeline, complex]:
     level = around.level
-    thing = named(order.thing, body.spot, level, around.props) if order.thing else None
+    thing = named(order.thing, body, level, around.props) if order.thing else None
     level = around.beside(thing, body.place).level if thing else level
     if isinstance(thing, Thing) and top_of(thing, level.z, REACHING.highest_surface):
         return body, spot_on(thing, body.spot, level, around.props)

@@ -13,6 +13,7 @@ from ..aiming.surroundings import Surroundings
 from ..body.timeline import Timeline
 from ..moving.going import go
 from ..moving.journeys import Stop
+from ..moving.locomotion import shuffled
 from ..moving.pacing import on_time
 from ..moving.space import Space
 from ..records.orders import Order, Played
@@ -26,12 +27,13 @@ def go_to_marks(body: Timeline, first: Order, around: Surroundings) -> Outcome:
     postures = postures_for(body, first)
 
     def flows(order: Order) -> bool:
-        return order.has_destination and not order.names_actor and postures_for(body, order) == postures
+        is_plain = not (order.names_actor or getattr(order.act, "way", None) in ("left", "right"))
+        return order.has_destination and is_plain and postures_for(body, order) == postures
 
     orders = [first, *takewhile(flows, around.queue)]
     around, start, space = replace(around, queue=around.queue[len(orders) - 1 :]), body.now, around.space
     body = in_posture(body, space, postures, quietly=STANDING not in postures)
-    stops: list[Stop] = []
+    stops, dues, reached = list[Stop](), list[int | None](), list[int]()
     previous = spot = Spot(body.place, body.cruise.heading if body.cruise else body.heading)
     body, arrives = body.cruising(None), body.now
     for index, order in enumerate(orders):
@@ -46,14 +48,22 @@ def go_to_marks(body: Timeline, first: Order, around: Surroundings) -> Outcome:
         arrives = due or arrives + body.frames(abs(spot.at - previous.at) / gait.speed + 0.3 * (not index))
         if last and (aside := _if_taken(spot, arrives, body, space.at(spot.place), previous.at)):
             body, spot = body.noting(aside.note), aside
-        is_relative = act.steps or act.metres or act.storey
+        is_relative = (
+            act.steps or act.metres or act.storey or act.way or act.relation in ("away from", "through", "round")
+        )
         # Steps, metres and storeys are counted once, from where they began, however often the order is taken up again.
         orders[index] = replace(order, until=due, centre=spot.place if is_relative else None)
-        stops.append((spot.place, gait))
+        stops += [(place, gait) for place in (*spot.via, spot.place)]
+        dues += [*[None] * len(spot.via), due]
+        reached.append(len(stops) - 1)
         way = (spot.at - previous.at) * (-1 if gait.backwards else 1)
         previous = Spot(spot.place, heading_of(way) if abs(way) > 0.05 else previous.facing)
-    body, stops = on_time(body, space, stops, [order.until for order in orders], spot.facing)
+    body, stops = on_time(body, space, stops, dues, spot.facing)
+    if len(orders) == 1 and getattr(first.act, "way", None) and spot.facing is not None and not first.until:
+        body = shuffled(body.halted(), spot.at, body.heading)
+        return Outcome(body, [Played(orders[0], start, body.now, body.now)], around.props, around.queue)
     body, ends = go(body, space, stops, spot.facing)
+    ends, stops = [ends[at] for at in reached], [stops[at] for at in reached]
     played = [
         Played(order, begins, end, (begins + end) // 2, gait=gait)
         for order, (begins, end), (_, gait) in zip(orders, pairwise([start, *ends]), stops, strict=True)

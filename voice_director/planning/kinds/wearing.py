@@ -25,7 +25,7 @@ def wear_or_drop(body: Timeline, order: Order, around: Surroundings) -> Outcome:
     assert verb
     item = props.worn_by(body.name) if verb.effect == "doffs" else props.held_by(body.name)
     if order.thing and not order.mimed:
-        meant = named(order.thing, body.spot, around.level, props)
+        meant = named(order.thing, body, around.level, props)
         if item is None or meant.name != item.name:
             state = "already has {} on" if isinstance(meant, Handling) and meant.is_worn else "does not have {}"
             return Outcome(body.noting(f"{body.name} {state.format(meant.name)}{' on' * (verb.effect == 'doffs')}."))

@@ -34,6 +34,7 @@ class Order:
     live: bool
     verb: Verb | None = None  # the record, if the act is a `Perform`
     along: tuple["Order", ...] = ()  # speech and gestures joined to it by "and"
+    camera: tuple[Place, float] | None = None  # as it was given: the eye, and the heading back toward it
     over: bool = False  # A gesture of the whole body is played from the waist up.
     mimed: bool = False  # What it names is not in the set.
     there: bool = False  # The actor has gone up to what it names.

@@ -6,8 +6,8 @@ import shapely
 
 from ...base.errors import DirectorError
 from ...direction.acts import Move, Perform
-from ...direction.nouns import fit
-from ...verbs.records import all_verbs, takes_a_seat, verb_with_effect
+from ...direction.nouns import fit, noun_of
+from ...verbs.records import all_verbs, takes_a_seat, verb_named, verb_with_effect
 from ...verbs.verb import WALK
 from ...world.pieces.things import outline_of
 from ...world.scenery import Thing
@@ -25,12 +25,16 @@ from ..records.orders import Order
 from ..records.props import Handling
 from ..tuning import REACHING
 
+_OPENED_IN_HAND, _HANDLING = ("letter", "envelope", "book", "bag", "box", "bottle", "laptop"), "fiddle"
+
 
 def with_what_exists(body: Timeline, order: Order, around: Surroundings) -> tuple[Order, str | None]:
     """A verb that uses a prop is mimed where the set has none by that name. Also gives a note."""
+    if order.effect in ("opens", "closes") and order.thing and noun_of(order.thing) in _OPENED_IN_HAND:
+        order = replace(order, verb=verb_named(_HANDLING))
     if order.verb and order.verb.props and order.thing and not order.mimed:
         try:
-            named(order.thing, body.spot, around.level, around.props)
+            named(order.thing, body, around.level, around.props)
         except DirectorError:
             return replace(order, mimed=True), f"There is no {order.thing}, so {body.name} mimes it."
     return order, None
@@ -40,11 +44,11 @@ def prop_for(body: Timeline, order: Order, around: Surroundings) -> Handling | N
     """That which is named; or with none named and none in hand, one of the right kind that is near."""
     verb, level, props = order.verb, around.level, around.props
     if item := getattr(order.act, "item", None):
-        return named_prop(item, body.spot, level, props)
+        return named_prop(item, body, level, props)
     if not (verb and verb.props) or order.mimed:
         return None
     if order.thing:
-        found = named(order.thing, body.spot, level, props)
+        found = named(order.thing, body, level, props)
         if isinstance(found, Thing):
             found = next((each for each in props.latest if each.name == found.name), found)
         return found if isinstance(found, Handling) else None
@@ -99,7 +103,7 @@ def _is_in_hand(wanted: Handling, body: Timeline, order: Order) -> bool:
 def _to_go_up_to(body: Timeline, order: Order, around: Surroundings) -> Thing | None:
     if not (order.verb and order.verb.nearby and order.thing) or order.mimed or order.there:
         return None
-    found = named(order.thing, body.spot, around.level, around.props)
+    found = named(order.thing, body, around.level, around.props)
     if not isinstance(found, Thing):
         return None
     is_far = outline_of(found).distance(shapely.Point(body.spot.real, body.spot.imag)) > 0.7

@@ -122,7 +122,7 @@ def _play(state: StageState, name: str, order: Order) -> None:
 def _giver(body: Timeline, order: Order, around: Surroundings) -> Handling | None:
     """What somebody else holds, if it is that which is to be taken."""
     if order.effect == "takes" and order.verb and order.verb.anywhere and order.thing:
-        wanted = named_prop(order.thing, body.spot, around.level, around.props)
+        wanted = named_prop(order.thing, body, around.level, around.props)
         return wanted if wanted.holder not in (None, body.name) and not wanted.is_worn else None
     return None
 

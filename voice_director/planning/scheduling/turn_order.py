@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ...direction.acts import HIM, Attend, Follow, Move, Say, Wander
 from ...plan.plan import Line
 from ...verbs.verb import Effect
-from ..aiming.end_times import arrival
+from ..aiming.end_times import arrival, cue_in, is_cue
 from ..kinds.overlays import turn_to_speak
 from ..records.orders import Order
 from .stage_state import Queue, StageState
@@ -35,6 +35,10 @@ def waits(state: StageState, name: str) -> bool:
     if name in (order.whom, *awaited):
         return False
     for other in (state.partner_of(name, None if until == HIM else until) for until in awaited):
+        if getattr(order.act, "cue", None):
+            coming = [e for head in state.queues.get(other, ()) for e in (head, *head.along) if is_cue(order, e)]
+            done = cue_in(state.actors[other].played, order, now)
+            return bool(coming) and (coming[0].serial < order.serial or not done or done.end <= now)
         if state.queues.get(other) and arrival(state.actors[other].played, now) is None:
             return True
     if order.names_actor and isinstance(order.act, Move | Attend):
@@ -85,6 +89,8 @@ def _waits_for_prop(state: StageState, name: str) -> bool:
     order = state.queues[name][0]
     wanted = next((each for each in state.queues[name] if not each.has_destination), order)
     sources = _SOURCES.get("takes" if wanted.effect == "takes" else order.effect, ())
+    if not sources and order.verb and order.verb.props:
+        sources = ("gives",)
     others = (each for other, queue in state.queues.items() if other != name for each in queue)
     return any(each.effect in sources and each.serial < order.serial for each in others)
 

@@ -8,10 +8,11 @@ from ...base import files
 from ...base.errors import DirectorError
 from ...language.grammar.grammar import Grammar
 from .engine import Engine
+from .moonshine import BASE_FILES, base_folder
 from .moonshine_engine import MoonshineEngine
 from .vosk_engine import VoskEngine, models_in
 
-Choice = Literal["AUTO", "BUILT_IN", "VOSK"]
+Choice = Literal["AUTO", "BUILT_IN", "BASE", "VOSK"]
 
 _loading = threading.Lock()  # A listener that is started again waits for the load that its forerunner began.
 
@@ -26,5 +27,9 @@ def open_engine(grammar: Grammar, model: Path | None = None, choice: Choice = "A
         raise DirectorError(
             "Vosk has no model; in the preferences, fetch one, name its folder, or choose the built-in engine"
         )
+    if choice == "BASE" and not (base_folder() / BASE_FILES[0]).exists():
+        raise DirectorError("Moonshine base has not been fetched; do so in the preferences, or choose another engine")
     with _loading:
+        if choice == "BASE" or (choice == "AUTO" and folder and (folder / BASE_FILES[0]).exists()):
+            return MoonshineEngine(grammar, base_folder() if choice == "BASE" else folder)
         return VoskEngine(grammar, folder) if folder and choice != "BUILT_IN" else MoonshineEngine(grammar)

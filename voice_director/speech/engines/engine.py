@@ -9,7 +9,7 @@ from ..sound.audio import Samples
 
 @dataclass(frozen=True)
 class Word:
-    """A word of the grammar. Times are seconds into the sound that the engine was given."""
+    """In free wording, "," is a pause. Times are seconds into the sound that the engine was given."""
 
     text: str
     start: float

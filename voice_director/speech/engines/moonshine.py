@@ -1,4 +1,4 @@
-"""The Moonshine tiny network, run through onnxruntime a token at a time."""
+"""The Moonshine network, run through onnxruntime a token at a time."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -18,6 +18,9 @@ _SHORTEST = RATE // 2
 _VOCABULARY = 32_768
 _DAMAGED = "the built-in speech model is damaged or incomplete; install Voice Director again"
 
+_BASE_DAMAGED = "Moonshine base is damaged or incomplete; fetch it again"
+BASE_FILES = ("encoder_model_quantized.onnx", "decoder_model_merged_quantized.onnx")
+
 Scores = NDArray[np.float32]
 
 
@@ -29,7 +32,8 @@ class Context:
 
 
 class Moonshine:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, base: Path | None = None) -> None:
+        """`base` holds the larger model, which has the same tokens."""
         import onnxruntime
 
         options = onnxruntime.SessionOptions()
@@ -39,12 +43,12 @@ class Moonshine:
         options.log_severity_level = 3
         try:
             self._encoder, self._decoder = (
-                onnxruntime.InferenceSession(folder / name, options, providers=["CPUExecutionProvider"])
-                for name in ("encoder_model.ort", "decoder_model_merged.ort")
+                onnxruntime.InferenceSession((base or folder) / name, options, providers=["CPUExecutionProvider"])
+                for name in (BASE_FILES if base else ("encoder_model.ort", "decoder_model_merged.ort"))
             )
             self._pieces = _read_pieces(folder / "tokenizer.bin")
         except Exception as error:  # The runtime's errors share no narrower class.
-            raise DirectorError(_DAMAGED, folder) from error
+            raise DirectorError(_BASE_DAMAGED if base else _DAMAGED, base or folder) from error
         if len(self._pieces) < _VOCABULARY:
             raise DirectorError(_DAMAGED, folder)
         self._cache_names = [out.name.replace("present", "past_key_values") for out in self._decoder.get_outputs()[1:]]
@@ -59,10 +63,12 @@ class Moonshine:
     def listen(self, samples: Samples) -> Context:
         sound = np.pad(normalised(samples), (0, max(0, _SHORTEST - len(samples))))[None]
         mask = np.ones(sound.shape, np.int64)
-        (hidden,) = self._encoder.run(None, {"input_values": sound, "attention_mask": mask})
+        is_masked = len(self._encoder.get_inputs()) > 1
+        (hidden,) = self._encoder.run(None, {"input_values": sound} | ({"attention_mask": mask} if is_masked else {}))
         return Context(
-            dict.fromkeys(self._cache_names, np.zeros((1, 8, 0, 36), np.float32))
-            | {"encoder_hidden_states": hidden, "encoder_attention_mask": mask, "use_cache_branch": np.array([False])}
+            dict.fromkeys(self._cache_names, np.zeros((1, 8, 0, hidden.shape[-1] // 8), np.float32))
+            | {"encoder_hidden_states": hidden, "use_cache_branch": np.array([False])}
+            | ({"encoder_attention_mask": mask} if is_masked else {})
         )
 
     def steps(self, context: Context, rows: list[int], tokens: list[int]) -> tuple[Scores, Context]:
@@ -93,13 +99,17 @@ class Moonshine:
         return tokens[1 + len(begun) :]
 
 
-def load_moonshine() -> Moonshine:
-    return _loaded(_weights_folder())
+def base_folder() -> Path:
+    return files.downloads_folder() / "moonshine-base"
+
+
+def load_moonshine(base: Path | None = None) -> Moonshine:
+    return _loaded(_weights_folder(), base)
 
 
 @lru_cache(maxsize=1)
-def _loaded(folder: Path) -> Moonshine:
-    return Moonshine(folder)
+def _loaded(folder: Path, base: Path | None) -> Moonshine:
+    return Moonshine(folder, base)
 
 
 def _softmax(logits: Scores) -> Scores:

@@ -123,6 +123,11 @@ def _draw_outcome(box: Any, room: float) -> None:
         lines += paragraph(
             column, sentence(message.text), room, _TONE_ICONS[tone], alert=tone == "error", dim=tone == "quiet"
         )
+    for word, choice in zip(("first", "second", "third"), status().choices, strict=False):
+        phrase_button(column, f"the {word} one", sentence(choice), "Give this direction")
+    if chosen := status().chosen:
+        phrase_button(column, "remember that", "Remember This", f"Always read “{chosen[0]}” as “{chosen[1]}”")
+    lines += len(status().choices) + bool(chosen)
     if status().waiting:
         lines += paragraph(column, sentence(status().waiting), room, "RESTRICT_SELECT_OFF")
     if not lines:

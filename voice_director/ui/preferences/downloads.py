@@ -1,4 +1,4 @@
-"""The buttons that fetch capture, the Vosk model and voices."""
+"""The buttons that fetch capture, speech models and voices."""
 
 from typing import Any
 
@@ -16,6 +16,7 @@ _KINDS = [
     ),
     ("VOSK", "Vosk Model", "Alpha Cephei's small English model, 40 MB. Used when Engine is Vosk"),
     ("VOICES", "Piper Voices", "Three synthetic English voices for typed lines, 241 MB"),
+    ("BASE", "Moonshine Base", "A larger speech model for noisy rooms, 63 MB. Used when Engine names it"),
 ]
 _OFFLINE = "Online access is off. To fetch, allow it in Preferences > System > Network"
 
@@ -66,9 +67,9 @@ def labelled(layout: Any, text: str) -> Any:
 
 
 def draw(layout: Any, room: float) -> None:
-    from ...downloads.fetch import has_capture, has_voices, has_vosk
+    from ...downloads.fetch import has_base, has_capture, has_voices, has_vosk
 
-    for (kind, label, _), present in zip(_KINDS, (has_capture(), has_vosk(), has_voices()), strict=True):
+    for (kind, label, _), present in zip(_KINDS, (has_capture(), has_vosk(), has_voices(), has_base()), strict=True):
         row, fetch = labelled(layout, label), fetches().latest(kind)
         if fetch and fetch.busy:
             row.progress(factor=fetch.fraction, text=f"{fetch.fraction:.0%}" if fetch.fraction else "Connecting")

@@ -18,6 +18,7 @@ _ENGINES = [
     ("AUTO", "Automatic", "The built-in engine, or Vosk if you name a Model Folder"),
     ("BUILT_IN", "Built-in", "Moonshine, which comes with the add-on"),
     ("VOSK", "Vosk", "Needs a model: fetch one, or name its folder"),
+    ("BASE", "Moonshine Base", "A larger model, for noisy rooms. Fetch it first"),
 ]
 _TALK_MODES = [
     ("HANDS_FREE", "Hands-Free", "Hear every phrase while listening"),
@@ -90,7 +91,7 @@ class VoiceDirectorPreferences(bpy.types.AddonPreferences):
         layout.separator()
         layout.prop(self, "engine")
         row = layout.row()
-        row.active = self.engine != "BUILT_IN"
+        row.active = self.engine in ("AUTO", "VOSK")
         row.alert = _is_missing(self.model_folder)
         row.prop(self, "model_folder")
         self._draw_wording(layout, room)
@@ -138,7 +139,7 @@ class VoiceDirectorPreferences(bpy.types.AddonPreferences):
         elif (
             (spoken := status().spoken)
             and spoken.language != "en"
-            and (self.engine == "BUILT_IN" or not model_folder())
+            and (self.engine in ("BUILT_IN", "BASE") or not model_folder())
         ):
             paragraph(layout, "This language needs Vosk, and the Model Folder of a model for it.", room, "ERROR")
 

@@ -1,0 +1,1 @@
+"""Measures how free wording is read."""
