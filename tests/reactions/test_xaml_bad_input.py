@@ -42,7 +42,7 @@ def failure(folder, text, **others):
         ('<AnimItem loops="1.5"/>', "whole number"),
         ('<AnimItem actor="Nobody"/>', 'no actor "Nobody"'),
         ('<AnimItem USE="Missing"/>', 'DEF="Missing"'),
-        ("<AnimHigh>Fly to café</AnimHigh>", "café"),
+        ("<AnimHigh>Juggle a café</AnimHigh>", "café"),
         ("<AnimHigh>@2 walk</AnimHigh>", "@ time"),
         ("<AnimHigh>save file</AnimHigh>", "not for an actor"),
         ('<AnimHigh>say "Hi" [../hi.wav]</AnimHigh>', "outside the script's folder"),

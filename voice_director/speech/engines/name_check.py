@@ -26,7 +26,7 @@ class NameCheck:
     def checked(self, found: Recognition, context: Context, own_words: Sequence[str] = ()) -> Recognition:
         """`own_words` are the model's, when it is held to nothing."""
         words = [each.text for each in found.words]
-        if any(tuple(own_words[: len(name)]) == name and name[0] not in words for name in self._names):
+        if any(name[0] in own_words and name[0] not in words for name in self._names):
             found = replace(found, verdict="unsure") if found.verdict == "sure" and words else found
         if len(words) < 2 or words[0] not in self._openers or words[1] in self._openers or not self._names:
             return found
