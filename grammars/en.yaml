@@ -641,6 +641,15 @@ rules:
     say: ["{voice:manner} {line:text}", "{opening_manner:manner} say {line:text}"]
     wording: "{voice:manner} {line:text}"
     examples: [shout "Get out!"]
+  - act: Say
+    slots: {at_once: true}
+    say: []
+    typed: "at the same time say {line:text}"
+    wording: "at the same time say {line:text}"
+  - act: Note
+    say: []
+    typed: "note {line:text}"
+    wording: "note {line:text}"
 
   - group: Camera
     act: View
@@ -820,6 +829,11 @@ rules:
     say: back to one
     wording: back to one
   - act: Control
+    slots: {command: open the scene}
+    say: []
+    typed: the scene opens now
+    wording: the scene opens now
+  - act: Control
     slots: {command: reset}
     say: reset
     wording: reset
@@ -875,6 +889,11 @@ rules:
     say: "place [the] {actor} <here>"
     marks: 1
     wording: "place {actor} here"
+  - act: PlaceActor
+    say: []
+    typed: "place [the] {actor} turned {any_angle:turned} degrees <here>"
+    marks: 1
+    wording: "place {actor} turned {any_angle:turned} degrees here"
   - act: Cast
     label: Cast Actor
     say: "cast [the] {actor} as [the] {actor:role}"

@@ -11,8 +11,8 @@ import pytest
 import soundfile
 from pypdf import PdfReader
 
-from tests.movies import heard_in
 from tests.playback import watch
+from voice_director.base import files
 from voice_director.cli import main
 from voice_director.stage.data.compat import strips_of
 from voice_director.stage.rendering import animatic, storyboard
@@ -37,22 +37,28 @@ def rendered_without_us(blend):
     return np.asarray(Image.open(picture).convert("RGB")).astype(int)
 
 
-def test_the_demo_hears_the_skit_and_writes_its_animation_board_and_animatic(tmp_path, capfd, monkeypatch):
+def test_the_demo_stages_its_screenplay_and_takes_spoken_notes(tmp_path, capfd, monkeypatch):
     monkeypatch.setattr(storyboard, "PANEL_PIXELS", 64)
     monkeypatch.setattr(storyboard, "stills", partial(storyboard.stills, draft=True))
     monkeypatch.setattr(animatic, "DRAFT_PIXELS", 64)
     monkeypatch.setattr(animatic, "DRAFT_DRAWINGS_A_SECOND", 0.05)
     assert main(["demo", "--out", str(tmp_path / "out")]) == 0
+    assert capfd.readouterr().out.count("Heard: ") > 1
+    blend, movie, board = sorted((tmp_path / "out").iterdir())
+    assert [blend.name, movie.suffix, board.suffix] == ["last-train.blend", ".mp4", ".pdf"]
+    words = " ".join(page.extract_text() for page in PdfReader(board).pages)
+    assert "An hour ago" in words and "sits" in words
+
+
+def test_the_skit_is_heard_and_plays_without_us(tmp_path, capfd):
+    assert main(["run", str(files.EXAMPLES / "skit.ogg"), "--blend", str(tmp_path / "skit.blend")]) == 0
     assert capfd.readouterr().err == ""
-    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["skit.blend", "skit.mp4", "skit.pdf"]
-    assert abs(heard_in(tmp_path / "out" / "skit.mp4")).max() > 0.1
-    assert any("Here we are" in page.extract_text() for page in PdfReader(tmp_path / "out" / "skit.pdf").pages)
-    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "out" / "skit.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "skit.blend"))
     scene = bpy.context.scene
     sounds = [strip for strip in strips_of(scene.sequence_editor) if strip.type == "SOUND"]
     assert len(sounds) == 5 and all(strip.sound.packed_file for strip in sounds)
     assert watch(scene, [scene.frame_end])["Character One", "Hips"][0, :2] == pytest.approx([13, -2], abs=0.1)
-    picture = rendered_without_us(tmp_path / "out" / "skit.blend")
+    picture = rendered_without_us(tmp_path / "skit.blend")
     assert (picture[..., 0] > picture[..., 2] + 40).sum() > 20  # Character One is orange.
 
 

@@ -1,11 +1,12 @@
-"""Makes examples/skit.ogg and skit.clicks: the paper's skit, directed and acted by synthetic Piper voices.
+"""Makes the examples' recordings in synthetic Piper voices: the paper's skit with its clicks, and the demo's notes.
 
-    python tools/make_demo_recording.py [--voices DIR] [--out DIR]
+    python tools/make_demo_recording.py NAME [--voices DIR] [--out DIR]
 
 Needs `piper-tts`. The voices (240 MB) are downloaded once; docs/maintainers/building.md credits them.
 """
 
 import argparse
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -55,6 +56,7 @@ SKIT = (
     Cue("Panning shot on character one."),
     Cue("Action."),
 )
+NOTES = (Cue("Ada, sit at the desk."), Cue("Long shot."))
 
 
 def load_voice(name: str, folder: Path) -> PiperVoice:
@@ -73,10 +75,10 @@ def silence(seconds: float) -> Samples:
     return np.zeros(round(seconds * RATE), np.float32)
 
 
-def perform(voices: dict[str, PiperVoice]) -> tuple[Samples, str]:
+def perform(cues: Sequence[Cue], voices: dict[str, PiperVoice]) -> tuple[Samples, str]:
     """The recording, and the text of its clicks."""
     parts, clicks = [silence(0.5)], ""
-    for cue in SKIT:
+    for cue in cues:
         start = sum(map(len, parts)) / RATE
         parts.append(speak(voices[DIRECTOR], cue.words))
         for index, (x, y) in enumerate(cue.marks):
@@ -88,18 +90,22 @@ def perform(voices: dict[str, PiperVoice]) -> tuple[Samples, str]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Make the demo's recording with synthetic voices.")
+    parser = argparse.ArgumentParser(description="Make an example's recording with synthetic voices.")
     parser.add_argument("--voices", type=Path, default=files.downloads_folder() / "piper")
     parser.add_argument("--out", type=Path, default=files.EXAMPLES)
+    parser.add_argument("name", choices=["skit", "last-train-notes"])
     options = parser.parse_args()
     onnxruntime.set_seed(0)
-    sound, clicks = perform({name: load_voice(name, options.voices) for name in (DIRECTOR, ONE, TWO)})
-    with files.written_whole(options.out / "skit.ogg") as draft, soundfile.SoundFile(draft, "w", RATE, 1) as out:
+    voices = {name: load_voice(name, options.voices) for name in (DIRECTOR, ONE, TWO)}
+    sound, clicks = perform(SKIT if options.name == "skit" else NOTES, voices)
+    path = options.out / f"{options.name}.ogg"
+    with files.written_whole(path) as draft, soundfile.SoundFile(draft, "w", RATE, 1) as out:
         # libsndfile's Vorbis encoder overflows its stack on one long write.
         for start in range(0, len(sound), RATE):
             out.write(sound[start : start + RATE])
-    with files.written_whole(options.out / "skit.clicks") as draft:
-        draft.write_text(clicks, encoding="utf-8")
+    if clicks:
+        with files.written_whole(path.with_suffix(".clicks")) as draft:
+            draft.write_text(clicks, encoding="utf-8")
 
 
 if __name__ == "__main__":

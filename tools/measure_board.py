@@ -16,6 +16,7 @@ from voice_director.direction.take import Take
 from voice_director.language.script import parse_script
 from voice_director.motion.library.library import Library
 from voice_director.stage.data.blend_file import open_scene, quietly
+from voice_director.stage.rendering.reels import Reel
 from voice_director.stage.rendering.scene_footage import footage_of
 from voice_director.stage.rendering.stills import Progress, aspect_of, stills
 from voice_director.stage.rendering.storyboard import PANEL_PIXELS, board
@@ -34,9 +35,9 @@ def main() -> None:
         out = Path(name)
         list(stills(scene, [first], out, PANEL_PIXELS))  # The first render compiles shaders: neither side pays that.
         outputs = {"pdf": out / "board.pdf", "panels": out / "panels", "shot_list": out / "shots.csv"}
-        whole = _seconds(board(scene, plan, first, script.stem, str, own_renderer=False, **outputs))
+        whole = _seconds(board([Reel(scene, plan, first)], script.stem, own_renderer=False, **outputs))
         with footage_of(scene, plan, first) as footage:
-            frames = [first + card.frame for slate in slates_of(footage, aspect_of(scene), str) for card in slate.cards]
+            frames = [first + card.frame for slate in slates_of(footage, aspect_of(scene)) for card in slate.cards]
         bare = _seconds(stills(scene, frames, out, PANEL_PIXELS))
     print(f"{len(frames)} panels")
     for clock, ours, theirs in zip(("Elapsed", "Processor"), whole, bare, strict=True):

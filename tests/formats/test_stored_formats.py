@@ -75,6 +75,13 @@ def test_stored_marks_keep_their_z():
     assert read_clicks(HERE / "clicks-2.clicks") == [Click(1.5, (3, -2.5, 0.4)), Click(4, (-1, 0.25))]
 
 
+def test_a_take_of_a_screenplay_keeps_its_parts_and_its_lines():
+    take = parse_script(script := read_script(HERE / "take-2-parts.txt"), grammar := load_grammar())
+    assert take.parts == (("Ann", 1, False), ("Bo (V.O.)", 2, True))
+    assert [each.written_on for each in take.directions] == [None, 5, 5, None]
+    assert write_script(take, grammar) == script
+
+
 def test_a_stored_take_is_imported_and_directed_further(scene, add_on):
     bpy.ops.voice_director.import_take(filepath=str(HERE / "take-1.txt"))
     assert_can_be_directed_further(scene)

@@ -68,7 +68,7 @@ def test_a_correction_changes_the_direction_before(earlier, note, result):
     [
         *("Why does she sit down?", "Mia sits down?", "That was a close call", "I take your point", "Break a leg"),
         *("Don't sit down yet", "Sit down if he lets you", "Tom never looks at her", "You really stand out in this"),
-        *("You're pulling my leg", "Make a sandwich", "Run for office", "Turn the page", "Sit down and juggle"),
+        *("You're pulling my leg", "Make a sandwich", "Run for office", "Turn the tables", "Sit down and juggle"),
         *("Turn forty five degrees south", "Walk 5000 metres", "Sit down, but not yet"),
     ],
 )

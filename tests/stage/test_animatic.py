@@ -16,6 +16,7 @@ from voice_director.stage.data.compat import strips_of
 from voice_director.stage.rendering import animatic as module
 from voice_director.stage.rendering.animatic import animatic
 from voice_director.stage.rendering.movie import mix_sound
+from voice_director.stage.rendering.reels import Reel
 from voice_director.stage.rendering.scene_cut import captions_of, sounds_of, span_of
 from voice_director.stage.rendering.stills import stills
 
@@ -44,7 +45,7 @@ def plan(scene, tmp_path, monkeypatch):
 
 def test_cut_sound_and_caption_fall_on_their_frames(scene, plan, tmp_path):
     bpy.context.window.scene = bpy.data.scenes.new("Another, gone to meanwhile")
-    list(animatic(scene, plan, video=(video := tmp_path / "take #1 {a}.mp4"), edit=None))
+    list(animatic([Reel(scene, plan, FIRST)], video=(video := tmp_path / "take #1 {a}.mp4"), edit=None))
     clip = bpy.data.movieclips.load(str(video))
     assert (tuple(clip.size), clip.frame_duration, clip.fps) == ((90, 160), LENGTH, pytest.approx(FPS))
     assert b"avc1" in video.read_bytes() and b"mp4a" in video.read_bytes()
@@ -76,14 +77,14 @@ def test_the_mix_is_what_plays_whatever_the_scenes_output_settings_and_can_be_ma
 
 def test_a_silent_take_at_full_quality_draws_every_frame_at_the_scenes_size(scene, plan, tmp_path):
     scene.frame_end, scene.render.resolution_percentage = FIRST + 1, 5
-    steps = list(animatic(scene, plan, video=(video := tmp_path / "a.mp4"), edit=None, draft=False))
+    steps = list(animatic([Reel(scene, plan, FIRST)], video=(video := tmp_path / "a.mp4"), edit=None, draft=False))
     assert steps[0].total == 2 and b"mp4a" not in video.read_bytes()
     assert tuple(bpy.data.movieclips.load(str(video)).size) == (54, 96)
 
 
 def test_the_edit_list_finds_its_media_after_a_move(scene, plan, tmp_path):
     scene.frame_end = FIRST + 24  # in the middle of the line
-    list(animatic(scene, plan, video=None, edit=tmp_path / "out" / "my cut.otio"))
+    list(animatic([Reel(scene, plan, FIRST)], video=None, edit=tmp_path / "out" / "my cut.otio"))
     moved = (tmp_path / "out").rename(tmp_path / "moved")
     timeline = otio.adapters.read_from_file(str(moved / "my cut.otio"))
     clips = list(timeline.find_clips())
@@ -113,7 +114,7 @@ def test_the_edit_list_has_each_sound_at_its_volume(scene, plan, tmp_path, monke
     for frame, strip.volume in ((FIRST + 18, 1), (FIRST + 24, 0.3)):
         if fades:
             strip.keyframe_insert("volume", frame=frame)
-    list(animatic(scene, plan, video=None, edit=tmp_path / "cut.otio"))
+    list(animatic([Reel(scene, plan, FIRST)], video=None, edit=tmp_path / "cut.otio"))
     sound = abs(soundfile.read(tmp_path / "cut-media" / "sound-01.wav")[0])
     assert (sound[500:4000].max(), sound[16000:20000].max()) == pytest.approx((0.5 if fades else 0.15, 0.15), abs=0.01)
 
@@ -131,7 +132,7 @@ def test_every_setting_is_as_it_was_between_steps_and_after(scene, plan, tmp_pat
         scene.render.image_settings.color_management = "OVERRIDE"
         scene.render.image_settings.view_settings.exposure = 2
     scene.frame_set(FIRST + 9, subframe=0.5)
-    steps = animatic(scene, plan, video=tmp_path / "a.mp4", edit=None)
+    steps = animatic([Reel(scene, plan, FIRST)], video=tmp_path / "a.mp4", edit=None)
     (tmp_path / "a.mp4").write_text("old")
     before = state()
     next(steps), next(steps)
@@ -179,7 +180,7 @@ def test_lines_that_overlap_share_the_screen():
 def test_an_edit_list_replaces_and_prunes_only_its_own_media(scene, plan, tmp_path, monkeypatch):
     def written(name, frames):
         scene.frame_end = FIRST + frames - 1
-        list(animatic(scene, plan, video=None, edit=tmp_path / name))
+        list(animatic([Reel(scene, plan, FIRST)], video=None, edit=tmp_path / name))
         clip = otio.adapters.read_from_file(str(tmp_path / name)).find_clips()[0]
         return clip.media_reference.target_url.split("/")[0]
 

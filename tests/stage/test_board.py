@@ -10,7 +10,7 @@ from pypdf import PdfReader
 from tests import rooms
 from voice_director.app.production import Production
 from voice_director.base.errors import DirectorError
-from voice_director.board.cards import slates_of
+from voice_director.board.cards import BoardScene, slates_of
 from voice_director.board.narration import action_of
 from voice_director.board.panels import Panel
 from voice_director.board.shot_list import write_shot_list
@@ -20,6 +20,7 @@ from voice_director.motion.library.library import Library
 from voice_director.plan.plan import Line
 from voice_director.stage.cameras.markers import camera_at
 from voice_director.stage.rendering import storyboard
+from voice_director.stage.rendering.reels import Reel
 from voice_director.stage.rendering.scene_footage import footage_of
 from voice_director.stage.rendering.stills import aspect_of
 from voice_director.stage.set.survey import survey
@@ -40,7 +41,12 @@ def staged(scene, script):
 
 def slates(scene, plan):
     with footage_of(scene, plan, scene.frame_start) as footage:
-        return slates_of(footage, aspect_of(scene), str)
+        return slates_of(footage, aspect_of(scene))
+
+
+def listed(path, scene, plan, shots):
+    with footage_of(scene, plan, scene.frame_start) as footage:
+        write_shot_list(path, [BoardScene("", "", 0, footage, shots, [])])
 
 
 def cards(scene, plan):
@@ -51,7 +57,7 @@ def cards(scene, plan):
 def steps(scene, monkeypatch):
     monkeypatch.setattr(storyboard, "PANEL_PIXELS", 64)
     return lambda plan, title="Meeting", **outputs: storyboard.board(
-        scene, plan, scene.frame_start, title, str, **outputs
+        [Reel(scene, plan, scene.frame_start)], title, **outputs
     )
 
 
@@ -75,11 +81,11 @@ def test_a_line_is_not_put_after_what_its_speaker_does_next(scene):
     script = """
     Place character two here (2, 0). Close shot on character one.
     Character one, sit down.
-    Character two, say "Why?" then wait 0.3 seconds.
+    Character two, say "Why?" then nod.
     """
     shown = cards(scene, staged(scene, script))
     [asked] = [card.frame for card in shown if card.lines]
-    assert asked < [card.frame for card in shown if "TWO (off screen) waits" in card.action][-1]
+    assert asked < [card.frame for card in shown if "TWO (off screen) nods" in card.action][-1]
 
 
 def test_the_board_follows_the_animators_camera_and_actor(scene):
@@ -150,9 +156,9 @@ def test_panels_replace_only_our_own_and_a_cancelled_or_failed_board_changes_not
 
 
 def test_no_cell_of_the_shot_list_is_a_formula(scene, tmp_path):
-    (slate,) = slates(scene, staged(scene, WAVE))
+    (slate,) = slates(scene, plan := staged(scene, WAVE))
     names = ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "\r=1", " =1", "Zoë"]
-    write_shot_list(tmp_path / "a.csv", [replace(slate, cast=[name]) for name in names], 24)
+    listed(tmp_path / "a.csv", scene, plan, [replace(slate, cast=[name]) for name in names])
     assert (tmp_path / "a.csv").read_bytes().startswith(b"\xef\xbb\xbf")
     with (tmp_path / "a.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
@@ -161,9 +167,9 @@ def test_no_cell_of_the_shot_list_is_a_formula(scene, tmp_path):
 
 
 def test_a_line_under_a_camera_move_is_no_hold(scene, tmp_path):
-    shots = slates(scene, staged(scene, 'Close-up. Dolly in fast. Say "Where have you been?" Action.'))
+    shots = slates(scene, plan := staged(scene, 'Close-up. Dolly in fast. Say "Where have you been?" Action.'))
     assert shots[0].move != "Static" and not any("Hold" in card.action for card in shots[0].cards)
-    write_shot_list(tmp_path / "shots.csv", shots, 24)
+    listed(tmp_path / "shots.csv", scene, plan, shots)
     assert next(csv.DictReader((tmp_path / "shots.csv").read_text("utf-8-sig").splitlines()))["Action"] == "ONE speaks."
 
 
@@ -197,7 +203,7 @@ def test_someone_who_is_half_seated_is_no_longer_stepping_up_to_the_seat(scene):
     lowering = next(strip for strip in plan.actors["Character One"].strips if strip.posture == "sitting")
     with footage_of(scene, plan, scene.frame_start) as footage:
         panels = [Panel(lowering.start + late, footage.cuts[0], ongoing=[plan.beats[-1]]) for late in (-6, 12)]
-        told = [action_of(footage, panel, str) for panel in panels]
+        told = [action_of(footage, panel) for panel in panels]
     assert told == ["ONE steps up to the sofa.", "ONE sits down on the sofa."]
 
 
@@ -205,4 +211,4 @@ def test_rising_from_a_seat_to_kneel_is_not_told_as_going_to_something(scene):
     plan = staged(rooms.build(scene), "Place character one here (3, 1.5). Sit on the sofa. Then kneel.")
     with footage_of(scene, plan, scene.frame_start) as footage:
         panel = Panel(plan.beats[-1].start + 30, footage.cuts[0], ongoing=[plan.beats[-1]])
-        assert action_of(footage, panel, str) == "ONE kneels."
+        assert action_of(footage, panel) == "ONE kneels."

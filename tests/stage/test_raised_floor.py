@@ -106,7 +106,7 @@ def test_the_board_shows_the_actors_storey_and_its_arrows_lie_on_their_floor(sce
         bpy.ops.mesh.primitive_cube_add(size=1, location=(3, 2, floor + 3.3))  # upstairs
         plan = produce(scene, rooms.SCRIPT).stage(scene)
         with footage_of(scene, plan, 1) as footage:
-            cards = [card for slate in slates_of(footage, 16 / 9, str) for card in slate.cards]
+            cards = [card for slate in slates_of(footage, 16 / 9) for card in slate.cards]
             assert sorted(mark.name for mark in footage.landmarks) == ["Desk", "Sofa", "Walls"]
             assert all(footage.in_frame(ONE, card.frame) for card in cards)
         return np.vstack([points for card in cards for _, points in card.arrows])

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from .rows import Row
 
-PARTS = ("directing", "reading", "scaling", "sets", "loading", "playback", "enabling", "listening")
+PARTS = ("directing", "reading", "scaling", "screenplays", "sets", "loading", "playback", "enabling", "listening")
 SHARED = Path(__file__).resolve().parents[3] / "shared"
 CAPTURE, HOUSE = SHARED / "mocap" / "cmu", SHARED / "sets" / "small_house.glb"
 

@@ -9,7 +9,7 @@ import bpy
 
 from ..base.errors import DirectorError
 from ..direction.acts import Control, Direction, Say
-from ..direction.take import CLIP_SETS, Take, casting_of, standing
+from ..direction.take import CLIP_SETS, Part, Take, casting_of, standing
 from ..direction.written_clip import WrittenClip, check_amount, check_clip
 from ..language.grammar.grammar import Grammar, load_grammar
 from ..language.renaming import THING_FIELDS, names_used
@@ -27,10 +27,11 @@ from ..world.scenery import Scenery
 _ACTION = Direction(Control("action"))
 
 
-def grammar_for(scenery: Scenery, library: Library) -> Grammar:
+def grammar_for(scenery: Scenery, library: Library, parts: Iterable[Part] = ()) -> Grammar:
     things = [name for thing in scenery.things for name in (thing.name, *thing.inner)]
     things += [prop.name for prop in scenery.props]
-    return load_grammar([*scenery.roles, *scenery.unfit], library.taught, things=list(dict.fromkeys(things)))
+    actors = [*scenery.roles, *scenery.unfit, *(each.name for each in parts)]
+    return load_grammar(actors, library.taught, things=list(dict.fromkeys(things)))
 
 
 def portable(direction: Direction) -> Direction:
@@ -49,9 +50,11 @@ class Production:
         self._clip_notes = [*library.database.notes]
         if take.clips and CLIP_SETS.index(take.clips) > CLIP_SETS.index(library.clip_set):
             self._clip_notes.append("This take was made with downloaded clips. Others play until you fetch those.")
-        self.grammar = grammar_for(scenery, library)
+        self.grammar = grammar_for(scenery, library, take.parts)
         first_frame = scenery.first_frame if take.first_frame is None else take.first_frame
-        self.planner = Planner(replace(scenery, first_frame=first_frame), library, take.seed, casting_of(take))
+        self.planner = Planner(
+            replace(scenery, first_frame=first_frame), library, take.seed, casting_of(take), take.parts
+        )
         casting = self.planner.casting
         self.take = replace(self.take, casting=tuple(casting.players.items()))
         self.cast = [*map(casting.player, (FIRST_ACTOR, SECOND_ACTOR)), *scenery.roles]

@@ -105,10 +105,14 @@ class Dubbing:
         """In the voice that the actor has in this take; else in one that nobody has, varied if it must be."""
         if not (able := [voice for voice in self._voices if voice.can_say(text)]):
             return None
+        players = self.production.planner.casting.players
+        if part := next((e for e in self.production.take.parts if players.get(e.name, e.name) == actor), None):
+            variation, index = divmod(part.number - 1, len(able))
+            return Reading(able[index], variation, text)
         own = self._parts.setdefault(_code(actor, 4), [])
-        for part in own:
-            if voice := next((voice for voice in able if _part(voice, int(part[4:])) == part), None):
-                return Reading(voice, int(part[4:]), text)
+        for code in own:
+            if voice := next((voice for voice in able if _part(voice, int(code[4:])) == code), None):
+                return Reading(voice, int(code[4:]), text)
         taken = {part for parts in self._parts.values() for part in parts}
         # By place in the cast, not by who speaks first, so that the next take sounds the same.
         cast = list(dict.fromkeys([*self.production.cast, actor]))

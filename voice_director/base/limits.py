@@ -23,6 +23,11 @@ SCRIPT_BYTES = 2_000_000  # a file, also of clicks
 LINE_CHARACTERS = 20_000  # characters on a line
 SENTENCE_WORDS = 1000  # words in a chain of directions
 
+# A screenplay
+FDX_BYTES = 20_000_000  # a Final Draft file; a Fountain file is as a script
+SCENES = 500  # scenes
+PARTS = 200  # parts
+
 # Written clips
 WRITTEN_CLIPS = 1000  # clips in a take
 WRITTEN_KEYS = 14_000  # keys in all, so that the take still fits in a script

@@ -1,16 +1,15 @@
 """All that a board shows, as plain data: a card for each panel, and a slate for each shot."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..direction.acts import Direction
 from ..plan.colours import COLOURS
 from .arrows import arrows_of
 from .footage import Cut, Footage, Viewpoint
-from .narration import action_of, billed
-from .panels import Panel, panels_of
+from .narration import action_of
+from .panels import Panel, camera_moves, panels_of
 from .slates import SHORT_SIZES, angle_of, lens_at, move_of, size_at
 from .timecode import timecode
 
@@ -33,10 +32,12 @@ class Card:
     is_beat: bool  # Otherwise the action only says what is going on.
     lines: list[tuple[str, Ink, str]]  # who, their colour, and what they say
     arrows: list[tuple[Ink, np.ndarray]]
+    remarks: list[str]
+    scene: str
 
     @property
     def label(self) -> str:
-        return f"{self.shot}.{self.number}"
+        return f"{self.scene}/" * bool(self.scene) + f"{self.shot}.{self.number}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,21 +52,52 @@ class Slate:
     cards: list[Card]
 
 
-def slates_of(footage: Footage, aspect: float, wording: Callable[[Direction], str]) -> list[Slate]:
+@dataclass(frozen=True, eq=False)
+class BoardScene:
+    """One take's part of a board. Its frame 0 is frame `starts` of the film, and has a JPEG for each card."""
+
+    number: str
+    heading: str
+    starts: int
+    footage: Footage
+    slates: list[Slate]
+    pictures: list[bytes]
+
+    @property
+    def cards(self) -> list[Card]:
+        return [card for slate in self.slates for card in slate.cards]
+
+    @property
+    def words(self) -> list[str]:
+        """All of the user's that are printed."""
+        footage, plan = self.footage, self.footage.plan
+        names = [self.number, self.heading, *plan.actors, *footage.props, *(each.name for each in footage.landmarks)]
+        said = [*(f"{each.actor} {each.text}" for each in plan.lines), *(each.text for each in plan.remarks)]
+        return [*names, *said, *(each.angle for each in self.slates), *(each.action for each in self.cards)]
+
+
+def slates_of(footage: Footage, aspect: float, scene: str = "", starts: int = 0) -> list[Slate]:
+    """A film's `scene` has its number, and the frame of the film on which it `starts`."""
     panels = panels_of(footage)
-    return [_slate(footage, cut, [p for p in panels if p.cut == cut], aspect, wording) for cut in footage.cuts]
+    own = ([panel for panel in panels if panel.cut == cut] for cut in footage.cuts)
+    return [_slate(footage, each, aspect, scene, starts) for each in own]
 
 
 def ink_of(footage: Footage, actor: str) -> Ink:
     """The mannequin's own colour, a little darker so that it reads on paper."""
-    colour = COLOURS[list(footage.plan.actors).index(actor) % len(COLOURS)]
+    colour = COLOURS[(footage.plan.number_of(actor) - 1) % len(COLOURS)] if actor in footage.routes else (0.5, 0.5, 0.5)
     red, green, blue = (round(225 * part**1.15) for part in colour)
     return red, green, blue
 
 
 def _slate(
-    footage: Footage, cut: Cut, panels: Sequence[Panel], aspect: float, wording: Callable[[Direction], str]
+    footage: Footage,
+    panels: Sequence[Panel],
+    aspect: float,
+    scene: str,
+    starts: int,
 ) -> Slate:
+    cut = panels[0].cut
     angle, cards, lettered = angle_of(footage, cut), [], 0
     for number, panel in enumerate(panels, 1):
         size, letter, notes = size_at(footage, panel.frame), "", []
@@ -84,31 +116,39 @@ def _slate(
                 number,
                 SHORT_SIZES[size] if size else "",
                 lens_at(footage, panel.frame),
-                timecode(panel.frame, footage.plan.fps),
+                timecode(starts + panel.frame, footage.plan.fps),
                 angle if number == 1 else "",
                 letter,
                 " ".join(notes),
-                action_of(footage, panel, wording),
+                action_of(footage, panel),
                 bool(panel.beats),
                 [
                     (
-                        billed(line.actor) + " (O.S.)" * (not footage.in_frame(line.actor, panel.frame)),
+                        footage.billed(line.actor)
+                        + " (O.S.)" * (not (footage.in_frame(line.actor, panel.frame) or line.actor.endswith(")"))),
                         ink_of(footage, line.actor),
                         f"({line.manner}) {line.text}" if line.manner else line.text,
                     )
                     for line in panel.lines
                 ],
                 [(ink_of(footage, actor), points) for actor, points in arrows_of(footage, panel, aspect)],
+                panel.remarks,
+                scene,
             )
         )
     moves = [move_of(footage, panel.opens) for panel in panels if panel.opens]
+    moves = moves or [move_of(footage, each) for each in camera_moves(footage, cut)]
     return Slate(
         cut,
         _from_to(cards[0].size, cards[-1].size),
         _from_to(cards[0].lens, cards[-1].lens),
         angle,
         "; ".join(moves) or "Static",
-        [billed(actor) for actor in footage.routes if any(footage.in_frame(actor, panel.frame) for panel in panels)],
+        [
+            footage.billed(actor)
+            for actor in footage.routes
+            if any(footage.in_frame(actor, panel.frame) for panel in panels)
+        ],
         [*footage.views_of(cut.start, cut.end).values()] if moves else [footage.view(panels[0].frame)],
         cards,
     )

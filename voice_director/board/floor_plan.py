@@ -12,7 +12,6 @@ from ..plan.drawings import GRID, Drawing, drawings_among
 from ..plan.heights import ground_near
 from .cards import Ink, Slate, ink_of
 from .footage import Footage, Viewpoint
-from .narration import billed
 from .paper import BOTTOM, CAMERA, GREY, INK, MARGIN, PAPER, RULE, TOP, WIDTH, Paper
 
 _KEY_WIDTH = 68.0
@@ -186,7 +185,7 @@ class _Drawing:
     def _route(self, name: str, frames: np.ndarray) -> list[tuple[np.ndarray, str, float, Ink]]:
         """Draws it, with a dot wherever a panel catches the actor on the way. Returns the labels that it needs."""
         ink, points = ink_of(self.footage, name), self.at(self.footage.routes[name][frames])
-        labels = [(points[0], billed(name), 8.0, ink)]
+        labels = [(points[0], self.footage.billed(name), 8.0, ink)]
         if self.footage.travelled(name, frames[0], frames[-1]) > 0.3:
             way = shapely.LineString(points).simplify(0.08)
             # Each is thinner than the one before, so that a follower's does not hide the leader's.
@@ -271,7 +270,7 @@ def _key(paper: Paper, footage: Footage, slates: Sequence[Slate], square: int) -
         x, top = _KEY_LEFT + index % 2 * _KEY_WIDTH / 2, y + 9 + index // 2 * 4.5
         paper.pen(PAPER, 0.1, ink_of(footage, name))
         paper.ellipse(x, top + 0.5, 3, 3, "F")
-        paper.put(x + 4.5, top, paper.shortened(billed(name), 7.5, _KEY_WIDTH / 2 - 4), 7.5)
+        paper.put(x + 4.5, top, paper.shortened(footage.billed(name), 7.5, _KEY_WIDTH / 2 - 4), 7.5)
     notes = (f"A square is {square} m. +X is right, +Y is up.", "A large dot is a start; a small one is a panel.")
     for row, note in enumerate((*notes, "A dashed line is a camera move, from A to B.")):
         paper.put(_KEY_LEFT, BOTTOM - 11 + 3.6 * row, note, 7, GREY)

@@ -1,5 +1,6 @@
 """The take as the scene now shows it, which is not always as it was planned: cuts, cameras and whereabouts."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -90,6 +91,11 @@ class Footage:
     glances: tuple[int, ...]  # frames spread over the take, each cut's ends among them, whose views cost nothing
     storeys: tuple[float, ...] = (0,)  # the z of each floor that the actors are on, from the lowest up
 
+    def billed(self, actor: str) -> str:
+        """In capitals, as scripts have it, and by the part that they play. "Character One" is "ONE"."""
+        own = self.plan.actors.get(actor)
+        return re.sub(r"^Character (?=[A-Z][a-z]+$)", "", own.part.name if own and own.part else actor).upper()
+
     def storey_at(self, z: ArrayLike) -> np.ndarray:
         """Of each height at which somebody stands. It changes half way up the stairs."""
         storeys = np.array(self.storeys)
@@ -117,6 +123,8 @@ class Footage:
 
     def in_frame(self, actor: str, frame: int) -> bool:
         """Any of their head or trunk."""
+        if actor not in self.heads:
+            return False
         spots = self.view(frame).project(self.up_the_body(actor, frame, (1.06, 1, 0.8, 0.55)))
         return bool((abs(spots[:, :2] - 0.5) < 0.52).all(axis=1).any())
 
@@ -134,6 +142,8 @@ class Footage:
 
     def clarity(self, actor: str, frame: int) -> int:
         """0 out of the picture, 1 at its edge or behind someone or something, 2 in plain view."""
+        if actor not in self.heads:
+            return 0
         view, head = self.view(frame), self.heads[actor][frame]
         if not (abs(view.project(head)[:2] - 0.5) < 0.44).all():
             return int(self.in_frame(actor, frame))

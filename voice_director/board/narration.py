@@ -1,18 +1,19 @@
 """A panel's action in a board artist's words: "ONE crosses to the table and picks up the cup"."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 import shapely
 
-from ..direction.acts import HIM, Attend, Curve, Direction, Follow, Mood, Move, Perform, Stop, Turn, Wait, Wander
+from ..direction.acts import HIM, Attend, Curve, Follow, Mood, Move, Perform, Stop, Turn, Wait, Wander
 from ..direction.nouns import label_of
 from ..plan.drawings import Drawing
 from ..plan.plan import Beat, PropMotion
 from ..verbs.postures import STANDING
 from ..verbs.records import posture_graph, rests_on, takes_a_seat
-from ..verbs.verb import WALK, Verb
+from ..verbs.verb import RUN, WALK, Verb
 from .footage import Footage, Landmark
 from .panels import Panel
 
@@ -22,11 +23,6 @@ _MANNERED = {"sneakily": "sneak|s", "with a limp": "limp|s"}
 _PACES = {"slow": "slowly", "fast": "quickly", "normal": ""}
 
 
-def billed(actor: str) -> str:
-    """In capitals, as scripts have it. "Character One" is "ONE"."""
-    return re.sub(r"^Character (?=[A-Z][a-z]+$)", "", actor).upper()
-
-
 def plain_name(name: str) -> str:
     """An object's name as a noun: `OldChair.001` is "old chair"."""
     name = re.sub(r"^(.+) other than .*", r"other \1", name)
@@ -34,15 +30,15 @@ def plain_name(name: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])|_+", " ", bare).lower()
 
 
-def action_of(footage: Footage, panel: Panel, wording: Callable[[Direction], str]) -> str:
-    """Those who do the same share a sentence. `wording` names a verb that the user has taught."""
+def action_of(footage: Footage, panel: Panel) -> str:
+    """Those who do the same share a sentence."""
     deeds: dict[str, list[str]] = {}
     beats = panel.beats or panel.ongoing
     for beat in beats:
-        deeds.setdefault(beat.actor, []).append(_Telling(footage, beat, panel, wording).words(beats))
+        deeds.setdefault(beat.actor, []).append(_Telling(footage, beat, panel).words(beats))
     doers: dict[str, list[str]] = {}
     for actor, phrases in deeds.items():
-        name = billed(actor) + " (off screen)" * (not footage.in_frame(actor, panel.frame))
+        name = footage.billed(actor) + " (off screen)" * (not footage.in_frame(actor, panel.frame))
         doers.setdefault(_listed(dict.fromkeys(phrases)), []).append(name)
     sentences = [_sentence(names, phrase) for phrase, names in doers.items()]
     return " ".join(sentences) or _at_rest(footage, panel)
@@ -73,14 +69,25 @@ def _at_rest(footage: Footage, panel: Panel) -> str:
     if panel.lines:
         speaker = panel.lines[0].actor
         other = panel.cut.setup.other if panel.cut.setup and panel.cut.setup.subjects == (speaker,) else None
-        if len(footage.routes) == 2:
+        if len(footage.routes) == 2 and speaker in footage.routes:
             other = _nearest_actor(footage, speaker, panel.frame, 4)
+        other = panel.lines[0].listener or other
         if speaker in seen:
-            return f"{billed(speaker)} speaks{f' to {billed(other)}' if other else ''}."
-        return _sentence([*map(billed, seen)], "listen|s") if seen else ""
-    if seen and (panel.opens or panel.closes):  # To a crew, "hold" means that the camera is still.
-        return f"{_listed(map(billed, seen))} {'is' if len(seen) == 1 else 'are'} in frame."
-    return f"Hold on {_listed(map(billed, seen))}." if seen else "Nobody is in frame."
+            return f"{footage.billed(speaker)} speaks{f' to {footage.billed(other)}' if other else ''}."
+        return _sentence([*map(footage.billed, seen)], "listen|s") if seen else ""
+    heard = next((line.actor for line in footage.plan.lines if line.start <= panel.frame < line.end), None)
+    if heard and seen and not (panel.cut.setup and panel.cut.setup.insert):
+        is_theirs = heard in seen and (not panel.cut.setup or heard in (panel.cut.setup.subjects or seen))
+        return (
+            f"{footage.billed(heard)} is speaking."
+            if is_theirs
+            else _sentence([footage.billed(each) for each in seen if each != heard], "listen|s")
+        )
+    if panel.cut.setup and panel.cut.setup.insert:
+        return f"The {plain_name(panel.cut.setup.insert)}."
+    if panel.opens or panel.closes or panel.remarks:  # To a crew, "hold" means that the camera is still.
+        return ""
+    return f"Hold on {_listed(map(footage.billed, seen))}." if seen else "Nobody is in frame."
 
 
 def _nearest_actor(footage: Footage, actor: str, frame: int, within: float = np.inf) -> str | None:
@@ -90,8 +97,8 @@ def _nearest_actor(footage: Footage, actor: str, frame: int, within: float = np.
 
 
 class _Telling:
-    def __init__(self, footage: Footage, beat: Beat, panel: Panel, wording: Callable[[Direction], str]) -> None:
-        self.footage, self.beat, self.panel, self.wording = footage, beat, panel, wording
+    def __init__(self, footage: Footage, beat: Beat, panel: Panel) -> None:
+        self.footage, self.beat, self.panel = footage, beat, panel
         self.record = footage.plan.actors[beat.actor].verb
         self.route, last = footage.routes[beat.actor], footage.plan.last_frame
         self.start, self.end, self.moment = (min(frame, last) for frame in (beat.start, beat.end, beat.moment))
@@ -128,7 +135,7 @@ class _Telling:
                 return f"{verb} {way}"
             case Perform():
                 return " ".join(filter(None, (self._deed(act, beside), act.manner)))
-        return self.wording(self.beat.direction)
+        return "speak|s"
 
     def _travel(self, act: Move) -> str:
         goal = self._partner(act.whom, self.start) if act.whom else act.thing and f"the {plain_name(act.thing)}"
@@ -137,7 +144,9 @@ class _Telling:
         if not goal and self.beat.direction.marks:
             goal = self._spot(np.array(self.beat.direction.marks[-1][:2]), self.end)
         verb, manner = self.record(act.gait).caption or f"move|s ({act.gait})", act.manner
-        if act.gait == WALK and manner in _MANNERED:
+        if (act.gait, act.pace) == (RUN, "slow"):
+            verb, act = "hurr|ies", replace(act, pace="normal")
+        elif act.gait == WALK and manner in _MANNERED:
             verb, manner = _MANNERED[manner], None
         elif act.gait == WALK and goal:
             verb = "cross|es"
@@ -247,12 +256,12 @@ class _Telling:
 
     def _partner(self, whom: str | None, frame: int) -> str:
         other = whom if whom and whom != HIM else _nearest_actor(self.footage, self.beat.actor, frame)
-        return billed(other) if other else "someone"
+        return self.footage.billed(other) if other else "someone"
 
     def _spot(self, point: np.ndarray, frame: int) -> str | None:
         """Whatever is at a place on the floor."""
-        gaps = {billed(name): route[frame] - point for name, route in self.footage.routes.items()}
-        del gaps[billed(self.beat.actor)]
+        gaps = {self.footage.billed(name): route[frame] - point for name, route in self.footage.routes.items()}
+        del gaps[self.footage.billed(self.beat.actor)]
         for motion in self.footage.plan.props:
             unseen = isinstance(motion.prop, Drawing) and motion.prop.size.at(self.start)[0] < 0.5
             if not unseen and not any(hold.at(self.start)[0] for hold in motion.holds.values()):

@@ -114,6 +114,7 @@ class _Grid:
     def _caption(self, card: Card) -> list[_Text]:
         room = self.width - 2 * PADDING
         texts = [_Text(card.angle.upper(), 6.5, GREY, bold=True), _Text(card.move, 8, CAMERA, bold=True)]
+        texts += [_Text(f"[{each}]", 9, GREY, before=0.5) for each in card.remarks]
         texts.append(_Text(card.action, 9.5, before=0.5))
         names = max((self.paper.measure(who, _NAME_POINTS, bold=True) for who, _, _ in card.lines), default=0) + 2.5
         for who, ink, said in card.lines:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from ..direction.acts import Curve, Follow, Move, Say, Stop, Turn, Wait, Wander
+from ..direction.acts import BLOCKING, Curve, Follow, Move, Say, Stop, Turn, Wait, Wander
 from ..plan.plan import Beat, Line
 from .footage import Cut, Footage
 
@@ -23,6 +23,7 @@ class Panel:
     beats: list[Beat] = field(default_factory=list)  # what is done, and none of what is said
     lines: list[Line] = field(default_factory=list)
     ongoing: list[Beat] = field(default_factory=list)  # what goes on meanwhile, in a panel with no beat of its own
+    remarks: list[str] = field(default_factory=list)
     opens: tuple[int, int] | None = None  # the first and last frames of a camera move that starts on this panel
     closes: tuple[int, int] | None = None
 
@@ -32,10 +33,13 @@ def panels_of(footage: Footage) -> list[Panel]:
     panels = _for_deeds(footage)
     _add_lines(footage, panels)
     for cut in footage.cuts:
-        for move in _camera_moves(footage, cut):
+        for move in camera_moves(footage, cut):
             _add_move(footage, panels, cut, move)
         if not any(panel.cut == cut for panel in panels):
             panels.append(Panel((cut.start + cut.end) // 2, cut))
+    for panel in panels:
+        panel.frame = max(panel.frame, footage.plan.opens)
+    _add_remarks(footage, panels)
     cast = list(footage.plan.actors)
     for panel in panels:
         during = [beat for beat in _deeds(footage) if beat.start <= panel.frame < beat.end]
@@ -44,11 +48,45 @@ def panels_of(footage: Footage) -> list[Panel]:
         else:
             panel.ongoing = [beat for beat in during if footage.in_frame(beat.actor, panel.frame)]
         panel.beats.sort(key=lambda beat: (isinstance(beat.direction.act, Follow), cast.index(beat.actor), beat.start))
-    return sorted(panels, key=lambda panel: panel.frame)
+    return sorted(_without_filler(footage, panels), key=lambda panel: panel.frame)
+
+
+def _without_filler(footage: Footage, panels: list[Panel]) -> Iterator[Panel]:
+    """A camera that only follows needs no panels of its own for that, unless the shot has no other."""
+    for cut in dict.fromkeys(id(each.cut) for each in panels):
+        own = [each for each in panels if id(each.cut) == cut]
+        telling = [each for each in own if each.beats or each.lines or each.remarks]
+        setup = own[0].cut.setup
+        if (
+            not setup
+            or own[0].cut.directed_moves
+            or setup.angle == "panning"
+            or len(telling) == len(own)
+            or not footage.view(own[0].frame).as_planned
+        ):
+            yield from own
+        else:
+            yield from (
+                replace(each, opens=None, closes=None)
+                for each in telling or [each for each in own if each.ongoing][:1] or own[:1]
+            )
 
 
 def _deeds(footage: Footage) -> list[Beat]:
-    return [beat for beat in footage.plan.beats if not isinstance(beat.direction.act, Say)]
+    """Waiting, and turning to whoever speaks, are only filler."""
+    deeds = (beat for beat in footage.plan.beats if beat.actor in footage.routes and beat.end > footage.plan.opens)
+    shown = (beat for beat in deeds if beat.direction.source != BLOCKING or isinstance(beat.direction.act, Move))
+    told = (beat for beat in shown if not (beat.direction.written_on and isinstance(beat.direction.act, Stop)))
+    return [beat for beat in told if not isinstance(beat.direction.act, Say | Wait)]
+
+
+def _add_remarks(footage: Footage, panels: list[Panel]) -> None:
+    """Each is under the next panel."""
+    for remark in footage.plan.remarks:
+        later = (panel for panel in panels if panel.frame >= remark.frame)
+        min(later, key=lambda panel: panel.frame, default=max(panels, key=lambda panel: panel.frame)).remarks.append(
+            remark.text
+        )
 
 
 def worth_a_panel(deeds: list[Beat]) -> Iterator[Beat]:
@@ -142,7 +180,7 @@ def _reads_in_order(line: Line, frame: int, panels: list[Panel]) -> bool:
     )
 
 
-def _camera_moves(footage: Footage, cut: Cut) -> Iterator[tuple[int, int]]:
+def camera_moves(footage: Footage, cut: Cut) -> Iterator[tuple[int, int]]:
     """The first and last frames of each, found by watching the camera, so that the animator's own moves count."""
     directed = cut.directed_moves
     edges = sorted({cut.start, cut.end, *(frame for frame in directed if cut.start < frame < cut.end)})

@@ -26,7 +26,7 @@ class Paper(FPDF):
         self.alias_nb_pages(None)  # type: ignore[arg-type]  # Or "{nb}" in a line would print as a number.
         self.c_margin = 0
         self.core_fonts_encoding = _WESTERN
-        self.heading, self.facts = title, facts
+        self.heading, self.facts, self.scene = title, facts, ""
         letters = set(_printable(f"{title}{text}{text.upper()}"))
         # Every PDF reader has Helvetica, and reading a font can take longer than rendering the panels.
         self.embeds = not all(letter.encode(_WESTERN, "ignore") for letter in letters)
@@ -43,7 +43,11 @@ class Paper(FPDF):
 
     def new_page(self, kind: str) -> None:
         self.add_page()
-        self.put(MARGIN, 10, self.shortened(self.heading, 17, WIDTH - 150), 17, height=8, bold=True)
+        if self.scene:
+            self.put(MARGIN, 7, self.shortened(self.heading, 8, WIDTH - 100), 8, GREY, height=5)
+            self.put(MARGIN, 11.5, self.shortened(self.scene, 14, WIDTH - 90), 14, height=7, bold=True)
+        else:
+            self.put(MARGIN, 10, self.shortened(self.heading, 17, WIDTH - 150), 17, height=8, bold=True)
         self.put(MARGIN, 12.2, f"{self.facts}   ·   Page {self.page}", 8, GREY, width=WIDTH, height=6, align="R")
         self.put(MARGIN, 8, kind, 8, width=WIDTH, height=5, align="R", bold=True)
         self.pen(INK, 0.6)

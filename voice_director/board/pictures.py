@@ -1,5 +1,6 @@
 """A panel's picture with its arrows, and the folder of them as PNG files."""
 
+import re
 import zlib
 from itertools import count
 from pathlib import Path
@@ -66,8 +67,9 @@ class PanelFolder:
         self._added: list[Path] = []
         self._earlier = [path for path in folder.glob("panel-*.png") if not is_protected(path) and _is_sealed(path)]
 
-    def add(self, number: int, card: Card, picture: Image.Image) -> None:
-        stem = f"panel-{number:03}_shot-{card.shot:02}{card.letter}"
+    def add(self, card: Card, picture: Image.Image) -> None:
+        scene = re.sub(r"[^\w.-]", "_", f"_scene-{card.scene}") * bool(card.scene)
+        stem = f"panel-{len(self._added) + 1:03}{scene}_shot-{card.shot:02}{card.letter}"
         paths = (self._folder / f"{stem}{f'_{copy}' * (copy > 1)}.png" for copy in count(1))
         name = next(path for path in paths if path in self._earlier or not (path.exists() or path.is_symlink())).name
         notes = PngInfo()

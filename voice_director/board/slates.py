@@ -7,7 +7,6 @@ import numpy as np
 from ..direction.acts import Size
 from ..plan.shot_setup import SIZES
 from .footage import Cut, Footage
-from .narration import billed
 
 SHORT_SIZES = dict(zip(SIZES, ("ECU", "CU", "MCU", "MS", "MLS", "LS", "VLS", "ELS"), strict=True))
 _LEAST_SPANS = (5.5, 2.5, 2.0, 1.1, 0.9, 0.3, 0.2, 0)  # of a standing figure, in frame heights, for each size
@@ -44,9 +43,11 @@ def angle_of(footage: Footage, cut: Cut) -> str:
         return f"{cut.camera}, set by hand"
     words = replace(setup, zooms=(), moves=()).description.split(", ")
     words = [word for word in words if word != f"{SIZES[setup.size]} shot"]
-    who = " and ".join(map(billed, setup.subjects))
+    who = " and ".join(map(footage.billed, setup.subjects))
+    if setup.insert:
+        return "Insert"
     if setup.angle == "over" and setup.other:
-        words[0] = f"Over {billed(setup.other)}’s shoulder on {who}"
+        words[0] = f"Over {footage.billed(setup.other)}’s shoulder on {who}"
     elif setup.angle == "master" and who:
         words[0] = f"On {who}"
     elif who:

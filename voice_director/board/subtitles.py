@@ -13,6 +13,9 @@ class Subtitle(NamedTuple):
     start: int
     end: int  # the frame after its last
 
+    def later_by(self, frames: int) -> "Subtitle":
+        return Subtitle(self.text, self.start + frames, self.end + frames)
+
 
 def subtitles(captions: Iterable[Subtitle], columns: int, rows: int) -> list[Subtitle]:
     """In order, and never two at once: lines that overlap share the screen, each after a dash."""

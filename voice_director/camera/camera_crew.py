@@ -14,7 +14,7 @@ from ..direction.acts import Cover
 from ..plan.drawings import Drawing
 from ..plan.frame_buffer import FrameBuffer
 from ..plan.plan import Beat, Line, Performance, Shot
-from ..plan.shot_setup import Cue, Setup, setups_for
+from ..plan.shot_setup import Cue, Setup, among, setups_for
 from ..plan.track import Track, keyed
 from ..world.scenery import Obstacle
 from . import rooms
@@ -22,7 +22,7 @@ from .camera_work import CameraWork
 from .framing import AIM, EYE, SPREAD, Cast, bearings
 from .lenses import spread_of
 from .opening_side import Earlier, opening_azimuth
-from .tuning import FRAMING, MOVES, ROOMS
+from .tuning import CUTTING, FRAMING, MOVES, ROOMS
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,8 @@ class CameraCrew:
     def cue(self, frame: int, cue: Cue) -> None:
         """Notes a direction that takes effect at `frame`. The next `update` acts on it."""
         if isinstance(cue.act, Cover):
-            self._cues, self.covers = {}, True
+            written = {at: [each for each in own if each.is_written] for at, own in self._cues.items()}
+            self._cues, self.covers = {at: own for at, own in written.items() if own}, True
         else:
             self._cues = {**self._cues, frame: [*self._cues.get(frame, ()), cue]}
         self._new_cues = [*self._new_cues, frame]
@@ -78,12 +79,11 @@ class CameraCrew:
     ) -> None:
         """Plans again from `changed_from`. If `blocked`, a shot that opens may be framed for all that follows.
 
-        A crew that `covers` films the `coverage` until its first cue, and may then change what has been seen.
+        A crew that `covers` films the `coverage`, as changed by its cues, and may then change what has been seen.
         """
         changed_from = min([changed_from, *self._new_cues])
         if coverage:
-            before = coverage[: bisect_right(coverage, min(self._cues, default=last_frame), key=attrgetter("start"))]
-            setups, blocked = setups_for(self._cues, before or coverage[:1]), True
+            setups, blocked = among(coverage, self._cues, round(CUTTING.shortest * self._fps)), True
             changes = ((a, b) for a, b in zip_longest(setups, self._setups) if a is not b and a != b)
             changed_from = min([changed_from, *(setup.start for setup in next(changes, ()) if setup)])
             self._setups, self._new_cues = setups, []

@@ -1,4 +1,4 @@
-"""Cuts a take as an editor would: a wide shot, shot and reverse on dialogue, and tracking on travel."""
+"""Cuts a take as an editor would: a wide shot, shot and reverse on dialogue with reactions, and tracking on travel."""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,11 +9,11 @@ from operator import attrgetter
 
 import numpy as np
 
-from ..direction.acts import Perform, Size
+from ..direction.acts import Attend, Perform, Size
 from ..maths.curves import clamp, on_floor, runs
 from ..maths.filters import smoothed
 from ..plan.plan import Beat, Line, Performance
-from ..plan.shot_setup import SIZES, Angle, Setup
+from ..plan.shot_setup import LONG, SIZES, Angle, Setup
 from .tuning import CUTTING
 
 _Span = tuple[int, int, Setup]
@@ -27,6 +27,7 @@ def coverage(
     fps: float,
     earlier: Sequence[Setup] = (),
     changed_from: int = 0,
+    opens: int = 0,
 ) -> list[Setup]:
     """Each frame takes the shot that matters most there. Frames with none, and shots too brief, hold the one before.
 
@@ -34,7 +35,7 @@ def coverage(
     cannot have changed is kept.
     """
     floor, shortest = _Floor(actors, last_frame, fps), CUTTING.shortest * fps
-    deeds = [beat for beat in beats if isinstance(beat.direction.act, Perform)]
+    deeds = [beat for beat in beats if isinstance(beat.direction.act, Perform) or _is_a_written_look(beat)]
     # A shot is chosen for the whole of a walk, a deed or a line, so a change reaches back to where those began.
     felt = min(changed_from, last_frame) - round(2 * fps)
     timed: list[Beat | Line] = [*deeds, *lines]
@@ -43,19 +44,19 @@ def coverage(
     cuts, first = (list(earlier[:kept]), earlier[kept].start) if kept > 0 else ([Setup(0)], 0)
 
     wanted: list[Setup | None] = [None] * (last_frame + 1 - first)
-    opening = min([round(CUTTING.opening * fps), *(max(line.start, round(fps)) for line in lines[:1])])
+    opening = min([opens + round(CUTTING.opening * fps), *(max(line.start, opens + round(fps)) for line in lines[:1])])
     spans = (*_travel(floor, first), *_deeds(floor, deeds, first), *_dialogue(floor, lines, first))
-    for start, end, shot in (*spans, (0, opening, Setup(0))):
+    for start, end, shot in (*spans, (0, opening, Setup(0)), *_arrivals(floor, deeds)):
         if (start := max(start, first) - first) < (end := min(end, last_frame + 1) - first):
             wanted[start:end] = [shot] * (end - start)
     frame = 0
     for setup, run in groupby(wanted):
         start, frame = frame, frame + len(list(run))
         # Everyone who speaks is seen, however briefly.
-        end = start + ceil(shortest / 2 if setup and setup.angle == "over" else shortest)
+        end = start + ceil(shortest / 2 if setup and setup.size < LONG and setup.angle != "two" else shortest)
         long_enough = end <= len(wanted) and all(each in (None, setup) for each in wanted[frame:end])
         if setup and long_enough and setup != replace(cuts[-1], start=0):
-            cuts.append(replace(setup, start=first + start))
+            cuts[len(cuts) - (cuts[-1].start == first + start) :] = [replace(setup, start=first + start)]
     return cuts
 
 
@@ -122,24 +123,60 @@ def _deeds(floor: _Floor, deeds: Sequence[Beat], since: int) -> Iterator[_Span]:
         if paired and (other := floor.beside(beat.actor, beat.moment, beat.moment)):
             yield start, end, _shot("two", "medium long", tuple(sorted((beat.actor, other))))
         elif floor.stays(beat.actor, start, end):
-            yield start, end, Setup(0) if paired else _shot("master", "long", (beat.actor,))
+            is_small = isinstance(act, Attend) or (beat.direction.written_on and _is_a_gesture(floor, beat))
+            yield start, end, Setup(0) if paired else _shot("master", "medium" if is_small else "long", (beat.actor,))
+
+
+def _arrivals(floor: _Floor, deeds: Sequence[Beat]) -> Iterator[_Span]:
+    """A screenplay's scene stays with those who are in it, while somebody knocks and comes in."""
+    for beat in (each for each in deeds if each.direction.written_on and isinstance(each.direction.act, Perform)):
+        effect = floor.actors[beat.actor].verb(getattr(beat.direction.act, "verb", "")).effect
+        if effect in ("enters", "knocks"):
+            to_come = {each.actor for each in deeds if each.end > beat.start and _is_a_first_entrance(each, deeds)}
+            there = tuple(name for name in floor.actors if name not in to_come | {beat.actor})
+            if there and beat.actor in to_come:
+                yield beat.start, beat.end if effect == "knocks" else beat.moment, _shot("master", "long", there)
+                seen = round(CUTTING.shortest * floor.fps) + 1 if effect == "enters" else 0
+                yield beat.moment, beat.moment + seen, _shot("master", "long", (beat.actor,))
+
+
+def _is_a_first_entrance(beat: Beat, deeds: Sequence[Beat]) -> bool:
+    own = (each for each in deeds if each.actor == beat.actor and each.direction.written_on)
+    first = next((each for each in own if getattr(each.direction.act, "verb", "") != "knock"), None)
+    return first is beat and getattr(beat.direction.act, "verb", "") == "enter"
+
+
+def _is_a_written_look(beat: Beat) -> bool:
+    return isinstance(beat.direction.act, Attend) and bool(beat.direction.written_on)
+
+
+def _is_a_gesture(floor: _Floor, beat: Beat) -> bool:
+    return floor.actors[beat.actor].verb(getattr(beat.direction.act, "verb", "")).kind == "gesture"
 
 
 def _dialogue(floor: _Floor, lines: Sequence[Line], since: int) -> Iterator[_Span]:
     exchange, ended = 0, 0
     for line in lines:
         exchange, ended = exchange + 1 if line.start - ended < 2 * floor.fps else 1, line.end
-        if line.end <= since:
+        if line.end <= since or line.actor not in floor.actors:
             continue
         other = floor.beside(line.actor, line.start, line.end)
+        if line.listener and line.listener in floor.actors and line.listener != other:
+            is_near = floor.apart(line.actor, line.listener, line.start, line.end) <= CUTTING.speaking
+            other = line.listener if is_near else None
         start = line.start - round(CUTTING.lead * floor.fps)
         if not floor.stays(line.actor, line.start, line.end):
             yield start, line.end, _shot("tracking", "medium", (line.actor,))
         elif other and floor.stays(other, line.start, line.end) and floor.face_to_face(line.actor, other, line.end):
-            size: Size = "close" if exchange > CUTTING.tighter_after else "medium close"
-            yield start, line.end, replace(_shot("over", size, (line.actor,)), other=other)
+            size: Size = "close" if exchange % CUTTING.wider_after > CUTTING.tighter_after else "medium close"
+            over = replace(_shot("over", size, (line.actor,)), other=other)
+            both = _shot("two", "medium", tuple(sorted((line.actor, other))))
+            yield start, line.end, over if exchange % CUTTING.wider_after else both
         else:
             yield start, line.end, _shot("master", "medium close" if other else "medium", (line.actor,))
+        if other and line.end - line.start > CUTTING.long_line * floor.fps and floor.stays(other, line.start, line.end):
+            listening = (line.start + line.end) // 2
+            yield listening, listening + round(CUTTING.reaction * floor.fps), _shot("master", "close", (other,))
 
 
 def _shot(angle: Angle, size: Size, subjects: tuple[str, ...]) -> Setup:

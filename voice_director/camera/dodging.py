@@ -84,8 +84,11 @@ class Dodger:
         # In a wide shot of several, one passing before another is no reason to move.
         wide = (self.watched[frames].sum(axis=1) > 1) & (setup.size >= LONG and setup.angle != "two")
         upstaging = DODGING.upstaged / np.where(wide, 12, 1)[:, None]
+        level = eyes.copy()
+        if setup.height == "eye":  # A room with no ceiling is not to be seen over its walls.
+            level[..., 2] = np.minimum(eyes[..., 2], cast.heads[..., 2].max(axis=1, keepdims=True))
         for subject in subjects:
-            price = DODGING.walled_off * sightlines.walled_off(cast.heads[:, subject], eyes, self.obstacles)
+            price = DODGING.walled_off * sightlines.walled_off(cast.heads[:, subject], level, self.obstacles)
             price += upstaging * sightlines.upstaged(cast, subject, eyes)
             if self._seeks_faces(subjects):
                 sight = eyes - cast.heads[:, subject, None]

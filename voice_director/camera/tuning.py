@@ -90,7 +90,10 @@ class Cutting:
     facing: Radians = radians(60)
     travel: MetresPerSecond = 0.4
     look_back: Seconds = 20  # at a time
+    long_line: Seconds = 7.5  # In one that is longer, the listener is shown
+    reaction: Seconds = 1.9  # for this long.
     tighter_after: int = 4  # lines of one exchange
+    wider_after: int = 11
 
 
 @dataclass(frozen=True)

@@ -55,10 +55,13 @@ def command_parser() -> argparse.ArgumentParser:
     demo = command(running.demo, "--library")
     demo.add_argument("--out", type=Path, default=Path("demo"), metavar="DIR", help="where to write (default: demo)")
     run = command(running.run, *shared)
-    run.add_argument("source", type=Path, metavar="INPUT", help="a script, XAML, or a recording with its NAME.clicks")
+    run.add_argument(
+        "source", type=Path, metavar="INPUT", help="a screenplay, a script, XAML, or a recording with its NAME.clicks"
+    )
     run.add_argument(
         "--answers", type=Path, metavar="FILE", help="text or a recording, for a conversation (default: NAME.answers)"
     )
+    run.add_argument("--notes", type=Path, metavar="FILE", help="text or a recording, on a screenplay's first scene")
     run.add_argument("--blend", type=Path, metavar="OUT.blend", help="save the animation")
     run.add_argument("--xaml", type=Path, metavar="OUT.xaml", help="write the take as XAML")
     run.add_argument("--board", type=Path, metavar="OUT.pdf", help="write the storyboard")
@@ -72,6 +75,7 @@ def command_parser() -> argparse.ArgumentParser:
     run.add_argument(
         "--quality", choices=["draft", "full"], default="draft", help="the animatic small and on twos, or in full"
     )
+    run.add_argument("--burn-in", action="store_true", help="show the shot, lens and frame on the animatic")
     run.add_argument("--voices", type=Path, metavar="DIR", help="your own Piper voices, for typed lines")
     run.add_argument(
         "--bake",
@@ -83,8 +87,10 @@ def command_parser() -> argparse.ArgumentParser:
     )
     run.add_argument("--release", action="store_true", help="leave nothing of the add-on in the saved scene")
     check = command(reading.check, "--scene", "--library", "--phrases", "--language")
-    check.add_argument("script", type=Path, metavar="SCRIPT", help="a script, or XAML")
+    check.add_argument("script", type=Path, metavar="SCRIPT", help="a screenplay, a script, or XAML")
     check.add_argument("--json", action="store_true", dest="as_json", help="print each direction as a line of JSON")
+    for each in (run, check):
+        each.add_argument("--scenes", default="", metavar="1,4-6", help="only these scenes of a screenplay")
     command(reading.hear, *shared).add_argument("audio", nargs="+", metavar="AUDIO")
     command(fetching.fetch).add_argument(
         "only", nargs="?", choices=["capture", "moonshine", "vosk", "voices"], help="fetch just this"

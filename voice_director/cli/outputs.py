@@ -1,7 +1,7 @@
 """What the command line writes for a staged take."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +12,7 @@ from ..base.files import writable_target, writing
 
 if TYPE_CHECKING:
     from ..app.batch.staging import Staged
+    from ..stage.rendering.reels import Reel
 
 _SUFFIXES = {"blend": ".blend", "board": ".pdf", "shots": ".csv", "video": ".mp4", "edit": ".otio", "xaml": ".xaml"}
 
@@ -30,6 +31,7 @@ class Outputs:
     renderer: str = "workbench"
     quality: str = "draft"
     release: bool = False
+    burn_in: bool = False
 
     def __post_init__(self) -> None:
         for name, suffix in _SUFFIXES.items():
@@ -47,28 +49,29 @@ class Outputs:
                 if (path := getattr(self, name)) and path.exists() and path.samefile(file):
                     raise DirectorError(f"--{name} would write over {what}; give another name", path)
 
-    def write(self, staged: "Staged", title: str) -> None:
+    def write(self, reels: Sequence["Reel"], title: str, staged: "Staged | None" = None) -> None:
         """The quickest first, so that giving up on a long render keeps what was finished."""
         from ..app.output.renders import Renders
         from ..app.reacting.xaml_files import write_as_xaml
         from ..stage.baking.release import release
 
-        renders = Renders(staged.scene, staged.production, staged.plan, own_renderer=self.renderer == "scene")
+        renders = Renders(reels, own_renderer=self.renderer == "scene")
         if not (self.blend or self.board or self.panels or self.shots or self.video or self.edit or self.xaml):
             print("Nothing was saved: add --blend, --board or --video.")
         if not self.release:
             _save(self.blend)
-        if self.xaml:
+        if self.xaml and staged:
             write_as_xaml(self.xaml, staged.scene, staged.production)
             _report(self.xaml)
         if self.board or self.panels or self.shots:
-            _follow("Board", renders.board(title, self.board, self.panels, self.shots))
+            follow("Board", renders.board(title, self.board, self.panels, self.shots))
             _report(self.board, self.panels, self.shots)
         if self.video or self.edit:
-            _follow("Animatic", renders.animatic(self.video, self.edit, draft=self.quality == "draft"))
+            follow("Animatic", renders.animatic(self.video, self.edit, self.quality == "draft", self.burn_in))
             _report(self.video, self.edit)
         if self.release:  # Last, as a board tells our shots by what this removes.
-            release(staged.scene)
+            for reel in reels:
+                release(reel.scene)
             _save(self.blend)
 
 
@@ -86,7 +89,7 @@ def _is(kind: Callable[[Path], bool], path: Path) -> bool:
         return kind(path)
 
 
-def _follow(name: str, steps: Any) -> None:
+def follow(name: str, steps: Any) -> None:
     """The bar shows only on a terminal."""
     from tqdm import tqdm
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 HIM, FLOOR = "him", "floor"
+BLOCKING = "blocking"  # the source of what was filled in round a screenplay's own directions
 
 Mark = tuple[float, ...]  # x, y, and perhaps z
 Pace = Literal["slow", "normal", "fast"]
@@ -174,11 +175,22 @@ class Perform(Timed):
 
 @dataclass(frozen=True)
 class Say:
-    """`recording` is an audio file: a path relative to the script, or an absolute one."""
+    """`recording` is an audio file: a path relative to the script, or an absolute one.
+
+    One that is said `at_once` does not wait for others to finish.
+    """
 
     text: str
     recording: str | None = None
     manner: str | None = None
+    at_once: bool = False
+
+
+@dataclass(frozen=True)
+class Note:
+    """Words for the board, such as prose that could not be staged."""
+
+    text: str
 
 
 @dataclass(frozen=True)
@@ -202,6 +214,7 @@ class Select:
 @dataclass(frozen=True)
 class PlaceActor:
     actor: str
+    turned: float | None = None  # degrees to their left from facing -Y
 
 
 @dataclass(frozen=True)
@@ -313,6 +326,7 @@ class Control:
         "end recording",
         "replay",
         "back to one",
+        "open the scene",
         "reset",
         "save file",
         "open file",
@@ -374,7 +388,7 @@ CameraAct = (
     | Insert
     | Handheld
 )
-Act = ActorAct | SetAct | CameraAct | Select | Control | Cast | TakeNumber | Retime | Amend | Worded | Called
+Act = ActorAct | SetAct | CameraAct | Select | Control | Cast | TakeNumber | Retime | Amend | Worded | Called | Note
 Link = Literal["", "then", "and"]
 
 
@@ -388,6 +402,7 @@ class Direction:
     link: Link = ""
     line: int | None = field(default=None, compare=False)
     source: str = field(default="", compare=False)  # what gave it, if not the director
+    written_on: int | None = field(default=None, compare=False)  # the line of the screenplay that it comes from
     stored: bool = field(default=False, compare=False)  # read from a saved take, so it has been played before
 
 

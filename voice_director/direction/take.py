@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from ..base import limits
 from ..base.errors import DirectorError
@@ -18,6 +19,7 @@ from .acts import (
     Handheld,
     Insert,
     Move,
+    Note,
     Retime,
     Say,
     Select,
@@ -31,10 +33,19 @@ from .tokens import quote, tokens, unquote
 from .written_clip import WrittenClip
 
 FORMAT = 2  # the newest that can be read
-_NEW_FIELDS = ("relation", "cue", "other")
+_NEW_FIELDS = ("relation", "cue", "other", "at_once", "turned")
+_PART = re.compile(r"([1-9]\d{0,3})( unseen)?")
 _FORMAT_KEY = "voice-director take"
 CLIP_SETS = ("built-in", "capture", "cmu", "cmu and rocketbox")  # Each has all the clips of those before.
 _HEADER_LINE = re.compile(rf"[\s{INVISIBLE}]*#!([\w\s{INVISIBLE}{DASHES}-]+):(.*)")
+
+
+class Part(NamedTuple):
+    """A screenplay's character. Its `number` gives it the same colour and voice in every scene."""
+
+    name: str
+    number: int
+    is_unseen: bool = False
 
 
 @dataclass(frozen=True)
@@ -47,6 +58,7 @@ class Take:
     casting: tuple[tuple[str, str], ...] = ()
     first_frame: int | None = None
     written: tuple[WrittenClip, ...] = ()
+    parts: tuple[Part, ...] = ()
     set_aside: tuple[tuple[Direction, ...], ...] = ()  # the other takes of its script or recording
 
     @property
@@ -208,7 +220,11 @@ def format_for(directions: Iterable[Direction], clips: str | None = None) -> int
 
 def _needs_format_2(direction: Direction) -> bool:
     act = direction.act
-    is_new = isinstance(act, Insert | Handheld) or any(getattr(act, each, None) for each in _NEW_FIELDS)
+    is_new = (
+        act == Control("open the scene")
+        or isinstance(act, Insert | Handheld | Note)
+        or any(getattr(act, each, None) for each in _NEW_FIELDS)
+    )
     return is_new or any(len(mark) > 2 for mark in direction.marks) or (isinstance(act, Select) and bool(act.others))
 
 
@@ -226,12 +242,13 @@ def with_format_for(script: str, added: Iterable[Direction]) -> str:
 
 def write_header(take: Take) -> list[str]:
     settings = [
-        (_FORMAT_KEY, format_for(take.directions, take.clips)),
+        (_FORMAT_KEY, FORMAT if take.parts else format_for(take.directions, take.clips)),
         ("seed", take.seed),
         ("clips", take.clips),
         ("first frame", take.first_frame),
     ]
     lines = [f"#! {key}: {value}" for key, value in settings if value is not None]
+    lines += [f"#! part: {quote(name)} {number}{' unseen' * is_unseen}" for name, number, is_unseen in take.parts]
     return [*lines, *_cast_lines(take.casting), *write_clips(take.written)]
 
 
@@ -288,7 +305,17 @@ def _with_setting(take: Take, key: str, text: str) -> Take:
         if [token.kind for token in names] != ["quote", "quote"]:
             raise DirectorError('cast needs a role and an armature in quotes, as in "Character One" "Knight"')
         return replace(take, casting=(*take.casting, (unquote(names[0].text), unquote(names[1].text))))
-    raise DirectorError(f'unknown setting "{key}"; there are seed, clips, first frame, cast, clip, turn and shift')
+    if key == "part":
+        if len(take.parts) == limits.ACTORS:
+            raise DirectorError(f"there are more than the limit of {limits.ACTORS} actors")
+        names = list(tokens(text))
+        found = _PART.fullmatch(" ".join(each.word for each in names[1:]))
+        if not found or names[0].kind != "quote":
+            raise DirectorError('part needs a name in quotes and a number, as in "Mother" 1')
+        return replace(take, parts=(*take.parts, Part(unquote(names[0].text), int(found[1]), bool(found[2]))))
+    raise DirectorError(
+        f'unknown setting "{key}"; there are seed, clips, first frame, cast, part, clip, turn and shift'
+    )
 
 
 def _whole_number(name: str, text: str, signed: bool = False) -> int:

@@ -31,7 +31,9 @@ def records_of(directions: Iterable[Direction], grammar: Grammar) -> Iterator[di
     context = Context(grammar)
     for direction in directions:
         act, context = direction.act, context.after(direction)
-        if not isinstance(act, acts.Select | SetAct):
+        if isinstance(act, acts.Note):
+            yield {"line": direction.line, "unstaged": act.text}
+        elif not isinstance(act, acts.Select | SetAct):
             framed = [on] if (on := getattr(act, "on", None)) else []
             actors = [*context.acting] if isinstance(act, ActorAct | acts.Called) else framed
             text = grammar.wording(act, len(direction.marks))

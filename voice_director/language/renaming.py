@@ -31,7 +31,7 @@ def renamed_script(script: str, grammar: Grammar, names: Mapping[str, str]) -> s
     """`grammar` knows the old names and the new. Comments, other lines and lines with a mistake stay as typed."""
     lines = lines_of(script)
     with suppress(DirectorError):
-        grammar = grammar.extended(verbs=read_header(lines, None).verbs)
+        grammar = grammar.for_take(read_header(lines, None))
     return "\n".join(_renamed_line(line, grammar, names) for line in lines)
 
 

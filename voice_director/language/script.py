@@ -58,7 +58,7 @@ from .reading.offers import Unread, doubtful_readings, unread
 from .reading.references import with_references
 from .reading.sentence import is_request, read_sentence
 from .sentences import Sentence, sentences_in, stray_comma
-from .source_comments import read_source, write_source
+from .source_comments import with_comments, write_comments
 
 _CORRECTED = 40  # directions back, at most
 _SPEECH = re.compile(r'(?P<name>[^:"“#@]{1,60}):\s+(?P<speech>(?:[A-Z][^"“]*|[^"“]*[.?!]))')
@@ -84,7 +84,7 @@ def parse_script(
         raise too_large(limits.SCRIPT_BYTES, file)
     lines = lines_of(text)
     take = read_header(lines, file)
-    grammar, stored = grammar.extended(verbs=take.verbs), stored or is_saved(take)
+    grammar, stored = grammar.for_take(take), stored or is_saved(take)
     for verb in take.verbs:
         try:
             check_verb(verb, grammar)
@@ -106,8 +106,8 @@ def parse_script(
                 else:
                     raise _mistake(sentence, context, line)
                 check_count(len(directions))
-            if sentences and (source := read_source(line)):
-                directions[before:] = [replace(each, source=source) for each in directions[before:]]
+            if "#!" in line:
+                directions[before:] = [with_comments(each, line) for each in directions[before:]]
             idle += max(len(sentences) - (len(directions) - before), 0)
             check_count(idle)
         except Unread as error:
@@ -244,7 +244,7 @@ def unfinished(text: str, grammar: Grammar, context: Context | None = None) -> l
 
 
 def write_script(take: Take, grammar: Grammar) -> str:
-    grammar = grammar.extended(verbs=take.verbs)
+    grammar = grammar.for_take(take)
     return "".join(f"{line}\n" for line in write_header(take)) + write_lines(take.directions, grammar)
 
 
@@ -255,7 +255,7 @@ def write_lines(directions: Iterable[Direction], grammar: Grammar, after: Direct
         if direction.act in TO_THE_LISTENER:
             continue
         leaves_live_chain = after and after.at is not None and direction.link and direction.at is None
-        wording = write_direction(direction, grammar) + write_source(direction.source)
+        wording = write_direction(direction, grammar) + write_comments(direction)
         lines.append(("@- " if leaves_live_chain else "") + wording + "\n")
         after = direction
     return "".join(lines)
@@ -264,7 +264,7 @@ def write_lines(directions: Iterable[Direction], grammar: Grammar, after: Direct
 def edited_script(text: str, changes: Mapping[int, Sequence[Direction]], grammar: Grammar) -> str:
     """With others, or none, in the place of the standing directions at some indices. Other lines stay as typed."""
     take = parse_script(text, grammar, stored=True)
-    directions, grammar = take.directions, grammar.extended(verbs=take.verbs)
+    directions, grammar = take.directions, grammar.for_take(take)
     counted = standing(directions)
     replaced = {id(counted[index]): others for index, others in changes.items()}
     lines, after = [f"{line}\n" for line in lines_of(text.rstrip())], None

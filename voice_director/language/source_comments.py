@@ -1,29 +1,61 @@
-"""The comment that ends a script's line to say what gave it, if not the director."""
+"""The comments that end a script's line, to say where its direction came from."""
 
 import re
+from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 
 from ..base.errors import DirectorError
 from ..base.typed_text import plain
+from ..direction.acts import Direction
 from ..direction.tokens import quote, tokens, unquote
 
-_OPENING = re.compile(r"#![\s\u200b]*from\s*:", re.IGNORECASE)
+_SOURCE = re.compile(r"#![\s\u200b]*from\s*:", re.IGNORECASE)
+_LINE = re.compile(r"(#![\s\u200b]*line\s*:\s*)(\d{1,9})", re.IGNORECASE)
 
 
-def write_source(source: str) -> str:
-    return f"  #! from: {quote(source)}" if source else ""
+def write_comments(direction: Direction) -> str:
+    line, source = direction.written_on, direction.source
+    return f"  #! line: {line}" * bool(line) + f"  #! from: {quote(source)}" * bool(source)
 
 
-def read_source(line: str) -> str:
-    """Of a line whose directions have been read. A name that is typed needs no quotes."""
-    if not (found := [*_OPENING.finditer(line)]):
+def with_comments(direction: Direction, line: str) -> Direction:
+    """`line` has been read, and gave the direction."""
+    if "#" not in line:
+        return direction
+    comment = line[_comment_starts(line) :]
+    written = _LINE.search(comment)
+    return replace(direction, source=_source_in(comment), written_on=int(written[2]) if written else None)
+
+
+def with_lines_moved(script: str, moved: Mapping[int, int]) -> str:
+    """After a new draft has moved some lines. Those between them move with the one before."""
+
+    def renumbered(found: re.Match[str]) -> str:
+        before = max((each for each in moved if each <= int(found[2])), default=0)
+        return f"{found[1]}{int(found[2]) - before + moved.get(before, 0)}"
+
+    def with_it_moved(line: str) -> str:
+        with suppress(DirectorError):
+            return line[: (start := _comment_starts(line))] + _LINE.sub(renumbered, line[start:])
+        return line
+
+    return "\n".join(map(with_it_moved, script.split("\n")))
+
+
+def _comment_starts(line: str) -> int:
+    """The same signs may be within a spoken line."""
+    searched = 0
+    for token in tokens(line):
+        searched = line.index(token.text, searched) + len(token.text)
+    return searched
+
+
+def _source_in(comment: str) -> str:
+    """A name that is typed needs no quotes."""
+    if not (opening := _SOURCE.search(comment)):
         return ""
-    said, searched = [token.text for token in tokens(line)], 0
-    for text in said:  # The same signs may be within a spoken line.
-        searched = line.index(text, searched) + len(text)
-    if not (opening := next((each for each in found if each.start() >= searched), None)):
-        return ""
-    name = line[opening.end() :]
+    name = comment[opening.end() :]
     with suppress(DirectorError):
         if (first := next(tokens(name), None)) and first.kind == "quote":
             return unquote(first.text)

@@ -16,7 +16,7 @@ from .script import parse_script, write_lines
 def spelt_out(script: str, grammar: Grammar, file: object, known: Container[str] = ()) -> str:
     """With any new line that a stored take would misread, such as "Stand up, Guard", in standard wording."""
     lines = lines_of(script)
-    grammar = grammar.extended(verbs=read_header(lines, file).verbs)
+    grammar = grammar.for_take(read_header(lines, file))
     context, changed = Context(grammar), dict[int, list[Direction]]()
     given: list[tuple[int, Direction]] = []  # each with the index of its line
     for index, line in enumerate(lines):
@@ -53,7 +53,7 @@ def as_script(take: str, grammar: Grammar) -> str:
                 return line
         return line_with(literal, line, grammar) if literal else line
 
-    grammar = grammar.extended(verbs=(header := read_header(lines_of(take), None)).verbs)
+    grammar = grammar.for_take(header := read_header(lines_of(take), None))
     return take if is_saved(header) else "\n".join(map(unambiguous, lines_of(take)))
 
 
@@ -63,7 +63,7 @@ def line_with(directions: Sequence[Direction], line: str, grammar: Grammar) -> s
     # The first "#" that is not within quotes.
     comments = (line[at:] for at, sign in enumerate(line) if sign == "#" and stored_in(line[:at], grammar) == old)
     leaves_chain = "@- " * line.lstrip().startswith("@-")
-    new = [*directions[:-1], replace(directions[-1], source="")]  # The comment that is kept has it.
+    new = [*directions[:-1], replace(directions[-1], source="", written_on=None)]  # The comment that is kept has it.
     return f"{leaves_chain}{write_lines(new, grammar).rstrip()}  {next(comments, '')}".rstrip()
 
 

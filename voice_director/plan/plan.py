@@ -1,8 +1,9 @@
 """A take, planned: all that the stage needs, with no Blender in it. Frames count from 0, at the scene's rate."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..direction.acts import Direction
+from ..direction.take import Part
 from ..motion.clip import Clip
 from ..motion.skeleton import Body
 from ..verbs.postures import STANDING
@@ -49,6 +50,11 @@ class Performance:
     ground: Underfoot = BARE_FLOOR  # for planting the feet again
     away: tuple[tuple[int, int, int], ...] = ()  # for each exit, the frames that cameras let go, turn back and catch up
     seed: int = 0  # for whatever is left to chance, such as blinks
+    part: Part | None = None  # in a screenplay
+
+    @property
+    def is_seen(self) -> bool:
+        return not (self.part and self.part.is_unseen)
 
     def verb(self, name: str) -> Verb:
         """The record by which that verb was played."""
@@ -82,6 +88,15 @@ class Line:
     end: int
     recording: str | None = None  # an absolute path
     manner: str | None = None
+    listener: str | None = field(default=None, compare=False)  # if the speaker has just turned to one
+
+
+@dataclass(frozen=True)
+class Remark:
+    """For the board."""
+
+    frame: int
+    text: str
 
 
 @dataclass(frozen=True)
@@ -133,3 +148,10 @@ class Plan:
     shots: tuple[Shot, ...]
     pieces: tuple[PieceMotion, ...] = ()
     things: tuple[Thing, ...] = ()  # the set, as it was built
+    remarks: tuple[Remark, ...] = ()
+    opens: int = 0  # the first frame that is shown
+
+    def number_of(self, actor: str) -> int:
+        """From 1. It gives them their colour."""
+        own = self.actors.get(actor)
+        return 1 if own is None else own.part.number if own.part else [*self.actors].index(actor) + 1

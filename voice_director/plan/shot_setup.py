@@ -1,7 +1,9 @@
 """Camera directions, folded into the list of shots that they ask for."""
 
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import Literal, NamedTuple, get_args
 
 from ..direction.acts import (
@@ -47,6 +49,9 @@ class Cue(NamedTuple):
     marks: tuple[Mark, ...] = ()
     other: str | None = None
     lens: float | None = None  # of an insert
+    until: int | None = None  # the end of the Action that it was blocked for
+    is_written: bool = False  # in a screenplay, so that "cover this" works round it
+    is_a_note: bool = False  # It is about what had been played already.
 
 
 @dataclass(frozen=True)
@@ -86,6 +91,7 @@ class Setup:
     pace: Pace = "normal"  # of an orbit, or of how closely a tracking shot follows
     insert: str | None = None  # the thing that it shows: the marks are then its very eye and aim
     handheld: bool = False
+    is_written: bool = field(default=False, compare=False)
     asked: bool = field(default=True, compare=False)  # all but the opening that a take has anyway
 
     @property
@@ -132,6 +138,37 @@ def setups_for(cues: Mapping[int, Sequence[Cue]], before: Sequence[Setup] = (_OP
                 setups[-1] = _zoomed(setups[-1], frame, act, subjects)
             elif isinstance(act, CameraMove):
                 setups[-1] = replace(setups[-1], moves=(*setups[-1].moves, MoveAt(frame, act)))
+    return setups
+
+
+def among(coverage: Sequence[Setup], cues: Mapping[int, Sequence[Cue]], shortest: int) -> list[Setup]:
+    """A note changes its own shot only, and a written shot lasts for its Action. Neither leaves a flash.
+
+    From any other cue on, the director has the camera.
+    """
+    setups = list(coverage)
+    for frame in sorted(cues):
+        at = bisect_right(setups, frame, key=attrgetter("start")) - 1
+        running, own = setups[at], cues[frame]
+        if not all(each.is_written or each.is_a_note for each in own):
+            return setups_for({later: cues[later] for later in cues if later >= frame}, setups[: at + 1])
+        if all(isinstance(each.act, Zoom | CameraMove) for each in own):
+            setups[at : at + 1] = setups_for({frame: own}, [running])
+            continue
+        following = setups[at + 1].start if setups[at + 1 :] else None
+        end = own[0].until if own[0].is_written else following
+        start = frame if end is None else min(frame, end - shortest)
+        start = (
+            running.start if start - running.start < shortest and not running.is_written else max(start, running.start)
+        )
+        is_fresh = own[0].is_written and any(isinstance(each.act, ShotSize) for each in own)
+        wanted = setups_for({start: own}, [Setup(0, size=-1) if is_fresh else running])[-1]
+        wanted = replace(wanted, start=start, is_written=own[0].is_written)
+        later = [each for each in setups if end is not None and each.start >= end]
+        if end is not None and not (later and later[0].start - end < shortest):
+            under = [each for each in coverage if each.start <= end][-1]
+            later.insert(0, replace(under, start=end)) if later or under.start > start or wanted.insert else None
+        setups = [*(each for each in setups if each.start < start), wanted, *later]
     return setups
 
 

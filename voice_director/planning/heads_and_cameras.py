@@ -35,6 +35,7 @@ class HeadsAndCameras:
         fps = scenery.fps
         self.crew, self._gazes, self._fps = CameraCrew(fps, scenery.aspect), Gazes(fps), fps
         self.until = 0  # the last frame that the cameras have been planned for
+        self.opens = 0  # What comes before this frame only gets the actors into their places.
         self._shown_until = 0  # The take is at least this long, for a camera direction to show.
         self._cuts: list[Setup] = []  # of "cover this"
         self._covered: dict[str, tuple[float, ...]] = {}  # who was in them, and where each began
@@ -88,8 +89,11 @@ class HeadsAndCameras:
         if crew.covers:
             # An Action ends old gestures, and a newcomer has been standing there all along.
             cast = {name: tuple(actor.root.key_values[0]) for name, actor in actors.items()}
+            spoken = [line for line in lines if line.actor not in state.unseen]
             since = 0 if blocked or cast != self._covered else min(heads_from, self.until)
-            self._cuts = coverage(actors, assembly.beats(everyone), lines, last_frame, self._fps, self._cuts, since)
+            self._cuts = coverage(
+                actors, assembly.beats(everyone), spoken, last_frame, self._fps, self._cuts, since, self.opens
+            )
             self._covered = cast
         first, self.until = last_frame if changed_from is None else changed_from, last_frame
         drawings = drawings_among(each.motion.prop for each in state.props.latest)

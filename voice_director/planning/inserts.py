@@ -13,7 +13,7 @@ from ..world.place import Place
 from ..world.scenery import Thing
 from .aiming.targets import named
 from .body.hands import grip_on
-from .body.mixing import clip_time, sampled
+from .body.mixing import HEAD, clip_time, measures, sampled
 from .records.props import Handling
 from .scheduling.stage_state import StageState
 
@@ -62,5 +62,6 @@ def _place_of(prop: Handling, state: StageState, frame: int) -> np.ndarray:
         return grip_on(body, frame)
     clip = playing[-1].clip
     grips = clip.body.grips(*clip.body.pose(clip.hips, clip.rotations))[:, held[1]]
-    grip = sampled(clip, grips, clip_time(playing[-1], frame, state.fps))
-    return placed(grip, body.root.at(frame)) + np.array([0, 0, body.place_on(frame).z])
+    # From the head, since the clip was made standing and they may be sitting.
+    reach = sampled(clip, grips - measures(clip).points[:, HEAD], clip_time(playing[-1], frame, state.fps))
+    return placed(reach, body.root.at(frame) * (0, 0, 1)) + body.points(np.array([frame]))[0, HEAD]

@@ -1,9 +1,9 @@
 """Directions in, a plan out. Causal: a direction that takes effect on a frame changes nothing before it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from math import inf
+from math import inf, radians
 
 from ..base.errors import DirectorError, at_line
 from ..direction.acts import (
@@ -15,6 +15,7 @@ from ..direction.acts import (
     Cover,
     Direction,
     Follow,
+    Note,
     Perform,
     PlaceActor,
     PlaceProp,
@@ -22,11 +23,13 @@ from ..direction.acts import (
     SetAct,
     Stop,
 )
-from ..direction.take import check_count
+from ..direction.nouns import fit
+from ..direction.take import Part, check_count
 from ..direction.written_clip import WrittenClip
+from ..maths.curves import on_floor
 from ..motion.library.library import Library
 from ..motion.skeleton import MANNEQUIN, Body
-from ..plan.plan import Plan
+from ..plan.plan import Performance, Plan, Remark
 from ..plan.shot_setup import Cue
 from ..verbs.verb import Verb
 from ..world.ground import Ground
@@ -34,6 +37,7 @@ from ..world.place import Place
 from ..world.scenery import Scenery, Thing
 from . import assembly, set_dressing
 from .aiming.exits import off_stage
+from .aiming.targets import named
 from .body.player import Player
 from .body.shifts import by_piece, motion_of
 from .body.timeline import Timeline, finished
@@ -52,16 +56,25 @@ from .tuning import TIMING
 from .written_targets import with_written_head, with_written_legs
 
 FIRST_ACTOR, SECOND_ACTOR = "Character One", "Character Two"
+_OUT_OF_THE_WAY = 900  # metres along X, where a voice with no body is
 
 
 class Planner:
     """A shallow copy is a snapshot: each direction works on copies of what it changes."""
 
     def __init__(
-        self, scenery: Scenery, library: Library, seed: int = 0, casting: Iterable[tuple[str, str]] = ()
+        self,
+        scenery: Scenery,
+        library: Library,
+        seed: int = 0,
+        casting: Iterable[tuple[str, str]] = (),
+        parts: Sequence[Part] = (),
     ) -> None:
         self.casting, self._library = Casting.of(scenery, casting), library
-        self._leads = self.casting.player(FIRST_ACTOR), self.casting.player(SECOND_ACTOR)
+        self._parts = {self.casting.player(each.name): each for each in parts}
+        leads = [*(each.name for each in parts), FIRST_ACTOR, SECOND_ACTOR]
+        self._leads = self.casting.player(leads[0]), self.casting.player(leads[1])
+        self._remarks: tuple[Remark, ...] = ()
         ground = Ground(scenery.things)
         fittings = {part.name for door in ground.doors.values() for part in door.parts}
         self._state = StageState(scenery, seed, ground, Props.of(p for p in scenery.props if p.name not in fittings))
@@ -77,6 +90,8 @@ class Planner:
         for name in (*self.casting.players.values(), *scenery.roles):
             if name in scenery.roles:
                 self._bring_on(name)
+        self._state.unseen = frozenset(name for name, part in self._parts.items() if part.is_unseen)
+        self._cast(self._parts)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -97,6 +112,32 @@ class Planner:
     def things(self) -> tuple[Thing, ...]:
         """The set's pieces, with those that the take has placed."""
         return self._state.ground.things
+
+    @property
+    def ground(self) -> Ground:
+        return self._state.ground
+
+    @property
+    def prop_names(self) -> list[str]:
+        return sorted(each.name for each in self._state.props.latest)
+
+    def holder_of(self, prop: str) -> str | None:
+        """Their role."""
+        held = (each.holder for each in self._state.props.latest if any(fit(prop, name) for name in each.names))
+        roles = {player: role for role, player in self.casting.players.items()}
+        return next((roles.get(each, each) for each in held if each), None)
+
+    def body_of(self, actor: str) -> Timeline:
+        """As far as it has been played."""
+        return self._state.actors[self.casting.player(actor)].body
+
+    def distance_to(self, actor: str, thing: str) -> float:
+        """Infinite if there is no such thing."""
+        body, around = self.body_of(actor), self._state.around(self.casting.player(actor))
+        try:
+            return abs(on_floor(named(thing, body, around.level, around.props).bounds.mean(axis=0)) - body.spot)
+        except DirectorError:
+            return inf
 
     @property
     def awaits_action(self) -> bool:
@@ -174,7 +215,7 @@ class Planner:
         return Plan(
             state.fps,
             last_frame,
-            {name: with_written_legs(with_written_head(actor), state.fps) for name, actor in actors.items()},
+            {name: self._finished(name, actor) for name, actor in actors.items()},
             tuple(obstacle for obstacle, _ in state.ground.placed),
             tuple(handling.motion for handling in state.props.latest),
             assembly.lines(state.actors.values()),
@@ -182,7 +223,13 @@ class Planner:
             self._filming.crew.shots,
             tuple(map(motion_of, by_piece(actor.body.shifts for actor in state.actors.values()).values())),
             state.scenery.things,
+            self._remarks,
+            self._filming.opens,
         )
+
+    def _finished(self, name: str, actor: Performance) -> Performance:
+        actor, part = with_written_legs(with_written_head(actor), self._state.fps), self._parts.get(name)
+        return replace(actor, part=part) if part else actor
 
     def _run_until(self, frame: int) -> None:
         for _ in renewing.renewals_ahead(self._state, frame):
@@ -214,17 +261,19 @@ class Planner:
             subjects = (act.on,) if isinstance(act, Aimed) and act.on else self.selected
             self._cast([*subjects, *filter(None, [getattr(act, "other", None)])])
             marks = tuple(state.ground.standing(mark, state.actors[subjects[0]].body.z) for mark in direction.marks)
+            cue = Cue(act, subjects, marks, is_written=bool(direction.written_on))
             if isinstance(act, Cover):
                 # It is about the whole take, so it needs no "action" and holds nobody up.
                 self._blocked_camera = ()
                 self._filming.cue(state.on_stage, 0, [Cue(act, subjects)])
                 self._film(0)
             elif frame is None:
-                aimed(cue := Cue(act, subjects, marks), state, state.performance_ends)  # It may name nothing.
+                aimed(cue, state, state.performance_ends)  # It may name nothing.
                 self._blocked_camera += (cue,)
             else:
+                cue = cue._replace(is_a_note=frame < state.performance_ends and not self.goes_on)
                 renewing.keep_going(state, frame)
-                self._filming.cue(state.on_stage, frame, [aimed(Cue(act, subjects, marks), state, frame)])
+                self._filming.cue(state.on_stage, frame, [aimed(cue, state, frame)])
                 self._film(frame)
         elif isinstance(act, Select):
             self.selected = act.named or (self._everyone() if act.everyone else self._both())
@@ -235,6 +284,10 @@ class Planner:
             for name, stop in unended(self._state):
                 self._sheet.live(state, [name], self._order(stop, direction, frame))
             self._film()
+        elif act == Control("open the scene"):
+            self._filming.opens = state.performance_ends if frame is None else frame
+        elif isinstance(act, Note):
+            self._remarks += (Remark(state.performance_ends if frame is None else frame, act.text),)
         elif isinstance(act, SetAct):
             self._dress_set(direction, frame)
 
@@ -244,9 +297,11 @@ class Planner:
         start = self._state.performance_ends if frame is None else frame
         self._cast_partner(order for _, order in self._blocked)
         self._sheet.action(self._state, self._blocked, start)
-        self._filming.cue(
-            self._state.on_stage, start, [aimed(each, self._state, start) for each in self._blocked_camera]
+        cues = (
+            aimed(each, self._state, start)._replace(until=self._state.performance_ends)
+            for each in self._blocked_camera
         )
+        self._filming.cue(self._state.on_stage, start, cues)
         self._state.action_ended = max(start, self._state.performance_ends)
         self._blocked, self._blocked_camera = (), ()
         self._film(start, blocked=True)
@@ -272,7 +327,12 @@ class Planner:
                 cause = "has already acted, so cannot be placed; place actors first, or walk there"
                 raise DirectorError(f"{act.actor} {cause}")
             place, note = placed_at(ground, act.actor, marks[0])
-            self._stand(act.actor, actor.body.who.body, place, actor.body.heading)
+            self._stand(
+                act.actor,
+                actor.body.who.body,
+                place,
+                radians(act.turned) if act.turned else 0 if act.actor in self._parts else actor.body.heading,
+            )
             state.note(note)
             state.placed |= {act.actor}
             self._set_changed = True
@@ -303,7 +363,9 @@ class Planner:
         state = self._state
         if name in state.actors:
             return
-        if role := state.scenery.roles.get(name):
+        if name in state.unseen and state.unseen != self._parts.keys():
+            self._stand(name, MANNEQUIN, Place(_OUT_OF_THE_WAY + 2 * len(state.actors), 0, 0), 0)
+        elif role := state.scenery.roles.get(name):
             self._stand(name, role.body, state.ground.standing((role.x, role.y, role.z)), role.heading)
         else:
             taken = [actor.body.place_on(0) for actor in state.actors.values()]
@@ -345,7 +407,9 @@ class Planner:
             self._state.note(f"There was nobody else on stage, so {self._both()[1]} comes on.")
 
     def _everyone(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys([*self._first_selected, *self._state.actors]))
+        return tuple(
+            dict.fromkeys([*self._first_selected, *(e for e in self._state.actors if e not in self._state.unseen)])
+        )
 
     def _both(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys([*self._everyone(), self._leads[1], SECOND_ACTOR, FIRST_ACTOR]))[:2]

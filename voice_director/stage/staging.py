@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Container, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import partial
 from math import dist
 
@@ -46,6 +46,7 @@ _Wanted = dict[str, tuple[str, Callable[[], bpy.types.Object]]]
 
 def stage_plan(scene: bpy.types.Scene, plan: Plan, first_frame: int, staged: Plan | None = None) -> list[str]:
     """`staged` is the plan that the scene is known to hold already, if any. Returns notes for the animator."""
+    plan, staged = _seen(plan), staged and _seen(staged)
     notice_range(scene)
     follow_units(scene)
     has_new_camera = notice_own_camera(scene)
@@ -62,7 +63,7 @@ def stage_plan(scene: bpy.types.Scene, plan: Plan, first_frame: int, staged: Pla
     if changed and any(REPLANTED in thing for thing in scene.objects):
         changed = list(plan.actors)  # Any of them may be looking at the one who is on another path.
     holders = [name for motion in handled for name in motion.holds]
-    rigs = {name: _rig(scene, name, [*plan.actors].index(name) + 1) for name in dict.fromkeys(changed + holders)}
+    rigs = {name: _rig(scene, name, plan.number_of(name)) for name in dict.fromkeys(changed + holders)}
     stamp(rig.object for rig in rigs.values())
     shown = replanted(plan, {name: rigs[name] for name in changed}, first_frame)
     for name in changed:
@@ -87,8 +88,12 @@ def stage_plan(scene: bpy.types.Scene, plan: Plan, first_frame: int, staged: Pla
         notes += stage_shots(scene, plan.shots, first_frame)
     notes += settle_cuts(scene, plan.shots)
     notes += stage_lines(scene, plan.lines, first_frame)
-    notes += fit_range(scene, first_frame, first_frame + plan.last_frame)
+    notes += fit_range(scene, first_frame + plan.opens, first_frame + plan.last_frame)
     return unbaked + notes
+
+
+def _seen(plan: Plan) -> Plan:
+    return replace(plan, actors={name: actor for name, actor in plan.actors.items() if actor.is_seen})
 
 
 def _is_with(motion: PropMotion, actors: Sequence[str]) -> bool:

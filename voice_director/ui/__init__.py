@@ -15,7 +15,7 @@ def register() -> None:
     from ..app.state.preferences import ADD_ON
     from ..app.state.session import renew
     from . import handlers, reacting, recovery
-    from .directing import casting, clips, naming, operators, panel, set_panel, your_edits
+    from .directing import casting, clips, naming, operators, panel, screenplay, set_panel, your_edits
     from .output import bake, boards
     from .preferences import downloads, page, page_buttons
     from .viewport import modal_operators, overlay
@@ -34,6 +34,7 @@ def register() -> None:
             buttons,
             naming,
             panel,
+            screenplay,
             set_panel,
             reacting,
             casting,

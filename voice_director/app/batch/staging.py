@@ -109,7 +109,7 @@ class Job:
         self, production: Production, take: Take, troupe: Troupe, document: Player | None, lines: Path
     ) -> Take:
         """As plain directions, with their recordings copied to `lines` under names that tell them apart."""
-        planner, grammar, note, dubbing = production.planner, troupe.grammar, self.note, self._dubbing(production)
+        planner, grammar, note, dubbing = production.planner, troupe.grammar, self.note, self.dubbing(production)
 
         def voiced(directions: Sequence[Direction], is_new: bool = True) -> list[Direction]:
             return dubbing.voiced([owned(each, lines) for each in directions], lambda _: is_new)
@@ -151,7 +151,7 @@ class Job:
             return recorded_answers(path, grammar, lambda answering: engine_for(answering, self.model, self.note))
         return written_answers(path) if self.answers or path.is_file() else []
 
-    def _dubbing(self, production: Production) -> Dubbing:
+    def dubbing(self, production: Production) -> Dubbing:
         if self.voices and not models_in(self.voices):
             raise DirectorError("there is no Piper voice (NAME.onnx with NAME.onnx.json) in this folder", self.voices)
         return Dubbing.with_voices(production, self.voices, files.downloads_folder() / "lines")

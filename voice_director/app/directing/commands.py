@@ -76,6 +76,7 @@ _COMMANDS = {
     "end recording": performing.end_recording,
     "replay": performing.replay,
     "back to one": performing.back_to_one,
+    "open the scene": lambda scene: performing.perform(scene, Direction(Control("open the scene"))),
     "reset": reset,
     "replant": replant,
     "save file": _save_file,

@@ -5,7 +5,7 @@ from dataclasses import replace
 import bpy
 
 from ...base.errors import DirectorError
-from ...direction.acts import Direction, Say
+from ...direction.acts import Direction, Note, Say
 from ...direction.take import retimed
 from ...language.script import parse_script
 from .. import viewports
@@ -25,9 +25,17 @@ def edit_direction(scene: bpy.types.Scene, index: int, text: str) -> None:
     # A line whose caption alone was retyped keeps its sound.
     if len(new) == 1 and isinstance(old.act, Say) and isinstance(new[0].act, Say) and not new[0].act.recording:
         new[0] = replace(new[0], act=replace(new[0].act, recording=old.act.recording))
+    if new and old.written_on:
+        new = [replace(each, written_on=old.written_on) for each in new]
     with announced(text or f"Removed direction {index + 1}"):
         open_take().edit(scene, {index: new})
     viewports.push_undo(scene, "Edit direction")
+
+
+def unstaged() -> list[tuple[int, str]]:
+    """The take's notes, each with its index."""
+    directions = enumerate(cached.take.directions if (cached := open_take().cached) else ())
+    return [(index, each.act.text) for index, each in directions if isinstance(each.act, Note)]
 
 
 def seconds_of(index: int) -> float | None:

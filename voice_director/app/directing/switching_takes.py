@@ -45,6 +45,7 @@ def go_to_take(scene: bpy.types.Scene, number: int) -> None:
         the_set = tuple(map(portable, set_of(production.take.directions)))
         take = Take(the_set, seed=number - 1, first_frame=production.take.first_frame)
         take = replace(take, clips=production.take.clips if the_set else None, casting=production.take.casting)
+        take = replace(take, parts=production.take.parts)
         open_take().rewrite(scene, write_script(take, production.grammar), None, number)
     if earlier and earlier != text:
         status().tell("done", f"This is {take_texts.name_of(number)}. {earlier.name} is kept, in the Take menu.")

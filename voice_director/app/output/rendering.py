@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from itertools import count
 from pathlib import Path
 from typing import Any, cast
@@ -12,6 +12,7 @@ import bpy
 from ...base.errors import DirectorError
 from ...stage.data import take_texts
 from ...stage.edits.handles import fingerprint
+from ...stage.film.film_scenes import entry_of
 from ...stage.rendering.stills import Progress
 from .. import viewports
 from ..state.session import Part, part
@@ -19,16 +20,17 @@ from ..state.status import Rendering, redraw, status
 from ..take.open_take import open_take
 from ..take.playback import playback
 from ..viewports import modal_operators
-from .renders import Renders
+from .renders import Renders, reel_of
+from .whole_film import all_reels
 
 STEP_SECONDS = 0.02
 
 
 class Renderer(Part):
     def __init__(self) -> None:
-        self._jobs: list[tuple[Iterator[Progress], Path]] = []  # The first is under way.
+        self._jobs: list[tuple[Iterator[Progress], Path | None]] = []  # The first is under way.
         self._scene = 0  # its session_uid, which a new name does not change
-        self._fingerprint = ""
+        self._fingerprint = ""  # none for work that may change the take itself
 
     def render(self, scene: bpy.types.Scene, kind: str) -> None:
         """After any that is under way."""
@@ -37,13 +39,21 @@ class Renderer(Part):
         if was_idle:
             self._run(scene)
 
+    def work(self, scene: bpy.types.Scene, steps: Iterator[Progress]) -> None:
+        """Other long work, which shows its progress and is cancelled in the same way."""
+        self.require_idle()
+        playback().cut(scene)
+        self._jobs, self._scene, self._fingerprint = [(steps, None)], scene.session_uid, ""
+        status().rendering = Rendering("Staging", 0)
+        self._run(scene)
+
     def queue(self, scene: bpy.types.Scene, kind: str) -> None:
         """For `step` to work through."""
         if self._jobs and self._scene != scene.session_uid:
             raise DirectorError('another scene is being rendered; wait, or say "cancel render"')
         playback().cut(scene)
         job = _job(scene, kind)
-        if any(path.suffix == job[1].suffix for _, path in self._jobs):
+        if any(path and path.suffix == job[1].suffix for _, path in self._jobs):
             return status().tell("note", f"The {kind} is being rendered already.")
         self._jobs.append(job)
         if self._jobs[1:]:
@@ -63,7 +73,7 @@ class Renderer(Part):
 
     def step(self) -> None:
         scene = next((scene for scene in bpy.data.scenes if scene.session_uid == self._scene), None)
-        if scene is None or fingerprint(scene) != self._fingerprint:
+        if scene is None or (self._fingerprint and fingerprint(scene) != self._fingerprint):
             return self.cancel("The render was cancelled, as the take or the set changed.")
         if viewports.is_playing(scene) or _is_in_use():
             return None
@@ -77,8 +87,10 @@ class Renderer(Part):
             counted = f" {progress.done + 1} of {progress.total}" if progress.total > 1 else ""
             status().rendering = Rendering(progress.what + counted, progress.done / max(progress.total, 1))
             return redraw()
-        status().rendered = str(self._jobs.pop(0)[1])
-        status().tell("done", f"Wrote {path.name}.")
+        del self._jobs[0]
+        if path:
+            status().rendered = str(path)
+            status().tell("done", f"Wrote {path.name}.")
         return None if self._jobs else self._end()
 
     def cancel(self, why: str = "The render was cancelled.") -> None:
@@ -125,18 +137,25 @@ def _job(scene: bpy.types.Scene, kind: str) -> tuple[Iterator[Progress], Path]:
     production, text, chosen = open_take().production(scene), take_texts.current(scene), scene.voice_director_boards
     if text is None or (plan := status().plan) is None or not production.take.directions:
         raise DirectorError("there is nothing to render yet; give some directions first")
-    title = f"{Path(bpy.data.filepath).stem} {text.name}".strip()
+    film = entry_of(scene) if chosen.whole_film else None
+    title = film.title if film else f"{Path(bpy.data.filepath).stem} {text.name}".strip()
     stem = _unused(_folder(chosen), title, (".pdf", ".csv", "-panels") if kind == "board" else (".mp4", ".otio"))
-    renders = Renders(scene, production, plan, own_renderer=chosen.renderer == "SCENE")
+    reel, own_renderer = reel_of(scene, production, plan), chosen.renderer == "SCENE"
+
+    def steps(make: Callable[..., Iterator[Progress]], *arguments: object) -> Iterator[Progress]:
+        reels = (yield from all_reels(scene)) if film else [reel]
+        yield from make(Renders(reels, own_renderer), *arguments)
 
     def path(ending: str, wanted: bool) -> Path | None:
         return Path(f"{stem}{ending}") if wanted else None
 
     if kind == "animatic":
         video = Path(f"{stem}.mp4")
-        return renders.animatic(video, path(".otio", chosen.edit_list), draft=chosen.quality == "DRAFT"), video
+        return steps(
+            Renders.animatic, video, path(".otio", chosen.edit_list), chosen.quality == "DRAFT", chosen.burn_in
+        ), video
     pdf = Path(f"{stem}.pdf")
-    return renders.board(title, pdf, path("-panels", chosen.panels), path(".csv", chosen.shot_list)), pdf
+    return steps(Renders.board, title, pdf, path("-panels", chosen.panels), path(".csv", chosen.shot_list)), pdf
 
 
 def _folder(chosen: Any) -> Path:

@@ -52,7 +52,7 @@ def import_xaml(scene: bpy.types.Scene, path: Path, driver: Driver) -> None:
         else:
             given = [selecting([actor], production.planner)] if live else [*performed(reactor, production).directions]
         take = replace(production.take, directions=tuple(map(portable, given)), written=reactor.clips)
-        open_take().rewrite(scene, write_script(take, production.grammar.extended(verbs=take.verbs)), None)
+        open_take().rewrite(scene, write_script(take, production.grammar.for_take(take)), None)
         if first:
             ready_for_takes(scene)
     begin(scene, "Import XAML")

@@ -6,7 +6,7 @@ import bpy
 
 from ...direction.acts import Direction
 from ...direction.take import with_casting, with_clips
-from ...language.source_comments import write_source
+from ...language.source_comments import write_comments
 from ..production import Production
 
 
@@ -25,7 +25,7 @@ def extended(script: str, before: Production, after: Production, added: str, wit
 def wordings_in(added: str, directions: Sequence[Direction]) -> list[str]:
     """As the take's list shows them."""
     lines = zip(added.split("\n")[:-1], directions, strict=False)
-    return [line.removeprefix("@- ").removesuffix(write_source(each.source)) for line, each in lines]
+    return [line.removeprefix("@- ").removesuffix(write_comments(each)) for line, each in lines]
 
 
 def rewrite_in_place(text: bpy.types.Text, script: str) -> None:

@@ -9,6 +9,7 @@ from ...base import limits
 from ...base.errors import DirectorError
 from ...direction.acts import TO_THE_LISTENER, Act, Called, Control, Perform, Say, Select
 from ...direction.calls import Call
+from ...direction.take import Take
 from ...direction.tokens import QUOTED, name_words, tokens
 from .addressing import as_meant
 from .automaton import Automaton, Node
@@ -26,12 +27,16 @@ _WHILE_ASKED = ("cut", "stop listening", "start listening")
 
 
 @lru_cache(maxsize=32)
-def _extended(base: "Grammar", calls: tuple[Call, ...], verbs: tuple[str, ...]) -> "Grammar":
-    names, book = replace(base._names, verbs=(*base._names.verbs, *verbs)), base.spoken_book
+def _extended(base: "Grammar", calls: tuple[Call, ...], verbs: tuple[str, ...], actors: tuple[str, ...]) -> "Grammar":
+    names = replace(base._names, verbs=(*base._names.verbs, *verbs), actors=(*base._names.actors, *actors))
+    book = base.spoken_book
     if verbs:
         clips = with_names(book, names, base.book.built_in_verbs()).lists[VERBS]
         book = replace(book, lists={**book.lists, VERBS: clips})
-    standard = None if base.standard is base else base.standard.extended(calls, verbs)
+    if actors:
+        cast = with_names(book, replace(names, actors=actors), base.book.built_in_verbs()).lists[ACTORS]
+        book = replace(book, lists={**book.lists, ACTORS: cast})
+    standard = None if base.standard is base else base.standard.extended(calls, verbs, actors)
     return Grammar(with_calls(book, base.book, calls), names, standard, (*base.calls, *calls))
 
 
@@ -87,11 +92,16 @@ class Grammar:
         self.start = self._state([self._before_link])
         self.direction_start = self._state([self.automaton.start])  # past any filler or link
 
-    def extended(self, calls: Sequence[Call] = (), verbs: Sequence[str] = ()) -> "Grammar":
-        """With more phrases and clips, which take no phrase away. A bad template raises, with no file or line."""
+    def extended(self, calls: Sequence[Call] = (), verbs: Sequence[str] = (), actors: Sequence[str] = ()) -> "Grammar":
+        """With more phrases, clips and actors. None takes a phrase away. A bad template raises, with no file."""
         new_calls = tuple(call for call in dict.fromkeys(calls) if call not in self.calls)
         new_verbs = tuple(sorted(set(verbs).difference(self._names.verbs)))
-        return _extended(self, new_calls, new_verbs) if new_calls or new_verbs else self
+        new_actors = tuple(sorted(set(actors).difference(self.actors)))
+        return _extended(self, new_calls, new_verbs, new_actors) if new_calls or new_verbs or new_actors else self
+
+    def for_take(self, take: Take) -> "Grammar":
+        """With the clips and the parts of its header."""
+        return self.extended(verbs=take.verbs, actors=[each.name for each in take.parts])
 
     def only(self, calls: Sequence[Call]) -> "Grammar":
         """For answers, which take no marks: nothing else can be said but "cut", and "stop" or "start listening"."""

@@ -45,7 +45,7 @@ def source_of(file: Path) -> Source:
     return Source(file, read_limited(file, limits.SETTINGS_BYTES))
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=5)
 def _load(source: Source, names: SceneNames, own: Source | None) -> Grammar:
     book, plain = read_rulebook(source), replace(names, aliases=())
     if book.is_standard and names == plain and not own and not book.phrases:
@@ -56,7 +56,7 @@ def _load(source: Source, names: SceneNames, own: Source | None) -> Grammar:
     return grammar
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=5)
 def _standard(source: Source, names: SceneNames) -> Grammar:
     book = read_rulebook(source)
     return Grammar(with_names(book, names, book.built_in_verbs()), names)

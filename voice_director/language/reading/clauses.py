@@ -36,9 +36,28 @@ def predicate(words: str, text: Text, context: Context, is_prose: bool) -> tuple
             puts = sense.verb in all_verbs() and all_verbs()[sense.verb].effect in ("leaves", "throws")
             given = Parser(text, context, is_prose).complements(rest, puts)
             said = _built(sense, given, context, is_slight and bool(manners), is_prose)
-            if said and (is_prose or given.is_used_up):
+            if said and (given.is_used_up or (is_prose and _is_meant_literally(said[-1].act, given))):
                 return _mannered(said, sense, manners), given.unread
     return None
+
+
+def _is_meant_literally(act: Any, given: Complements) -> bool:
+    """Not as in "looks pale", "restrains her tears" or "returns his embrace"."""
+    kind = all_verbs()[act.verb].kind if isinstance(act, Perform) else None
+    if any(each.kind == "thing" and not each.is_known for each in given.objects) and kind in (
+        "going",
+        "passage",
+        "posture",
+    ):
+        return False
+    if isinstance(act, Wait) and given.objects:  # As in "stands by the window".
+        return False
+    first, is_aimed = given.unread.partition(" ")[0], any(getattr(act, each, None) for each in ("thing", "item", "way"))
+    is_aimed = is_aimed or getattr(act, "whom", None) not in (None, HIM)
+    is_colour = (
+        not first or first in listed("function") or first.endswith("ing") or first in ("without", "like", "upon")
+    )
+    return is_aimed or is_colour or kind in ("gesture", "pair")
 
 
 def _senses_of(words: str, is_prose: bool) -> Iterator[tuple[Sense, str]]:
@@ -54,7 +73,12 @@ def _senses_of(words: str, is_prose: bool) -> Iterator[tuple[Sense, str]]:
                 held = "".join(value for name, value in slots.items() if not name.startswith("whose"))
                 literal = match[0].count(" ") - held.count(" ")
                 after = match.string[match.end() :]
-                if match[0].endswith(" it on ") and without(template("determiner"), after) is not None:
+                if (
+                    match[0].endswith(" on ")
+                    and form != "leave"
+                    and (held or " it " in match[0])
+                    and without(template("determiner"), after) is not None
+                ):
                     continue  # Nobody wears anything in "put it on the tray".
                 # "Look at" and "drink from" leave their last word to the complements.
                 last = match[0].split()[-1]
@@ -71,6 +95,13 @@ def _built(sense: Sense, given: Complements, context: Context, is_slight: bool, 
     name, record = sense.verb, all_verbs().get(sense.verb)
     if name == "nothing":
         return [Said(acts.Control("yes"))]
+    if (
+        name == "step"
+        and "take" in sense.template
+        and "steps" not in given.amounts
+        and not sense.template.endswith("pace)")
+    ):
+        return None
     if name == "step":
         given.amounts.setdefault("steps", 1) if not (
             given.amounts
@@ -96,7 +127,7 @@ def _built(sense: Sense, given: Complements, context: Context, is_slight: bool, 
         ]
         return going.go(WALK, given, context, is_slight, True, False)
     if name == "stand":
-        return None if is_prose else [Said(Perform("stand up"))]
+        return None if is_prose and not given.is_used_up else [Said(Perform("stand up"))]
     if name == "turn":
         return going.turn(given, context, is_slight, is_prose)
     if name in ("look", "face", "point"):

@@ -215,7 +215,7 @@ class Parser:
         if noun[-1] in ("floor", "ground"):
             return Ref("thing", FLOOR), rest
         is_known = context.is_thing(name) or (context.is_blind and noun == ["one"])
-        if not (is_known or has_determiner):
+        if not (is_known or has_determiner or (self._is_prose and noun[-1].endswith("s") and rest.startswith("from "))):
             return None
         side = None if is_there else next(filter(None, (self._side(f"to {each} ")[0] for each in noun[:-1])), None)
         is_other = noun[0] == "other" and len(noun) > 1

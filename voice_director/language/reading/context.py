@@ -49,6 +49,7 @@ class Context:
     framed: str | None = None
     placed: frozenset[str] = frozenset()
     sexes: Mapping[str, str] = field(default_factory=dict)  # that pronouns have shown
+    present: tuple[str, ...] = ()  # in a screenplay's scene, where the grammar has the whole film's parts
     is_blind: bool = False  # The take is not known, so a correction is only recognised as one.
 
     @classmethod
@@ -110,6 +111,8 @@ class Context:
     @property
     def cast(self) -> tuple[str, ...]:
         """Those of the scene, and those who have been named; with two at least."""
+        if self.present:
+            return self.present
         book = self.grammar.book
         own = [each for each in self.grammar.actors if each not in book.built_in_actors]
         named = list(dict.fromkeys([*own, *sorted(self.meant, key=self.grammar.actors.index)]))
@@ -170,7 +173,7 @@ class Context:
         ]
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=5)
 def words_for(grammar: Grammar, kind: str = ACTORS) -> dict[tuple[str, ...], str]:
     """What each actor or thing is called. "Mrs. Linde" is also "Linde", if nobody else is."""
     choices = grammar.spoken_book.lists[kind].choices

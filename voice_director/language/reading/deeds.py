@@ -1,12 +1,13 @@
 """Directions to do something, from a Verb record and the complements."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
 from ...direction.acts import FLOOR, HIM, Attend, Move, Perform
 from ...direction.nouns import kind_named
 from ...verbs.records import rests_on, takes_a_seat, verb_with_effect
-from ...verbs.verb import WALK, Verb
+from ...verbs.verb import BACKWARDS, WALK, Verb
 from .complements import Complements, Ref
 from .context import Context, Said
 from .going import target
@@ -21,6 +22,8 @@ def deed(verb: Verb, given: Complements, context: Context, is_prose: bool) -> li
         is_prose and verb.kind != "posture"
     ):
         return None
+    if any(not each.is_known and re.search("(ity|ness|ment|ence|ance|tion)$", each.name) for each in given.objects):
+        return None
     seconds = (
         None
         if (verb.own_pace and verb.kind != "pair") or (verb.teachable and verb.own_pace)
@@ -30,7 +33,11 @@ def deed(verb: Verb, given: Complements, context: Context, is_prose: bool) -> li
     if verb.kind in ("reach", "throw") or verb.effect in ("gives", "carries"):
         found = _with_a_prop(verb, given, context, is_prose)
     elif verb.kind == "posture":
-        found = _posture(verb, given, context, first)
+        found = _posture(verb, given, context, first, is_prose)
+    elif verb.kind == "going" and "away" in verb.caption and (goal := given.ref("to, towards", *_THINGS)):
+        given.particle("away", "back", "off", "up")
+        aim = target(goal, context)
+        found = Said(Move(BACKWARDS if "back" in verb.name else WALK, **aim)) if aim else None
     elif verb.kind in ("door", "passage"):
         found = _at_a_door(verb, given, context, is_prose)
     else:
@@ -83,7 +90,7 @@ def _with_a_prop(verb: Verb, given: Complements, context: Context, is_prose: boo
     return Said(Perform(verb.name, item=item, **aim), marks=int(bool(goal and goal.kind == "here")))
 
 
-def _posture(verb: Verb, given: Complements, context: Context, first: list[Said]) -> Said | None:
+def _posture(verb: Verb, given: Complements, context: Context, first: list[Said], is_prose: bool) -> Said | None:
     given.particle("down", "back", "up", "over")
     given.object("self")
     given.ways = [each for each in given.ways if each != "forward" and rests_on(verb)]
@@ -98,7 +105,7 @@ def _posture(verb: Verb, given: Complements, context: Context, first: list[Said]
     elif (
         rests_on(verb) == "seat"
         and takes_a_seat(verb)
-        and (found := given.place("at, beside, by, with", *_THINGS, "actor"))
+        and (found := given.place("at, round, beside, by, with" + ", in front of" * is_prose, *_THINGS, "actor"))
     ):
         aim = target(found[1], context) or {}
         is_table = "thing" in aim and (found[0] == "at" or kind_named(aim["thing"]) == "surface")
@@ -131,6 +138,8 @@ def _at_a_door(verb: Verb, given: Complements, context: Context, is_prose: bool)
     )
     name = (context.it() or "door") if ref and ref.kind == "it" else ref.name if ref and ref.kind == "thing" else None
     if verb.kind == "passage":
+        if ref and (ref.kind == "it" or kind_named(name or "") == "prop"):  # Nobody exits a letter.
+            return None
         given.ref("from, into, to, through", "room")
         is_door = name is not None and (kind_named(name) == "door" or name == "doorway")
         return Said(Perform(verb.name, thing=name if is_door else None)) if is_door or not name or is_prose else None

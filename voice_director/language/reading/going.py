@@ -36,6 +36,8 @@ def go(
     gait: str, given: Complements, context: Context, is_slight: bool, is_plain: bool, is_prose: bool
 ) -> list[Said] | None:
     """A verb that `is_plain`, such as "move", says nothing without a place or a way."""
+    if any(each.kind in ("body", "thing", "it") for each in given.objects):  # "Runs his eye", "moves the chair".
+        return None
     if "degrees" in given.amounts:
         return turn(given, context, is_slight, is_prose) if is_plain and "forward" not in given.ways else None
     steps = given.amounts.pop("steps", None)
@@ -49,7 +51,8 @@ def go(
     if given.ref("across", "passage"):
         given.ways.append("forward")
     has_place = bool(given.places)
-    _way_as_side(given)
+    if not is_prose:
+        _way_as_side(given)
     if found := _to_a_place(move, given, context, is_prose):
         given.particle("over", "on", "up", "down", "back", "across", "along", "round", "in", "out", "off", "away")
         given.ways = [each for each in given.ways if each != "forward"]
@@ -77,6 +80,10 @@ def _to_a_place(move: Move, given: Complements, context: Context, is_prose: bool
         return [Said(replace(plain, way="centre stage"))]
     is_next_door = any(each.side or each.name == "room" for _, each in given.places) and not is_prose
     rooms = "out of, into, in, on, by, from, through" + ", to" * is_next_door
+    if "away" in given.particles or any(word == "away from" for word, _ in given.places):
+        given.places = [
+            (word, ref._replace(kind="thing") if ref.name == "house" else ref) for word, ref in given.places
+        ]
     door = given.place(rooms, "room", "passage") or next(
         (each for each in given.places if each[0] in ("through", "out of", "into", "in") and _is_doorway(each[1])), None
     )

@@ -21,6 +21,7 @@ _SLOTS = {
     "word": r"\S+ ",
     "rest": r"(?:\S+ )+",
 }
+_SUBJECTS = {"his": "he ", "her": "she ", "their": "they ", "your": ""}
 _ANY_THING = r"(?:[^\s,]+ ){1,6}?"
 _PIECE = re.compile(r"\{\w+\}|[()\[\]|~]|[^\s()\[\]|{}~]+")
 _SIGNS = {"(": "(?:", ")": ")", "[": "(?:", "]": ")?", "|": "|", "~": "(?:your|his|her|their|the) "}
@@ -89,3 +90,11 @@ def anywhere(template: str) -> re.Pattern[str]:
 @cache
 def at_the_end(template: str) -> re.Pattern[str]:
     return re.compile(anywhere(template).pattern + r"\Z")
+
+
+def filled(plain: str, found: re.Match[str]) -> str:
+    """Plain words, with a match's slots in them. An {owner} becomes a subject."""
+    slots = found.groupdict("")
+    if owner := slots.get("owner", "").partition(" ")[0]:
+        slots["owner"] = _SUBJECTS.get(owner, owner + " ")
+    return "".join(slots[each[1:-1]] if each[0] == "{" else each + " " for each in plain.split())

@@ -8,9 +8,8 @@ from ...verbs.qualities import adverbs
 from ...verbs.records import all_verbs
 from .context import Context
 from .lexicon import is_known, listed, plain_forms, senses, tables, template
-from .patterns import anywhere, pattern, whole
+from .patterns import anywhere, filled, pattern, whole
 
-_SUBJECTS = {"his": "he ", "her": "she ", "their": "they ", "your": ""}
 _STATE = re.compile(r"(ness|ion|ment|ity|ence|ance|ing|ed|asleep)$")
 _STEPS = 3  # A sentence is seldom roundabout in more ways than this.
 _MOST = 24
@@ -30,10 +29,10 @@ def restatements(words: str, context: Context) -> list[str]:
 
 
 def _once(words: str, context: Context) -> Iterator[str]:
-    yield from _nouns_as_verbs(words)
+    yield from nouns_as_verbs(words)
     for own, plain in tables()["restated"].items():
         if found := anywhere(own).search(words):
-            yield words[: found.start()] + _filled(plain, found) + words[found.end() :]
+            yield words[: found.start()] + filled(plain, found) + words[found.end() :]
     yield from _without_asides(words, context)
     yield _without_stumbles(words)
     strange = (each for each in words.split() if each.endswith("ly") and each not in listed("no manners"))
@@ -47,14 +46,7 @@ def _once(words: str, context: Context) -> Iterator[str]:
     )
 
 
-def _filled(plain: str, found: re.Match[str]) -> str:
-    slots = found.groupdict("")
-    if owner := slots.get("owner", "").partition(" ")[0]:
-        slots["owner"] = _SUBJECTS.get(owner, owner + " ")
-    return "".join(slots[each[1:-1]] if each[0] == "{" else each + " " for each in plain.split())
-
-
-def _nouns_as_verbs(words: str) -> Iterator[str]:
+def nouns_as_verbs(words: str) -> Iterator[str]:
     for verb in anywhere(template("light verb")).finditer(words):
         for article in anywhere(template("article")).finditer(words, verb.end()):
             whom = re.sub(r"^(me|us) $", "", words[verb.end() : article.start()])

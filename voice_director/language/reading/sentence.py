@@ -54,7 +54,7 @@ def read_sentence(words: Sequence[str], context: Context) -> list[Said] | None:
     said = said and _corrected(said)
     if not said or _NOTHING in said or all(isinstance(each.act, Select) for each in said):
         return None
-    return said if context.is_blind or all(_has_words(each, context) for each in said) else None
+    return said if context.is_blind or all(has_words(each, context) for each in said) else None
 
 
 def _corrected(said: list[Said]) -> list[Said]:
@@ -70,7 +70,7 @@ def _corrected(said: list[Said]) -> list[Said]:
     return kept
 
 
-def _has_words(said: Said, context: Context) -> bool:
+def has_words(said: Said, context: Context) -> bool:
     """Free wording keeps to the limits of the standard wording, in which it is stored."""
     act = said.act.act if isinstance(said.act, Amend) else said.act
     with suppress(DirectorError):

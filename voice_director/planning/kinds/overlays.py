@@ -94,8 +94,10 @@ def turn_to_speak(histories: Iterable[History], frame: int, frames: int, fps: fl
 def _line(body: Timeline, order: Order, around: Surroundings, frame: int) -> Played:
     assert isinstance(order.act, Say)
     frames = body.frames(_seconds_to_say(order.act))
-    start = turn_to_speak(around.histories.values(), frame, frames, body.fps)
-    line = Line(body.name, order.act.text, start, start + frames, order.act.recording, order.manner)
+    start = frame if order.act.at_once else turn_to_speak(around.histories.values(), frame, frames, body.fps)
+    turns = (p.order for p in reversed(around.histories[body.name].since(start)) if isinstance(p.order.act, Attend))
+    listener = next((each.whom for each in turns if each.whom in around.histories), None)
+    line = Line(body.name, order.act.text, start, start + frames, order.act.recording, order.manner, listener)
     busy = any(not p.overlay and p.start <= start < p.end for p in around.histories[body.name].since(start))
     is_idle = not busy and not body.posture.stiff and (start > body.now or not body.cruise)
     clip = speaking_clip(body, order, around, start) if is_idle else None

@@ -168,6 +168,10 @@ def clips_of(two: Two, verb: Verb, props: Props) -> tuple[Clip, Clip]:
     if verb.effect in ("leads", "swaps"):
         return two[0].who.idle(), two[1].who.idle()
     own, theirs = two[0].who.clip(verb.aimed_clip or verb.clip), two[1].who.clip(verb.partner_clip or verb.clip)
+    is_a_greeting = verb.teachable and not verb.hands_over  # A handshake is with the right hands.
+    if verb.contact and verb.contact.at == "palm" and own.hand == theirs.hand == "right" and not is_a_greeting:
+        hands = [hand_for(None, body.name, props) for body in two]
+        return handed(own, hands[0]), handed(theirs, hands[1])
     if not verb.hands_over or (given := props.held_by(two[0].name)) is None:
         return own, theirs
     prop = given.motion.prop

@@ -125,6 +125,7 @@ def _approach(two: Two, verb: Verb, space: Space, props: Props) -> Two:
         for back in (0, 0.1, 0.2, 0.35):
             spot = point - reach * np.exp(1j * facing) - back * ahead(facing)
             unfit = abs(spot + 0.08 * ahead(facing) - joints).min() < 0.3 or not space.level.is_clear(spot, 0.24)
+            unfit = unfit or space.level.is_walled_off(spot, other.spot)
             options.append((50 * unfit + 12 * back + 0.5 * abs(angle) + 0.3 * abs(spot - mover.spot), spot, facing))
     _, spot, facing = min(options, key=lambda option: option[0])
     mover = step_to(mover, space, complex(spot), facing, meeting=other.name)

@@ -30,6 +30,7 @@ class StageState:
     written: dict[str, WrittenClip] = field(default_factory=dict)  # by verb; replaced, never changed in place
     placed: frozenset[str] = frozenset()  # those who were told where to begin
     named: frozenset[str] = frozenset()  # The animator's own rigs are left alone until they are named, or act.
+    unseen: frozenset[str] = frozenset()  # those who are only heard
     clock: int = 0  # the latest frame that the director has seen
     last_told: int = 0  # the frame of the last live direction
     action_ended: int = 0
@@ -47,7 +48,9 @@ class StageState:
 
     @property
     def on_stage(self) -> list[Actor]:
-        return [actor for name, actor in self.actors.items() if name in self.named or actor.played]
+        """With nobody to be seen, the camera is given the place of a voice to film."""
+        present = [actor for name, actor in self.actors.items() if name in self.named or actor.played]
+        return [actor for actor in present if actor.name not in self.unseen] or present[:1]
 
     @property
     def horizon(self) -> int:

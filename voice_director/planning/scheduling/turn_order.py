@@ -63,7 +63,7 @@ def waits_to_speak(state: StageState, name: str) -> bool:
 
 def line_before(state: StageState, order: Order, frame: int) -> Line | None:
     """For a blocked line: the last of those given before it that has yet to begin on that frame."""
-    if order.live or not isinstance(order.act, Say):
+    if order.live or not isinstance(order.act, Say) or order.act.at_once:
         return None
     played = (each for actor in state.actors.values() for each in actor.played.since(frame))
     lines = (p.line for p in played if p.line and not p.order.live and p.order.serial < order.serial)

@@ -22,7 +22,7 @@ _NOT_IN_XML = re.compile("[\ufffe\uffff]")
 
 def write_xaml(take: Take, grammar: Grammar) -> str:
     """Recordings are named without their folders: they belong beside the file."""
-    grammar = grammar.standard.extended(verbs=[clip.verb for clip in take.written])
+    grammar = grammar.standard.for_take(take)
     version = format_for(standing(take.directions), take.clips)
     settings = {"take": version, "seed": take.seed, "clips": take.clips, "firstFrame": take.first_frame}
     root = Element("AnimItem", {name: str(value) for name, value in settings.items() if value is not None})

@@ -41,7 +41,7 @@ def load_xaml(path: Path, grammar: Grammar, library: Library, actor: str) -> Pla
     """Raises for whatever is wrong in it, or in any file that it leads to. `actor` plays what names nobody."""
     sources = Sources(path)
     exported, header = takes.is_take(sources.root), takes.header_of(sources.root)
-    grammar = grammar.extended(verbs=[clip.verb for clip in header.written])
+    grammar = grammar.for_take(header)
     script = _Script(sources, grammar, library)
     if exported:
         return Player(script, Score((), 0), actor, with_read_directions(header, takes.directions_of(sources, grammar)))

@@ -15,7 +15,7 @@ from ..data.making import new_object
 from ..data.timeline import played_at
 from ..data.units import units_in
 from ..keying.channels import location_channels
-from ..keying.nla import Channel, clear_tracks, keyed_strip, lay_tracks
+from ..keying.nla import PREFIX, Channel, clear_tracks, keyed_strip, lay_tracks
 from ..keying.removing import remove_object
 from ..rigs.rig import Rig
 from ..set.chalk import stage_drawing
@@ -95,6 +95,17 @@ def _axis_for(thing: bpy.types.Object, mover: bpy.types.Object, way: str) -> str
 def release_props(scene: bpy.types.Scene, but: Container[bpy.types.Object]) -> None:
     for thing in [each for each in scene.objects if _LOCATION in each and each not in but]:
         _release(thing)
+
+
+def free_copy_of_prop(copy: bpy.types.Object) -> None:
+    """Its carrier and its keys are the original's."""
+    if _LOCATION in copy:
+        for constraint in filter(None, map(copy.constraints.get, (CARRIED, _TURNED))):
+            copy.constraints.remove(constraint)
+        tracks = copy.animation_data.nla_tracks if copy.animation_data else []
+        for track in [each for each in tracks if each.name.startswith(PREFIX)]:
+            tracks.remove(track)
+        _release(copy)
 
 
 def _origin_at_home(scene: bpy.types.Scene, thing: bpy.types.Object, first_frame: int) -> Vector:

@@ -35,7 +35,7 @@ def free_copies(scene: bpy.types.Scene) -> list[str]:
             del copy[KNOWN_AS]
             if copy.type == "ARMATURE":
                 evaluated(scene)
-                _set_free(copy, original)
+                set_free(copy, original)
                 notes.append(f"{copy.name} is a new actor, with none of {original.name}'s directions.")
     return notes
 
@@ -83,7 +83,7 @@ def sweep_leftovers(scene: bpy.types.Scene) -> None:
                 body.hide_set(True)
 
 
-def _set_free(copy: bpy.types.Object, original: bpy.types.Object) -> None:
+def set_free(copy: bpy.types.Object, original: bpy.types.Object) -> None:
     """Its tracks and targets are the original's, which would pull it back onto the original's path."""
     world, bones = copy.matrix_world.copy(), corrections(copy)
     for holder, constraint in list(our_constraints(copy)):

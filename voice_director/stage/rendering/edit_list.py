@@ -17,9 +17,9 @@ import soundfile
 
 from ...base.errors import DirectorError
 from ...base.files import scratch_folder, writing
-from ...plan.plan import Plan
 from .. import MARK
 from ..data import compat
+from .reels import Reel
 from .scene_cut import Cut, captions_of, sounds_of, span_of
 
 _SAMPLE_RATE = 48000
@@ -27,38 +27,43 @@ _SAMPLE_RATE = 48000
 Node = dict[str, Any]
 
 
-def write_edit_list(
-    path: Path, scene: bpy.types.Scene, plan: Plan, shots: Sequence[tuple[Cut, Path]], media_url: str
-) -> None:
-    """Writes the sounds beside the shots' movies. The list looks for them all in `media_url`, relative to itself."""
-    fps = _exact_rate(scene)
-    picture = _track("Picture", "Video")
-    for cut, movie in shots:
-        whole = _range(0, cut.end - cut.start, fps)
-        clip = _clip(cut.name, f"{media_url}/{movie.name}", whole, whole)
-        clip["metadata"][MARK] = {"camera": cut.camera, "first_frame": scene.frame_start + cut.start}
-        picture["children"].append(clip)
-    stack = _item("Stack.1", "tracks", children=[picture, *_sound_tracks(scene, plan, shots[0][1].parent, media_url)])
-    for text, start, end in captions_of(scene):
-        near = sorted(plan.lines, key=lambda line: (line.text != text, abs(line.start - start)))
-        actor = near[0].actor if near else ""
-        name, span = f"{actor}: {text}" if actor else text, _range(start, end - start, fps)
-        marker = _node("Marker.2", name, color="RED", marked_range=span, comment="")
-        marker["metadata"][MARK] = {"actor": actor, "line": text}
-        stack["markers"].append(marker)
+def write_edit_list(path: Path, scenes: Sequence[tuple[Reel, Sequence[Cut], int]], media: Path, media_url: str) -> None:
+    """Each scene has its cuts and its first frame in the film. The shots' movies are in `media`, where sounds are put.
+
+    The list looks for them all in `media_url`, relative to itself.
+    """
+    fps, picture, markers = _exact_rate(scenes[0][0].scene), _track("Picture", "Video"), list[Node]()
+    for reel, cuts, starts in scenes:
+        if reel.number:
+            name, span = f"{reel.number} {reel.heading}", _range(starts, 0, fps)
+            markers.append(_node("Marker.2", name, color="BLUE", marked_range=span, comment=""))
+        for cut in cuts:
+            whole, name = _range(0, cut.end - cut.start, fps), f"Scene {reel.number}, " * bool(reel.number) + cut.name
+            clip = _clip(name, f"{media_url}/shot-{len(picture['children']) + 1:02}.mp4", whole, whole)
+            clip["metadata"][MARK] = {"camera": cut.camera, "first_frame": reel.scene.frame_start + cut.start}
+            picture["children"].append(clip)
+        for text, start, end in captions_of(reel.scene):
+            near = sorted(reel.plan.lines, key=lambda line: (line.text != text, abs(line.start - start)))
+            actor = near[0].actor if near else ""
+            name, span = f"{actor}: {text}" if actor else text, _range(starts + start, end - start, fps)
+            markers.append(_node("Marker.2", name, color="RED", marked_range=span, comment=""))
+            markers[-1]["metadata"][MARK] = {"actor": actor, "line": text}
+    heard = [(reel, strip, starts) for reel, _, starts in scenes for strip in sounds_of(reel.scene)]
+    stack = _item(
+        "Stack.1", "tracks", children=[picture, *_sound_tracks(heard, fps, media, media_url)], markers=markers
+    )
     timeline = _node("Timeline.1", path.stem, global_start_time=_time(0, fps), tracks=stack)
     path.write_text(json.dumps(timeline, indent=4, ensure_ascii=False), encoding="utf-8")
 
 
-def _sound_tracks(scene: bpy.types.Scene, plan: Plan, media: Path, media_url: str) -> list[Node]:
-    fps = _exact_rate(scene)
+def _sound_tracks(heard: Sequence[tuple[Reel, Any, int]], fps: float, media: Path, media_url: str) -> list[Node]:
     tracks: list[Node] = []
     ends: list[int] = []
-    for number, strip in enumerate(sounds_of(scene), 1):
-        (start, end), file = span_of(scene, strip), media / f"sound-{number:02}.wav"
-        skipped = scene.frame_start + start - compat.content_start(strip)
-        length = _write_wav(strip, file, (skipped + end - start) / fps) * fps
-        name = next((actor for actor in plan.actors if strip.name.startswith(f"{actor}:")), "Sound")
+    for number, (reel, strip, starts) in enumerate(heard, 1):
+        (start, end), file = span_of(reel.scene, strip), media / f"sound-{number:02}.wav"
+        skipped = reel.scene.frame_start + start - compat.content_start(strip)
+        length, start, end = _write_wav(strip, file, (skipped + end - start) / fps) * fps, starts + start, starts + end
+        name = next((line.actor for line in reel.plan.lines if strip.name.startswith(f"{line.actor}:")), "Sound")
         lane = next((n for n, track in enumerate(tracks) if track["name"] == name and ends[n] <= start), len(tracks))
         if lane == len(tracks):
             tracks.append(_track(name, "Audio"))

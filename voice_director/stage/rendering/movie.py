@@ -43,10 +43,14 @@ def encode(
     pictures: Sequence[Path],
     size: tuple[int, int],
     rate: tuple[int, float],
-    sound: Path | None = None,
+    sounds: Sequence[tuple[Path, int]] = (),
     captions: Sequence[Subtitle] = (),
+    slates: Sequence[Subtitle] = (),
 ) -> None:
-    """There is a picture for each frame, all in one folder. `rate` is Blender's fps and base. Captions count from 0."""
+    """There is a picture for each frame, all in one folder. `rate` is Blender's fps and base. Frames count from 0.
+
+    `slates` are shown at the top, with the frame's number.
+    """
     with ExitStack() as cleanup:
         scene = bpy.data.scenes.new("Animatic")
         cleanup.callback(_remove, scene)
@@ -56,11 +60,12 @@ def encode(
         strip = compat.strips_of(editor).new_image("Pictures", str(pictures[0]), 1, 1)
         for picture in pictures[1:]:
             strip.elements.append(picture.name)
-        if sound:
-            compat.strips_of(editor).new_sound("Sound", str(sound), 2, 1)
+        for number, (sound, start) in enumerate(sounds):
+            compat.strips_of(editor).new_sound("Sound", str(sound), 5 + number % 2, start + 1)
             ffmpeg = scene.render.ffmpeg
             ffmpeg.audio_codec, ffmpeg.audio_bitrate, ffmpeg.audio_mixrate = "AAC", 160, 48000
         _burn_in(editor, captions, size)
+        _slate(scene, slates, size)
         _render(scene, path, "the movie cannot be made")
 
 
@@ -99,6 +104,18 @@ def _burn_in(editor: Any, captions: Sequence[Subtitle], size: tuple[int, int]) -
         strip.text, strip.font_size, strip.location, strip.wrap_width = text, height, (0.5, 0.06), 1
         strip.blend_type, strip.color = "ALPHA_OVER", (1, 1, 1, 1)
         strip.use_box, strip.box_color, strip.box_margin = True, (0, 0, 0, 0.7), 0.3 * height / size[0]
+
+
+def _slate(scene: bpy.types.Scene, slates: Sequence[Subtitle], size: tuple[int, int]) -> None:
+    height, render = 0.7 * _LETTER_HEIGHT * min(size), scene.render
+    for text, start, end in slates:
+        strip = compat.new_text_strip(scene.sequence_editor, "Slate", 4, start + 1, end + 1)
+        strip.text, strip.font_size, strip.location, strip.wrap_width = text, height, (0.5, 0.94), 1
+        strip.blend_type, strip.use_box, strip.box_color, strip.box_margin = "ALPHA_OVER", True, (0, 0, 0, 0.7), 0.005
+    for name in (each for each in dir(render) if each.startswith("use_stamp")):
+        setattr(render, name, bool(slates) and name in ("use_stamp", "use_stamp_frame", "use_stamp_labels"))
+    render.stamp_font_size = max(round(height), 8)
+    render.stamp_foreground, render.stamp_background = (1, 1, 1, 1), (0, 0, 0, 0.7)
 
 
 def _remove(scene: bpy.types.Scene) -> None:

@@ -60,7 +60,7 @@ def _watch(scene: bpy.types.Scene, plan: Plan, first_frame: int) -> Footage:
         view(frame)
     # Playing every frame would be slow, so the planned routes are bent to wherever the animator has put the actors.
     frames, routes, heads = np.arange(plan.last_frame + 1), {}, {}
-    for name, actor in plan.actors.items():
+    for name, actor in (each for each in plan.actors.items() if each[1].is_seen):
         planned = actor.root.at(glances)[:, :2]
         off = np.array([places[frame][name] for frame in glances]) - planned if name in rigs else planned * 0
         nudge = np.column_stack([*(np.interp(frames, glances, axis) for axis in off.T), frames * 0])
@@ -71,7 +71,7 @@ def _watch(scene: bpy.types.Scene, plan: Plan, first_frame: int) -> Footage:
 def _cuts(scene: bpy.types.Scene, plan: Plan, first_frame: int) -> tuple[Cut, ...]:
     marked = [marker.frame - first_frame for marker in cuts_in(scene)[1:]]
     cameras: dict[int, bpy.types.Object] = {}
-    for start in sorted({0, *(frame for frame in marked if 0 < frame <= plan.last_frame)}):
+    for start in sorted({plan.opens, *(frame for frame in marked if plan.opens < frame <= plan.last_frame)}):
         camera = camera_at(scene, first_frame + start)
         if camera is None or camera.type != "CAMERA":
             raise DirectorError(f"frame {first_frame + start} cannot be rendered: it has no camera")

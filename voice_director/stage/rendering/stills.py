@@ -36,9 +36,10 @@ def stills(
     *,
     draft: bool = False,
     blinking: bool = True,
+    prefix: str = "",
 ) -> Generator[Progress, None, list[Path]]:
     """A PNG of each frame, through the camera of that frame. A `draft` in Workbench has no shadows, and is quicker."""
-    paths = [folder / f"{frame}.png" for frame in frames]
+    paths = [folder / f"{prefix}{frame}.png" for frame in frames]
     wanted, size = dict(zip(frames, paths, strict=True)), size_of(scene, longer_side)
     for done, (frame, path) in enumerate(wanted.items()):
         yield Progress(done, len(wanted), "Drawing")

@@ -1,6 +1,6 @@
-"""The storyboard of a staged take: a PDF, its panels as PNG files, and a shot list."""
+"""The storyboard of a take or a film: a PDF, its panels as PNG files, and a shot list."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from io import BytesIO
 from pathlib import Path
@@ -9,14 +9,12 @@ import bpy
 
 from ...base.delivering import delivered
 from ...base.files import scratch_folder, writing, written_into
-from ...board.cards import Card, Slate, slates_of
-from ...board.footage import Footage
+from ...board.cards import BoardScene, slates_of
 from ...board.pdf_seal import is_sealed
 from ...board.shot_list import write_shot_list
 from ...board.timecode import timecode
-from ...direction.acts import Direction
-from ...plan.plan import Plan
 from ..data.timeline import played_at
+from .reels import Reel
 from .scene_footage import footage_of
 from .stills import Progress, aspect_of, stills
 
@@ -24,72 +22,72 @@ PANEL_PIXELS = 960
 
 
 def board(
-    scene: bpy.types.Scene,
-    plan: Plan,
-    first_frame: int,
+    reels: Sequence[Reel],
     title: str,
-    wording: Callable[[Direction], str],
     *,
     pdf: Path | None = None,
     panels: Path | None = None,
     shot_list: Path | None = None,
     own_renderer: bool = False,
 ) -> Iterator[Progress]:
-    """Nothing is written until the last step, so closing it early leaves no trace. `wording` words a taught verb."""
-    aspect = aspect_of(scene)
-    with footage_of(scene, plan, first_frame) as footage:
-        slates = slates_of(footage, aspect, wording)
-    cards = [card for slate in slates for card in slate.cards]
-    folder = None
+    """Nothing is written until the last step, so closing it early leaves no trace."""
+    aspect, scenes, folder = aspect_of(reels[0].scene), list[BoardScene](), None
     with ExitStack() as outputs:
         # Opened first, so that a path which cannot be written fails before the rendering.
         pdf_draft = pdf and outputs.enter_context(delivered(pdf, is_sealed=is_sealed))
         list_draft = shot_list and outputs.enter_context(delivered(shot_list))
-        drafts = panels and outputs.enter_context(written_into(panels))
+        if panels:
+            from ...board.pictures import PanelFolder
+
+            folder = PanelFolder(panels, outputs.enter_context(written_into(panels)))
+        for reel in reels:
+            starts = sum(each.plan.last_frame + 1 - each.plan.opens for each in reels[: len(scenes)]) - reel.plan.opens
+            with footage_of(reel.scene, reel.plan, reel.first_frame) as footage:
+                slates = slates_of(footage, aspect, reel.number, starts)
+            scenes.append(own := BoardScene(reel.number, reel.heading, starts, footage, slates, []))
+            if not (pdf or panels):
+                yield Progress(len(scenes) - 1, len(reels), "Listing shots")
+                continue
+            from ...board.pictures import drawn_on
+
+            with scratch_folder() as scratch:
+                frames = [played_at(reel.scene, reel.first_frame + card.frame) for card in own.cards]
+                yield from reel.told(stills(reel.scene, frames, scratch, PANEL_PIXELS, own_renderer, blinking=False))
+                for card, frame in zip(own.cards, frames, strict=True):
+                    picture = drawn_on(scratch / f"{frame}.png", card)
+                    if panels and folder:
+                        with writing(panels):
+                            folder.add(card, picture)
+                    picture.save(jpeg := BytesIO(), "JPEG", quality=88, subsampling=0)
+                    own.pictures.append(jpeg.getvalue())
+        yield Progress(1, 1, "Laying out the board")
         if shot_list and list_draft:
             with writing(shot_list):
-                write_shot_list(list_draft, slates, plan.fps)
-        if pdf or panels:
-            from ...board.pictures import PanelFolder, drawn_on
-
-            scratch = outputs.enter_context(scratch_folder())
-            frames = [played_at(scene, first_frame + card.frame) for card in cards]
-            rendered = yield from stills(scene, frames, scratch, PANEL_PIXELS, own_renderer, blinking=False)
-            yield Progress(len(cards), len(cards), "Laying out the board")
-            folder, pictures = PanelFolder(panels, drafts) if panels and drafts else None, []
-            for number, (card, still) in enumerate(zip(cards, rendered, strict=True), 1):
-                picture = drawn_on(still, card)
-                if panels and folder:
-                    with writing(panels):
-                        folder.add(number, card, picture)
-                picture.save(jpeg := BytesIO(), "JPEG", quality=88, subsampling=0)
-                pictures.append((card, jpeg.getvalue()))
-            if pdf and pdf_draft:
-                with writing(pdf):
-                    pdf_draft.write_bytes(_pages(title, footage, slates, pictures, aspect))
+                write_shot_list(list_draft, scenes)
+        if pdf and pdf_draft:
+            with writing(pdf):
+                pdf_draft.write_bytes(_pages(title, scenes, aspect))
     if panels and folder:
         with writing(panels):
             folder.remove_stale()
 
 
-def _pages(
-    title: str, footage: Footage, slates: Sequence[Slate], pictures: Sequence[tuple[Card, bytes]], aspect: float
-) -> bytes:
+def _pages(title: str, scenes: Sequence[BoardScene], aspect: float) -> bytes:
     from ...board.floor_plan import add_floor_plans
     from ...board.pages import add_panels
     from ...board.paper import Paper
 
-    plan = footage.plan
+    last, shots = scenes[-1], sum(len(each.slates) for each in scenes)
     facts = (
-        f"{len(slates)} shot{'s' * (len(slates) > 1)}",
-        timecode(plan.last_frame + 1, plan.fps),
-        f"{round(plan.fps, 2):g} fps",
+        f"{shots} shot{'s' * (shots > 1)}",
+        timecode(last.starts + last.footage.plan.last_frame + 1, last.footage.plan.fps),
+        f"{round(last.footage.plan.fps, 2):g} fps",
         next((f"{w}:{h}" for w, h in ((16, 9), (9, 16), (4, 3)) if abs(w / h - aspect) < 0.005), f"{aspect:.2f}:1"),
     )
-    text = [*plan.actors, *footage.props, *(mark.name for mark in footage.landmarks), *(s.angle for s in slates)]
-    text += [*(card.action for card, _ in pictures), *(line.text for line in plan.lines)]
     fonts = Path(bpy.utils.system_resource("DATAFILES", path="fonts"))
-    paper = Paper(title, "   ·   ".join(facts), " ".join(text), fonts)
-    add_panels(paper, pictures, aspect)
-    add_floor_plans(paper, footage, slates)
+    paper = Paper(title, "   ·   ".join(facts), " ".join(word for each in scenes for word in each.words), fonts)
+    for scene in scenes:
+        paper.scene = f"{scene.number}   {scene.heading}".strip()
+        add_panels(paper, list(zip(scene.cards, scene.pictures, strict=True)), aspect)
+        add_floor_plans(paper, scene.footage, scene.slates)
     return bytes(paper.output())

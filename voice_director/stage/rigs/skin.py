@@ -11,8 +11,8 @@ def skins_of(armature: bpy.types.Object) -> list[bpy.types.Object]:
     return [
         thing
         for thing in bpy.data.objects
-        if thing.type == "MESH" and thing.users_scene
-        if any(each.type == "ARMATURE" and each.object == armature for each in thing.modifiers)
+        if thing.type == "MESH"
+        if any(each.type == "ARMATURE" and each.object == armature for each in thing.modifiers) and thing.users_scene
     ]
 
 

@@ -47,6 +47,9 @@ def _shapes() -> dict[str, list[Piece]]:
         "phone telephone cellphone tablet remote wallet": painted(
             "Phone", _DARK, block((0, 0, -0.9), (0.55, 1.1, 0.1))
         ),
+        "laptop computer": painted(
+            "Steel", _STEEL, block((0, 0, -0.9), (2.4, 1.7, 0.1)), block((0, 1.7, 0.6), (2.4, 0.06, 1.6))
+        ),
         "pen pencil cigarette cigar candle key": painted("Pen", (0.15, 0.25, 0.6), turned(_STICK, 8)),
         "knife sword dagger": painted("Steel", _STEEL, block((0, 0, 1.7), (0.03, 0.25, 1.5)))
         + painted("Phone", _DARK, block((0, 0, -0.4), (0.16, 0.22, 0.6))),

@@ -4,8 +4,11 @@ from collections.abc import Iterable
 
 import bpy
 
+from ...base.errors import DirectorError
+from ...direction.take import read_header
 from ...language.dialect import Names
 from .. import ALIAS, MARK
+from ..data import take_texts
 from ..data.making import STANDS_FOR, is_the_takes, objects_in
 from ..rigs.bone_mapping import corrections
 from ..rigs.rig import Rig
@@ -19,12 +22,22 @@ def names_in(scene: bpy.types.Scene, clips: Iterable[str] = ()) -> Names:
     theirs = {thing.name: thing for thing in others if not is_the_takes(thing)}
     aliases = {name_of(thing): alias for thing in named if (alias := str(thing.get(ALIAS, "")).strip())}
     return Names(
-        actors=tuple(sorted(thing.name for thing in actors if not is_the_takes(thing))),
+        actors=tuple(sorted(thing.name for thing in actors if not is_the_takes(thing)) + _parts_in(scene)),
         things=tuple(sorted([*theirs, *(part for name, each in theirs.items() for part, _ in parts_of(each, name))])),
         placed=tuple(sorted(name_of(thing) for thing in others if is_the_takes(thing))),
         aliases=tuple(sorted(aliases.items())),
         clips=tuple(sorted(clips)),
     )
+
+
+def _parts_in(scene: bpy.types.Scene) -> list[str]:
+    """Of a screenplay, which its take's header lists."""
+    text = take_texts.current(scene)
+    try:
+        lines = [line for line in text.as_string().splitlines() if line.startswith("#! part:")] if text else []
+        return [each.name for each in read_header(lines, None).parts]
+    except DirectorError:  # Playing the take says so.
+        return []
 
 
 def name_of(thing: bpy.types.Object) -> str:

@@ -118,16 +118,20 @@ class VOICE_DIRECTOR_OT_export_take(Directing, ExportHelper, bpy.types.Operator)
 
 
 class VOICE_DIRECTOR_OT_import_take(Directing, ImportHelper, bpy.types.Operator):
-    """Play a script as a new take"""
+    """Play a script as a new take, or stage a screenplay"""
 
     bl_idname = "voice_director.import_take"
     bl_label = "Import Take"
 
-    filter_glob: StringProperty(default="*.txt", options={"HIDDEN"})
+    filter_glob: StringProperty(default="*.txt;*.fountain;*.fdx", options={"HIDDEN"})
 
     def run(self, context: bpy.types.Context) -> None:
         from ...app.directing.switching_takes import import_take
+        from ...screenplay.files.opening import is_screenplay
 
+        if is_screenplay(Path(self.filepath)):
+            bpy.ops.voice_director.import_screenplay(filepath=self.filepath)
+            return
         import_take(context.scene, Path(self.filepath))
 
 

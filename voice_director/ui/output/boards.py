@@ -7,6 +7,7 @@ from bpy.props import BoolProperty, EnumProperty, PointerProperty, StringPropert
 
 from ...app.state.status import status
 from ...stage.data.compat import RELATIVE_PATH_OPTIONS
+from ...stage.film.film_scenes import entry_of
 from ..widgets.buttons import phrase_button
 from ..widgets.sidebar import Sidebar
 
@@ -34,6 +35,10 @@ class VOICE_DIRECTOR_PG_boards(bpy.types.PropertyGroup):
         ),
         options=set(),
     )
+    whole_film: BoolProperty(
+        name="Whole Film", description="Every scene of the screenplay", default=True, options=set()
+    )
+    burn_in: BoolProperty(name="Burn In", description="On the animatic, the shot, lens and frame", options=set())
     panels: BoolProperty(name="Panels (PNG)", description="With the board, a picture of each panel", options=set())
     shot_list: BoolProperty(name="Shot List (CSV)", description="With the board, a row for each shot", options=set())
     edit_list: BoolProperty(
@@ -62,10 +67,12 @@ class VOICE_DIRECTOR_PT_boards(Sidebar, bpy.types.Panel):
         settings = layout.column()
         settings.use_property_split, settings.use_property_decorate = True, False
         settings.prop(chosen, "folder", placeholder="Beside the .blend")
+        if entry_of(context.scene):
+            settings.prop(chosen, "whole_film")
         settings.prop(chosen, "renderer")
         settings.row().prop(chosen, "quality", expand=True)
         extras = settings.column(heading="Also", align=True)
-        for name in ("panels", "shot_list", "edit_list"):
+        for name in ("panels", "shot_list", "edit_list", "burn_in"):
             extras.prop(chosen, name)
 
 

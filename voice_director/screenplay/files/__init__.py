@@ -1,0 +1,1 @@
+"""Fountain and Final Draft files, read into one plain form."""

@@ -1,0 +1,1 @@
+"""The Blender scenes of a screenplay, and the sets that they share."""
