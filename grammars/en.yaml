@@ -650,6 +650,19 @@ rules:
     say: []
     typed: "note {line:text}"
     wording: "note {line:text}"
+  - act: Recut
+    say: []
+    typed: "shot dropped"
+    wording: "shot dropped"
+  - act: Recut
+    say: []
+    typed: "shot held {seconds} seconds"
+    wording: "shot held {seconds} seconds"
+  - act: Recut
+    slots: {is_sooner: true}
+    say: []
+    typed: "shot trimmed {seconds} seconds"
+    wording: "shot trimmed {seconds} seconds"
 
   - group: Camera
     act: View

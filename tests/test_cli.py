@@ -47,7 +47,9 @@ def test_the_demo_stages_its_screenplay_and_takes_spoken_notes(tmp_path, capfd, 
     blend, movie, board = sorted((tmp_path / "out").iterdir())
     assert [blend.name, movie.suffix, board.suffix] == ["last-train.blend", ".mp4", ".pdf"]
     words = " ".join(page.extract_text() for page in PdfReader(board).pages)
-    assert "An hour ago" in words and "sits" in words
+    assert "An hour ago" in words and "CU 100 mm" in " ".join(words.split())
+    take = bpy.data.texts["Scene 1"].as_string()
+    assert "close shot on ben  #! note: 1" in take and "shot held 1 second" in take
 
 
 def test_the_skit_is_heard_and_plays_without_us(tmp_path, capfd):

@@ -33,7 +33,7 @@ def test_ctrl_c_leaves_nothing_half_written(run, tmp_path, monkeypatch):
 
     monkeypatch.setattr(animatic, "encode", interrupted)
     assert run("--video a.mp4 --edit a.otio") == 130
-    assert [path.name for path in tmp_path.iterdir()] == ["a.txt"]
+    assert [path.name for path in tmp_path.iterdir() if path.name != "downloads"] == ["a.txt"]
 
 
 @pytest.mark.parametrize("option", ["--video", "--edit", "--shots", "--panels"])

@@ -91,7 +91,7 @@ def test_a_wav_that_was_cut_short_gets_a_note(tmp_path, capfd):
     assert main(["hear", str(path)]) == 0
     assert "hi.wav is cut short: only its first 1.0 s" in capfd.readouterr().err
     run(tmp_path, 'say "Hi." [hi.wav]')
-    assert "Note: hi.wav is cut short" in capfd.readouterr().err
+    assert "Note (line 1): hi.wav is cut short" in capfd.readouterr().err
 
 
 def test_check_prints_a_record_for_each_direction(tmp_path, capsys):

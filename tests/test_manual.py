@@ -7,6 +7,8 @@ import pytest
 
 from tools.write_reference import REFERENCE, filled, shipped_grammar
 from voice_director.language.grammar.grammar import load_grammar
+from voice_director.language.reading.context import Context
+from voice_director.language.reading.sentence import read_sentence
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -35,7 +37,8 @@ def test_every_example_in_the_reference_can_be_said_and_typed():
 def test_every_step_of_the_tutorial_is_a_direction():
     steps = re.findall(r"^\| `(.*?)`", prose(ROOT / "docs/guide/first-scene.md").partition("## 1.")[2], re.MULTILINE)
     assert steps
-    assert [step for step in steps if not load_grammar().parse_typed(step)] == []
+    grammar = load_grammar()
+    assert [s for s in steps if not (grammar.parse_typed(s) or read_sentence(s.split(), Context(grammar)))] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

@@ -56,7 +56,7 @@ SKIT = (
     Cue("Panning shot on character one."),
     Cue("Action."),
 )
-NOTES = (Cue("Ada, sit at the desk."), Cue("Long shot."))
+NOTES = (Cue("Go to where he smiles.", pause=1.5), Cue("Close up.", pause=1.5), Cue("Stay on him a little longer."))
 
 
 def load_voice(name: str, folder: Path) -> PiperVoice:

@@ -13,6 +13,7 @@ import pytest
 from tests.playback import watch
 from voice_director.app.state.status import status
 from voice_director.app.take.follow_edits import catch_up
+from voice_director.app.take.listed import entries
 from voice_director.base import files
 from voice_director.base.errors import DirectorError
 from voice_director.direction import acts
@@ -24,6 +25,7 @@ from voice_director.motion.library.clip_settings import Settings, read_settings,
 from voice_director.motion.library.library import Library
 from voice_director.motion.skeleton import MANNEQUIN
 from voice_director.speech.clicks import Click, read_clicks
+from voice_director.stage.beats.ledger import ledger_of
 from voice_director.stage.data import take_texts
 from voice_director.stage.data.compat import strips_of
 
@@ -80,6 +82,32 @@ def test_a_take_of_a_screenplay_keeps_its_parts_and_its_lines():
     assert take.parts == (("Ann", 1, False), ("Bo (V.O.)", 2, True))
     assert [each.written_on for each in take.directions] == [None, 5, 5, None]
     assert write_script(take, grammar) == script
+
+
+def test_notes_on_shots_and_the_ledger_of_beats(scene):
+    take = parse_script(script := read_script(HERE / "take-2-notes.txt"), grammar := load_grammar())
+    assert [each.hung for each in take.directions[:3]] == [None, (1, True, 1), (2, False, 0.3)]
+    assert write_script(take, grammar) == script
+    scene["voice_director_beats"] = stored = (HERE / "beats-1.json").read_text()
+    ledger = ledger_of(scene)
+    assert ledger.shots[1] == ("1A", 25, "Single, close shot", ("Ann",), True) and ledger.parked[0].start == -25000
+    scene["voice_director_beats"] = "[2" + stored[2:]
+    with pytest.raises(DirectorError, match="format 2"):
+        ledger_of(scene)
+
+
+def test_a_stored_scene_gains_its_beats_and_keeps_what_the_animator_did(add_on, tmp_path):
+    scene = opened(tmp_path)
+    last = 101 + round(24 * 2.4)  # as the ball is picked up
+    (actor := scene.objects["Character One"]).pose.bones["Head"].keyframe_insert("scale", frame=last)
+    scene.timeline_markers.new("Mine", frame=last)
+    before = watch(scene, [last])["Character One", "Hips"]
+    catch_up(scene)
+    assert ledger_of(scene).spans and (watch(scene, [last])["Character One", "Hips"] == before).all()
+    assert actor.animation_data.action_blend_type == "REPLACE" and scene.timeline_markers["Mine"].frame == last
+    first = next(each for each in entries() if "walk" in each.words)
+    bpy.ops.voice_director.insert_beat(index=first.place, text="wait 3 seconds")
+    assert scene.timeline_markers["Mine"].frame >= last + 70 and actor.animation_data.action
 
 
 def test_a_stored_take_is_imported_and_directed_further(scene, add_on):

@@ -34,9 +34,9 @@ def test_a_mark_is_live_while_an_action_plays():
 
 
 def test_the_clock_skips_the_wait_between_actions():
-    *blocked, camera = times({1: "walk to here", 10: "action", 40: "run to here", 50: "action", 51: "top cam"})
+    *blocked, wave = times({1: "walk to here", 10: "action", 40: "run to here", 50: "action", 51: "wave"})
     assert blocked == [None] * 4
-    assert camera == pytest.approx(planner_for("walk to here (8, 0)").seconds + 1, abs=0.01)
+    assert wave == pytest.approx(planner_for("walk to here (8, 0)").seconds + 1, abs=0.01)
 
 
 @pytest.mark.parametrize(("between", "at"), [("turn left", 20), ("stop", None), ("character two stop", 20)])

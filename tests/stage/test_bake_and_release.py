@@ -12,6 +12,7 @@ from voice_director.motion.library.library import Library
 from voice_director.stage.baking.bake import bake
 from voice_director.stage.baking.release import release
 from voice_director.stage.data import compat
+from voice_director.stage.keying.fix_layer import tend_fixes
 from voice_director.stage.set.survey import survey
 
 SCRIPT = "Place a ball here (0, -0.6). Pick up the ball and laugh for 1 second."
@@ -56,6 +57,7 @@ def test_a_bake_plays_as_the_scene_did_and_directing_goes_back_to_the_strips(sce
     actor.pose.bones["Spine"].keyframe_insert("scale", frame=1)
     actor.pose.bones["Spine"].scale = 1.2, 1.2, 1.2
     actor.pose.bones["Spine"].keyframe_insert("scale", frame=30)
+    tend_fixes(scene)
     own, live = actor.animation_data.action.name, playing(frames)
 
     (outcome,) = bake(scene)

@@ -106,7 +106,7 @@ def sliding(scene, frames):
 
 @pytest.mark.parametrize("keyed", [False, True])
 def test_feet_are_replanted_on_a_path_that_was_dragged_aside(scene, tmp_path, keyed):
-    direct("Walk to here (0, -6). Action.")
+    direct("@0 walk. @5 stop.")  # A walk that is steered live has no marks to put the bend into.
     frames = range(25, 95)
     straight, _ = sliding(scene, frames)
     scene.frame_set(60)

@@ -9,20 +9,23 @@ import pytest
 
 import voice_director
 from voice_director.app.state.status import Message, status
+from voice_director.app.take.listed import entries
 from voice_director.base.files import GRAMMARS
 from voice_director.language.button_forms import forms
 from voice_director.language.grammar.grammar import load_grammar
 from voice_director.language.phrasebook import phrasebook
+from voice_director.language.reading.context import Context
+from voice_director.language.reading.sentence import read_sentence
 from voice_director.language.script import parse_script
 from voice_director.stage.data import take_texts
-from voice_director.ui.directing import panel, take_list
+from voice_director.ui.directing import beat_sheet, panel, takes
 from voice_director.ui.viewport import heads_up, overlay
 from voice_director.ui.widgets import buttons, text_fitting
 
 GRAMMAR = load_grammar(["Knight", "Door.001", "Walk"], ["salute", "bow low"])
 FORMS = forms(GRAMMAR)
-PANELS = [value for name, value in vars(panel).items() if "_PT_" in name]
-MENUS = [panel.VOICE_DIRECTOR_MT_actors, take_list.VOICE_DIRECTOR_MT_takes]
+PANELS = [value for module in (panel, beat_sheet) for name, value in vars(module).items() if "_PT_" in name]
+MENUS = [panel.VOICE_DIRECTOR_MT_actors, takes.VOICE_DIRECTOR_MT_takes]
 
 
 class Layout:
@@ -135,7 +138,8 @@ def test_the_phrasebook_finds_other_ways_to_say_things():
 def test_drawing_changes_nothing_and_offers_only_real_phrases(manager, microphone):
     status().microphone = microphone
     calls = drawn(*PANELS, *MENUS)
-    assert all(load_grammar().parse_spoken(call.phrase.split()) for call in calls if hasattr(call, "phrase"))
+    grammar, phrases = load_grammar(), [call.phrase for call in calls if hasattr(call, "phrase")]
+    assert all(grammar.parse_spoken(each.split()) or read_sentence(each.split(), Context(grammar)) for each in phrases)
     assert any(call.args == ("voice_director.end_line",) for call in calls) == (microphone == "line")
     assert not (bpy.data.objects or bpy.data.texts or bpy.context.scene.keys() or status().plan)
 
@@ -182,15 +186,17 @@ def test_a_button_and_a_dialog_give_their_directions(manager):
 
 def test_the_list_edits_the_take(manager):
     bpy.ops.voice_director.direct(text='turn left. wave. say "Hello."')
-    take_list.match_rows()
-    rows = manager.voice_director_rows
-    assert [row.text for row in rows] == ["turn left", "wave", 'say "Hello."']
-    assert any(call.call == "template_list" for call in drawn(*PANELS, *MENUS))
-    rows[0].text = "Turn Right"
-    rows[2].text = "nonsense"
+    beat_sheet.match_rows()
+    assert [(each.who, each.words) for each in entries()] == [
+        ("One", "turn left"),
+        ("One", "wave"),
+        ("One", '"Hello."'),
+    ]
+    assert len(manager.voice_director_beats) == 3 and len(manager.voice_director_shots) == 1
+    assert sum(call.call == "template_list" for call in drawn(*PANELS, *MENUS)) == 2
+    bpy.ops.voice_director.edit_direction(index=0, text="Turn Right")
     bpy.ops.voice_director.remove_direction(index=1)
-    take_list.match_rows()
-    assert [row.text for row in rows] == ["turn right", 'say "Hello."']
+    assert status().wordings == ["turn right", 'say "Hello."']
     assert take_texts.current(bpy.context.scene).as_string().endswith('turn right\nsay "Hello."\n')
 
 

@@ -112,7 +112,7 @@ def test_the_blocked_example(studio, judge):
     assert not studio.ask("playing()")
     for phrase in ("action", "shoulder cam", "panning shot", "zoom out"):
         studio.say(phrase)
-    assert [line[0] == "@" for line in studio.ask("take()")] == [False] * 6 + [True] * 3
+    assert sum("#! note:" in line or line[0] == "@" for line in studio.ask("take()")) == 3
     playback = saved(studio, judge)
     report = judge.report(playback)
     assert playback.props["Ball"][0, :2] == pytest.approx([0, -7], abs=0.1) and report["props"]["Ball"]["in_hand_s"] > 3

@@ -9,15 +9,14 @@ from pathlib import Path
 
 from .rows import Row
 
-PARTS = ("directing", "reading", "scaling", "screenplays", "sets", "loading", "playback", "enabling", "listening")
+PARTS = ("directing", "reading", "scaling", "screenplays", "sets", "revising", "playback", "enabling", "listening")
 SHARED = Path(__file__).resolve().parents[3] / "shared"
-CAPTURE, HOUSE = SHARED / "mocap" / "cmu", SHARED / "sets" / "small_house.glb"
+HOUSE = SHARED / "sets" / "small_house.glb"
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m tools.benchmark", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(PARTS)}; all by default")
-    parser.add_argument("--capture", type=Path, default=CAPTURE, metavar="DIR", help="a folder of CMU clips")
     parser.add_argument("--house", type=Path, default=HOUSE, metavar="GLB", help="RoboMaker's small house")
     parser.add_argument("--listen", type=int, default=12, metavar="MINUTES", help="of sound; 12 by default")
     asked = parser.parse_args()
@@ -26,7 +25,7 @@ def main() -> int:
 
     if asked.listen < 2:
         parser.error("--listen takes at least 2 minutes")
-    arguments = {"loading": [asked.capture], "listening": [asked.listen], "sets": [asked.house]}
+    arguments = {"revising": [asked.house], "listening": [asked.listen], "sets": [asked.house]}
 
     rows: list[Row] = []
     failed = False

@@ -20,7 +20,7 @@ from .rows import Row
 
 _ROUNDS = 4
 # Open floor in that house.
-_MARKS = ((3, 0.5), (-1, 1.5), (4, -2.5), (5, -1), (1, 1), (3.5, -3.5))
+MARKS = ((3, 0.5), (-1, 1.5), (4, -2.5), (5, -1), (1, 1), (3.5, -3.5))
 _DEEDS = ("wave", "turn left", "nod", "close shot", 'say "Here."', "long shot")
 
 
@@ -61,15 +61,15 @@ def _directing() -> list[float]:
     scene, times = bpy.context.scene, []
     production = Production(survey(scene), preferences.library(), Take())
     production.play(parse_script("Place character one here (2, 1).", production.grammar).directions)
-    for number in range(_ROUNDS * len(_MARKS)):
-        x, y = np.add(_MARKS[number % len(_MARKS)], 0.03 * (number // len(_MARKS)))
+    for number in range(_ROUNDS * len(MARKS)):
+        x, y = np.add(MARKS[number % len(MARKS)], 0.03 * (number // len(MARKS)))
         for at, words in ((6 * number, f"walk to here ({x}, {y})"), (6 * number + 4.5, _DEEDS[number % len(_DEEDS)])):
             (direction,) = parse_script(f"@{at} {words}", production.grammar).directions
             began = time.process_time()
             production.direct(direction)
             production.stage(scene)
             times.append(time.process_time() - began)
-    return times[2 * len(_MARKS) :]
+    return times[2 * len(MARKS) :]
 
 
 def _land(metres: float, lines: int) -> tuple[float, float]:

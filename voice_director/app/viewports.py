@@ -1,6 +1,8 @@
 """Playback and the 3D viewports, from wherever we are called: an operator, a timer, or a Blender with no window."""
 
-from collections.abc import Callable, Iterable
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import bpy
@@ -8,6 +10,8 @@ import bpy
 from ..base.errors import DirectorError
 from ..direction.acts import Mark
 from ..stage.data.units import units_in
+from .camera_view import keep_clear
+from .state.status import Rendering, status
 
 LEAST_SPAN = 26  # metres of floor in view while blocking
 
@@ -57,6 +61,30 @@ def call(scene: bpy.types.Scene, operator: Callable[..., object], how: str) -> N
         raise DirectorError(str(error).removeprefix("Error: ").strip()) from None
 
 
+@contextmanager
+def showing_progress(scene: bpy.types.Scene, what: str) -> Iterator[Callable[[float], None]]:
+    """For work that cannot let Blender run in between: on the pointer, and in the panel twice a second."""
+    window, manager, shown = window_of(scene), bpy.context.window_manager, [time.monotonic()]
+    area = _main_viewport(scene) if isinstance(window, bpy.types.Window) else None
+
+    def tell(share: float) -> None:
+        manager.progress_update(int(100 * share))
+        status().rendering = Rendering(f"{what} {share:.0%}", share)
+        if area and time.monotonic() > shown[0] + 0.5:
+            with bpy.context.temp_override(
+                window=window, area=area, region=next(e for e in area.regions if e.type == "UI")
+            ):
+                bpy.ops.wm.redraw_timer(type="DRAW_SWAP", iterations=1)
+            shown[0] = time.monotonic()
+
+    manager.progress_begin(0, 100)
+    try:
+        yield tell
+    finally:
+        manager.progress_end()
+        status().rendering = None
+
+
 def show_camera(scene: bpy.types.Scene) -> None:
     """Filling the part of the viewport that the toolbar and the sidebar leave free."""
     area = _main_viewport(scene)
@@ -69,6 +97,19 @@ def show_camera(scene: bpy.types.Scene) -> None:
     share = width / min(aspect, 1) / max(area.width, area.height)
     view.view_perspective, view.view_camera_zoom = "CAMERA", 50 * (2 * share**0.5 - 2**0.5)
     view.view_camera_offset = (right - left) / (4 * share * area.width), 0
+    keep_clear(area.id_data, bpy.context.view_layer.objects.active, is_directed=True)
+
+
+def show_whole_range(scene: bpy.types.Scene) -> None:
+    """In the timelines."""
+    window = window_of(scene)
+    for area in window.screen.areas if isinstance(window, bpy.types.Window) else ():
+        if area.ui_type == "TIMELINE":
+            with bpy.context.temp_override(
+                window=window, area=area, region=next(e for e in area.regions if e.type == "WINDOW")
+            ):
+                if "scene_range_frame" in dir(bpy.ops.anim):  # from Blender 4.3
+                    bpy.ops.anim.scene_range_frame()
 
 
 def show_from_above(scene: bpy.types.Scene, points: Iterable[Mark]) -> None:

@@ -20,7 +20,7 @@ Ink = tuple[int, int, int]
 class Card:
     frame: int
     view: Viewpoint
-    shot: int
+    shot: str
     number: int  # within its shot
     size: str  # abbreviated
     lens: str

@@ -142,7 +142,7 @@ class _Drawing:
                 )
                 if (numbers := next(same, None)) is None:
                     stations.append((view, card.frame, numbers := []))
-                numbers.append(f"{card.shot}{card.letter}")
+                numbers.append(f"{card.shot}·{card.letter}" if card.letter else card.shot)
         return stations
 
     def _field(self, view: Viewpoint, frame: int, longest: float) -> None:
@@ -260,7 +260,7 @@ def _key(paper: Paper, footage: Footage, slates: Sequence[Slate], square: int) -
     for slate in slates:
         paper.pen(RULE, 0.2)
         paper.line(_KEY_LEFT, y, _KEY_LEFT + _KEY_WIDTH, y)
-        paper.put(_KEY_LEFT, y + 1, str(slate.cut.number), 10, CAMERA, bold=True)
+        paper.put(_KEY_LEFT, y + 1, slate.cut.number, 10, CAMERA, bold=True)
         facts = "  ·  ".join(filter(None, (slate.size, slate.lens, slate.move)))
         for row, (words, ink) in enumerate(((slate.angle, INK), (facts, GREY))):
             paper.put(_KEY_LEFT + 8, y + 0.8 + 3.5 * row, paper.shortened(words, 7.5, _KEY_WIDTH - 3), 7.5, ink)

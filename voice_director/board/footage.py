@@ -56,7 +56,7 @@ class Viewpoint:
 class Cut:
     """A shot as the timeline has it, from `start` to `end` inclusive. The animator's own camera has no `setup`."""
 
-    number: int
+    number: str
     start: int
     end: int
     camera: str

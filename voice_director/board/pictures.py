@@ -69,7 +69,7 @@ class PanelFolder:
 
     def add(self, card: Card, picture: Image.Image) -> None:
         scene = re.sub(r"[^\w.-]", "_", f"_scene-{card.scene}") * bool(card.scene)
-        stem = f"panel-{len(self._added) + 1:03}{scene}_shot-{card.shot:02}{card.letter}"
+        stem = f"panel-{len(self._added) + 1:03}{scene}_shot-{card.shot:0>2}{card.letter}"
         paths = (self._folder / f"{stem}{f'_{copy}' * (copy > 1)}.png" for copy in count(1))
         name = next(path for path in paths if path in self._earlier or not (path.exists() or path.is_symlink())).name
         notes = PngInfo()

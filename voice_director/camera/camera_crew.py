@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 from operator import attrgetter
 from typing import Any
 
@@ -26,7 +26,7 @@ from .tuning import CUTTING, FRAMING, MOVES, ROOMS
 
 
 @dataclass(frozen=True)
-class _Worked:
+class Worked:
     """A shot, with what it takes to carry on from any of its frames."""
 
     shot: Shot
@@ -48,7 +48,8 @@ class CameraCrew:
         self.doings: Sequence[Beat | Line] = ()  # which tell a master which room to be in
         self.leaves: Sequence[rooms.Leaf] = ()
         self.shots: tuple[Shot, ...] = ()
-        self._worked: list[_Worked] = []
+        self._worked: list[Worked] = []
+        self.reusable: tuple[CameraCrew, int] | None = None  # as it covered a take that was the same until a frame
 
     def snapshot(self) -> "CameraCrew":
         """Every attribute is replaced, never changed in place."""
@@ -86,6 +87,7 @@ class CameraCrew:
             setups, blocked = among(coverage, self._cues, round(CUTTING.shortest * self._fps)), True
             changes = ((a, b) for a, b in zip_longest(setups, self._setups) if a is not b and a != b)
             changed_from = min([changed_from, *(setup.start for setup in next(changes, ()) if setup)])
+            changed_from = self._reuse(setups) if self.reusable and not changed_from else changed_from
             self._setups, self._new_cues = setups, []
         elif self._new_cues:
             self._setups, self._new_cues = setups_for(self._cues), []
@@ -104,13 +106,58 @@ class CameraCrew:
                 kept[-1] = self._carry_on(kept[-1], rest, changed_from, last, actors, obstacles)
             else:
                 kept.append(self._open(kept, setup, last, actors, obstacles, blocked))
-            while cut := self._forced_cut(kept[-1], changed_from, last, actors, obstacles):
-                kept[-1] = self._carry_on(kept[-1], kept[-1].shot.setup, cut, cut - 1, actors, obstacles)
-                kept.append(self._open(kept, rooms.resumed(setup, cut), last, actors, obstacles, blocked))
+            self._cut_where_forced(kept, setup, changed_from, last, actors, obstacles, blocked)
         self._worked, self.shots = kept, tuple(map(attrgetter("shot"), kept))
 
+    @property
+    def worked(self) -> Sequence[Worked]:
+        return self._worked
+
+    def shot_of(
+        self,
+        before: Sequence[Worked],
+        what: Setup | Worked,
+        last: int,
+        actors: Mapping[str, Performance],
+        obstacles: Sequence[Obstacle],
+    ) -> list[Worked]:
+        """A new shot, or one that goes on for longer. It is several where a wall forces a cut."""
+        if isinstance(what, Setup):
+            setup, since, own = what, what.start, self._open(before, what, last, actors, obstacles, blocked=True)
+        else:
+            setup, since = what.shot.setup, what.rows.last + 1
+            own = self._carry_on(what, setup, since, last, actors, obstacles)
+        self._cut_where_forced(kept := [*before, own], setup, since, last, actors, obstacles, blocked=True)
+        return kept[len(before) :]
+
+    def _reuse(self, setups: Sequence[Setup]) -> int:
+        """Takes over the shots that cannot have changed. Returns the first frame of the others."""
+        assert self.reusable
+        (earlier, same_until), self.reusable = self.reusable, None
+        shared = takewhile(
+            lambda pair: pair[0] == pair[1] and pair[0].start < same_until, zip(setups, earlier._setups, strict=False)
+        )
+        start = max((each.start for each, _ in shared), default=0)
+        self._worked = [each for each in earlier._worked if each.shot.start < start]
+        self.shots = tuple(map(attrgetter("shot"), self._worked))
+        return start
+
+    def _cut_where_forced(
+        self,
+        kept: list[Worked],
+        setup: Setup,
+        since: int,
+        last: int,
+        actors: Mapping[str, Performance],
+        obstacles: Sequence[Obstacle],
+        blocked: bool,
+    ) -> None:
+        while cut := self._forced_cut(kept[-1], since, last, actors, obstacles):
+            kept[-1] = self._carry_on(kept[-1], kept[-1].shot.setup, cut, cut - 1, actors, obstacles)
+            kept.append(self._open(kept, rooms.resumed(setup, cut), last, actors, obstacles, blocked))
+
     def _forced_cut(
-        self, worked: _Worked, since: int, last: int, actors: Mapping[str, Performance], obstacles: Sequence[Obstacle]
+        self, worked: Worked, since: int, last: int, actors: Mapping[str, Performance], obstacles: Sequence[Obstacle]
     ) -> int | None:
         """The first frame from `since` at which a room's walls spoil a shot that is free to move elsewhere."""
         shot, shortest = worked.shot, round(ROOMS.shortest * self._fps)
@@ -141,13 +188,13 @@ class CameraCrew:
 
     def _open(
         self,
-        before: Sequence[_Worked],
+        before: Sequence[Worked],
         setup: Setup,
         last: int,
         actors: Mapping[str, Performance],
         obstacles: Sequence[Obstacle],
         blocked: bool,
-    ) -> _Worked:
+    ) -> Worked:
         start, still, obstacles = setup.start, obstacles, self._with_doors(obstacles, setup.start)
         cast = Cast.on(np.array([start, min(start + round(self._fps), last)]), actors)
         indoors = rooms.is_indoors(cast.heads[:, cast.indices(setup.subjects)].reshape(-1, 3), obstacles)
@@ -162,15 +209,15 @@ class CameraCrew:
         cast, first = Cast.on(frames, actors), int((frames <= start + ROOMS.shortest * self._fps).sum())
         azimuth = opening_azimuth(aimed, cast, obstacles, self._aspect, _establishing(before), indoors)
 
-        def worked(changes: Mapping[str, Any]) -> _Worked:
+        def worked(changes: Mapping[str, Any]) -> Worked:
             shot_as = replace(setup, **changes)
             work = CameraWork(shot_as, azimuth, start, last, actors, obstacles, self._fps, self._aspect, self.grids)
             rows = work.rows(None, lock_off=blocked)
             location, rotation, lens = self._keyed(work.poses(rows), start, None)
             shot = Shot(f"Shot {len(before) + 1}", start, location, rotation, lens, setup)
-            return _Worked(shot, azimuth, FrameBuffer(start, rows), changes)
+            return Worked(shot, azimuth, FrameBuffer(start, rows), changes)
 
-        def lost(each: _Worked) -> float:
+        def lost(each: Worked) -> float:
             opening = np.arange(start, min(start + round(ROOMS.shortest * self._fps), last) + 1, 2)
             heads = Cast.on(opening, actors).heads[:, cast.indices(aimed.subjects)]
             walls = rooms.walls_between(heads, each.shot.location.at(opening), opening, still, self.leaves)
@@ -186,13 +233,13 @@ class CameraCrew:
 
     def _carry_on(
         self,
-        worked: _Worked,
+        worked: Worked,
         setup: Setup,
         changed_from: int,
         last: int,
         actors: Mapping[str, Performance],
         obstacles: Sequence[Obstacle],
-    ) -> _Worked:
+    ) -> Worked:
         shot, first = worked.shot, min(changed_from - 1, last)
         if setup.angle == "panning":
             first = min(first, shot.location.last)  # An orbit goes on through frames that the take did not have yet.
@@ -216,7 +263,7 @@ class CameraCrew:
             rows, tracks = rows.continued(first, added[1:]), self._keyed(work.poses(added), first, tracks)
         location, rotation, lens = tracks
         shot = Shot(shot.name, shot.start, location, rotation, lens, setup)
-        return _Worked(shot, worked.azimuth, rows, worked.fitting)
+        return Worked(shot, worked.azimuth, rows, worked.fitting)
 
     def _keyed(self, poses: np.ndarray, first: int, tracks: list[Track] | None) -> list[Track]:
         """Location, rotation and lens. Any `tracks` end at `first`, the frame of the first pose, and are extended."""
@@ -234,7 +281,7 @@ class CameraCrew:
         return keyed([track.sketched(value[1:], tolerance[1:]) for track, value, tolerance in parts])
 
 
-def _establishing(before: Sequence[_Worked]) -> Earlier | None:
+def _establishing(before: Sequence[Worked]) -> Earlier | None:
     """Shots from above, or from on the line itself, say nothing about which side of it the audience is on."""
     for worked in reversed(before):
         if worked.shot.setup.angle not in ("top", "shoulder", "view"):

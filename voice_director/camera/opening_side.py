@@ -49,19 +49,24 @@ def opening_azimuth(
     score -= 3 * _hidden(setup, cast, subjects, toward, obstacles, aspect)
     if setup.angle != "over":
         score -= _crowding(setup, cast, subjects, toward, aspect)
+    here = cast.feet[0, subjects[0]]
+    if partner is None and setup.angle == "tracking" and (partner := partner_of(setup, cast, -1)) is not None:
+        # It sets the side for the talk that it walks up to, which must not be left to chance.
+        here = cast.feet[-1, subjects[0]]
+        line = cast.feet[-1, partner] - here
     if earlier and partner is not None:
-        side = np.sign(sightlines.cross(line, earlier.eye - cast.feet[0, subjects[0]]))
+        side = np.sign(sightlines.cross(line, earlier.eye - here))
         score -= 10 * (side * sightlines.cross(line, toward) < 0.25 * abs(side) * np.linalg.norm(line))
     return float(choices[np.argmax(np.round(score, 2))])
 
 
-def partner_of(setup: Setup, cast: Cast) -> int | None:
-    """Whoever is at the other end of the line from the first subject, on the cast's first frame."""
+def partner_of(setup: Setup, cast: Cast, frame: int = 0) -> int | None:
+    """Whoever is at the other end of the line from the first subject, on one of the cast's frames."""
     subject = cast.indices(setup.subjects)[0]
     for name in (setup.other, *setup.subjects[1:2]):
         if name in cast.names:
             return cast.names.index(name)
-    apart = lengths(cast.feet[0] - cast.feet[0, subject])
+    apart = lengths(cast.feet[frame] - cast.feet[frame, subject])
     apart[subject] = np.inf
     return int(apart.argmin()) if apart.min() < FRAMING.line_reach else None
 

@@ -38,12 +38,15 @@ def walled_off(heads: np.ndarray, eyes: np.ndarray, obstacles: Sequence[Obstacle
     low, high, sights = np.minimum(z0, z1), np.maximum(z0, z1), np.array([x0, y0, z0, x1 - x0, y1 - y0, z1 - z0])
     reciprocals = 1 / np.where(abs(sights[3:]) < 1e-9, 1e-9, sights[3:])
     for obstacle in about:
+        near = None  # Those that miss the wider margin miss the other.
         for margin, weight in (
             ((0.04, THROUGH_A_DOORWAY),) if isinstance(obstacle, Doorway) else ((0.25, 0.06), (0.04, 1))
         ):
             (west, south, east, north), top = _bounds(obstacle.outline, margin), obstacle.height + margin
-            level = (low < top) & (high > obstacle.base)
-            near = (level & (left < east) & (front < north) & (right > west) & (back > south)).nonzero()[0]
+            if near is None:
+                level = (low < top) & (high > obstacle.base)
+                near = (level & (left < east) & (front < north) & (right > west) & (back > south)).nonzero()[0]
+            near = near[found.flat[near] < 1]
             if near.size > 40:  # Most of those pass beside its box, or over it.
                 box = np.array([[west, south, obstacle.base], [east, north, top]])[..., None]
                 a, b = (box - sights[:3].take(near, axis=1)) * reciprocals.take(near, axis=1)

@@ -89,12 +89,16 @@ def _is(kind: Callable[[Path], bool], path: Path) -> bool:
         return kind(path)
 
 
-def follow(name: str, steps: Any) -> None:
-    """The bar shows only on a terminal."""
+def progress_bar(name: str) -> Any:
+    """It shows only on a terminal."""
     from tqdm import tqdm
 
     layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
-    with closing(steps), tqdm(desc=name, total=1, bar_format=layout, disable=None, leave=False) as bar:
+    return tqdm(desc=name, total=1, bar_format=layout, disable=None, leave=False)
+
+
+def follow(name: str, steps: Any) -> None:
+    with closing(steps), progress_bar(name) as bar:
         for done, total, what in _quiet(steps):
             bar.n = done / max(total, 1)
             bar.set_description_str(f"{name}: {what.lower()}")

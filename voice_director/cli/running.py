@@ -10,7 +10,7 @@ from ..base.delivering import telling_what_is_kept
 from ..base.errors import DirectorError
 from ..screenplay.files.opening import is_screenplay
 from .notes import note
-from .outputs import Outputs, follow
+from .outputs import Outputs, follow, progress_bar
 
 if TYPE_CHECKING:
     from ..app.batch.staging import Job
@@ -52,7 +52,6 @@ def run(
     """Stage a screenplay, a script, a recording or XAML."""
     from ..app.batch.staging import Job
     from ..app.output.renders import reel_of
-    from ..stage.baking.bake import bake as bake_scene
 
     outputs = Outputs(**wanted)
     _check_inputs(source, answers)
@@ -69,14 +68,13 @@ def run(
         plan, clips = staged.plan, _CLIPS.get(staged.production.take.clips, "CMU capture")
         print(f"Staged {(plan.last_frame + 1) / plan.fps:.1f} s with {', '.join(plan.actors) or 'nobody'}, on {clips}.")
         if bake:
-            print(*bake_scene(staged.scene, bake / 100), sep="\n")
+            _bake(staged.scene, bake)
         with telling_what_is_kept(note):
             outputs.write([reel_of(staged.scene, staged.production, plan)], source.stem, staged)
 
 
 def _run_film(job: "Job", scenes: str, notes: Path | None, bake: float | None, outputs: Outputs) -> None:
     from ..app.batch.filming import filmed
-    from ..stage.baking.bake import bake as bake_scene
     from ..stage.film.film_scenes import film_scenes
 
     if outputs.xaml:
@@ -94,9 +92,17 @@ def _run_film(job: "Job", scenes: str, notes: Path | None, bake: float | None, o
         seconds = sum(reel.frames / reel.plan.fps for reel in reels)
         print(f"Staged {len(reels)} scene{'s' * (len(reels) > 1)}, {seconds:.1f} s in all.")
         for reel in reels if bake else ():
-            print(*bake_scene(reel.scene, (bake or 1) / 100), sep="\n")
+            _bake(reel.scene, bake or 1)
         with telling_what_is_kept(note):
             outputs.write(reels, film_scenes()[0][1].title)
+
+
+def _bake(scene: Any, centimetres: float) -> None:
+    from ..stage.baking.bake import bake
+
+    with progress_bar("Baking") as bar:
+        outcomes = bake(scene, centimetres / 100, lambda share: bar.update(share - bar.n))
+    print(*outcomes, sep="\n")
 
 
 def _check_inputs(source: Path, answers: Path | None) -> None:

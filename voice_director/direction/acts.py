@@ -6,7 +6,7 @@ the nearest other actor; where it need not have one, HIM says so. A thing is nam
 """
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 HIM, FLOOR = "him", "floor"
 BLOCKING = "blocking"  # the source of what was filled in round a screenplay's own directions
@@ -101,6 +101,33 @@ class Amend:
     was: "Direction"
     act: "Act | None"
     later: int = 0  # how many others like it have been given since
+    place: int | None = None  # its index in the take, if that is known
+
+
+@dataclass(frozen=True)
+class Which:
+    """A shot or a beat: by its number, by who does what, or by so many steps from the one at the playhead."""
+
+    is_a_shot: bool
+    shot: str | None = None
+    actor: str | None = None
+    or_else: tuple[str, ...] = ()  # others whom "he" or "she" may be
+    deed: "Act | None" = None
+    nth: int = 0  # of those that fit, from 1; -1 is the last
+    last_shot: str | None = None  # of a run that begins with `shot`
+    step: int = 0
+    is_every_shot: bool = False
+
+
+@dataclass(frozen=True)
+class Revise:
+    """A note on what has been staged. It changes the take, and is no part of it."""
+
+    how: Literal["go to", "lose", "longer", "shorter", "time", "lock", "unlock", "insert", "swap"]
+    which: Which
+    seconds: float | None = None
+    way: int = 1  # to swap it: with the next, or the one before
+    new: tuple["Direction", ...] = ()  # to insert after it
 
 
 @dataclass(frozen=True)
@@ -309,6 +336,14 @@ class Reverse:
 
 
 @dataclass(frozen=True)
+class Recut:
+    """The shot ends so many seconds later, or sooner. With none, it is dropped."""
+
+    seconds: float | None = None
+    is_sooner: bool = False
+
+
+@dataclass(frozen=True)
 class Cover:
     """Cuts the whole take by itself, up to the next camera direction."""
 
@@ -387,9 +422,19 @@ CameraAct = (
     )
     | Insert
     | Handheld
+    | Recut
 )
-Act = ActorAct | SetAct | CameraAct | Select | Control | Cast | TakeNumber | Retime | Amend | Worded | Called | Note
+_Correction = Retime | Amend | Revise
+Act = ActorAct | SetAct | CameraAct | Select | Control | Cast | TakeNumber | _Correction | Worded | Called | Note
 Link = Literal["", "then", "and"]
+
+
+class Hung(NamedTuple):
+    """A camera direction that is a note on one shot. It hangs on the beat above it, so many seconds in."""
+
+    number: int  # Notes are obeyed in the order in which they were given.
+    is_a_cut: bool  # at that moment; or else it is about all of the shot that runs then
+    seconds: float
 
 
 @dataclass(frozen=True)
@@ -404,6 +449,11 @@ class Direction:
     source: str = field(default="", compare=False)  # what gave it, if not the director
     written_on: int | None = field(default=None, compare=False)  # the line of the screenplay that it comes from
     stored: bool = field(default=False, compare=False)  # read from a saved take, so it has been played before
+    hung: Hung | None = None
+
+    @property
+    def is_a_note(self) -> bool:
+        return self.hung is not None or isinstance(self.act, Recut)
 
 
 def deed_of(act: Act) -> str | None:

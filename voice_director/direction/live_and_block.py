@@ -3,13 +3,29 @@
 They work on a `Recorder`, which is a scene in the viewport and a clock for a recording, so both give the same take.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from math import ceil
 from typing import Literal, NamedTuple, Protocol
 
 from ..base.errors import DirectorError
-from .acts import ActorAct, Amend, CameraAct, CameraMove, Control, Direction, MovingShot, Retime, Select, SetAct, Zoom
+from .acts import (
+    ActorAct,
+    Amend,
+    CameraAct,
+    CameraMove,
+    Control,
+    Direction,
+    MovingShot,
+    Recut,
+    Retime,
+    Select,
+    SetAct,
+    Zoom,
+)
+from .revising.changes import Changes, camera_note, removed
+from .revising.revisions import Relock, Revisions
+from .revising.sheet import Sheet, ShotRow
 from .take import amended, last_given, last_retimed
 
 Mode = Literal["Live", "Block"]
@@ -58,10 +74,21 @@ class Recorder(Protocol):
     def has_more_blocked(self) -> bool:
         """Whether something besides the take waits for "action"."""
 
+    @property
+    def sheet(self) -> Sheet: ...
+    @property
+    def focus(self) -> int | None:
+        """The index of the beat that has been gone to."""
+
+    def set_focus(self, place: int | None) -> None: ...
+    def wording(self, direction: Direction) -> str: ...
+    def lock(self, shots: Sequence[str], is_locked: bool) -> None: ...
+    @property
+    def revisions(self) -> Revisions: ...
     def set_mode(self, mode: Mode) -> None: ...
     def go_to(self, seconds: float) -> None: ...
     def add(self, direction: Direction) -> None: ...
-    def edit(self, changes: Mapping[int, Sequence[Direction]]) -> None:
+    def edit(self, changes: Changes, is_undo: bool = False) -> None:
         """Puts other directions, or none, in the place of those at some indices."""
 
     def cut(self) -> None:
@@ -110,11 +137,34 @@ def perform(recorder: Recorder, direction: Direction) -> Play | None:
     act, playing = direction.act, recorder.is_playing
     blocks = recorder.mode == "Block" or (bool(direction.marks) and not playing)
     timed = not blocks and isinstance(act, ActorAct | CameraAct | SetAct)
-    recorder.add(replace(direction, at=recorder.playhead if timed else None))
+    if not (timed and _is_taken_as_a_note(recorder, direction)):
+        recorder.add(replace(direction, at=recorder.playhead if timed else None))
+        recorder.set_focus(recorder.focus if isinstance(act, Select) else None)
     if blocks:
         _block_before_the_queue(recorder)
     moves = isinstance(act, ActorAct | Zoom | CameraMove) or (isinstance(act, MovingShot) and act.kind == "panning")
     return Play() if timed and (moves or playing) else None
+
+
+def _is_taken_as_a_note(recorder: Recorder, direction: Direction) -> bool:
+    """A camera direction about what has been staged hangs on its beat, and changes only its own shot."""
+    planner, playhead = recorder.planner, recorder.playhead
+    if not isinstance(direction.act, CameraAct) or planner.goes_on or recorder.is_held:
+        return False
+    if playhead >= planner.seconds and not any(isinstance(each.act, Recut) for each in recorder.directions):
+        return False  # Only a last shot that is held goes on after the actors.
+    if changes := camera_note(
+        direction, recorder.directions, recorder.sheet, playhead, planner.selected, recorder.is_playing
+    ):
+        require_unlocked(recorder.sheet.shot_at(playhead))
+        recorder.set_focus(None)
+        recorder.edit(changes)
+    return bool(changes)
+
+
+def require_unlocked(*shots: ShotRow | None) -> None:
+    if locked := next((each for each in shots if each and each.is_locked), None):
+        raise DirectorError(f'shot {locked.number} is locked; say "unlock shot {locked.number}", or "unlock the cut"')
 
 
 def block(recorder: Recorder) -> None:
@@ -136,15 +186,18 @@ def action(recorder: Recorder) -> Play | None:
     return Play(start)
 
 
-def undo(recorder: Recorder) -> tuple[int, Direction]:
-    """Returns the index from which directions were dropped, and the one that stands for them."""
+def undo(recorder: Recorder) -> tuple[int, Direction] | None:
+    """Returns the index from which directions were dropped, and the one that stands for them; or None for a note."""
     recorder.cut()
+    if note := recorder.revisions.taking_back(recorder.directions):
+        recorder.lock(*note) if isinstance(note, Relock) else recorder.edit(note, is_undo=True)
+        return None
     if not (directions := recorder.directions):
         raise NothingToDo("there is nothing to take back")
     undone = directions[first := last_given(directions)]
     if isinstance(undone.act, Select):  # It may stand for the phrase that set a behaviour going.
         undone = next((each for each in directions[first:] if each.source and each.at is not None), undone)
-    recorder.edit(dict.fromkeys(range(first, len(directions)), ()))
+    recorder.edit(dict.fromkeys(range(first, len(directions)), ()), is_undo=True)
     if undone.at is not None:
         recorder.go_to(undone.at)
     if recorder.planner.awaits_action:
@@ -155,7 +208,9 @@ def undo(recorder: Recorder) -> tuple[int, Direction]:
 def retime(recorder: Recorder, to: Retime) -> int:
     """Returns the index of the direction that was changed."""
     recorder.cut()
-    index, changed = last_retimed(recorder.directions, to)
+    first, directions = recorder.focus or 0, recorder.directions
+    index, changed = last_retimed(directions if recorder.focus is None else directions[first : first + 1], to)
+    index += first
     recorder.edit({index: [changed]})
     return index
 
@@ -165,7 +220,10 @@ def amend(recorder: Recorder, to: Amend) -> Play | None:
     recorder.cut()
     index, others = amended(recorder.directions, to)
     was_live = recorder.directions[index].at
-    recorder.edit({index: others})
+    recorder.edit({index: others} if others else removed(recorder.directions, index))
+    if to.place is not None and (beat := recorder.sheet.beat(index if others else None)):
+        recorder.go_to(beat.start)
+        return None
     return None if was_live is None else Play(was_live)
 
 

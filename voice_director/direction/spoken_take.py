@@ -1,13 +1,29 @@
 """A take made from phrases and the moments at which they were said, with a clock in the place of the viewport."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Protocol
 
 from . import live_and_block as rules
-from .acts import TO_THE_LISTENER, ActorAct, Amend, Called, Cast, Control, Direction, Retime, TakeNumber
+from .acts import (
+    TO_THE_LISTENER,
+    ActorAct,
+    Amend,
+    Called,
+    Cast,
+    Control,
+    Direction,
+    Retime,
+    Revise,
+    TakeNumber,
+    deed_of,
+)
 from .live_and_block import Mode, Planned, Play
+from .notes import revise
+from .revising.changes import Changes, applied
+from .revising.revisions import Revisions
+from .revising.sheet import Sheet
 from .take import Take, set_of
 
 _LEAVE_PLAYBACK_ALONE = (*TO_THE_LISTENER, Control("box finished"), Control("cancel render"))
@@ -19,6 +35,7 @@ class Rehearsing(Protocol):
     @property
     def fps(self) -> float: ...
     def planned(self, take: Take) -> Planned: ...
+    def sheet(self, take: Take) -> Sheet: ...
     def last_frame(self, take: Take, action_at: float | None) -> int:
         """With whatever is still blocked played at `action_at`."""
 
@@ -43,6 +60,8 @@ class SpokenTake:
         self._stop: float | None = None
         self._action_at: float | None = None  # of the queue, as it was last previewed
         self._reacting: set[str] = set()
+        self.revisions, self._locked = Revisions(), set[str]()
+        self.focus: int | None = None
 
     @property
     def take(self) -> Take:
@@ -87,6 +106,20 @@ class SpokenTake:
     def has_more_blocked(self) -> bool:
         return bool(self._blocked_calls())
 
+    @property
+    def sheet(self) -> Sheet:
+        sheet = self._rehearsal.sheet(self.take)
+        return sheet._replace(shots=[each._replace(is_locked=each.number in self._locked) for each in sheet.shots])
+
+    def set_focus(self, place: int | None) -> None:
+        self.focus = place
+
+    def wording(self, direction: Direction) -> str:
+        return deed_of(direction.act) or ""
+
+    def lock(self, shots: Sequence[str], is_locked: bool) -> None:
+        (self._locked.update if is_locked else self._locked.difference_update)(shots)
+
     def set_mode(self, mode: Mode) -> None:
         self.mode = mode
 
@@ -102,8 +135,10 @@ class SpokenTake:
         self.directions += (direction,)
         self._action_at = rules.action_time(self.planner, self.directions, self.playhead)
 
-    def edit(self, changes: Mapping[int, Sequence[Direction]]) -> None:
-        self.directions = tuple(new for index, old in enumerate(self.directions) for new in changes.get(index, [old]))
+    def edit(self, changes: Changes, is_undo: bool = False) -> None:
+        before, self.directions = self.directions, applied(self.directions, changes)
+        if not is_undo:
+            self.revisions.add(before, self.directions)
         self._action_at = None
 
     def cut(self) -> None:
@@ -124,6 +159,8 @@ class SpokenTake:
                 rules.back_to_one(self)
             case Amend() as correction:
                 return rules.amend(self, correction)
+            case Revise() as note:
+                revise(self, note)
             case Control("block it out"):
                 rules.block(self)
             case Control("go live"):

@@ -12,7 +12,9 @@ from ..verbs.records import verb_named
 from .acts import (
     TO_THE_LISTENER,
     Act,
+    ActorAct,
     Amend,
+    CameraAct,
     Cast,
     Control,
     Direction,
@@ -35,6 +37,7 @@ from .written_clip import WrittenClip
 FORMAT = 2  # the newest that can be read
 _NEW_FIELDS = ("relation", "cue", "other", "at_once", "turned")
 _PART = re.compile(r"([1-9]\d{0,3})( unseen)?")
+_PLAIN, _ACTION = ActorAct | CameraAct | Select, Control("action")
 _FORMAT_KEY = "voice-director take"
 CLIP_SETS = ("built-in", "capture", "cmu", "cmu and rocketbox")  # Each has all the clips of those before.
 _HEADER_LINE = re.compile(rf"[\s{INVISIBLE}]*#!([\w\s{INVISIBLE}{DASHES}-]+):(.*)")
@@ -74,7 +77,9 @@ def is_saved(take: Take) -> bool:
 
 def with_read_directions(header: Take, directions: Iterable[Direction]) -> Take:
     stored = is_saved(header)
-    return replace(header, directions=tuple(replace(each, stored=True) if stored else each for each in directions))
+    return replace(
+        header, directions=tuple(each if each.stored == stored else replace(each, stored=stored) for each in directions)
+    )
 
 
 def check_count(directions: int) -> None:
@@ -91,7 +96,9 @@ def standing(directions: Iterable[Direction]) -> list[Direction]:
     """Those that still count once "undo", "reset", "take two" and "make that…" have had their way."""
     kept: list[Direction] = []
     for direction in directions:
-        if direction.act == Control("undo"):
+        if isinstance(direction.act, _PLAIN) or direction.act == _ACTION:
+            kept.append(direction)
+        elif direction.act == Control("undo"):
             del kept[last_given(kept) :]
         elif direction.act == Control("reset"):
             kept = []
@@ -194,7 +201,7 @@ def amended(directions: Sequence[Direction], to: Amend, line: int | None = None)
     """The index of the direction that is meant, and what takes its place."""
     alike = [at for at, each in enumerate(directions) if (each.at, each.act) == (to.was.at, to.was.act)]
     if len(alike) > to.later:
-        each = directions[index := alike[-1 - to.later]]
+        each = directions[index := to.place if to.place in alike and to.place is not None else alike[-1 - to.later]]
         return index, [replace(each, act=to.act, line=line or each.line, stored=False)] if to.act else []
     raise DirectorError("the direction that this corrects is no longer in the take", line=line)
 
@@ -222,6 +229,7 @@ def _needs_format_2(direction: Direction) -> bool:
     act = direction.act
     is_new = (
         act == Control("open the scene")
+        or direction.is_a_note
         or isinstance(act, Insert | Handheld | Note)
         or any(getattr(act, each, None) for each in _NEW_FIELDS)
     )

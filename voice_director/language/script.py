@@ -22,6 +22,7 @@ from ..direction.acts import (
     Mark,
     Move,
     Perform,
+    Revise,
     Say,
     Select,
     TakeNumber,
@@ -91,9 +92,16 @@ def parse_script(
         except DirectorError as error:
             raise DirectorError(error.cause, file, line_of_clip(lines, verb)) from None
     directions: list[Direction] = []
-    context = replace(context, grammar=grammar) if context else Context(grammar)
+    goes_on, context = context is not None, replace(context, grammar=grammar) if context else Context(grammar)
     idle = 0  # Sentences that give no direction, such as "Okay.", take as long to read as any.
     for number, line in enumerate(lines, 1):
+        key = line, directions[-1].at if directions else None
+        if stored and (known := grammar.stored_lines.get(key)):  # A take is read whole after each edit.
+            if number not in known:
+                known[number] = [replace(each, line=number) for each in next(iter(known.values()))]
+            directions += known[number]
+            check_count(len(directions))
+            continue
         try:
             line = line if stored else _with_speech_quoted(line, context)
             sentences, before = list(sentences_in(line, grammar)), len(directions)
@@ -108,6 +116,16 @@ def parse_script(
                 check_count(len(directions))
             if "#!" in line:
                 directions[before:] = [with_comments(each, line) for each in directions[before:]]
+            if not goes_on and any(isinstance(each.act, Revise) for each in directions[before:]):
+                raise DirectorError(
+                    "this is a note on a scene that has been staged; give it in Blender, or with --notes"
+                )
+            if (
+                stored
+                and len(sentences) <= len(directions) - before
+                and len(grammar.stored_lines) < 2 * limits.DIRECTIONS
+            ):
+                grammar.stored_lines[key] = {number: [replace(each, stored=True) for each in directions[before:]]}
             idle += max(len(sentences) - (len(directions) - before), 0)
             check_count(idle)
         except Unread as error:
@@ -140,7 +158,7 @@ def _read(sentence: Sentence, context: Context, directions: list[Direction], lin
         new = list(_directions(sentence, grammar, chain_at, number, stored=False))
     else:
         raise _mistake(sentence, context, line)
-    if said and _replaces_a_shot(new, directions):
+    if said and not context.is_noting and _replaces_a_shot(new, directions):
         new.insert(0, Direction(Control("action"), line=number))
     for direction in new:
         direction = direction if said else with_references(direction, sentence.words, context)

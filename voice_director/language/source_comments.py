@@ -1,4 +1,4 @@
-"""The comments that end a script's line, to say where its direction came from."""
+"""The comments that end a script's line, to say where its direction came from, or what it hangs on."""
 
 import re
 from collections.abc import Mapping
@@ -7,16 +7,22 @@ from dataclasses import replace
 
 from ..base.errors import DirectorError
 from ..base.typed_text import plain
-from ..direction.acts import Direction
-from ..direction.tokens import quote, tokens, unquote
+from ..direction.acts import CameraAct, Direction, Hung
+from ..direction.tokens import quote, tokens, unquote, write_number
 
 _SOURCE = re.compile(r"#![\s\u200b]*from\s*:", re.IGNORECASE)
 _LINE = re.compile(r"(#![\s\u200b]*line\s*:\s*)(\d{1,9})", re.IGNORECASE)
+_NOTE = re.compile(r"#![\s\u200b]*note\s*:\s*(\d{1,9})\s+(cut|shot)\s+(-?\d{1,6}(?:\.\d+)?)", re.IGNORECASE)
 
 
 def write_comments(direction: Direction) -> str:
     line, source = direction.written_on, direction.source
-    return f"  #! line: {line}" * bool(line) + f"  #! from: {quote(source)}" * bool(source)
+    return write_hanging(direction) + f"  #! line: {line}" * bool(line) + f"  #! from: {quote(source)}" * bool(source)
+
+
+def write_hanging(direction: Direction) -> str:
+    hung = direction.hung
+    return f"  #! note: {hung.number} {'cut' if hung.is_a_cut else 'shot'} {write_number(hung.seconds)}" if hung else ""
 
 
 def with_comments(direction: Direction, line: str) -> Direction:
@@ -25,6 +31,8 @@ def with_comments(direction: Direction, line: str) -> Direction:
         return direction
     comment = line[_comment_starts(line) :]
     written = _LINE.search(comment)
+    if (note := _NOTE.search(comment)) and isinstance(direction.act, CameraAct):
+        direction = replace(direction, hung=Hung(int(note[1]), note[2].lower() == "cut", float(note[3])))
     return replace(direction, source=_source_in(comment), written_on=int(written[2]) if written else None)
 
 

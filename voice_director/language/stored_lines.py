@@ -63,7 +63,10 @@ def line_with(directions: Sequence[Direction], line: str, grammar: Grammar) -> s
     # The first "#" that is not within quotes.
     comments = (line[at:] for at, sign in enumerate(line) if sign == "#" and stored_in(line[:at], grammar) == old)
     leaves_chain = "@- " * line.lstrip().startswith("@-")
-    new = [*directions[:-1], replace(directions[-1], source="", written_on=None)]  # The comment that is kept has it.
+    new = [
+        *directions[:-1],
+        replace(directions[-1], source="", written_on=None, hung=None),
+    ]  # The comment that is kept has it.
     return f"{leaves_chain}{write_lines(new, grammar).rstrip()}  {next(comments, '')}".rstrip()
 
 

@@ -118,6 +118,7 @@ class Beat:
     start: int
     end: int
     moment: int
+    serial: int = field(default=0, compare=False)  # its direction's place in the take, from 1
 
 
 @dataclass(frozen=True)
@@ -130,6 +131,11 @@ class Shot:
     rotation: Track  # Blender's XYZ Euler angles, unwrapped
     lens: Track  # millimetres, on a sensor 36 mm across the frame's longer side
     setup: Setup = _MASTER
+    is_locked: bool = False
+
+    @property
+    def number(self) -> str:
+        return self.name.removeprefix("Shot ")
 
     @property
     def description(self) -> str:

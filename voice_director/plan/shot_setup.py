@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from operator import attrgetter
 from typing import Literal, NamedTuple, get_args
 
@@ -52,6 +53,7 @@ class Cue(NamedTuple):
     until: int | None = None  # the end of the Action that it was blocked for
     is_written: bool = False  # in a screenplay, so that "cover this" works round it
     is_a_note: bool = False  # It is about what had been played already.
+    fallback: tuple[str, ...] = ()  # the subjects, if neither it nor its shot names any
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,7 @@ class Setup:
     def moving(self) -> bool:
         return self.angle in ("shoulder", "panning", "tracking", "view")
 
-    @property
+    @cached_property
     def description(self) -> str:
         if self.insert:
             return f"Insert, {self.insert}"

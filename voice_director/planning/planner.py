@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import replace
 from math import inf, radians
 
@@ -43,6 +44,7 @@ from .body.shifts import by_piece, motion_of
 from .body.timeline import Timeline, finished
 from .casting import Casting
 from .heads_and_cameras import HeadsAndCameras
+from .hung_notes import HungNote, notes_among, on_their_frames
 from .inserts import aimed
 from .records.actor import Actor
 from .records.history import History
@@ -75,6 +77,7 @@ class Planner:
         leads = [*(each.name for each in parts), FIRST_ACTOR, SECOND_ACTOR]
         self._leads = self.casting.player(leads[0]), self.casting.player(leads[1])
         self._remarks: tuple[Remark, ...] = ()
+        self._hung: tuple[HungNote, ...] = ()
         ground = Ground(scenery.things)
         fittings = {part.name for door in ground.doors.values() for part in door.parts}
         self._state = StageState(scenery, seed, ground, Props.of(p for p in scenery.props if p.name not in fittings))
@@ -97,6 +100,18 @@ class Planner:
     def notes(self) -> tuple[str, ...]:
         """Where the last direction was not obeyed to the letter, what was done instead."""
         return self._state.notes
+
+    def about(self, note: str) -> Direction | None:
+        """The direction that one of the `notes` is about, which may have been blocked long before its Action."""
+        return self._state.noted.get(note)
+
+    def resumed(self, directions: Sequence[Direction], before_the_edit: "Planner") -> "Planner":
+        """A twin with the notes on shots that are among `directions`, which it has been given but for those."""
+        twin = copy(self)
+        twin._hung = notes_among([self.casting.played(each) if each.is_a_note else each for each in directions])
+        twin._filming = self._filming.snapshot()
+        twin._filming.earlier = before_the_edit._filming.as_covered
+        return twin
 
     @property
     def seconds(self) -> float:
@@ -179,6 +194,9 @@ class Planner:
         """A direction that fails changes nothing."""
         with self._undone_on_error(direction.line):
             plan_limits.check_direction(direction, self._state)
+            if direction.is_a_note:
+                self._hung += (HungNote(self._serial, self.casting.played(direction)),)
+                return
             self._serial += 1
             check_count(self._serial)
             frame = None if direction.at is None else self._state.frame_at(direction.at)
@@ -210,7 +228,8 @@ class Planner:
                 peopled = self._state.named or self.selected[0] in self._state.scenery.roles
                 self._cast(() if peopled else self.selected)
                 self._film()
-        state, last_frame = self._state, self._filming.last_frame(self._state)
+        state, beats = self._state, assembly.beats(self._state.actors.values())
+        shots, last_frame = self._filming.with_notes(state, [*on_their_frames(self._hung, beats, state)])
         actors = self._filming.performances(state, last_frame)
         return Plan(
             state.fps,
@@ -219,8 +238,8 @@ class Planner:
             tuple(obstacle for obstacle, _ in state.ground.placed),
             tuple(handling.motion for handling in state.props.latest),
             assembly.lines(state.actors.values()),
-            assembly.beats(state.actors.values()),
-            self._filming.crew.shots,
+            beats,
+            shots,
             tuple(map(motion_of, by_piece(actor.body.shifts for actor in state.actors.values()).values())),
             state.scenery.things,
             self._remarks,
@@ -265,7 +284,9 @@ class Planner:
             if isinstance(act, Cover):
                 # It is about the whole take, so it needs no "action" and holds nobody up.
                 self._blocked_camera = ()
-                self._filming.cue(state.on_stage, 0, [Cue(act, subjects)])
+                if self._set_changed and self._filming.crew.shots:
+                    self._film()
+                self._filming.cover(state, Cue(act, subjects))
                 self._film(0)
             elif frame is None:
                 aimed(cue, state, state.performance_ends)  # It may name nothing.

@@ -3,8 +3,10 @@
 from copy import copy
 
 from ..direction.acts import Control, Direction
+from ..direction.revising.sheet import Sheet
 from ..direction.take import Take, casting_of, standing
 from ..motion.library.library import Library
+from ..plan.sheets import sheet_of
 from ..world.scenery import Scenery
 from .planner import Planner
 
@@ -32,6 +34,10 @@ class Rehearsal:
             self._planner.direct(direction)
             self._planned.append(direction)
         return self._planner
+
+    def sheet(self, take: Take) -> Sheet:
+        planner = self.planned(take)
+        return sheet_of(previewed(planner, None).plan(), self._planned, planner.casting.players)
 
     def last_frame(self, take: Take, action_at: float | None) -> int:
         return previewed(self.planned(take), action_at).plan().last_frame

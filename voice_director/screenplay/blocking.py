@@ -32,7 +32,7 @@ from ..language.reading.context import Said
 from ..language.reading.prose import Deed
 from ..language.renaming import THING_FIELDS, renamed
 from ..maths.curves import heading_of
-from ..planning.aiming.exits import off_stage
+from ..planning.aiming.exits import off_stage, outer_door
 from ..planning.planner import Planner
 from ..verbs.records import takes_a_seat, verb_named
 from ..verbs.verb import WALK
@@ -82,7 +82,7 @@ class _Blocker:
         places = {n: (p, h) for n, p, h in in_an_arc([n for n in firsts if n not in self._away], middle, ground)}
         for name in (each for each in firsts if each in self._away):
             door, others = getattr(firsts[name][0], "thing", None), [each for each, _ in places.values()]
-            for words in dict.fromkeys((door, None)):
+            for words in dict.fromkeys((door or outer_door(ground), None)):
                 with suppress(DirectorError):
                     places[name] = off_stage(ground, words, [middle], others)
                     break

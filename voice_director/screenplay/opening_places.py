@@ -10,7 +10,7 @@ from ..base.errors import DirectorError
 from ..direction.acts import Direction, PlaceActor, PlaceProp
 from ..direction.nouns import fit, kind_named
 from ..maths.curves import heading_of, on_floor
-from ..planning.aiming.exits import off_stage
+from ..planning.aiming.exits import off_stage, outer_door
 from ..planning.aiming.relations import middle_of_room
 from ..world.ground import Ground
 from ..world.level import Level
@@ -30,7 +30,7 @@ def middle_for(reading: Reading, ground: Ground) -> Place:
     things = [each for each in ground.things if each.solid]
     if reading.scene.is_outdoors and ground.doors:
         with suppress(DirectorError):
-            place, heading = off_stage(ground, "door", [], [])
+            place, heading = off_stage(ground, outer_door(ground), [], [])
             level = Level(ground, place)
             return level.place(level.nearest_standing(place.flat + 1.2j * np.exp(1j * heading), _ELBOW_ROOM))
     acts = (each.act for step in reading.steps for deed in step.deeds for each in deed.said)

@@ -3,9 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
-from typing import Any
 
+from ..language.reading.context import sex_by_name
 from ..language.reading.lexicon import listed
 from .files.document import Scene
 
@@ -22,7 +21,7 @@ def sexes_of(parts: Sequence[str], scenes: Iterable[Scene]) -> dict[str, str]:
         words = part.casefold().replace(".", "").split()
         if titled := next(filter(None, map(_of_word, reversed(words))), None):
             signs[part][titled] += 100
-        elif named := {"male": "m", "female": "f"}.get(_first_names().get_gender(words[0]).removeprefix("mostly_")):
+        elif named := sex_by_name(part):
             signs[part][named] += 2
     return {part: own.most_common(1)[0][0] for part, own in signs.items() if own}
 
@@ -45,10 +44,3 @@ def _signs_in(action: str, parts: Sequence[str]) -> Iterator[tuple[str, str, int
 
 def _of_word(word: str) -> str | None:
     return "f" if word in listed("women") else "m" if word in listed("men") else None
-
-
-@cache
-def _first_names() -> Any:
-    from gender_guesser.detector import Detector
-
-    return Detector(case_sensitive=False)

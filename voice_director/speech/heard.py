@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from ..direction.acts import Act, ActorAct, Amend, Control, Direction, Link, Select, Worded
+from ..direction.acts import Act, ActorAct, Amend, Control, Direction, Link, Revise, Select, Worded
 from ..language.grammar.addressing import as_meant, camera_told_to_actor
 from ..language.grammar.grammar import Grammar
 from ..language.grammar.phrase import Phrase
@@ -103,7 +103,7 @@ def meant_by(heard: Heard, context: Context, on_doubt: Callable[[Unread], object
             act=act,
             link=link,
             marks=marks,
-            text=heard.text if isinstance(act, Amend) else context.grammar.wording(act, marks),
+            text=heard.text if isinstance(act, Amend | Revise) else context.grammar.wording(act, marks),
         )
         for act, link, marks in said or ()
     ]

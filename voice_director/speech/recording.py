@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..base.errors import DirectorError
-from ..direction.acts import Control, Direction, Mark, Say
+from ..direction.acts import Control, Direction, Mark, Say, Worded
 from ..direction.spoken_take import Rehearsing, SpokenTake
 from ..direction.take import Take
 from ..language.grammar.grammar import Grammar
@@ -62,7 +62,10 @@ def _in_context(
 ) -> Iterator[tuple[Heard, tuple[Mark, ...]]]:
     """Each is read once those before it are in the take."""
     for phrase, own in zip(heard, marks, strict=True):
-        if not (meant := meant_by(phrase, Context.of(grammar, spoken.directions), lambda _: None)):
+        context = Context.of(grammar, spoken.directions)
+        if isinstance(phrase.act, Worded) and spoken.directions and not spoken.is_playing:
+            context = context.at(spoken.sheet, spoken.playhead, spoken.focus)
+        if not (meant := meant_by(phrase, context, lambda _: None)):
             on_guess(Guess((phrase,)))
         for each in meant:
             yield each, own[: each.marks]

@@ -20,9 +20,10 @@ from .actors.life import life_tracks
 from .actors.performer import dismiss, readied, stage_performance
 from .actors.sound_strips import check_recordings, stage_lines
 from .baking.baked import unbake
+from .beats.ledger import change_ledgers
 from .cameras.own_camera import notice_own_camera
 from .cameras.shot_cameras import follow_shots, settle_cuts, stage_shots
-from .data import memory
+from .data import memory, take_texts
 from .data.making import STANDS_FOR, is_the_takes, objects_in
 from .data.recordings import part_namesakes, tidy_sounds
 from .data.timeline import drop_trims, fit_range, notice_range
@@ -31,6 +32,7 @@ from .edits.identity import KNOWN_AS, stamp
 from .edits.replanting import REPLANTED, replanted
 from .faces.face_tracks import clear_face, stage_face
 from .keying import displaced_edits
+from .keying.fix_layer import end_fixes
 from .keying.removing import remove_object
 from .rigs.mannequin import make_mannequin
 from .rigs.rig import Rig
@@ -136,6 +138,7 @@ def adopt_set(scene: bpy.types.Scene) -> None:
     part_namesakes(scene)
     tidy_sounds()  # or its lines would go with their strips
     drop_trims(scene)
+    change_ledgers(scene, take_texts.current(scene), None)
     for thing in scene.objects:
         thing.pop(STANDS_FOR, None)
         thing.pop(KNOWN_AS, None)
@@ -181,6 +184,7 @@ def _dismiss_all_but(scene: bpy.types.Scene, cast: Container[str]) -> None:
             stage_gaze(scene, rig, None, 0)
             clear_face(rig)
             dismiss(rig)
+            end_fixes(actor)
             if made and not actor.animation_data.nla_tracks and not actor.animation_data.action:
                 for part in (*(child for child in actor.children if MARK in child), actor):
                     remove_object(part)

@@ -15,11 +15,22 @@ def register() -> None:
     from ..app.state.preferences import ADD_ON
     from ..app.state.session import renew
     from . import handlers, reacting, recovery
-    from .directing import casting, clips, naming, operators, panel, screenplay, set_panel, your_edits
+    from .directing import (
+        beat_sheet,
+        casting,
+        clips,
+        naming,
+        operators,
+        panel,
+        screenplay,
+        set_panel,
+        takes,
+        your_edits,
+    )
     from .output import bake, boards
     from .preferences import downloads, page, page_buttons
-    from .viewport import modal_operators, overlay
-    from .widgets import buttons
+    from .viewport import lanes, modal_operators, overlay
+    from .widgets import buttons, jobs
 
     with ExitStack() as done:
         done.callback(renew)
@@ -33,7 +44,10 @@ def register() -> None:
             handlers,
             buttons,
             naming,
+            jobs,
             panel,
+            takes,
+            beat_sheet,
             screenplay,
             set_panel,
             reacting,
@@ -44,6 +58,7 @@ def register() -> None:
             bake,
             recovery,
             overlay,
+            lanes,
         ):
             module.register()
             done.callback(module.unregister)

@@ -4,11 +4,13 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ..app import viewports
+from ..app.camera_view import keep_clear
 from ..app.input.microphone import listening
 from ..app.state.scene_flags import mode
 from ..app.state.session import session
 from ..app.state.status import redraw, status
 from ..app.take.background_undo import background_undo
+from ..stage import MARK
 from ..stage.data import take_texts
 
 POLL_SECONDS = 0.4
@@ -22,6 +24,10 @@ def _poll() -> float:
 
         spoken_grammar().refresh(scene)
     busy = viewports.is_tool_in_use()
+    for window in () if busy else windows:
+        keep_clear(window.screen, window.view_layer.objects.active, take_texts.current(window.scene) is not None)
+    if not busy and status().dragged_route is not None:
+        status().dragged_route = None
     if scene and not busy and (status().shows_set or status().set_shapes or mode(scene) == "Block"):
         from ..app.directing.set_view import set_view
 
@@ -35,6 +41,15 @@ def _poll() -> float:
 
         catch_up_once_still(scene)
     return POLL_SECONDS
+
+
+@persistent
+def _after_change(scene: bpy.types.Scene, *_: object) -> None:
+    active = bpy.context.view_layer.objects.active if status().plan else None
+    if active and active.get(MARK) == "mark" and viewports.is_tool_in_use():
+        from ..app.directing.dragging import follow_drag
+
+        follow_drag(scene)
 
 
 @persistent
@@ -82,11 +97,14 @@ def _before_load(*_: object) -> None:
 def _before_save(*_: object) -> None:
     if status().plan:
         from ..app.take.playback import playback
+        from ..stage.keying.fix_layer import tend_fixes
 
         playback().stop()
+        tend_fixes(bpy.context.scene)
 
 
 _HANDLERS = {
+    "depsgraph_update_post": _after_change,
     "undo_pre": _before_undo,
     "redo_pre": _before_redo,
     "undo_post": _after_undo,
@@ -105,6 +123,8 @@ def register() -> None:
 def unregister() -> None:
     _before_save()
     _before_load()
+    for screen in getattr(bpy.data, "screens", ()):
+        keep_clear(screen, None, is_directed=False)
     for name, handler in _HANDLERS.items():
         getattr(bpy.app.handlers, name).remove(handler)
     if bpy.app.timers.is_registered(_poll):

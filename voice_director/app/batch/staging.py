@@ -25,6 +25,7 @@ from ...reactions.xaml.player import Player, load_xaml
 from ...speech.voices import models_in
 from ...stage.data.blend_file import open_scene
 from ...stage.data.recordings import owned
+from ...stage.edits.handles import stage_marks
 from ...stage.edits.identity import free_copies
 from ...stage.set.linked_characters import bring_in_characters
 from ...stage.set.scene_names import names_in
@@ -102,6 +103,7 @@ class Job:
                 name = production.store_other(kept, grammar.extended(troupe.calls).standard)
                 note(f'only one take plays. An earlier one is kept as "{name}" in the scene, which --blend saves.')
             production.store(scene)
+            stage_marks(scene, production.take.directions, plan)
             linked = (Path(bpy.path.abspath(each.filepath)) for each in bpy.data.libraries)
             yield Staged(scene, production, plan, (*(document.files if document else ()), *linked))
 

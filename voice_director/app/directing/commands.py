@@ -9,6 +9,7 @@ from ...direction.acts import (
     Control,
     Direction,
     Retime,
+    Revise,
     TakeNumber,
 )
 from .. import viewports
@@ -44,6 +45,8 @@ def give(scene: bpy.types.Scene, direction: Direction) -> None:
         performing.retime(scene, act)
     elif isinstance(act, Amend):
         performing.amend(scene, act)
+    elif isinstance(act, Revise):
+        performing.revise(scene, act)
     elif isinstance(act, Control):
         _COMMANDS[act.command](scene)
     else:

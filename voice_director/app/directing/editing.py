@@ -1,34 +1,35 @@
-"""Changing a take after it was directed: a direction at a time."""
+"""Changing a take after it was directed: a beat at a time."""
 
 from dataclasses import replace
 
 import bpy
 
 from ...base.errors import DirectorError
-from ...direction.acts import Direction, Note, Say
+from ...direction.acts import ActorAct, Amend, CameraAct, Direction, Note, Revise, Say, Select, Which
+from ...direction.revising.changes import removed
+from ...direction.revising.sheet import BeatRow
 from ...direction.take import retimed
+from ...language.reading.context import Context
 from ...language.script import parse_script
 from .. import viewports
-from ..state.frames import scene_frame
 from ..state.status import announced, status
 from ..take.open_take import open_take
 from ..take.playback import playback
+from . import performing
 
 
 def edit_direction(scene: bpy.types.Scene, index: int, text: str) -> None:
     playback().cut(scene)
     old = _direction(scene, index)
-    try:
-        new = list(parse_script(text, open_take().grammar(scene)).directions)
-    except DirectorError as error:
-        raise DirectorError(error.cause) from None
+    new = _read(scene, index, text)
     # A line whose caption alone was retyped keeps its sound.
     if len(new) == 1 and isinstance(old.act, Say) and isinstance(new[0].act, Say) and not new[0].act.recording:
         new[0] = replace(new[0], act=replace(new[0].act, recording=old.act.recording))
     if new and old.written_on:
         new = [replace(each, written_on=old.written_on) for each in new]
-    with announced(text or f"Removed direction {index + 1}"):
-        open_take().edit(scene, {index: new})
+    new = [replace(each, hung=old.hung) if isinstance(each.act, CameraAct) else each for each in new]
+    with announced(text or f"Removed: {status().wordings[index]}"):
+        open_take().edit(scene, {index: new} if new else removed(open_take().production(scene).take.directions, index))
     viewports.push_undo(scene, "Edit direction")
 
 
@@ -40,11 +41,28 @@ def unstaged() -> list[tuple[int, str]]:
 
 def seconds_of(index: int) -> float | None:
     """How long a direction was told to take, or else how long it does take."""
-    if not (plan := status().plan) or not (cached := open_take().cached) or index >= len(cached.take.directions):
+    if (beat := open_take().sheet().beat(index)) is None:
         return None
-    direction = cached.take.directions[index]
-    frames = next((beat.end - beat.start for beat in plan.beats if beat.direction is direction), 0)
-    return getattr(direction.act, "seconds", None) or round(frames / plan.fps, 1)
+    return getattr(beat.direction.act, "seconds", None) or round(beat.end - beat.start, 1)
+
+
+def insert_beat(scene: bpy.types.Scene, index: int, text: str) -> None:
+    playback().cut(scene)
+    beat = _beat(scene, index)
+    if not (new := _read(scene, index, text)) or not all(isinstance(each.act, ActorAct | Select) for each in new):
+        raise DirectorError("a beat is something for an actor to do or say")
+    _revise(scene, beat, Revise("insert", Which(False), new=tuple(new)), text)
+
+
+def move_beat(scene: bpy.types.Scene, index: int, way: int) -> None:
+    playback().cut(scene)
+    _revise(scene, _beat(scene, index), Revise("swap", Which(False), way=way), "Move beat")
+
+
+def _revise(scene: bpy.types.Scene, beat: BeatRow, note: Revise, words: str) -> None:
+    _go_to(scene, beat.place)
+    status().begin(words)
+    performing.revise(scene, note)
 
 
 def retime_direction(scene: bpy.types.Scene, index: int, seconds: float) -> None:
@@ -65,13 +83,37 @@ def prepare_to_record(scene: bpy.types.Scene, index: int) -> None:
 
 def go_to_direction(scene: bpy.types.Scene, index: int) -> None:
     playback().cut(scene)
-    direction = _direction(scene, index)
-    later = open_take().production(scene).take.directions[index:]
-    beats = plan.beats if (plan := status().plan) else ()
-    starts = {id(beat.direction): beat.start for beat in reversed(beats)}
-    start = next((starts[id(each)] for each in later if id(each) in starts), 0)
-    timed = direction.at is not None and id(direction) not in starts
-    scene.frame_set(playback().frame(scene, direction.at or 0) if timed else scene_frame(scene, start))
+    _direction(scene, index)
+    _go_to(scene, index)
+
+
+def _go_to(scene: bpy.types.Scene, index: int) -> None:
+    direction, beats = _direction(scene, index), open_take().sheet().beats
+    later = min((each for each in beats if each.place >= index), key=lambda each: each.place, default=None)
+    is_its_own = later is not None and later.place == index
+    start = direction.at if direction.at is not None and not is_its_own else later.start if later else 0
+    scene.frame_set(playback().frame(scene, start))
+    status().focus = index
+
+
+def _read(scene: bpy.types.Scene, index: int, text: str) -> list[Direction]:
+    """As if it were said at that point of the take."""
+    grammar = open_take().grammar(scene)
+    context = Context.of(grammar, open_take().production(scene).take.directions[: index + 1])
+    try:
+        new = list(parse_script(text, grammar, context=replace(context, recent=())).directions)
+    except DirectorError as error:
+        raise DirectorError(error.cause) from None
+    if any(isinstance(each.act, Amend | Revise) for each in new):
+        raise DirectorError("that is a note, and no direction; say it, or type it under Direct")
+    return new
+
+
+def _beat(scene: bpy.types.Scene, index: int) -> BeatRow:
+    _direction(scene, index)
+    if (beat := open_take().sheet().beat(index)) is None:
+        raise DirectorError("that direction is no actor's beat")
+    return beat
 
 
 def _direction(scene: bpy.types.Scene, index: int) -> Direction:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import bpy
 
 from ...direction import live_and_block as rules
+from ...direction import notes
 from ...direction.acts import (
     Amend,
     CameraAct,
@@ -14,9 +15,11 @@ from ...direction.acts import (
     Cover,
     Direction,
     Retime,
+    Revise,
     TakeNumber,
 )
 from ...direction.take import split_at_takes, standing
+from ...stage.data.memory import shared_start
 from .. import viewports
 from ..output.rendering import renderer
 from ..state import companions
@@ -34,10 +37,15 @@ def perform(scene: bpy.types.Scene, direction: Direction) -> None:
     with open_take().held(scene) as production:
         earlier = production.take.directions
         play = rules.perform(SceneRecorder(scene), direction)
-        given = open_take().production(scene).take.directions[len(earlier)]
+        now = open_take().production(scene).take.directions
+    given = now[index := shared_start(earlier, now)]
     if mode(scene) == "Live" and (isinstance(act, CameraAct) or (_plays(given) and not any(map(_plays, earlier)))):
         viewports.show_camera(scene)
-    viewports.push_undo(scene, re.sub(r"^@\S+ ", "", status().wordings[len(earlier)]).capitalize()[:60])
+    viewports.push_undo(scene, re.sub(r"^@\S+ ", "", status().wordings[index]).capitalize()[:60])
+    if given.hung and (shot := open_take().sheet().shot_at(playback().seconds(scene))):
+        for stale in [each.text for each in status().messages if each.tone == "done"]:
+            status().forget(stale)
+        status().tell("done", f"Shot {shot.number} is now: {shot.description}.")
     if isinstance(act, Cover):
         status().tell("done", 'The take is cut into shots. Say "replay" to see them.')
     if play:
@@ -112,8 +120,10 @@ def undo(scene: bpy.types.Scene) -> None:
     if not undo_reset(scene):
         open_take().production(scene)
         wordings = status().wordings
-        index, undone = rules.undo(SceneRecorder(scene))
-        status().tell("done", f"Took back: {undone.source or wordings[index]}")
+        undone = rules.undo(SceneRecorder(scene))
+        status().tell(
+            "done", f"Took back: {undone[1].source or wordings[undone[0]]}" if undone else "Took back the last note."
+        )
     viewports.push_undo(scene, "Scratch that")
 
 
@@ -130,6 +140,13 @@ def amend(scene: bpy.types.Scene, to: Amend) -> None:
     viewports.push_undo(scene, "Correction")
     if play:
         _roll(scene, play)
+
+
+def revise(scene: bpy.types.Scene, note: Revise) -> None:
+    status().tell("done", notes.revise(SceneRecorder(scene), note))
+    viewports.show_camera(scene)
+    if note.how != "go to":
+        viewports.push_undo(scene, "Note")
 
 
 def back_to_one(scene: bpy.types.Scene) -> None:

@@ -1,6 +1,6 @@
 """A scene as the `Recorder` that the rules of Live and Block work on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import bpy
@@ -10,8 +10,12 @@ from ...direction.acts import (
     Control,
     Direction,
 )
+from ...direction.revising.changes import Changes
+from ...direction.revising.revisions import Revisions
+from ...direction.revising.sheet import Sheet
 from ...direction.written_clip import WrittenClip
 from ...planning.planner import Planner
+from ...stage.beats.following import lock_shots
 from ...stage.data import take_texts
 from ...stage.set.furnishing import hide_startup_cube
 from ...stage.set.linked_characters import bring_in_characters
@@ -23,6 +27,7 @@ from ..state.scene_flags import mode, set_mode
 from ..state.status import status
 from ..take.open_take import open_take
 from ..take.playback import playback
+from ..take.said_so_far import focus
 
 
 @dataclass(frozen=True)
@@ -62,6 +67,30 @@ class SceneRecorder:
     def has_more_blocked(self) -> bool:
         return companions.present().awaits_action
 
+    @property
+    def sheet(self) -> Sheet:
+        open_take().production(self.scene)
+        return open_take().sheet()
+
+    @property
+    def focus(self) -> int | None:
+        return focus(self.scene)
+
+    def set_focus(self, place: int | None) -> None:
+        status().focus = place
+
+    def wording(self, direction: Direction) -> str:
+        return open_take().grammar(self.scene).wording(direction.act, len(direction.marks))
+
+    def lock(self, shots: Sequence[str], is_locked: bool) -> None:
+        lock_shots(self.scene, shots, is_locked)
+        if text := take_texts.current(self.scene):
+            open_take().rewrite(self.scene, text.as_string(), text)
+
+    @property
+    def revisions(self) -> Revisions:
+        return open_take().revisions
+
     def set_mode(self, mode: rules.Mode) -> None:
         set_mode(self.scene, mode)
         if mode == "Block":
@@ -76,8 +105,8 @@ class SceneRecorder:
         if not isinstance(direction.act, Control):
             companions.get().directed(direction)
 
-    def edit(self, changes: Mapping[int, Sequence[Direction]]) -> None:
-        open_take().edit(self.scene, changes)
+    def edit(self, changes: Changes, is_undo: bool = False) -> None:
+        open_take().edit(self.scene, changes, is_undo)
 
     def cut(self) -> None:
         playback().cut(self.scene)
@@ -104,7 +133,8 @@ def add(
 def take_stock(scene: bpy.types.Scene) -> None:
     """Readies linked characters and new clips before a direction is read, so that it can name them."""
     if notes := bring_in_characters(scene):
-        status().names_wanted, open_take().cached = True, None
+        status().names_wanted = True
+        open_take().forget()
     for note in notes + convert_clips(preferences.clip_folders(), remind=False):
         status().tell("note", note)
 

@@ -116,4 +116,4 @@ def _follow(scene: bpy.types.Scene, word: str) -> None:
     if take_texts.current(scene) and _is_played(word):
         follow_edits(scene, text_changed=True)
     else:
-        open_take().cached = None
+        open_take().forget()

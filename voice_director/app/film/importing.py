@@ -53,7 +53,7 @@ class FilmImport:
     dubbing: Callable[[Production], Dubbing]
     lines: Path  # where recordings are kept while it works
     note: Callable[[str, int | None], None]
-    on_staged: Callable[[bpy.types.Scene, Production], None] = lambda *_: None
+    on_staged: Callable[[bpy.types.Scene, Production, Plan], None] = lambda *_: None
     staged: list[str] = field(default_factory=list)  # the scenes' numbers
     wanted: list[str] = field(default_factory=list)
     kept: list[str] = field(default_factory=list)
@@ -85,7 +85,7 @@ class FilmImport:
                 raise
             self._retire([replaced[reading.scene.number]] if reading.scene.number in replaced else [])
             self._enter(scene, reading.scene)
-            self.on_staged(scene, self._production)
+            self.on_staged(scene, *self._made)
             self.staged.append(reading.scene.number)
         self._retire(deleted)
 
@@ -153,7 +153,9 @@ class FilmImport:
             for start in range(0, len(directions), 12):
                 for direction in dubbing.voiced(directions[start : start + 12], lambda _: True):
                     for text in production.direct(owned(direction, self.lines)):
-                        self.note(text, _line_near(production.take.directions))
+                        self.note(
+                            text, production.about(text, direction).written_on or _line_near(production.take.directions)
+                        )
                 yield
         except DirectorError as error:
             raise DirectorError(error.cause, self.path, error.line or reading.scene.line) from None
@@ -167,7 +169,7 @@ class FilmImport:
             self.note(text, None)
         production.store(scene)
         settle(scene, production, plan)
-        self._production = production
+        self._made = production, plan
 
     def _dress(self, scene: bpy.types.Scene, reading: Reading) -> tuple[tuple[str, str], ...]:
         """Gives it its set, and the user's rigs that it needs. Returns who plays whom."""

@@ -28,7 +28,7 @@ def imported(scene: bpy.types.Scene, path: Path, numbers: str) -> Iterator[Progr
     counts = (len(job.staged), "staged"), (len(job.kept), "kept as they were")
     status().tell("done", f"Scenes: {', '.join(f'{count} {what}' for count, what in counts if count)}.")
     if unstaged:
-        status().tell("note", f"Sentences that could not be staged: {unstaged}. They are listed under Screenplay.")
+        status().tell("note", f"Sentences that could not be staged: {unstaged}. They are listed under Set and Cast.")
     viewports.push_undo(bpy.context.scene, "Import screenplay")
 
 
@@ -38,3 +38,4 @@ def show(earlier: bpy.types.Scene, scene: bpy.types.Scene) -> None:
             window.scene = scene
     catch_up(scene)
     viewports.show_camera(scene)
+    viewports.show_whole_range(scene)

@@ -9,10 +9,11 @@ from pathlib import Path
 import bpy
 
 from ...base.errors import DirectorError
-from ...direction.acts import Amend, Called, Cast, Control, Direction, Say, Select, TakeNumber
+from ...direction.acts import Amend, Called, Cast, Control, Direction, Revise, Say, Select, TakeNumber
 from ...direction.awaiting_marks import Request
 from ...language.grammar.grammar import Grammar
 from ...language.grammar.phrase import Phrase
+from ...language.reading.context import Context
 from ...language.reading.offers import Unread, answer_in
 from ...language.script import parse_script, unfinished
 from ...stage import ALIAS
@@ -62,13 +63,14 @@ def _read(scene: bpy.types.Scene, text: str, may_recall: bool = True) -> None:
     take_stock(scene)
     if _taken_as_answer(scene, text):
         return None
-    grammar = _grammar_for(scene, text)
+    with open_take().glanced_at(scene):
+        grammar = _grammar_for(scene, text)
+        context = context_now(scene, grammar)
     match [phrase.act for phrase in grammar.parse_typed(text)]:
         case [Control("yes")]:
             return microphone.answer(scene, yes=True)
         case [Control("stop listening" | "start listening" as command)]:
             return microphone.set_asleep(command == "stop listening")
-    context = context_now(scene, grammar)
     if viewports.window_of(scene) and (phrases := unfinished(text, grammar, context)):
         return _ask_for_the_rest(scene, phrases)
     try:
@@ -93,7 +95,7 @@ def _read(scene: bpy.types.Scene, text: str, may_recall: bool = True) -> None:
 def _give(scene: bpy.types.Scene, directions: Sequence[Direction]) -> None:
     chains = [each for each in directions if not each.link and not isinstance(each.act, Select)]
     only_commands = all(isinstance(each.act, Cast | Control | TakeNumber) for each in directions)
-    corrects = any(isinstance(each.act, Amend) for each in directions)
+    corrects = any(isinstance(each.act, Amend | Revise) for each in directions)
     if any(each.at is not None for each in directions) or (len(chains) > 1 and not (only_commands or corrects)):
         click_pairing().pointing.cancel()
         return give_script(scene, directions)
@@ -125,7 +127,7 @@ def _grammar_for(scene: bpy.types.Scene, text: str) -> Grammar:
 
 def _is_understood(text: str, grammar: Grammar) -> bool:
     with suppress(DirectorError):
-        return bool(unfinished(text, grammar) or parse_script(text, grammar))
+        return bool(unfinished(text, grammar) or parse_script(text, grammar, context=Context(grammar)))
     return False
 
 

@@ -15,7 +15,8 @@ from .rendering import renderer
 def bake_scene(scene: bpy.types.Scene) -> None:
     playback().cut(scene)
     viewports.set_playing(scene, False)
-    outcomes = bake(scene, scene.voice_director_tolerance / 100)
+    with viewports.showing_progress(scene, "Baking") as tell:
+        outcomes = bake(scene, scene.voice_director_tolerance / 100, tell)
     for outcome in sorted(outcomes, key=lambda each: each.error):
         status().tell("note" if outcome.error > outcome.tolerance else "done", str(outcome))
     viewports.push_undo(scene, "Bake")

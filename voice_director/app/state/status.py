@@ -71,6 +71,8 @@ class Status(Part):
     selected: tuple[str, ...] = ()
     casting: dict[str, str] = field(default_factory=dict)  # role -> who plays it
     wordings: list[str] = field(default_factory=list)  # the take, a direction each
+    focus: int | None = None  # the index of the beat that was last gone to
+    dragged_route: "np.ndarray | None" = None  # through a mark that is being dragged
     rendering: Rendering | None = None
     rendered: str = ""  # the last board or animatic written
     shows_set: bool = False
@@ -92,7 +94,7 @@ class Status(Part):
 
     def leave_file(self) -> None:
         self.heard, self.grammar, self.names_wanted, self.rendered = None, None, False, ""
-        self.set_shapes = self.storey = None
+        self.set_shapes = self.storey = self.focus = None
         self.messages.clear()
 
 

@@ -11,6 +11,7 @@ from ...language.script import parse_script
 from ...stage.data import take_texts
 from ...stage.data.recordings import part_namesakes
 from ...stage.edits.handles import dragged, fingerprint
+from ...stage.keying.fix_layer import tend_fixes
 from ..journal.keeping import journal
 from ..state.scene_flags import STAGED
 from ..state.session import Part, part
@@ -46,6 +47,7 @@ def catch_up(scene: bpy.types.Scene) -> None:
     part_namesakes(scene)
     if (text := take_texts.current(scene)) is None or (now := fingerprint(scene)) == _seen().failed:
         return
+    tend_fixes(scene)
     try:
         # A file from the command line has no fingerprint yet, and is taken to be as it was made.
         if (staged := scene.get(STAGED, now)) != now:
@@ -54,9 +56,7 @@ def catch_up(scene: bpy.types.Scene) -> None:
                 _seen().failed = ""
                 status().messages.clear()
         else:
-            open_take().production(scene)
-            if STAGED not in scene:
-                scene[STAGED] = now
+            open_take().meet(scene)
     except DirectorError as error:
         _seen().failed = now
         journal().keep(scene, text)  # What was typed is worth keeping, mistake and all.
@@ -76,7 +76,7 @@ def follow_edits(scene: bpy.types.Scene, text_changed: bool) -> None:
         if moved := {} if text_changed else dragged(scene, standing(take.directions)):
             open_take().edit(scene, moved)
         else:
-            open_take().rewrite(scene, open_take().as_typed(scene, text), text)
+            open_take().rewrite(scene, open_take().as_typed(scene, text), text, is_an_edit=True)
 
 
 @contextmanager

@@ -14,17 +14,23 @@ from ...base.errors import DirectorError
 from ...base.typed_text import lines_of
 from ...direction.acts import Direction, Say
 from ...direction.live_and_block import is_left_recording
+from ...direction.revising.identity import carried
+from ...direction.revising.revisions import Revisions
+from ...direction.revising.sheet import Sheet
 from ...direction.take import Take, standing
 from ...direction.written_clip import WrittenClip
 from ...language.grammar.grammar import Grammar
 from ...language.renaming import THING_FIELDS, names_used
-from ...language.script import edited_script, write_direction, write_lines
+from ...language.script import edited_script, parse_script, write_direction, write_lines
 from ...language.stored_lines import spelt_out
 from ...plan.plan import Plan
+from ...stage.beats.changing_takes import enter_take, leave_take
+from ...stage.beats.ledger import change_ledgers, has_ledger, ledger_for, ledger_of
 from ...stage.data import take_texts
+from ...stage.data.memory import shared_start
 from ...stage.data.recordings import located, tidy_sounds
 from ...stage.data.timeline import drop_trims
-from ...stage.edits.handles import fingerprint, layout, stage_marks
+from ...stage.edits.handles import fingerprints, layout, stage_marks
 from ...stage.set.survey import survey
 from ..journal.keeping import journal
 from ..production import Production, grammar_for, portable
@@ -36,13 +42,16 @@ from ..voicing import dubbing_for
 from .from_text import begun, played, with_voices
 from .to_text import extended, rewrite_in_place, wordings_in
 
-_Sources = tuple[str, str, object]  # the scene's name, its fingerprint and the library
+_Sources = tuple[str, str, object, str]  # the scene's name, its fingerprint, the library and the set's fingerprint
 
 
 class OpenTake(Part):
     def __init__(self) -> None:
         self.cached: Production | None = None
-        self._made_from: _Sources = ("", "", None)
+        self._made_from: _Sources = ("", "", None, "")
+        self._last: Production | None = None  # It outlives an undo, to be rewound.
+        self.revisions = Revisions()
+        self._sheet: tuple[Plan | None, Sheet] = None, Sheet()
         self._layout: list[object] = []
         self._vouched = False
         self._played_script: str | None = None
@@ -53,6 +62,25 @@ class OpenTake(Part):
         self.cached = self._played_script = None
         status().plan, status().selected, status().wordings = None, (), []
         status().casting = {}
+
+    def leave_file(self) -> None:
+        self._last, self.revisions = None, Revisions()
+
+    def forget(self) -> None:
+        """For when the set or the cast has changed in a way that no fingerprint shows."""
+        self.cached = self._last = None
+
+    def sheet(self) -> Sheet:
+        """Of the plan that is shown."""
+        if (plan := status().plan) is not self._sheet[0]:
+            self._sheet = plan, self.cached.sheet(plan) if plan and self.cached else Sheet()
+        return self._sheet[1]
+
+    def _earlier(self, scene: bpy.types.Scene) -> Production | None:
+        """The last production, if the set is still as that found it."""
+        now, then = _sources(scene), self._made_from
+        is_same = (now[0], *now[2:]) == (then[0], *then[2:]) and self._layout == layout(scene)
+        return self._last if is_same else None
 
     def is_open(self, scene: bpy.types.Scene) -> bool:
         return self.cached is not None and (self._vouched or self._made_from == _sources(scene))
@@ -66,13 +94,23 @@ class OpenTake(Part):
         finally:
             self._vouched = False
 
+    @contextmanager
+    def glanced_at(self, scene: bpy.types.Scene) -> Iterator[None]:
+        """As `held`, for a while in which nothing changes. The take may have a mistake in it."""
+        was, self._vouched = self._vouched, self.is_open(scene)
+        try:
+            yield
+        finally:
+            self._vouched = was
+
     def production(self, scene: bpy.types.Scene) -> Production:
         """Writes nothing to the scene."""
         if self.cached is None or not self.is_open(scene):
             text = take_texts.current(scene)
-            production, take = begun(scene, text.as_string() if text else "", text)
-            plan = self._played(scene, production, take, text)
-            self._open(scene, production, plan if text else None, [], _sources(scene))
+            production, take = begun(scene, text.as_string() if text else "", text, self._earlier(scene))
+            production.forget_staging()
+            plan, _ = self._played(scene, production, take, text)
+            self._open(scene, production, production.following(scene, plan).plan if text else None, [], _sources(scene))
             return production
         return self.cached
 
@@ -80,6 +118,8 @@ class OpenTake(Part):
         """Even while the take's text has a mistake in it."""
         if self.cached and self.is_open(scene):
             return self.cached.grammar
+        if earlier := self._earlier(scene):
+            return earlier.set_grammar
         return grammar_for(survey(scene), preferences.library())
 
     def as_typed(self, scene: bpy.types.Scene, text: bpy.types.Text) -> str:
@@ -99,7 +139,7 @@ class OpenTake(Part):
         # A visitor that is being dragged would otherwise have the whole take played again at each reaction.
         reacts = all(each.source and not names_used(each, THING_FIELDS) for each in directions)
         if not reacts and self._layout != layout(scene):
-            self.cached = None
+            self.forget()
         before = self.production(scene)
         production = before.fork()
         production.learn(clips)
@@ -110,7 +150,7 @@ class OpenTake(Part):
         plan, earlier = preview.plan(), before.take.directions
         added = write_lines(map(portable, directions), production.grammar, earlier[-1]) if earlier else ""
         marked = any(each.marks and not each.source for each in directions)
-        self._stage(scene, production, plan, marks=marked or not self._added_to)
+        plan = self._stage(scene, production, plan, marks=marked or not self._added_to)
         text = take_texts.current(scene) or take_texts.new()
         text.from_string(extended(text.as_string(), before, production, added, with_cast=not self._added_to))
         worded = status().wordings + wordings_in(added, directions)
@@ -119,14 +159,21 @@ class OpenTake(Part):
         told, self._foretold = self._foretold if before.planner.awaits_action else [], list(preview.notes)
         return [note for note in dict.fromkeys([*notes, *preview.notes]) if note not in told]
 
-    def edit(self, scene: bpy.types.Scene, changes: Mapping[int, Sequence[Direction]]) -> None:
+    def edit(self, scene: bpy.types.Scene, changes: Mapping[int, Sequence[Direction]], is_undo: bool = False) -> None:
         """Puts other directions, or none, in the place of those at some indices."""
         if (text := take_texts.current(scene)) is None:
             raise DirectorError("there is no take yet")
         portably = {index: [portable(each) for each in others] for index, others in changes.items()}
         first = min(changes, default=0)
         retyped = range(first, first + len(changes[first])) if len(changes) == 1 else ()
-        self.rewrite(scene, edited_script(text.as_string(), portably, self.grammar(scene)), text, retyped=retyped)
+        grammar = self.grammar(scene)
+        before = standing(parse_script(text.as_string(), grammar, text.name, stored=True).directions)
+        numbers = [number for number, _ in ledger_of(scene).known]
+        settled = carried(before, numbers, portably) if len(numbers) == len(before) else None
+        script = edited_script(text.as_string(), portably, grammar)
+        self.rewrite(scene, script, text, retyped=() if is_undo else retyped, settled=settled, is_an_edit=True)
+        if not is_undo and self.cached:
+            self.revisions.add(before, self.cached.take.directions)
 
     def rewrite(
         self,
@@ -135,16 +182,36 @@ class OpenTake(Part):
         text: bpy.types.Text | None,
         number: int | None = None,
         retyped: Container[int] = (),
+        settled: Sequence[int | None] | None = None,
+        is_an_edit: bool = False,
     ) -> None:
-        """Makes `script` the scene's take, in `text` or else in a new one. Nothing changes if it fails."""
-        production, take = begun(scene, script, text)
+        """Makes `script` the scene's take, in `text` or else in a new one. Nothing changes if it fails.
+
+        One that `is_an_edit` of the take is planned and staged only from where it differs. `settled` has the
+        directions' lasting numbers, where those are known.
+        """
+        current = take_texts.current(scene)
+        earlier = self._earlier(scene) if is_an_edit and text == current else None
+        production, take = begun(scene, script, text, earlier)
         voiced, notes = with_voices(production, take, script, text, retyped)
         if voiced != script:
-            production, take = begun(scene, script := voiced, text)
-        plan = self._played(scene, production, _with_new(take, retyped), text)
-        if text != take_texts.current(scene):
+            production, take = begun(scene, script := voiced, text, earlier)
+        if earlier is not self.cached:
+            production.forget_staging()
+        plan, told = self._played(scene, production, _with_new(take, retyped), text, settled)
+        if text != current:
             drop_trims(scene)
-        self._stage(scene, production, plan)
+            leave_take(scene, current, text)
+        try:
+            plan = self._stage(scene, production, plan)
+        except Exception:
+            if current and text != current:
+                change_ledgers(scene, None, current)
+                enter_take(scene, current)
+            raise
+        if text and text != current:
+            enter_take(scene, text)
+        notes += told
         text = text or take_texts.new(number)
         rewrite_in_place(text, script)
         for note in notes:
@@ -152,20 +219,40 @@ class OpenTake(Part):
         self._finish(scene, text, production, plan, [])
         self._foretold = []
 
+    def meet(self, scene: bpy.types.Scene) -> None:
+        """A scene from the command line or an earlier release may lack its marks and its beats."""
+        production = self.production(scene)
+        if (plan := status().plan) and not has_ledger(scene):
+            production.following(scene, plan).apply()
+        if plan and STAGED not in scene:
+            stage_marks(scene, production.take.directions, plan)
+            self._made_from = _sources(scene)
+            scene[STAGED] = self._made_from[1]
+
     def run_until(self, scene: bpy.types.Scene, seconds: float) -> None:
         if self.cached and self.cached.planner.run_until(seconds):
             status().plan = self.cached.stage(scene)
             _tell_of_staging(self.cached)
 
-    def _played(self, scene: bpy.types.Scene, production: Production, take: Take, text: bpy.types.Text | None) -> Plan:
-        self._layout, self._added_to = layout(scene), False
-        return played(production, take, text)
+    def _played(
+        self,
+        scene: bpy.types.Scene,
+        production: Production,
+        take: Take,
+        text: bpy.types.Text | None,
+        settled: Sequence[int | None] | None = None,
+    ) -> tuple[Plan, list[str]]:
+        found = played(production, take, text)
+        self._layout, self._added_to, self._last = layout(scene), False, None
+        production.known = ()
+        production.identify(production.take.directions, ledger_for(scene, take_texts.current(scene), text), settled)
+        return found
 
-    def _stage(self, scene: bpy.types.Scene, production: Production, plan: Plan, marks: bool = True) -> None:
+    def _stage(self, scene: bpy.types.Scene, production: Production, plan: Plan, marks: bool = True) -> Plan:
         tidy_sounds()
         production.check(scene, plan)
         try:
-            production.stage(scene, plan)
+            plan = production.stage(scene, plan)
         except Exception:
             with suppress(DirectorError, KeyError):  # The earlier plan may need what has since been deleted.
                 self._stage_again(scene, production, plan)
@@ -173,6 +260,7 @@ class OpenTake(Part):
         _tell_of_staging(production)
         if marks:
             stage_marks(scene, production.take.directions, plan)
+        return plan
 
     def _stage_again(self, scene: bpy.types.Scene, failed: Production, plan: Plan) -> None:
         """Puts back what was there before staging failed half way."""
@@ -197,7 +285,7 @@ class OpenTake(Part):
         if not since or any(isinstance(each.act, Say) for each in new):
             take_texts.note_captions(text, new)
             tidy_sounds()
-        sources = (scene.name, fingerprint(scene), self._made_from[2]) if self._vouched else _sources(scene)
+        sources = _sources(scene, self._made_from[2] if self._vouched else None)
         self._open(scene, production, plan, worded, sources)
         set_recording(scene, is_left_recording(new, bool(since) and is_recording(scene)))
         scene[STAGED] = sources[1]
@@ -207,15 +295,17 @@ class OpenTake(Part):
         self, scene: bpy.types.Scene, production: Production, plan: Plan | None, worded: list[str], sources: _Sources
     ) -> None:
         take, grammar = production.take, production.grammar
+        if not worded and self.cached and self.cached.grammar is grammar:
+            worded = status().wordings[: shared_start(self.cached.take.directions, take.directions)]
         status().wordings = worded + [
             write_direction(portable(each), grammar) for each in take.directions[len(worded) :]
         ]
         status().plan, status().selected, status().grammar = plan, production.planner.selected, grammar
         status().first_frame = production.first_frame(scene)
         status().casting = production.planner.casting.players
-        self.cached, self._made_from = production, sources
+        self.cached, self._last, self._made_from = production, production, sources
         self._played_script = text.as_string() if (text := take_texts.current(scene)) else None
-        redraw()
+        redraw("VIEW_3D", "DOPESHEET_EDITOR")
 
 
 def _with_new(take: Take, retyped: Container[int]) -> Take:
@@ -229,8 +319,9 @@ def _tell_of_staging(production: Production) -> None:
         status().tell("note", note)
 
 
-def _sources(scene: bpy.types.Scene) -> _Sources:
-    return scene.name, fingerprint(scene), preferences.library()
+def _sources(scene: bpy.types.Scene, library: object = None) -> _Sources:
+    whole, of_the_set = fingerprints(scene)
+    return scene.name, whole, library or preferences.library(), of_the_set
 
 
 open_take = part(OpenTake)

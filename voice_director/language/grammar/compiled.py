@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from ...base import limits
 from ...base.errors import DirectorError
-from ...direction.acts import TO_THE_LISTENER, Act, Called, Control, Perform, Say, Select
+from ...direction.acts import TO_THE_LISTENER, Act, Called, Control, Direction, Perform, Say, Select
 from ...direction.calls import Call
 from ...direction.take import Take
 from ...direction.tokens import QUOTED, name_words, tokens
@@ -83,6 +83,8 @@ class Grammar:
         after_link.skip_to(self.automaton.start)
         # A take says the same few things again and again, and is read whole after each edit.
         self.readings = lru_cache(maxsize=4096)(self._readings)
+        # By a line and the time above it, and then by its number.
+        self.stored_lines: dict[tuple[str, float | None], dict[int, list[Direction]]] = {}
         self._steps: dict[tuple[State, bool], dict[str, State]] = {}
         self._states: dict[State, State] = {}
         self._sayable = dict.fromkeys((self._before_link, after_link, self._closed), True)

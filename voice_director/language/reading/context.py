@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from typing import Any, NamedTuple
+from functools import cache, lru_cache
+from typing import Any, NamedTuple, get_args
 
 from ...direction.acts import (
     FLOOR,
@@ -23,10 +23,11 @@ from ...direction.acts import (
     Size,
 )
 from ...direction.nouns import fit, kind_named, known_nouns, noun_of
+from ...direction.revising.sheet import Sheet
 from ...direction.tokens import name_words
 from ..grammar.compiled import Grammar
 from ..grammar.rules import ACTORS, THINGS
-from .lexicon import listed
+from .lexicon import is_known, listed
 
 _REMEMBERED = 12
 _SEXES = {"he": "m", "him": "m", "his": "m", "she": "f", "her": "f"}
@@ -50,6 +51,10 @@ class Context:
     placed: frozenset[str] = frozenset()
     sexes: Mapping[str, str] = field(default_factory=dict)  # that pronouns have shown
     present: tuple[str, ...] = ()  # in a screenplay's scene, where the grammar has the whole film's parts
+    focus: tuple[Direction, int] | None = None  # the beat that has been gone to, with its index
+    sheet: Sheet = field(default_factory=Sheet)
+    playhead: float = 0
+    is_noting: bool = False  # The playhead is within what has been staged.
     is_blind: bool = False  # The take is not known, so a correction is only recognised as one.
 
     @classmethod
@@ -58,6 +63,24 @@ class Context:
         early, late = take[: -4 * _REMEMBERED], take[-4 * _REMEMBERED :]
         names = [each for each in early if isinstance(each.act, Select)][-1:]
         return cls(grammar).after_all([*(each for each in early if isinstance(each.act, PlaceProp)), *names, *late])
+
+    def at(self, sheet: Sheet, playhead: float, focus: int | None) -> "Context":
+        """Within the take, "that" is the beat that was gone to, and "tighter" and "him" go by the shot."""
+        shot, beat = sheet.shot_at(playhead), sheet.beat(focus)
+        self = replace(self, sheet=sheet, playhead=playhead)
+        if shot and playhead < max((each.end for each in sheet.beats), default=0) and len(sheet.shots) > 1:
+            self = self.in_shot(shot.number)
+        if beat is None:
+            return self
+        recent = (*self.recent, (beat.direction, beat.actors))
+        return replace(self, focus=(beat.direction, beat.place), recent=recent, meant=_first(beat.actors, self.meant))
+
+    def in_shot(self, number: str) -> "Context":
+        if (shot := next((each for each in self.sheet.shots if each.number == number), None)) is None:
+            return self
+        framed = shot.subjects[0] if len(shot.subjects) == 1 else None
+        meant = _first((each for each in shot.subjects if each in self.grammar.actors), self.meant)
+        return replace(self, size=get_args(Size)[shot.size], framed=framed, meant=meant, is_noting=True)
 
     def after_all(self, directions: Iterable[Direction]) -> "Context":
         for direction in directions:
@@ -100,6 +123,8 @@ class Context:
 
     def amending(self, direction: Direction, act: Act | None) -> list[Said]:
         """One of the recent directions."""
+        if self.focus and direction is self.focus[0]:
+            return [Said(Amend(direction, act, place=self.focus[1]))]
         alike = [each for each, _ in self.recent if (each.at, each.act) == (direction.at, direction.act)]
         return [Said(Amend(direction, act, [each is direction for each in reversed(alike)].index(True)))]
 
@@ -126,7 +151,7 @@ class Context:
 
     def object_for(self, pronoun: str) -> str:
         """Whoever else was last meant; failing that HIM, the nearest."""
-        others = [each for each in self._fitting(pronoun, self.meant) if each not in self.acting]
+        others = [each for each in self.fitting(pronoun, self.meant) if each not in self.acting]
         if not others and pronoun in _SEXES:
             others = [each for each in self.cast if self.sex_of(each) == _SEXES[pronoun] and each not in self.acting]
             others = others * (len(others) == 1)
@@ -136,7 +161,7 @@ class Context:
 
     def subject_for(self, pronoun: str) -> str | None:
         """Whoever was last meant, of those that it can be."""
-        fitting = self._fitting(pronoun, (*self.meant, *self.acting, *self.cast))
+        fitting = self.fitting(pronoun, (*self.meant, *self.acting, *self.cast))
         known = [each for each in fitting if self.sex_of(each) == _SEXES.get(pronoun, "")]
         return next(iter(fitting if fitting[:1] == [*self.meant[:1]] or not known else known), None)
 
@@ -145,7 +170,7 @@ class Context:
         return replace(self, sexes={**self.sexes, actor: _SEXES[pronoun]}) if is_news else self
 
     def sex_of(self, actor: str) -> str | None:
-        return self.sexes.get(actor) or _sex_by_name(actor)
+        return self.sexes.get(actor) or sex_by_name(actor)
 
     def it(self, is_prop: bool = False) -> str | None:
         kinds = ("prop", None) if is_prop else ()
@@ -165,7 +190,7 @@ class Context:
         is_listed = {last, last.removesuffix("s"), last.removesuffix("es")} & (listed("things") | known_nouns())
         return bool(is_listed) or (noun_of(words) is not None and last.isdigit()) or self.has_thing(words)
 
-    def _fitting(self, pronoun: str, actors: Iterable[str]) -> list[str]:
+    def fitting(self, pronoun: str, actors: Iterable[str]) -> list[str]:
         return [
             each
             for each in dict.fromkeys(actors)
@@ -185,9 +210,23 @@ def words_for(grammar: Grammar, kind: str = ACTORS) -> dict[tuple[str, ...], str
 
 
 @lru_cache(maxsize=1024)
-def _sex_by_name(name: str) -> str | None:
+def sex_by_name(name: str) -> str | None:
     signs = (sex for word in name_words(name) for sex, names in (("f", "women"), ("m", "men")) if word in listed(names))
-    return next(signs, None)
+    if (
+        (sex := next(signs, None))
+        or name.startswith("Character ")
+        or not (words := name_words(name))
+        or is_known(words[0])
+    ):
+        return sex
+    return {"male": "m", "female": "f"}.get(_first_names().get_gender(words[0]).removeprefix("mostly_"))
+
+
+@cache
+def _first_names() -> Any:
+    from gender_guesser.detector import Detector
+
+    return Detector(case_sensitive=False)
 
 
 def _first(new: Iterable[str | None], old: Iterable[str]) -> tuple[str, ...]:

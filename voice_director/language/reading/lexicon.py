@@ -81,7 +81,7 @@ def vocabulary() -> frozenset[str]:
         *tables()["ways"].values(),
         *adverbs(),
     ]
-    templates += [*tables()["camera"].values(), *tables()["comparatives"]]
+    templates += [*tables()["camera"].values(), *tables()["notes"].values(), *tables()["comparatives"]]
     words = {word for each in templates for word in words_in(each)}
     return frozenset(words.union(known_nouns(), *map(listed, tables()["words"])))
 

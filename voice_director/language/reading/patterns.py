@@ -17,6 +17,7 @@ _SLOTS = {
     "lead": r"(?:\A|, |@\d+ )",
     "way": r"(?:north|south|east|west|forward|forwards) ",
     "side": r"(?:left|right) ",
+    "shot": r"(?:\d+|one)(?: ?[a-f](?= (?:\Z|(?!close|wide|long|medium|\d|low|high|bit|little|beat|second|touch))))? ",
     "n": r"[\d.]+ ",
     "word": r"\S+ ",
     "rest": r"(?:\S+ )+",

@@ -19,6 +19,7 @@ _NUMBERS |= {
 _RUN = re.compile(
     rf"(?<!\S)(?:(?:a )?hundred (?:and )?|(?:{'|'.join(_NUMBERS)}) )+(?:point (?:{'|'.join(_NUMBERS)}) )?"
 )
+_SHOT_AND_SECONDS = re.compile(rf"(shot (?:\w+ty )?\w+ )({'|'.join(_NUMBERS)}) (seconds? )")  # Those are two numbers.
 _UNITS = "(more|step|steps|pace|foot|feet|metre|metres|meter|meters|yard|inch|second|degree|degrees|minute|beat|and a)"
 
 
@@ -44,7 +45,8 @@ def plain_text(words: Sequence[str], names: Mapping[tuple[str, ...], str]) -> Te
         elif words[at] not in listed("hesitations") and found[-1:] != [words[at]]:
             found.append(re.sub(r"^[@$]", r"sign\g<0>", words[at]))
         at += len(span) if span else 1
-    text.words = _RUN.sub(_figures, "".join(f"{word} " for word in found))
+    text.words = _SHOT_AND_SECONDS.sub(lambda each: f"{each[1]}{_NUMBERS[each[2]]} {each[3]}", " ".join([*found, ""]))
+    text.words = _RUN.sub(_figures, text.words)
     for template, plain in tables()["rewritten"].items():
         text.words = anywhere(template).sub(plain and plain + " ", text.words)
     text.words = re.sub(r"(\d+) (?:more )?and a half ", r"\1.5 ", text.words)

@@ -19,6 +19,7 @@ from ...direction.acts import (
     Mood,
     Move,
     Perform,
+    Revise,
     Select,
     Stop,
     Wait,
@@ -30,6 +31,7 @@ from .clauses import predicate, subject_of
 from .context import Context, Said, words_for
 from .corrections import correction, taken_back
 from .lexicon import plain_forms, tables, template
+from .notes import note_on_the_take
 from .patterns import anywhere, at_the_end, pattern, whole, without
 from .plain_text import Text, plain_text
 from .restating import restatements
@@ -74,7 +76,7 @@ def has_words(said: Said, context: Context) -> bool:
     """Free wording keeps to the limits of the standard wording, in which it is stored."""
     act = said.act.act if isinstance(said.act, Amend) else said.act
     with suppress(DirectorError):
-        return act is None or bool(context.grammar.wording(act, said.marks))
+        return act is None or isinstance(act, Revise) or bool(context.grammar.wording(act, said.marks))
     return False
 
 
@@ -227,6 +229,9 @@ class _Reader:
         if self._tries > _MOST_TRIES:
             return None
         bare = without("[,] [and] [then]", words) or words
+        for each in dict.fromkeys((bare, _opened(bare))):
+            if found := note_on_the_take(each.replace(", ", ""), self._text, context):
+                return found
         if found := correction(bare.replace(", ", ""), self._text, context):
             return found
         words = _opened(bare)

@@ -37,8 +37,15 @@ def fetched_path(entry: Entry) -> Path:
 def found_files(folders: Sequence[Path]) -> dict[str, Path]:
     """By the catalogue's name. The user's folders come before what was fetched."""
     own = {path.name.lower(): path for folder in reversed(folders) for path in files_of(folder, (".bvh", ".fbx"))}
-    paths = {name: own.get(name.lower()) or fetched_path(entry) for name, entry in entries_by_file().items()}
+    fetched = _fetched(files.downloads_folder())
+    paths = {name: path for name in entries_by_file() if (path := own.get(name.lower()) or fetched.get(name))}
     return {name: path for name, path in paths.items() if path.is_file()}
+
+
+def _fetched(downloads: Path) -> dict[str, Path]:
+    """It is asked at every direction, so each folder is listed once."""
+    folders = (each for each in (downloads / "cmu", downloads / "rocketbox") if each.is_dir())
+    return {path.name: path for folder in folders for path in folder.iterdir()}
 
 
 def best_set(found: dict[str, Path]) -> str:

@@ -58,6 +58,16 @@ def entrance(body: Timeline, order: Order, around: Surroundings) -> Place:
     return level.place(level.nearest_standing(centre.flat + back))
 
 
+def outer_door(ground: Ground) -> str | None:
+    """The one that has most room on one side, for the walls on its other."""
+
+    def contrast(door: Door) -> float:
+        places = [_beyond(opening_of(door), side, ground) for side in (1, -1)]
+        return abs(walled_share(ground, places[0]) - walled_share(ground, places[1])) if places[0] and places[1] else 0
+
+    return max(ground.doors.values(), key=contrast).name if ground.doors else None
+
+
 def off_stage(
     ground: Ground, words: str | None, inside: Sequence[Place], others: Sequence[Place]
 ) -> tuple[Place, float]:

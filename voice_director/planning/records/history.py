@@ -132,4 +132,4 @@ class History:
             return serial, replace(earlier, end=played.end, moment=earlier.moment if was_seen else played.moment)
         if played.enlisted or isinstance(direction.act, Control):
             return None
-        return serial, Beat(self.actor, direction, played.start, played.end, played.moment)
+        return serial, Beat(self.actor, direction, played.start, played.end, played.moment, serial)

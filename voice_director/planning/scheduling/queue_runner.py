@@ -72,7 +72,9 @@ def _play_next(state: StageState, name: str) -> None:
     order, state.queues[name] = state.queues[name][0], state.queues[name][1:]
     with at_line(order.direction.line):
         order = as_meant(order, state.actors[name].body, bool(state.props.held_by(name)))
+        earlier = len(state.notes)
         (_play_stored if order.direction.stored else _play)(state, name, order)
+    state.noted = {**state.noted, **dict.fromkeys(state.notes[earlier:], order.direction)}
     if not state.queues[name]:
         state.put(state.actors[name].with_body(state.actors[name].body.halted()))
 

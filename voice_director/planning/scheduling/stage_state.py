@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass, field, replace
 
-from ...direction.acts import Move, Wander
+from ...direction.acts import Direction, Move, Wander
 from ...direction.written_clip import WrittenClip
 from ...world.ground import Ground
 from ...world.level import Level
@@ -41,6 +41,7 @@ class StageState:
     queues: dict[str, Queue] = field(default_factory=dict)  # what each actor being planned has still to do
     rewound: dict[str, int] = field(default_factory=dict)  # who it has changed, from which frame
     notes: tuple[str, ...] = ()  # where it was not obeyed to the letter
+    noted: Mapping[str, Direction] = field(default_factory=dict)  # what each of those is about
 
     @property
     def fps(self) -> float:
@@ -65,7 +66,7 @@ class StageState:
         return frame_at(seconds, self.fps)
 
     def snapshot(self) -> "StageState":
-        return replace(self, actors=copy(self.actors), queues={}, rewound={}, notes=())
+        return replace(self, actors=copy(self.actors), queues={}, rewound={}, notes=(), noted={})
 
     def attempt(self) -> "StageState":
         """A twin, part-way through a direction, on which to play an order that may fail."""

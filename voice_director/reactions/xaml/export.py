@@ -14,6 +14,7 @@ from ...direction.take import Take, casting_of, format_for, standing
 from ...direction.written_clip import Key, WrittenClip
 from ...language.grammar.grammar import Grammar
 from ...language.script import write_direction
+from ...language.source_comments import write_hanging
 from ...maths import rotation
 from . import hanim
 
@@ -57,7 +58,7 @@ def _high(direction: Direction, grammar: Grammar) -> Element:
     element, act = Element("AnimHigh", {} if direction.at is None else {"start": _time(direction.at)}), direction.act
     if isinstance(act, Say) and act.recording:
         direction = replace(direction, act=replace(act, recording=Path(act.recording).name))
-    words = write_direction(replace(direction, at=None, source=""), grammar)
+    words = write_direction(replace(direction, at=None, source=""), grammar) + write_hanging(direction)
     element.text = _NOT_IN_XML.sub(lambda match: f"\\u{ord(match[0]):04x}", words)
     return element
 

@@ -1,7 +1,8 @@
 """What actors do unasked: they never quite keep still, they mark a line's stresses, and they react to another's."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache, partial
+from itertools import compress
 from zlib import crc32
 
 import numpy as np
@@ -34,7 +35,7 @@ _HELD = np.array([(0, 0), (0.5, 1), (1.3, 0.9), (2.1, 0)])
 _START = np.array([(0, 0), (0.25, 1), (0.7, 0.7), (1.6, 0)])
 _CYCLE = 37  # seconds
 
-_Events = dict[str, list[tuple[float, np.ndarray, float]]]  # by pose: the frame, the shape and the size of each
+_Event = tuple[str, np.ndarray]  # a pose, and its keys: the frame and the size of each
 
 
 def life_tracks(
@@ -60,6 +61,7 @@ def _effects(rig: Rig, pose: str) -> list[Effect]:
     return found
 
 
+@lru_cache(maxsize=128)
 def _drifting(seed: int, fps: float) -> dict[str, np.ndarray]:
     dice, found = np.random.default_rng(seed), {}
     for pose, size, count in (("nod", 0.25, 11), ("tilt", 0.3, 9), ("turn", 0.5, 13), ("sway", 1, 8)):
@@ -69,46 +71,55 @@ def _drifting(seed: int, fps: float) -> dict[str, np.ndarray]:
     return found
 
 
-def _stresses(actor: Performance, lines: Sequence[Line], fps: float) -> _Events:
-    events: _Events = {}
+def _stresses(actor: Performance, lines: Sequence[Line], fps: float) -> Iterator[_Event]:
     talking = {strip.start: strip.clip.joints for strip in actor.layers if strip.clip.verb == TALK}
     for line in lines:
-        dice, size = _dice(actor, line), min(qualities_of(line.manner).size, 1.6)
-        arms = [side for side in ("Right", "Left") if side + "Arm" in talking.get(line.start, ())]
-        for seconds in stresses_of(line.text, line.recording, (line.end - line.start) / fps):
-            frame, (head, turn, *hands) = line.start + seconds * fps, dice.uniform(0.5, 1.1, 4) * size
-            sizes = {"nod": 0.7 * head, "turn": 2 * (turn - 0.8 * size)} | dict(zip(arms, hands, strict=False))
-            for pose, own in sizes.items():
-                events.setdefault(pose, []).append((frame, _STROKE, own))
+        arms = tuple(side for side in ("Right", "Left") if side + "Arm" in talking.get(line.start, ()))
+        yield from _stresses_in(line, actor.seed, arms, fps)
+
+
+@lru_cache(maxsize=4096)
+def _stresses_in(line: Line, seed: int, arms: tuple[str, ...], fps: float) -> list[_Event]:
+    dice, size, events = _dice(seed, line), min(qualities_of(line.manner).size, 1.6), []
+    for seconds in stresses_of(line.text, line.recording, (line.end - line.start) / fps):
+        frame, (head, turn, *hands) = line.start + seconds * fps, dice.uniform(0.5, 1.1, 4) * size
+        sizes = {"nod": 0.7 * head, "turn": 2 * (turn - 0.8 * size)} | dict(zip(arms, hands, strict=False))
+        events += [(pose, _STROKE * (fps, own) + (frame, 0)) for pose, own in sizes.items()]
     return events
 
 
-def _reactions(actor: Performance, lines: Sequence[Line], fps: float) -> _Events:
+def _reactions(actor: Performance, lines: Sequence[Line], fps: float) -> Iterator[_Event]:
     """Of somebody whose head has turned to the speaker."""
-    events: _Events = {}
-    for line in (each for each in lines if actor.gaze and actor.gaze.at(each.end)[3] > 0.5):
-        dice, how, length = _dice(actor, line), qualities_of(line.manner), line.end - line.start
-        if how.loudness > 1.2:
-            events.setdefault("lean", []).append((line.start + 0.3 * fps, _START, -2.2))
-            continue
-        if length > 1.5 * fps or how.loudness < 0.7:
-            pose, size = ("lean", 1.5) if how.loudness < 0.7 else ("tilt", dice.choice((-1, 1)) * dice.uniform(0.6, 1))
-            events.setdefault(pose, []).append((line.start + dice.uniform(0.2, 0.4) * length, _HELD, size))
-        if how.face != "Angry" and not line.text.rstrip().endswith("?"):
-            for frame in np.arange(line.end - 0.2 * fps, line.start + 0.5 * fps, -dice.uniform(3, 4.5) * fps)[::-1]:
-                events.setdefault("nod", []).append((frame, _NODS, dice.uniform(0.5, 1)))
+    turned = actor.gaze.at([each.end for each in lines])[:, 3] > 0.5 if actor.gaze and lines else ()
+    for line in compress(lines, turned):
+        yield from _reactions_to(line, actor.seed, fps)
+
+
+@lru_cache(maxsize=4096)
+def _reactions_to(line: Line, seed: int, fps: float) -> list[_Event]:
+    dice, how, length, events = _dice(seed, line), qualities_of(line.manner), line.end - line.start, []
+    if how.loudness > 1.2:
+        return [("lean", _START * (fps, -2.2) + (line.start + 0.3 * fps, 0))]
+    if length > 1.5 * fps or how.loudness < 0.7:
+        pose, size = ("lean", 1.5) if how.loudness < 0.7 else ("tilt", dice.choice((-1, 1)) * dice.uniform(0.6, 1))
+        events.append((pose, _HELD * (fps, size) + (line.start + dice.uniform(0.2, 0.4) * length, 0)))
+    if how.face != "Angry" and not line.text.rstrip().endswith("?"):
+        for frame in np.arange(line.end - 0.2 * fps, line.start + 0.5 * fps, -dice.uniform(3, 4.5) * fps)[::-1]:
+            events.append(("nod", _NODS * (fps, dice.uniform(0.5, 1)) + (frame, 0)))
     return events
 
 
-def _dice(actor: Performance, line: Line) -> np.random.Generator:
-    return np.random.default_rng([actor.seed, line.start, crc32(line.text.encode(errors="replace"))])
+def _dice(seed: int, line: Line) -> np.random.Generator:
+    return np.random.default_rng([seed, line.start, crc32(line.text.encode(errors="replace"))])
 
 
-def _keys(events: _Events, fps: float) -> dict[str, np.ndarray]:
+def _keys(events: Iterable[_Event], fps: float) -> dict[str, np.ndarray]:
     """One that comes before the last is over takes up from there."""
-    found = {}
-    for pose, own in events.items():
-        keys = np.vstack([(0, 0), *(shape * (fps, size) + (frame, 0) for frame, shape, size in own)])
+    found, by_pose = {}, dict[str, list[np.ndarray]]()
+    for pose, keys in events:
+        by_pose.setdefault(pose, []).append(keys)
+    for pose, own in by_pose.items():
+        keys = np.concatenate([[(0, 0)], *own])
         kept = keys[:, 0] > np.maximum.accumulate(np.append(-9, keys[:-1, 0])) + 0.08 * fps
         keys[np.flatnonzero(kept)[-1], 1] = 0
         if kept.sum() > 1:

@@ -3,7 +3,8 @@
 Each strip records what we last gave it. Whatever differs from that is the animator's, and stays.
 """
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import bpy
@@ -74,12 +75,22 @@ def record_older(strips: Sequence[Any]) -> None:
         strip[MARK], strip[GIVEN] = file_name(strip[MARK]), {"said": line["said"], "start": line["start"]}
 
 
+def expect_lines(scene: bpy.types.Scene, due: Callable[[int, str], int]) -> None:
+    """Where a line is said more than once, only its beat can tell which strip is whose. `due` gives its new start."""
+    strips = [each for each in ours_in(scene.sequence_editor) if GIVEN in each] if scene.sequence_editor else []
+    counts = Counter((each.type, each[GIVEN]["said"]) for each in strips)
+    for given in (each[GIVEN] for each in strips if counts[each.type, each[GIVEN]["said"]] > 1):
+        given["due"] = due(given["start"], given["said"].partition(": ")[0])
+
+
 def matched(strips: Iterable[Any], wants: Sequence[Want]) -> tuple[dict[int, Pieces], list[Pieces]]:
     """By index, the strips for each want that has some; and those left over."""
     spare: dict[tuple[str, str, int, bool], Pieces] = {}
     for strip in sorted(strips, key=lambda strip: (is_put_by(strip), strip[GIVEN]["start"])):
         given = strip[GIVEN]
-        spare.setdefault((strip[MARK], given["said"], given["start"], is_put_by(strip)), []).append(strip)
+        spare.setdefault((strip[MARK], given["said"], given.pop("due", given["start"]), is_put_by(strip)), []).append(
+            strip
+        )
     found: dict[int, Pieces] = {}
     for likeness in (3, 2, 1):  # in its old place; then in order, with its speaker; then with any
         offers: dict[tuple[Any, ...], list[tuple[str, str, int, bool]]] = {}

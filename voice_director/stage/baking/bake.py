@@ -4,7 +4,7 @@ It knows nothing of any rig. How far a channel moves each joint is found by nudg
 then Blender plays the result and keys are added wherever a joint is still out.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -51,8 +51,10 @@ class Outcome:
         return f"{said}, within {self.error * 100:.2f} cm."
 
 
-def bake(scene: bpy.types.Scene, tolerance: float = TOLERANCE) -> list[Outcome]:
-    """Over the scene's frame range and all of the take. Returns how it went for each actor."""
+def bake(
+    scene: bpy.types.Scene, tolerance: float = TOLERANCE, tell: Callable[[float], None] = lambda _: None
+) -> list[Outcome]:
+    """Over the scene's frame range and all of the take. `tell` hears how far it has got. Returns each outcome."""
     if not 0 < tolerance < np.inf:
         raise DirectorError("the tolerance must be a distance above zero")
     owners = [owner for owner in baked.animated_in(scene) if _is_directed(owner)]
@@ -71,10 +73,10 @@ def bake(scene: bpy.types.Scene, tolerance: float = TOLERANCE) -> list[Outcome]:
         samplers = [Sampler(owner) for owner in owners]
         fits: list[_Fit] = []
         try:
-            for sampler, points in zip(samplers, sample(scene, samplers), strict=True):
+            for sampler, points in zip(samplers, sample(scene, samplers, lambda share: tell(share / 3)), strict=True):
                 fits.append(_Fit(scene, sampler, points, tolerance * units_in(scene)))
                 fits[-1].begin()
-            _refine(scene, fits)
+            _refine(scene, fits, lambda share: tell((1 + 2 * share) / 3))
         except BaseException:
             for fit in fits:
                 baked.discard(fit.owner)
@@ -113,15 +115,16 @@ def _playing_only(scene: bpy.types.Scene, owners: Sequence[bpy.types.ID]) -> Ite
             each.hide_viewport = True
 
 
-def _refine(scene: bpy.types.Scene, fits: Sequence["_Fit"]) -> None:
+def _refine(scene: bpy.types.Scene, fits: Sequence["_Fit"], tell: Callable[[float], None]) -> None:
     """Each pass plays only the frames that the last one changed, until one adds no key."""
-    shares = iter(_BLAMED)
+    shares, left = iter(_BLAMED), 1.0
     while (unseen := np.any([fit.unseen for fit in fits], axis=0)).any():
         for frame in np.flatnonzero(unseen).tolist():
+            tell(1 - left + 0.4 * left * frame / len(unseen))
             scene.frame_set(scene.frame_start + frame)
             for fit in fits:
                 fit.look(frame)
-        share = next(shares, 0)
+        share, left = next(shares, 0), 0.6 * left
         for fit in fits:
             fit.mend(share)
 

@@ -8,6 +8,7 @@ import bpy
 from ...base.errors import DirectorError
 from .. import MARK
 from ..data import compat, take_texts
+from ..keying.fix_layer import end_fixes
 from ..keying.nla import PREFIX
 from ..rigs.prepare_user_rig import keep_own_action
 from . import baked
@@ -43,6 +44,8 @@ def release(scene: bpy.types.Scene) -> None:
     ]
     homes = {home for thing in handles for home in thing.users_collection if MARK in home}
     drawn = {thing.data for thing in handles if thing.data and thing.data.users == 1}
+    for actor in (each for each in scene.objects if each in blocks):
+        end_fixes(actor)
     for block in blocks:
         _unname(block)
     for block in blocks:

@@ -1,6 +1,6 @@
 """Reads an actor, a prop or a face as the scene plays it: its channels' values, and where its joints are."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -169,12 +169,13 @@ class Sampler:
         return local
 
 
-def sample(scene: bpy.types.Scene, samplers: Sequence[Sampler]) -> list[np.ndarray]:
+def sample(scene: bpy.types.Scene, samplers: Sequence[Sampler], tell: Callable[[float], None]) -> list[np.ndarray]:
     """Fills the samplers over the frame range, and returns each one's points as (frames, points, 3)."""
-    frames, points = range(scene.frame_start, scene.frame_end + 1), []
+    frames, points = range(scene.frame_start, scene.frame_end + 1), list[list[np.ndarray]]()
     solvers = {sampler: sampler.own_solvers() for sampler in samplers}
     for frame in frames:
         scene.frame_set(frame)
+        tell(len(points) / len(frames))
         points.append([sampler.points() for sampler in samplers])
         for sampler in samplers:
             if not solvers[sampler]:

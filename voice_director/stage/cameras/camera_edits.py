@@ -10,6 +10,9 @@ import numpy as np
 from ...plan.plan import Shot
 from ..data import compat
 
+# By a shot's name: its start as it was staged, the frames by which its beat has moved, and its start now.
+Shifts = Mapping[str, tuple[int, int, int]]
+
 _NEAR = 12  # frames by which a cut may shift and still be the same moment
 _PLACING = ("location", "rotation_euler", "rotation_quaternion", "scale", "delta_location", "delta_rotation_euler")
 _OPTICS = ("lens", "sensor_width", "sensor_height", "shift_x", "shift_y", "ortho_scale")

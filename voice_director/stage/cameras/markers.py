@@ -12,7 +12,7 @@ import bpy
 from ...plan.plan import Shot
 from .. import MARK
 from ..data import compat
-from .camera_edits import moment_of, shots_for
+from .camera_edits import Shifts, moment_of, shots_for
 
 _RECORDS = "voice_director_cuts"  # On the scene, as markers hold no properties from Blender 5.0.
 _NAME_BYTES = 63
@@ -56,6 +56,11 @@ def our_cuts(scene: bpy.types.Scene) -> list[Cut]:
                 marker.camera = None
             cuts.append(Cut(marker, record))
     return cuts
+
+
+def their_markers(scene: bpy.types.Scene) -> list[bpy.types.TimelineMarker]:
+    ours = [cut.marker for cut in our_cuts(scene)]
+    return [each for each in scene.timeline_markers if each not in ours]
 
 
 def lacks_a_camera(scene: bpy.types.Scene) -> bool:
@@ -118,8 +123,23 @@ def stage_cuts(
         staged.append(cut)
     for marker in spare:
         scene.timeline_markers.remove(marker)
-    scene[_RECORDS] = json.dumps([cut.record | {"called": cut.marker.name, "at": cut.marker.frame} for cut in staged])
+    _write(scene, staged)
     return notes
+
+
+def shift_cuts(scene: bpy.types.Scene, shifts: Shifts) -> None:
+    """One that the animator has moved stays as far from its beat."""
+    cuts = our_cuts(scene)
+    for cut in cuts:
+        was, frames, start = shifts.get(cut.record["shot"], (None, 0, 0))
+        if was == cut.record["start"]:
+            cut.marker.frame += frames
+            cut.record |= {"start": start, "frame": cut.record["frame"] + frames}
+    _write(scene, cuts)
+
+
+def _write(scene: bpy.types.Scene, cuts: Sequence[Cut]) -> None:
+    scene[_RECORDS] = json.dumps([cut.record | {"called": cut.marker.name, "at": cut.marker.frame} for cut in cuts])
 
 
 def cuts_in(scene: bpy.types.Scene) -> list[bpy.types.TimelineMarker]:

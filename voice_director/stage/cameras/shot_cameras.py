@@ -12,10 +12,10 @@ from ...plan.plan import Shot
 from ...plan.track import Track
 from .. import MARK
 from ..data import compat
-from ..data.keys import write_track
+from ..data.keys import shift_keys, write_track
 from ..data.timeline import keyed_at
 from ..data.units import units_in, units_of
-from .camera_edits import built_on, moment_of, shots_for, state_of
+from .camera_edits import Shifts, built_on, moment_of, shots_for, state_of
 from .markers import Cut, break_ties, camera_at, cameras_cut_to, cuts_in, our_cuts, stage_cuts
 from .own_camera import own_camera
 
@@ -34,7 +34,7 @@ def stage_shots(scene: bpy.types.Scene, shots: Sequence[Shot], first_frame: int)
     has_cuts = left < len(shots) or any(marker not in [cut.marker for cut in cuts] for marker in cuts_in(scene))
     opening, shots = shots[: min(left, has_cuts)], shots[left:]
     used = built_on(list(made.values()))
-    theirs = [c for c in made.values() if c in used or c[MARK].get("state") not in (None, state_of(c))]
+    theirs = [c for c in made.values() if c in used or _is_changed(c)]
     spare = [camera for camera in made.values() if camera not in theirs]
     cameras, notes = _keep(theirs, shots)
     for shot in (shot for shot in shots if shot.name not in cameras):
@@ -48,6 +48,29 @@ def stage_shots(scene: bpy.types.Scene, shots: Sequence[Shot], first_frame: int)
     for camera in (camera for camera in spare if camera not in bound):
         _remove(camera)
     return notes
+
+
+def shift_cameras(scene: bpy.types.Scene, shifts: Shifts) -> None:
+    """The keys of those that are the animator's go with their shot's beat."""
+    cameras = [each for each in scene.objects if each.type == "CAMERA" and MARK in each]
+    cameras = [c for c in cameras if shifts.get(c[MARK].get("shot"), [None])[0] == c[MARK].get("start", 0)]
+    used = built_on(cameras)
+    for camera in (each for each in cameras if each in used or _is_changed(each)):
+        _, frames, start = shifts[camera[MARK]["shot"]]
+        was_ours = camera[MARK].get("state") == state_of(camera)
+        for owner in (each for each in (camera, camera.data) if each.animation_data and frames):
+            for curve in compat.curves_played(owner.animation_data):
+                shift_keys(curve, frames)
+        camera[MARK].update({"start": start, "keys": ""} | ({"state": state_of(camera)} if was_ours else {}))
+
+
+def lock_cameras(cameras: Sequence[bpy.types.Object], is_locked: bool) -> None:
+    for camera in cameras:
+        camera[MARK].update({"locked": is_locked, "told": ""})
+
+
+def _is_changed(camera: bpy.types.Object) -> bool:
+    return bool(camera[MARK].get("locked")) or camera[MARK].get("state") not in (None, state_of(camera))
 
 
 def follow_shots(scene: bpy.types.Scene, staged: Sequence[Shot], shots: Sequence[Shot], first_frame: int) -> bool:
@@ -73,7 +96,7 @@ def follow_shots(scene: bpy.types.Scene, staged: Sequence[Shot], shots: Sequence
             camera = scene.objects.get(names.get(shot.name, ""))
             if not (camera and MARK in camera) or moment_of(old, staged) != moment_of(shot, shots):
                 return False
-            if camera[MARK]["name"] != camera.name or camera[MARK].get("told"):
+            if camera[MARK]["name"] != camera.name or camera[MARK].get("told") or camera[MARK].get("locked"):
                 return False
             if camera != shown and camera[MARK].get("state") != state_of(camera):
                 return False
@@ -110,7 +133,7 @@ def _keep(theirs: list[bpy.types.Object], shots: Sequence[Shot]) -> tuple[dict[s
             note = f'Camera "{camera.name}" is kept as you left it, but no shot starts at its moment now.'
         if camera[MARK].get("told") != note:
             camera[MARK]["told"] = note
-            notes.append(note)
+            notes += [] if shot and shot.is_locked else [note]
     return {name: theirs[index] for name, index in found.items()}, notes
 
 

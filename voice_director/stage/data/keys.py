@@ -113,3 +113,12 @@ def read_rows(curve: bpy.types.FCurve) -> np.ndarray:
     for name, values in (*zip(_POINTS, places, strict=True), *zip(_CHOICES, choices, strict=True)):
         points.foreach_get(name, values)
     return np.hstack([*places.reshape(3, len(points), 2), choices.T.astype(np.float32)])
+
+
+def shift_keys(curve: bpy.types.FCurve, frames: float) -> None:
+    points = curve.keyframe_points
+    for name in _POINTS:
+        points.foreach_get(name, places := np.empty(2 * len(points), np.float32))
+        places[::2] += frames
+        points.foreach_set(name, places)
+    curve.update()

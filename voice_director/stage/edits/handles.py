@@ -1,8 +1,10 @@
 """What the animator takes hold of to change a take: an empty for each mark, the drawn boxes, the set and the text."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import bpy
 import numpy as np
@@ -37,6 +39,8 @@ def stage_marks(scene: bpy.types.Scene, directions: Sequence[Direction], plan: P
             empty = new_object(scene, f"Mark {number}", None, "Marks", "mark")
             empty[NUMBER], empty.empty_display_type, empty.empty_display_size = number, "SPHERE", 0.1
             empty.lock_location[2], empty.lock_rotation, empty.lock_scale = True, (True,) * 3, (True,) * 3
+        if not empty.show_in_front:
+            empty.show_in_front = True  # so that it can be clicked under an actor
         if _rounded(empty.location / units) != _rounded(place := (*mark, ground)[:3]):
             empty.location = [part * units for part in place]
         if empty.get(_SHOWN_AT, 0) != empty.location.z:
@@ -76,6 +80,11 @@ def _differ(marks: Sequence[Mark], others: Sequence[Mark]) -> bool:
 
 def fingerprint(scene: bpy.types.Scene) -> str:
     """Two words: one that changes with the take's text, and one with the marks and the set. Cheap enough to poll."""
+    return fingerprints(scene)[0]
+
+
+def fingerprints(scene: bpy.types.Scene) -> tuple[str, str]:
+    """Also one of the set alone."""
     text, render = take_texts.current(scene), scene.render
     parts: list[object] = [render.fps / render.fps_base, render.resolution_x / render.resolution_y]
     parts.append(len(props := objects_in(scene, "Props")))  # or a lone obstacle made a prop would look the same
@@ -83,9 +92,9 @@ def fingerprint(scene: bpy.types.Scene) -> str:
     parts += [render.frame_map_old / render.frame_map_new] if is_remapped(scene) else []
     parts += [units] if (units := units_in(scene)) != 1 else []
     script = text.as_string() if text else ""
-    words = script.lower().replace('"', "")
+    words = _after_the(script)
     pieces = [piece for piece in set_pieces(scene) if piece not in props]
-    named = [piece for piece in pieces if any(f"the {w}" in words for w in words_of(piece.name).split())]
+    named = [piece for piece in pieces if _is_named(piece.name, words)]
     actors = [thing for thing in scene.objects if thing.type == "ARMATURE"]
     parts += [_has_its_tracks(actor) for actor in actors]
     parts += [thing.name for thing in (*pieces, *props) if KNOWN_AS in thing]  # Another take may name it.
@@ -97,8 +106,21 @@ def fingerprint(scene: bpy.types.Scene) -> str:
         places += [] if moves else [part for row in thing.matrix_basis for part in row[:]]
         if thing.type == "MESH" and MARK not in thing:
             places += [part for corner in thing.bound_box for part in corner]
-    digest = hashlib.sha256(repr(parts).encode() + _coarse(np.array(places)) + _marks_as_placed(scene))
-    return f"{hashlib.sha256(script.encode()).hexdigest()[:16] if text else 'none'} {digest.hexdigest()[:16]}"
+    digest = hashlib.sha256(repr(parts).encode() + _coarse(np.array(places)))
+    of_the_set = digest.hexdigest()
+    digest.update(_marks_as_placed(scene))
+    of_the_text = hashlib.sha256(script.encode()).hexdigest()[:16] if text else "none"
+    return f"{of_the_text} {digest.hexdigest()[:16]}", of_the_set
+
+
+@lru_cache(maxsize=2)
+def _after_the(script: str) -> frozenset[str]:
+    return frozenset(re.findall(r"the (?=(\S+))", script.lower().replace('"', "")))
+
+
+@lru_cache(maxsize=4096)
+def _is_named(name: str, words: frozenset[str]) -> bool:
+    return any(word.startswith(own) for own in words_of(name).split() for word in words)
 
 
 def _has_its_tracks(actor: bpy.types.Object) -> bool:

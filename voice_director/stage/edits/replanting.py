@@ -1,6 +1,7 @@
 """Reading a root path that the animator has reshaped, so that the feet can be planted on it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 import bpy
@@ -15,6 +16,7 @@ from ..data import compat
 from ..data.keys import hermite_values, read_rows, write_rows
 from ..data.units import units_of
 from ..keying import displaced_edits
+from ..keying.fix_layer import FADE_KEY, has_fixes
 from ..keying.key_edits import ROOT_PATH, written
 from ..keying.nla import PREFIX, own_action
 from ..rigs.rig import Rig
@@ -33,7 +35,7 @@ def replanted(plan: Plan, rigs: Mapping[str, Rig], first_frame: int) -> Plan:
         actor, performance = rig.object, plan.actors[name]
         if REPLANTED in actor:
             stage_root(rig, performance, first_frame)
-            shift = _shift(actor, first_frame, first_frame + plan.last_frame)
+            shift = shift_of(actor, first_frame, first_frame + plan.last_frame)
             actors[name] = on_path(performance, shift, plan.fps)
             heads[performance.head] = actors[name].head
             if actor[REPLANTED] == "asked":
@@ -64,6 +66,29 @@ def ask_to_replant(scene: bpy.types.Scene) -> list[str]:
     return [actor.name for actor in reshaped]
 
 
+@contextmanager
+def path_as_planned(actors: Sequence[bpy.types.Object]) -> Iterator[None]:
+    """For a staging that takes the place of the animator's keys. They are put back if it fails."""
+    actions = [action for each in actors if (action := own_action(each, ROOT_PATH))]
+    pairs = [
+        (curve, written(each, address))
+        for each in actions
+        for curve, address in zip(_curves(each), _CHANNELS, strict=True)
+    ]
+    theirs = [(curve, read_rows(curve)) for curve, _ in pairs if curve]
+    for actor in actors:
+        forget_replanting(actor)
+    for curve, ours in pairs:
+        if curve and len(ours):
+            write_rows(curve, ours)
+    try:
+        yield
+    except BaseException:
+        for curve, rows in theirs:
+            write_rows(curve, rows)
+        raise
+
+
 def forget_replanting(actor: bpy.types.Object) -> None:
     for key in (REPLANTED, _TOLD):
         actor.pop(key, None)
@@ -85,7 +110,7 @@ def _curves(action: bpy.types.Action) -> list[bpy.types.FCurve | None]:
     return [compat.curves_of(action).find(path, index=index) for path, index in _CHANNELS]
 
 
-def _shift(actor: bpy.types.Object, first: int, last: int) -> np.ndarray:
+def shift_of(actor: bpy.types.Object, first: int, last: int) -> np.ndarray:
     """Per frame, how far x, y and heading are from ours."""
     frames = np.arange(first, max(last, first + 2) + 1)
     shift = np.zeros((len(frames), 3))
@@ -118,7 +143,14 @@ def _take_in_moves(scene: bpy.types.Scene, actor: bpy.types.Object) -> None:
         return
     pins: dict[float, dict[int, float]] = {}
     keyed = [] if active is None or getattr(active, "is_empty", False) else list(compat.curves_of(active))
-    if placing := [curve for curve in keyed if curve.data_path in _PLACING]:
+    placing = [curve for curve in keyed if curve.data_path in _PLACING]
+    if placing and has_fixes(actor):  # Its keys are differences from the path.
+        for index, (fix, path) in enumerate(zip(_curves(active), _curves(action), strict=True)):
+            for key in (each for each in fix.keyframe_points if each.type != FADE_KEY) if fix and path else ():
+                pins.setdefault(key.co.x, {})[index] = path.evaluate(key.co.x) + key.co.y if path else 0
+        for curve in (each for each in _curves(active) if each):
+            compat.curves_of(active).remove(curve)
+    elif placing:
         for index, curve in enumerate(_curves(active)):
             for key in curve.keyframe_points if curve else ():
                 pins.setdefault(key.co.x, {})[index] = key.co.y

@@ -1,7 +1,8 @@
 """Small poses, each turned up and down by keys of its own, as one strip of whatever channels they move."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import bpy
@@ -51,7 +52,13 @@ def posed_strip(
 ) -> Placing:
     """With no `rest`, it adds to the tracks below. A cyclic one repeats through all the `frames`."""
     channels = [
-        Channel(*each, _summed(own), 0, offset=(rest or {}).get(each, _unposed(*each))) for each, own in parts.items()
+        Channel(
+            *each,
+            _summed(tuple((keys.astype(float).tobytes(), gain) for keys, gain in own)),
+            0,
+            offset=(rest or {}).get(each, _unposed(*each)),
+        )
+        for each, own in parts.items()
     ]
     placing = keyed_strip(owner, name, channels, frames[0])
     if name in CYCLIC:
@@ -81,8 +88,10 @@ def let_go(owner: bpy.types.ID, track: str, wanted: Parts, rest: Mapping[Address
                 getattr(part, name)[curve.array_index] = value
 
 
-def _summed(parts: Sequence[tuple[np.ndarray, float]]) -> Track:
+@lru_cache(maxsize=256)  # Most are as they were at the last direction, and the same track is not written again.
+def _summed(packed: tuple[tuple[bytes, float], ...]) -> Track:
     """Cubics add up exactly, given a key wherever any of them has one."""
+    parts = [(np.frombuffer(keys).reshape(-1, 3), gain) for keys, gain in packed]
     frames = np.unique(np.concatenate([keys[:, 0] for keys, _ in parts] or [np.zeros(1)]))
     total = np.zeros((2, len(frames)))
     for keys, gain in parts:

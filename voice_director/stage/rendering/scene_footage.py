@@ -18,6 +18,7 @@ from ...world.clearance import CLEARANCE
 from ...world.pieces.prisms import Land, Lid, prisms_of
 from ...world.scenery import Obstacle, Point
 from .. import MARK
+from ..beats.shot_numbers import filled_in
 from ..cameras.markers import camera_at, cuts_in
 from ..data.evaluating import evaluated
 from ..data.making import is_the_takes, objects_in
@@ -77,9 +78,11 @@ def _cuts(scene: bpy.types.Scene, plan: Plan, first_frame: int) -> tuple[Cut, ..
             raise DirectorError(f"frame {first_frame + start} cannot be rendered: it has no camera")
         cameras[start] = camera
     ends = [*list(cameras)[1:], plan.last_frame + 1]
+    shots = [_shot_of(plan, camera) for camera in cameras.values()]
+    firsts = [shot.number if shot and shot not in shots[:at] else None for at, shot in enumerate(shots)]
     return tuple(
-        Cut(number, start, end - 1, camera.name, shot.setup if (shot := _shot_of(plan, camera)) else None)
-        for number, ((start, camera), end) in enumerate(zip(cameras.items(), ends, strict=True), 1)
+        Cut(number, start, end - 1, camera.name, shot.setup if shot else None)
+        for number, shot, (start, camera), end in zip(filled_in(firsts), shots, cameras.items(), ends, strict=True)
     )
 
 

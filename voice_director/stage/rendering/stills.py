@@ -18,6 +18,7 @@ from ..data.file_endings import require_whole
 from ..data.playhead import playhead_kept
 from ..data.timeline import keyed_at
 from ..faces.face_tracks import blink_tracks
+from .drawn_before import DrawnBefore
 from .materials import readable_materials
 
 
@@ -41,6 +42,7 @@ def stills(
     """A PNG of each frame, through the camera of that frame. A `draft` in Workbench has no shadows, and is quicker."""
     paths = [folder / f"{prefix}{frame}.png" for frame in frames]
     wanted, size = dict(zip(frames, paths, strict=True)), size_of(scene, longer_side)
+    drawn = DrawnBefore()
     for done, (frame, path) in enumerate(wanted.items()):
         yield Progress(done, len(wanted), "Drawing")
         with _framed(scene, size), ExitStack() as look:
@@ -50,6 +52,9 @@ def stills(
                 _borrow(look, track, mute=True)
             scene.frame_set(frame)
             scene.camera, scene.render.filepath = camera_at(scene, keyed_at(scene, frame)), str(path)
+            kept = None if own_renderer or not scene.camera else drawn.file_for(scene)
+            if kept and drawn.fetch(kept, path):
+                continue
             try:
                 # Given by name, a scene would be rendered at the frame of whichever is on screen.
                 with bpy.context.temp_override(scene=scene):
@@ -57,6 +62,9 @@ def stills(
             except RuntimeError as error:
                 raise DirectorError(f"frame {frame} cannot be rendered: {cause_of(error)}") from None
         require_whole(path)
+        if kept:
+            drawn.keep(kept, path)
+    drawn.prune()
     return paths
 
 

@@ -9,6 +9,7 @@ from bpy.props import StringProperty
 from ...app.state.status import status
 from ...base.errors import DirectorError
 from ...stage.data import overrides
+from ..widgets.jobs import Tab
 from ..widgets.sidebar import Sidebar
 from ..widgets.text_fitting import panel_width, paragraph
 
@@ -175,8 +176,9 @@ class _Panel(Sidebar):
     bl_options = {"DEFAULT_CLOSED"}
 
 
-class VOICE_DIRECTOR_PT_cast(_Panel, bpy.types.Panel):
-    bl_label = "Cast"
+class VOICE_DIRECTOR_PT_cast(Tab, bpy.types.Panel):
+    bl_label = tab = "Cast"
+    bl_parent_id = "VOICE_DIRECTOR_PT_prepare"
 
     def draw(self, context: bpy.types.Context) -> None:
         from ...motion.importing.humanoid import BY_SHAPE

@@ -12,7 +12,7 @@ from ...app.state import preferences
 from ...app.state.status import status
 from ...base.errors import DirectorError
 from ..widgets.buttons import phrase_button
-from ..widgets.sidebar import Sidebar
+from ..widgets.jobs import Tab
 from ..widgets.text_fitting import panel_width, paragraph
 
 if TYPE_CHECKING:
@@ -219,9 +219,9 @@ class VOICE_DIRECTOR_OT_forget_clip(_Teaching, bpy.types.Operator):
         return [partial(forget, scene, self.word)]
 
 
-class VOICE_DIRECTOR_PT_clips(Sidebar, bpy.types.Panel):
-    bl_label = "Clips"
-    bl_options = {"DEFAULT_CLOSED"}
+class VOICE_DIRECTOR_PT_clips(Tab, bpy.types.Panel):
+    bl_label = tab = "Clips"
+    bl_parent_id = "VOICE_DIRECTOR_PT_prepare"
 
     def draw(self, context: bpy.types.Context) -> None:
         from ...motion.library.own_files import bvh_files

@@ -12,9 +12,10 @@ from ...base.errors import DirectorError
 from .. import recovery
 from ..viewport.heads_up import last_phrase, microphone_state, question
 from ..widgets.buttons import current_forms, current_grammar, draw_forms, give, phrase_button
+from ..widgets.jobs import Tab
 from ..widgets.sidebar import Sidebar
 from ..widgets.text_fitting import LINE_HEIGHT, label_width, panel_width, paragraph, sentence, wrapped
-from . import naming, take_list
+from . import naming
 
 _TONE_ICONS = {"quiet": "BLANK1", "done": "CHECKMARK", "note": "INFO", "error": "ERROR"}
 _GROUP_ICONS = {
@@ -24,15 +25,18 @@ _GROUP_ICONS = {
     "Props": "MESH_UVSPHERE",
     "Partner": "COMMUNITY",
     "Camera": "CAMERA_DATA",
+    "Camera Moves": "VIEW_CAMERA",
+    "Doors": "HOME",
     "Take": "SEQUENCE",
     "Set and Cast": "SCENE_DATA",
 }
 _BOX_PADDING = 10
-_OUTCOME_LINES = 4  # Always kept, so that the buttons below do not move under the pointer.
+_OUTCOME_LINES = 3  # Always kept, so that the buttons below do not move under the pointer.
 
 
 class VOICE_DIRECTOR_PT_director(Sidebar, bpy.types.Panel):
-    bl_label = "Voice Director"
+    bl_label = "Direct"
+    bl_order = 1
 
     def draw(self, context: bpy.types.Context) -> None:
         layout = self.layout
@@ -52,6 +56,11 @@ class VOICE_DIRECTOR_PT_director(Sidebar, bpy.types.Panel):
             context.window_manager, "voice_director_typed", text="", icon="CONSOLE", placeholder="Type a direction"
         )
         _draw_outcome(layout.box(), panel_width(context) - _BOX_PADDING)
+        if unsayable := naming.unsayable():
+            layout.label(text=f"{len(unsayable)} cannot be said: see Names", icon="ERROR")
+        if working := status().rendering:
+            (row := layout.row(align=True)).progress(factor=working.fraction, text=working.step)
+            phrase_button(row, "cancel render", "", "Stop (Esc)", icon="X")
         if status().grammar_fault and all(message.text != status().grammar_fault for message in status().messages):
             paragraph(layout, status().grammar_fault, panel_width(context), "ERROR", alert=True)
 
@@ -72,10 +81,11 @@ def _draw_microphone(layout: Any) -> None:
     column = layout.column(align=True)
     row = column.row(align=True)
     row.scale_y = 1.8
-    row.operator("voice_director.listen", text="Turn Off" if on else "Listen", icon="REC", depress=on)
-    if on:
-        awake = status().microphone != "asleep"
-        row.operator("voice_director.sleep", text="Stop Listening" if awake else "Start Listening").asleep = awake
+    if status().microphone == "asleep":
+        row.operator("voice_director.sleep", text="Start Listening", icon="REC").asleep = False
+        row.operator("voice_director.listen", text="", icon="X")
+    else:
+        row.operator("voice_director.listen", text="Stop Listening" if on else "Listen", icon="REC", depress=on)
     meter = column.row()
     meter.active = on
     meter.progress(factor=status().level if on else 0, text=microphone_state())
@@ -83,7 +93,7 @@ def _draw_microphone(layout: Any) -> None:
         row = layout.row()
         row.scale_y, row.alert = 1.4, True
         row.operator("voice_director.end_line", text="End Line", icon="SNAP_FACE")
-    if isinstance(settings := preferences.get(), bpy.types.AddonPreferences):
+    if on and isinstance(settings := preferences.get(), bpy.types.AddonPreferences):
         row = layout.row()
         row.use_property_split = False
         row.prop(settings, "talk_mode", expand=True)
@@ -161,15 +171,9 @@ class VOICE_DIRECTOR_MT_actors(bpy.types.Menu):
         phrase_button(self.layout, grammar.wording(Select(None, everyone=True)), "Everyone", icon="COMMUNITY")
 
 
-class VOICE_DIRECTOR_PT_take(Sidebar, bpy.types.Panel):
-    bl_label = "Take"
-
-    def draw(self, context: bpy.types.Context) -> None:
-        take_list.draw_take(self.layout, context)
-
-
 class VOICE_DIRECTOR_PT_directions(Sidebar, bpy.types.Panel):
-    bl_label = "Directions"
+    bl_label = "Buttons"
+    bl_parent_id = "VOICE_DIRECTOR_PT_director"
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
@@ -183,13 +187,9 @@ class VOICE_DIRECTOR_PT_directions(Sidebar, bpy.types.Panel):
                 draw_forms(body, [form for form in forms if form.rule.group == group], panel_width(context))
 
 
-class VOICE_DIRECTOR_PT_names(Sidebar, bpy.types.Panel):
-    bl_label = "Names"
-    bl_options = {"DEFAULT_CLOSED"}
-
-    def draw_header_preset(self, context: bpy.types.Context) -> None:
-        if names := naming.unsayable():
-            self.layout.label(text=f"{len(names)} cannot be said ", icon="ERROR")
+class VOICE_DIRECTOR_PT_names(Tab, bpy.types.Panel):
+    bl_label = tab = "Names"
+    bl_parent_id = "VOICE_DIRECTOR_PT_prepare"
 
     def draw(self, context: bpy.types.Context) -> None:
         naming.draw_names(self.layout, context, panel_width(context) - _BOX_PADDING)
@@ -197,6 +197,7 @@ class VOICE_DIRECTOR_PT_names(Sidebar, bpy.types.Panel):
 
 class VOICE_DIRECTOR_PT_phrases(Sidebar, bpy.types.Panel):
     bl_label = "What Can I Say?"
+    bl_parent_id = "VOICE_DIRECTOR_PT_director"
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
@@ -239,7 +240,6 @@ _register, _unregister = bpy.utils.register_classes_factory(
     (
         VOICE_DIRECTOR_MT_actors,
         VOICE_DIRECTOR_PT_director,
-        VOICE_DIRECTOR_PT_take,
         VOICE_DIRECTOR_PT_directions,
         VOICE_DIRECTOR_PT_names,
         VOICE_DIRECTOR_PT_phrases,
@@ -248,7 +248,6 @@ _register, _unregister = bpy.utils.register_classes_factory(
 
 
 def register() -> None:
-    take_list.register()
     bpy.types.WindowManager.voice_director_typed = StringProperty(
         name="Direction", description="Type anything that you could say, and press Enter", update=_give_typed
     )
@@ -263,4 +262,3 @@ def unregister() -> None:
     for name in ("voice_director_typed", "voice_director_search"):
         bpy.context.window_manager.property_unset(name)
         delattr(bpy.types.WindowManager, name)
-    take_list.unregister()

@@ -8,8 +8,8 @@ from bpy.props import StringProperty
 from bpy_extras.io_utils import ImportHelper
 
 from ...app.state.status import status
-from ..widgets.buttons import phrase_button
-from ..widgets.sidebar import Directing, Sidebar
+from ..widgets.jobs import Tab
+from ..widgets.sidebar import Directing
 from ..widgets.text_fitting import panel_width, paragraph
 
 _MOST_LISTED = 12
@@ -78,8 +78,9 @@ class VOICE_DIRECTOR_MT_scenes(bpy.types.Menu):
             self.layout.operator("voice_director.go_to_scene", text=text, icon=icon, translate=False).scene = scene.name
 
 
-class VOICE_DIRECTOR_PT_screenplay(Sidebar, bpy.types.Panel):
-    bl_label = "Screenplay"
+class VOICE_DIRECTOR_PT_screenplay(Tab, bpy.types.Panel):
+    bl_label = tab = "Script"
+    bl_parent_id = "VOICE_DIRECTOR_PT_prepare"
 
     def draw(self, context: bpy.types.Context) -> None:
         from ...app.directing.editing import unstaged
@@ -92,9 +93,6 @@ class VOICE_DIRECTOR_PT_screenplay(Sidebar, bpy.types.Panel):
         layout.operator(
             "voice_director.import_screenplay", text="New Draft…" if is_a_film else "Import…", icon="IMPORT"
         )
-        if (working := status().rendering) and working.step.startswith("Staging"):
-            (row := layout.row(align=True)).progress(factor=working.fraction, text=working.step)
-            phrase_button(row, "cancel render", "", "Stop, and keep the scenes that are finished (Esc)", icon="X")
         if listed := unstaged():
             layout.label(text="Not staged, for you to direct:")
         for index, text in listed[:_MOST_LISTED]:

@@ -5,7 +5,8 @@ from bpy.props import EnumProperty, IntProperty
 
 from ...app.state.status import status
 from ...base.errors import DirectorError
-from ..widgets.sidebar import Directing, Sidebar
+from ..widgets.jobs import Tab
+from ..widgets.sidebar import Directing
 
 _KINDS = (
     ("STRUCTURE", "Floor or Wall", "Actors walk on it where it is level, and round it where it is not"),
@@ -95,9 +96,9 @@ class VOICE_DIRECTOR_OT_change_storey(Directing, bpy.types.Operator):
         change_storey(context.scene, self.way)
 
 
-class VOICE_DIRECTOR_PT_set(Sidebar, bpy.types.Panel):
-    bl_label = "Set"
-    bl_options = {"DEFAULT_CLOSED"}
+class VOICE_DIRECTOR_PT_set(Tab, bpy.types.Panel):
+    bl_label = tab = "Set"
+    bl_parent_id = "VOICE_DIRECTOR_PT_prepare"
 
     def draw(self, context: bpy.types.Context) -> None:
         self.layout.operator("voice_director.show_set", icon="OVERLAY", depress=status().shows_set)

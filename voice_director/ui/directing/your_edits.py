@@ -4,7 +4,7 @@ import bpy
 
 from ...base.errors import DirectorError
 from ...stage.data import take_texts
-from ..widgets.sidebar import Sidebar
+from ..widgets.jobs import Tab
 
 
 class _OnTheTake(bpy.types.Operator):
@@ -39,9 +39,9 @@ class VOICE_DIRECTOR_OT_discard_edits(_OnTheTake):
         return context.window_manager.invoke_confirm(self, event, message=message, confirm_text="Discard")
 
 
-class VOICE_DIRECTOR_PT_cleanup(Sidebar, bpy.types.Panel):
-    bl_label = "Your Edits"
-    bl_options = {"DEFAULT_CLOSED"}
+class VOICE_DIRECTOR_PT_cleanup(Tab, bpy.types.Panel):
+    bl_label = tab = "Your Edits"
+    bl_parent_id = "VOICE_DIRECTOR_PT_revise"
 
     def draw(self, context: bpy.types.Context) -> None:
         self.layout.label(text="After reshaping a root path:")

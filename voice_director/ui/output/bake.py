@@ -1,4 +1,4 @@
-"""The sidebar's Bake section: baking the take to plain actions, and releasing the scene."""
+"""The Export tab: exporting, baking the take to plain actions, and releasing the scene."""
 
 import bpy
 from bpy.props import FloatProperty
@@ -6,7 +6,7 @@ from bpy.props import FloatProperty
 from ...app.state.status import status
 from ...base.errors import DirectorError
 from ..widgets.buttons import phrase_button
-from ..widgets.sidebar import Sidebar
+from ..widgets.jobs import Tab
 
 # Only this mode samples the scene as it plays, strips and constraints included.
 GLTF = {"export_animation_mode": "SCENE", "export_anim_scene_split_object": False, "export_cameras": True}
@@ -40,17 +40,18 @@ class VOICE_DIRECTOR_OT_release(bpy.types.Operator):
         return {"FINISHED"}
 
 
-class VOICE_DIRECTOR_PT_bake(Sidebar, bpy.types.Panel):
-    bl_label = "Bake"
-    bl_options = {"DEFAULT_CLOSED"}
+class VOICE_DIRECTOR_PT_bake(Tab, bpy.types.Panel):
+    bl_label = tab = "Export"
+    bl_parent_id = "VOICE_DIRECTOR_PT_hand_over"
 
     def draw(self, context: bpy.types.Context) -> None:
         layout = self.layout
+        _draw_exports(layout.row(align=True))
+        layout.operator("voice_director.export_take", text="Take as Text…", icon="EXPORT")
+        layout.separator()
         row = layout.row()
-        row.scale_y = 1.3
         phrase_button(row, "bake", "Bake", "Make one action for each actor, to polish or export", icon="ACTION")
         layout.prop(context.scene, "voice_director_tolerance")
-        _draw_exports(layout.row(align=True))
         layout.separator()
         layout.operator(VOICE_DIRECTOR_OT_release.bl_idname, text="Release…", icon="UNLINKED")
 

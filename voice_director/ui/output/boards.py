@@ -9,7 +9,7 @@ from ...app.state.status import status
 from ...stage.data.compat import RELATIVE_PATH_OPTIONS
 from ...stage.film.film_scenes import entry_of
 from ..widgets.buttons import phrase_button
-from ..widgets.sidebar import Sidebar
+from ..widgets.jobs import Tab
 
 
 class VOICE_DIRECTOR_PG_boards(bpy.types.PropertyGroup):
@@ -46,9 +46,9 @@ class VOICE_DIRECTOR_PG_boards(bpy.types.PropertyGroup):
     )
 
 
-class VOICE_DIRECTOR_PT_boards(Sidebar, bpy.types.Panel):
-    bl_label = "Boards"
-    bl_options = {"DEFAULT_CLOSED"}
+class VOICE_DIRECTOR_PT_boards(Tab, bpy.types.Panel):
+    bl_label = tab = "Boards"
+    bl_parent_id = "VOICE_DIRECTOR_PT_hand_over"
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, chosen = self.layout, context.scene.voice_director_boards
@@ -56,11 +56,7 @@ class VOICE_DIRECTOR_PT_boards(Sidebar, bpy.types.Panel):
         row.scale_y = 1.3
         phrase_button(row, "render the board", "Board", "Render the storyboard as a PDF", icon="RENDER_STILL")
         phrase_button(row, "render the animatic", "Animatic", "Render the take as an MP4", icon="RENDER_ANIMATION")
-        if rendering := status().rendering:
-            row = layout.row(align=True)
-            row.progress(factor=rendering.fraction, text=rendering.step)
-            phrase_button(row, "cancel render", "", "Cancel the render (Esc)", icon="X")
-        elif status().rendered:
+        if status().rendered and not status().rendering:
             row, path = layout.row(align=True), Path(status().rendered)
             row.operator("wm.path_open", text=path.name, translate=False, icon="FILE").filepath = str(path)
             row.operator("wm.path_open", text="", icon="FILE_FOLDER").filepath = str(path.parent)

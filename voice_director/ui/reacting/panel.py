@@ -13,6 +13,7 @@ _BOX_PADDING = 10
 
 class VOICE_DIRECTOR_PT_behaviours(Sidebar, bpy.types.Panel):
     bl_label = "Behaviours"
+    bl_parent_id = "VOICE_DIRECTOR_PT_director"
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw_header_preset(self, context: bpy.types.Context) -> None:
@@ -42,7 +43,7 @@ class VOICE_DIRECTOR_PT_behaviours(Sidebar, bpy.types.Panel):
 
 
 class VOICE_DIRECTOR_PT_answers(Sidebar, bpy.types.Panel):
-    """Part of the first panel, since the Behaviours panel may be closed when a question comes."""
+    """Apart from Behaviours, which may be closed when a question comes."""
 
     bl_label = "Say, Type or Click an Answer"
     bl_parent_id = "VOICE_DIRECTOR_PT_director"
@@ -57,4 +58,4 @@ class VOICE_DIRECTOR_PT_answers(Sidebar, bpy.types.Panel):
             phrase_button(grid, answer, sentence(answer))
 
 
-register, unregister = bpy.utils.register_classes_factory((VOICE_DIRECTOR_PT_behaviours, VOICE_DIRECTOR_PT_answers))
+register, unregister = bpy.utils.register_classes_factory((VOICE_DIRECTOR_PT_answers, VOICE_DIRECTOR_PT_behaviours))

@@ -59,11 +59,10 @@ def _route(actor: "Performance") -> tuple["np.ndarray", "np.ndarray"]:
 routes = part(Routes)
 
 
-def _colour_of(actor: str) -> Colour:
+def colour_of(actor: str) -> Colour:
     from ...plan.colours import COLOURS
 
-    cast = list(plan.actors) if (plan := status().plan) else []
-    return *COLOURS[cast.index(actor) % len(COLOURS) if actor in cast else 0], 1
+    return *COLOURS[(plan.number_of(actor) - 1) % len(COLOURS) if (plan := status().plan) else 0], 1
 
 
 def _draw_floor() -> None:
@@ -82,7 +81,7 @@ def _draw_in_metres(context: bpy.types.Context) -> None:
         set_overlay.draw_shapes(shapes)
     frame = take_frame(context.scene)
     for actor, (points, frames) in routes().of(status().plan).items():
-        reached, colour = int(frames.searchsorted(frame, "right")), _colour_of(actor)
+        reached, colour = int(frames.searchsorted(frame, "right")), colour_of(actor)
         if len(played := points[:reached]) > 1:
             canvas.stroke(canvas.line_batch(played), faded(colour, 0.5), 2.5)
         if len(ahead := points[max(reached - 1, 0) :]) > 1:
@@ -94,11 +93,13 @@ def _draw_in_metres(context: bpy.types.Context) -> None:
             x, y, _ = thing.matrix_world.translation / units_in(context.scene)
             performance = plan.actors.get(actor) if (plan := status().plan) else None
             ring = canvas.circle(x, y, _RING_RADIUS, _LIFT + (performance.elevation.at(frame)[0] if performance else 0))
-            canvas.fill(ring, faded(_colour_of(actor), 0.22))
+            canvas.fill(ring, faded(colour_of(actor), 0.22))
             batch = canvas.line_batch(ring)
             canvas.stroke(batch, faded(INK, 0.3), 5)
-            canvas.stroke(batch, _colour_of(actor), 3)
+            canvas.stroke(batch, colour_of(actor), 3)
     gpu.state.depth_test_set("NONE")
+    if (route := status().dragged_route) is not None and len(route) > 1:
+        canvas.stroke(canvas.line_batch([(x, y, z + _LIFT) for x, y, z in route.tolist()]), _POINTER, 3)
     if drag := status().drag:
         (x0, y0, z), (x1, y1, _) = ((*mark, 0)[:3] for mark in drag)
         corners = [(x, y, z + _LIFT) for x, y in ((x0, y0), (x1, y0), (x1, y1), (x0, y1), (x0, y0))]

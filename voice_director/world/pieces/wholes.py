@@ -155,7 +155,7 @@ def _width(thing: Thing) -> float:
 def _facing(thing: Thing) -> float:
     if not _width(thing):
         return 0
-    points = shapely.multipoints(thing.triangles[..., :2].reshape(-1, 2))
+    points = shapely.linestrings(thing.triangles[..., :2].reshape(-1, 2))
     sides = np.diff(shapely.get_coordinates(shapely.oriented_envelope(points)), axis=0) @ (1, 1j)
     return round(float(np.angle(sides[abs(sides).argmax()])), 3)
 

@@ -1,0 +1,1 @@
+"""Voice against the panel, as a model and not a user study: `python -m tools.compare_interfaces`."""
