@@ -13,10 +13,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import pefile
 
 ROOT = Path(__file__).resolve().parents[1]
+VISION = ROOT / "vision"
 LARGEST = 150_000_000  # bytes; Blender's extensions site allows 200 MB
 
 # Each Python that Blender has used, with the oldest numpy that came with it. The wheels must work with that.
@@ -69,10 +71,23 @@ def build(name: str, folder: Path, cache: Path) -> Path:
     return pack(name, sorted(wheels.values(), key=lambda wheel: wheel.name), folder)
 
 
+def build_vision(name: str, folder: Path, cache: Path) -> Path:
+    """A second extension that only brings OpenCV, since Blender shares each one's wheels with the others.
+
+    The wheel for the oldest Python and numpy serves the later ones too.
+    """
+    python, numpy = next(iter(PYTHONS.items()))
+    wheels = cached_wheels([*_project()["optional-dependencies"]["vision"], numpy], TARGETS[name], python, cache)
+    return pack(name, wheels, folder, VISION)
+
+
+def _project() -> dict[str, Any]:
+    return tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+
+
 def requirements() -> list[str]:
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     # bpy is Blender itself, and Blender 4.2's numpy is older than the one that the bpy module asks for.
-    return [line for line in project["dependencies"] if not line.startswith(("bpy", "numpy"))]
+    return [line for line in _project()["dependencies"] if not line.startswith(("bpy", "numpy"))]
 
 
 def cached_wheels(wanted: list[str], target: Target, python: str, cache: Path) -> list[Path]:
@@ -116,24 +131,25 @@ def _run(*command: str, text: str = "") -> str:
     return done.stdout
 
 
-def pack(name: str, wheels: list[Path], folder: Path) -> Path:
+def pack(name: str, wheels: list[Path], folder: Path, source: Path = ROOT) -> Path:
     weights = [wheel for wheel in wheels if wheel.name.startswith(WEIGHTS_WHEEL)]
     wheels = [wheel for wheel in wheels if wheel not in weights]
     if crashing := [f"{file} in {wheel.name}" for wheel in wheels for file in crashes_on_windows(wheel)]:
         raise BuildError(f"these would crash Blender 4.2 to 5.0 on Windows: {', '.join(crashing)}")
-    manifest = (ROOT / "blender_manifest.toml").read_text(encoding="utf-8")
+    manifest = (source / "blender_manifest.toml").read_text(encoding="utf-8")
     about = tomllib.loads(manifest)
     listed = json.dumps([f"./wheels/{wheel.name}" for wheel in wheels], indent=4)
-    manifest = manifest.replace("\n[permissions]", f'platforms = ["{name}"]\nwheels = {listed}\n\n[permissions]')
+    manifest = manifest.replace("\nid = ", f'\nplatforms = ["{name}"]\nwheels = {listed}\nid = ')
+    code, data = (ROOT / "voice_director", DATA) if source == ROOT else (source, ())
     path = folder / f"{about['id']}-{about['version']}-{name}.zip"
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=folder) as scratch:
         draft = Path(scratch) / path.name
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
             archive.writestr("blender_manifest.toml", manifest)
-            for file in _files([ROOT / "voice_director"]):
-                archive.write(file, file.relative_to(ROOT / "voice_director"))
-            for file in (ROOT / "LICENSE", *_files([ROOT / name for name in DATA])):
+            for file in (each for each in _files([code]) if each.name != "blender_manifest.toml"):
+                archive.write(file, file.relative_to(code))
+            for file in (ROOT / "LICENSE", *_files([ROOT / name for name in data])):
                 archive.write(file, file.relative_to(ROOT))
             for wheel in wheels:
                 archive.write(wheel, f"wheels/{wheel.name}", zipfile.ZIP_STORED)
@@ -186,6 +202,7 @@ def main() -> None:
     choice = parser.add_mutually_exclusive_group(required=here is None)
     choice.add_argument("--platform", choices=TARGETS, action="append", help="default: this machine's")
     choice.add_argument("--all", action="store_true", help="every platform")
+    parser.add_argument("--vision", action="store_true", help="build the optional zip that lets it use a camera")
     parser.add_argument("--output", type=Path, default=ROOT / "dist", help="the folder for the zips (default: dist)")
     parser.add_argument(
         "--cache",
@@ -196,7 +213,7 @@ def main() -> None:
     arguments = parser.parse_args()
     try:
         for name in TARGETS if arguments.all else arguments.platform or [here]:
-            path = build(str(name), arguments.output, arguments.cache)
+            path = (build_vision if arguments.vision else build)(str(name), arguments.output, arguments.cache)
             print(f"{path} ({path.stat().st_size / 1e6:.0f} MB)", flush=True)
     except (BuildError, OSError) as error:
         sys.exit(f"{parser.prog}: {error}")

@@ -70,7 +70,7 @@ make_environment() {
     "$python" -m venv "$VENV"
 }
 
-# Takes the project as pip names it: "." or ".[test]".
+# Takes the project as pip names it: ".[vision]" or ".[test]".
 install_project() {
     make_environment
     local blender=bpy record=$VENV/installed.txt wanted

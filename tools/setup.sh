@@ -6,6 +6,6 @@ source tools/environment.sh
 
 make_environment
 install_system_packages "${BLENDER_PACKAGES[@]}"
-install_project .
+install_project ".[vision]"
 "$VENV/bin/voice-director" demo "$@"
 echo "To use the voice-director command, run: source $VENV/bin/activate"

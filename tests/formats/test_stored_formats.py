@@ -28,6 +28,8 @@ from voice_director.speech.clicks import Click, read_clicks
 from voice_director.stage.beats.ledger import ledger_of
 from voice_director.stage.data import take_texts
 from voice_director.stage.data.compat import strips_of
+from voice_director.tracking.camera_file import read_camera
+from voice_director.tracking.mount import Mount
 
 HERE = Path(__file__).parent
 NEWER = "format 2, newer than format 1"
@@ -162,3 +164,9 @@ def test_stored_phrases_grammars_and_clicks_mean_what_they_did():
     assert meant("Scarper. Amble. Hail character two", own) == ["run fast", "walk", "face character two", "then wave"]
     assert meant("Geh los und dann winke", german) == ["walk", "then wave"]
     assert read_clicks(HERE / "clicks-1.clicks") == [Click(1.5, (3, -2.5)), Click(4, (-1, 0.25))]
+
+
+def test_a_stored_camera_file_reads_as_it_did():
+    camera = read_camera(HERE / "audience-1.camera.json")
+    assert camera.is_placed and camera.mount == Mount(1.85, 22.5, 78, 1.5, -10)
+    assert (camera.calibration.baseline, camera.calibration.right[0], camera.calibration.error) == (0.12, 532, 0.25)

@@ -16,8 +16,7 @@ from voice_director.language.script import write_direction
 from voice_director.reactions.behaviours.chart import Chart, State, Transition, read_chart
 from voice_director.reactions.behaviours.library import load_behaviours
 from voice_director.reactions.behaviours.machine import Machine
-from voice_director.reactions.lookout import square_of
-from voice_director.reactions.world import Cue, Presence, Remark, World
+from voice_director.reactions.world import Cue, Presence, Remark, World, square_of
 
 ROOT = Path(__file__).parents[2]
 ME, OTHER = "Character One", "Character Two"

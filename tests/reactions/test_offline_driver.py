@@ -13,11 +13,10 @@ from voice_director.language.grammar.grammar import load_grammar
 from voice_director.language.script import parse_script
 from voice_director.planning.planner import Planner
 from voice_director.reactions.behaviours.library import load_behaviours
-from voice_director.reactions.lookout import square_of
 from voice_director.reactions.offline import perform, resolve
 from voice_director.reactions.playhead import Playhead
 from voice_director.reactions.troupe import Troupe
-from voice_director.reactions.world import Cue
+from voice_director.reactions.world import Cue, square_of
 from voice_director.world.scenery import Scenery
 
 SET = "Place character two here (0, 0). Place character one here (0, -6). Character two.\n"

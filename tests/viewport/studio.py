@@ -20,7 +20,7 @@ bpy.ops.wm.save_userpref()
 
 
 class Studio:
-    def __init__(self, rig, folder, extension):
+    def __init__(self, rig, folder, *extensions):
         self.folder, self._rig = folder, rig
         keep_open = 'echo "$DISPLAY $PULSE_SERVER"; cat'
         self._booth = subprocess.Popen([rig / "booth", "sh", "-c", keep_open], stdin=-1, stdout=-1, text=True)
@@ -28,10 +28,11 @@ class Studio:
         profile = {"HOME": str(folder), "XDG_CONFIG_HOME": str(folder / "config"), "STUDIO": str(folder)}
         cache = os.environ.get("XDG_CACHE_HOME", str(Path.home() / ".cache"))
         self._env = os.environ | profile | {"DISPLAY": display, "PULSE_SERVER": pulse, "XDG_CACHE_HOME": cache}
-        self._env |= {"RIG_BIND": f"{extension.parent}:{Path(__file__).parent}", "LP_NUM_THREADS": "1"}
+        self._env |= {"RIG_BIND": f"{extensions[0].parent}:{Path(__file__).parent}", "LP_NUM_THREADS": "1"}
         for name in ("VOICE_DIRECTOR_HOME", "XDG_DATA_HOME"):
             self._env.pop(name, None)
-        self.run(rig / "blender", "--command", "extension", "install-file", "-r", "user_default", "-e", extension)
+        for extension in extensions:
+            self.run(rig / "blender", "--command", "extension", "install-file", "-r", "user_default", "-e", extension)
         self.run(rig / "blender", "--background", "--python-expr", SET_UP)
         self._log = folder / "blender.log"
         self.start()

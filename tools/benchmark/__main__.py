@@ -9,7 +9,18 @@ from pathlib import Path
 
 from .rows import Row
 
-PARTS = ("directing", "reading", "scaling", "screenplays", "sets", "revising", "playback", "enabling", "listening")
+PARTS = (
+    "directing",
+    "reading",
+    "scaling",
+    "screenplays",
+    "sets",
+    "revising",
+    "playback",
+    "enabling",
+    "listening",
+    "seeing",
+)
 SHARED = Path(__file__).resolve().parents[3] / "shared"
 HOUSE = SHARED / "sets" / "small_house.glb"
 

@@ -68,3 +68,6 @@ FORMULA_DEPTH = 40  # levels of its brackets and operators
 FORMULA_WORK = 100_000  # steps of formulas in a tick
 VALUE_ITEMS = 500  # items in a list, with those of the lists inside it
 GAME_SQUARES = 9  # free squares when a best move is asked for
+
+# Cameras
+CHESSBOARD_PICTURES = 200  # pictures for one calibration

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..base.errors import DirectorError
-from . import fetching, reading, running
+from . import fetching, reading, running, seeing
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -62,6 +62,10 @@ def command_parser() -> argparse.ArgumentParser:
         "--answers", type=Path, metavar="FILE", help="text or a recording, for a conversation (default: NAME.answers)"
     )
     run.add_argument("--notes", type=Path, metavar="FILE", help="text or a recording, on a screenplay's first scene")
+    run.add_argument("--visitor", type=Path, metavar="VIDEO", help="a film of the audience, for behaviours to react to")
+    run.add_argument(
+        "--camera", type=Path, metavar="FILE", help="what filmed it, and from where (default: its NAME.camera.json)"
+    )
     run.add_argument("--blend", type=Path, metavar="OUT.blend", help="save the animation")
     run.add_argument("--xaml", type=Path, metavar="OUT.xaml", help="write the take as XAML")
     run.add_argument("--board", type=Path, metavar="OUT.pdf", help="write the storyboard")
@@ -92,6 +96,15 @@ def command_parser() -> argparse.ArgumentParser:
     for each in (run, check):
         each.add_argument("--scenes", default="", metavar="1,4-6", help="only these scenes of a screenplay")
     command(reading.hear, *shared).add_argument("audio", nargs="+", metavar="AUDIO")
+    calibrate = command(seeing.calibrate)
+    calibrate.add_argument(
+        "pictures", type=Path, nargs="+", metavar="PICTURE", help='side by side, or named "left" and "right"'
+    )
+    calibrate.add_argument("--out", type=Path, metavar="OUT.camera.json", help="write a camera file, or update one")
+    calibrate.add_argument(
+        "--corners", type=int, nargs=2, default=[9, 6], metavar="N", help="inside the board, each way (default: 9 6)"
+    )
+    calibrate.add_argument("--square", type=float, default=25, metavar="MM", help="a square's side (default: 25)")
     command(fetching.fetch).add_argument(
         "only", nargs="?", choices=["capture", "moonshine", "vosk", "voices"], help="fetch just this"
     )

@@ -11,6 +11,7 @@ from ..base.errors import DirectorError
 from ..screenplay.files.opening import is_screenplay
 from .notes import note
 from .outputs import Outputs, follow, progress_bar
+from .seeing import watched
 
 if TYPE_CHECKING:
     from ..app.batch.staging import Job
@@ -47,6 +48,8 @@ def run(
     answers: Path | None = None,
     scenes: str = "",
     notes: Path | None = None,
+    visitor: Path | None = None,
+    camera: Path | None = None,
     **wanted: Any,
 ) -> None:
     """Stage a screenplay, a script, a recording or XAML."""
@@ -54,15 +57,17 @@ def run(
     from ..app.output.renders import reel_of
 
     outputs = Outputs(**wanted)
-    _check_inputs(source, answers)
+    _check_inputs(source, answers, visitor, camera)
     outputs.refuse_writing_over([source], "INPUT")
-    outputs.refuse_writing_over(filter(None, (answers, phrases, notes)), "a file that is read")
+    outputs.refuse_writing_over(filter(None, (answers, phrases, notes, visitor, camera)), "a file that is read")
     job = Job(source, note, print, scene, library, model, phrases, language, voices, answers)
     if is_screenplay(source):
         return _run_film(job, scenes, notes, bake, outputs)
     if scenes or notes:
         option = "--scenes" if scenes else "--notes"
         raise DirectorError(f"{option} is for a screenplay, and this is not Fountain or Final Draft", source)
+    if visitor:
+        job = replace(job, film=watched(visitor, camera))
     with job.staged() as staged:
         outputs.refuse_writing_over(staged.needs, "a file that the script or the set uses")
         plan, clips = staged.plan, _CLIPS.get(staged.production.take.clips, "CMU capture")
@@ -105,8 +110,14 @@ def _bake(scene: Any, centimetres: float) -> None:
     print(*outcomes, sep="\n")
 
 
-def _check_inputs(source: Path, answers: Path | None) -> None:
+def _check_inputs(source: Path, answers: Path | None, visitor: Path | None, camera: Path | None) -> None:
     if source.suffix.lower() == ".blend":
         raise DirectorError("INPUT is a screenplay, a script, a recording or XAML; give a set with --scene", source)
     if answers and not is_xaml(source):
         raise DirectorError("--answers is for a conversation, and this is not XAML", source)
+    if visitor and is_screenplay(source):
+        raise DirectorError("--visitor is for a script with a behaviour, and this is a screenplay", source)
+    if camera and not visitor:
+        raise DirectorError("--camera describes the camera of a film; give that with --visitor")
+    if visitor and not source.is_file():  # before the film has been watched for nothing
+        files.read_text(source)

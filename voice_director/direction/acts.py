@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 HIM, FLOOR = "him", "floor"
 BLOCKING = "blocking"  # the source of what was filled in round a screenplay's own directions
+WALKED = "follow me"  # the source of a path that the director walked
 
 Mark = tuple[float, ...]  # x, y, and perhaps z
 Pace = Literal["slow", "normal", "fast"]
@@ -450,6 +451,11 @@ class Direction:
     written_on: int | None = field(default=None, compare=False)  # the line of the screenplay that it comes from
     stored: bool = field(default=False, compare=False)  # read from a saved take, so it has been played before
     hung: Hung | None = None
+
+    @property
+    def has_handle(self) -> bool:
+        """Whether its mark is there to be dragged. A behaviour's are not: a patrol alone would leave hundreds."""
+        return len(self.marks) == 1 and self.source in ("", WALKED)
 
     @property
     def is_a_note(self) -> bool:

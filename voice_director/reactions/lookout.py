@@ -12,9 +12,9 @@ from ..direction.nouns import fit
 from ..plan.plan import Plan
 from ..planning.casting import Casting
 from ..planning.planner import Planner
-from .world import Presence, Remark, Square, World
+from .audience import Audience
+from .world import Presence, Remark, Square, World, square_of
 
-_WELL_CROSSED = 0.15  # metres past a square's line
 _WELL_NEARER = 0.5  # metres by which another actor must be nearer, to become the visitor
 _STRIDE = 0.1  # metres that a thing must move, to be heading that way
 
@@ -23,19 +23,11 @@ _STRIDE = 0.1  # metres that a thing must move, to be heading that way
 class Visitor:
     """Who plays the visitor. "nearest" is the nearest other actor, or the pointer for an actor who is alone."""
 
-    kind: Literal["nearest", "actor", "thing", "pointer"] = "nearest"
+    kind: Literal["nearest", "actor", "thing", "pointer", "camera"] = "nearest"
     name: str = ""
 
     def __str__(self) -> str:
-        return self.name or {"nearest": "the nearest actor", "pointer": "the pointer"}[self.kind]
-
-
-def square_of(place: Mark, before: Square | None = None) -> Square:
-    x, y = (math.floor(along + 0.5) for along in place)
-    if before is None:
-        return x, y
-    keeps_x, keeps_y = (abs(along - old) <= 0.5 + _WELL_CROSSED for along, old in zip(place, before, strict=True))
-    return before[0] if keeps_x else x, before[1] if keeps_y else y
+        return self.name or ("the nearest actor" if self.kind == "nearest" else f"the {self.kind}")
 
 
 def role_of(armature: str, casting: Casting) -> str:
@@ -60,10 +52,13 @@ class _Actors(Mapping[str, Presence]):
 
 
 class Sight:
-    """The stage at one moment of one plan."""
+    """The stage at one moment of one plan. Its times count `earlier` seconds of takes before this one too."""
 
-    def __init__(self, seconds: float, planner: Planner, plan: Plan, squares: dict[str, Square]) -> None:
-        self.seconds, self.planner, self.plan, self._squares = seconds, planner, plan, squares
+    def __init__(
+        self, seconds: float, planner: Planner, plan: Plan, squares: dict[str, Square], earlier: float = 0
+    ) -> None:
+        self.seconds, self.planner, self.plan, self._squares = seconds + earlier, planner, plan, squares
+        self._earlier = earlier
         self.frame = math.floor(seconds * plan.fps + 1e-6)
 
     def player(self, actor: str) -> str:
@@ -88,9 +83,9 @@ class Sight:
     def _presence(self, name: str) -> Presence:
         x, y, heading = map(float, self.plan.actors[name].root.at(self.frame))
         speaks = max((line.end for line in self.plan.lines if line.actor == name), default=0) / self.plan.fps
-        role = role_of(name, self.planner.casting)
+        role, earlier = role_of(name, self.planner.casting), self._earlier
         busy, moves = max(self.planner.busy_until(role), speaks), self.planner.moves_until(role)
-        return Presence((x, y), self.square(name, (x, y)), heading, busy, speaks, moves)
+        return Presence((x, y), self.square(name, (x, y)), heading, busy + earlier, speaks + earlier, moves + earlier)
 
 
 class Lookout:
@@ -101,9 +96,14 @@ class Lookout:
         self._nearest: dict[str, str] = {}
         self._trail: tuple[Mark, float] | None = None
         self._heard_until: int | None = None
+        self.audience: Audience | None = None
+        self.earlier = 0.0  # seconds of the takes before this one, in a show
+
+    def go_on_after(self, seconds: float) -> None:
+        self.earlier, self._heard_until = self.earlier + seconds, None
 
     def sight(self, seconds: float, planner: Planner, plan: Plan) -> Sight:
-        return Sight(seconds, planner, plan, self._squares)
+        return Sight(seconds, planner, plan, self._squares, self.earlier)
 
     def lines_ended(self, sight: Sight) -> list[Remark]:
         """Since this was last asked. A line counts as said once it is over."""
@@ -115,6 +115,10 @@ class Lookout:
         self, sight: Sight, actor: str, visitor: Visitor, place: Mark | None, said: Sequence[Remark], hearing: bool
     ) -> World:
         """As `actor` has it. `place` is where the pointer is, or a thing that the user moves."""
+        if visitor.kind == "camera" and (audience := self.audience):
+            people, number = audience.people, audience.visitor
+            seen = None if number is None else people[number]
+            return World(sight.seconds, sight.actors, seen, None, tuple(said), hearing, sight.things, people, number)
         other = self._visiting_actor(sight, actor, visitor)
         if other:
             presence: Presence | None = sight.actors[other]

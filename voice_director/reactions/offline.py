@@ -10,6 +10,7 @@ from ..direction.acts import Called
 from ..direction.take import Take, casting_of, standing
 from ..language.grammar.grammar import Grammar
 from ..planning.planner import Planner
+from ..tracking.seen import Sightings
 from .conversation.answers import Answer, Answered
 from .playhead import Playhead, Voiced
 from .reading import Note, Reading
@@ -27,6 +28,7 @@ def perform(
     start: float = 0,
     voiced: Voiced | None = None,
     answers: Sequence[Answer] = (),
+    film: Sightings | None = None,
     report: Note = lambda _: None,
     note: Note = lambda _: None,
 ) -> Take:
@@ -35,7 +37,7 @@ def perform(
     The take has the reactor's header and clips, and only the new directions. The planner is left as it is.
     """
     troupe, answered = Troupe({}, grammar), Answered(reactor, answers, report)
-    playhead, ran_out = Playhead(planner, troupe, voiced, start), inf
+    playhead, ran_out = Playhead(planner, troupe, voiced, start, film), inf
     playhead.planner.learn(reactor.clips)
     troupe.start(answered)
     while troupe.running:
@@ -59,13 +61,16 @@ def resolve(
     behaviours: Mapping[str, Behaviour],
     *,
     voiced: Voiced | None = None,
+    film: Sightings | None = None,
     note: Note = lambda _: None,
 ) -> Take:
     """With what its behaviours do in the place of the phrases that start them. The planner is left as it is."""
     directions = standing(script.directions)
     if not any(isinstance(each.act, Called) for each in directions):
+        if film:
+            raise DirectorError('nobody reacts to the film; add a behaviour, such as "greet whoever comes near"')
         return script
-    playhead = Playhead(planner, Troupe(behaviours, grammar), voiced)
+    playhead = Playhead(planner, Troupe(behaviours, grammar), voiced, film=film)
     Reading(playhead, note).play(directions)
     # A line of a behaviour's file would be taken for one of the script's.
     given = (replace(each, line=None) if each.source else each for each in playhead.directions)

@@ -7,7 +7,8 @@ from dataclasses import replace
 from ..direction.acts import Direction, Say, Select
 from ..plan.plan import Plan
 from ..planning.planner import Planner
-from .lookout import role_of
+from ..tracking.seen import Sightings
+from .lookout import Visitor, role_of
 from .troupe import Troupe
 from .world import TICK_SECONDS
 
@@ -15,10 +16,16 @@ Voiced = Callable[[Sequence[Direction]], Sequence[Direction]]  # gives lines the
 
 
 class Playhead:
-    """`directions` are all that have been given. The planner that it starts from is left as it is."""
+    """`directions` are all that have been given. The planner that it starts from is left as it is.
 
-    def __init__(self, planner: Planner, troupe: Troupe, voiced: Voiced | None, start: float = 0) -> None:
-        self.planner, self.troupe, self._voiced = copy(planner), troupe, voiced
+    With a `film` of the audience, the visitor is the camera.
+    """
+
+    def __init__(
+        self, planner: Planner, troupe: Troupe, voiced: Voiced | None, start: float = 0, film: Sightings | None = None
+    ) -> None:
+        self.planner, self.troupe, self._voiced, self.film = copy(planner), troupe, voiced, film
+        troupe.visitor = Visitor("camera") if film else troupe.visitor
         self.directions: list[Direction] = []
         self._start, self._ticks = start, 0
         troupe.casting = planner.casting
@@ -38,7 +45,7 @@ class Playhead:
 
     def tick(self) -> None:
         """With nobody there to put it right, a reactor's failure is the run's."""
-        self.troupe.step(self.seconds, self.give, self._look)
+        self.troupe.step(self.seconds, self.give, self._look, seen=self.film.at(self.seconds) if self.film else ())
         if self.troupe.failure:
             raise self.troupe.failure
         self._ticks += 1

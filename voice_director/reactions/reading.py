@@ -20,8 +20,10 @@ from ..direction.acts import (
     Wander,
 )
 from ..verbs.records import verb_named
+from .cueing import directions_for
 from .lookout import Sight, place_of, role_of
 from .playhead import Playhead
+from .world import TICK_SECONDS, Cue
 
 ALONE_SECONDS = 20  # that a behaviour plays for, if it keeps moving or nothing of the script's outlasts its start
 AFTER_SECONDS = 1  # that it has to react to the last of them
@@ -47,13 +49,26 @@ class Reading:
             self._give(direction)
         if self._blocked or self._playhead.planner.awaits_action:
             self._action(Direction(_ACTION))
-        if self._is_alone():
+        if film := self._playhead.film:
+            self._play_film(film.seconds)
+        elif self._is_alone():
             self._note(f'Behaviours play for {ALONE_SECONDS} s, as nothing else lasts; a timed "cut" sets how long.')
             self._play_to(self._end(alone=True))
         else:
             self._play_out(self._reactions_end)
         if self._troupe.running and self._playhead.planner.goes_on:
             self._playhead.give([Direction(_CUT, at=self._playhead.seconds)])
+
+    def _play_film(self, seconds: float) -> None:
+        """Whoever still reacts at its end has stood there until then, so that the take is as long as the film."""
+        self._play_to(seconds + TICK_SECONDS)  # The last tick sees that everyone has gone.
+        planner = self._playhead.planner
+        if self._troupe.running and not planner.goes_on and planner.seconds < seconds:
+            reactor, rest = (
+                self._troupe.running[0],
+                Direction(Wait(seconds=TICK_SECONDS), at=round(seconds, 3), link="then"),
+            )
+            self._playhead.give(directions_for([Cue(reactor.actor, rest)], seconds, reactor.name, planner))
 
     def _give(self, direction: Direction) -> None:
         act, at = direction.act, direction.at
@@ -116,6 +131,8 @@ class Reading:
         visitor, planner = self._troupe.visitor, self._playhead.planner
         if visitor.kind == "pointer":
             self._note("There is no pointer here, so there is no visitor.")
+        elif visitor.kind == "camera" and not self._playhead.film:
+            self._note("There is no camera here, so there is no visitor. Give a film with --visitor.")
         elif visitor.kind == "thing":
             place_of(visitor.name, Sight(self._playhead.seconds, planner, planner.plan(), {}).things, line)
 

@@ -13,6 +13,8 @@ from ..language.grammar.grammar import Grammar
 from ..plan.plan import Plan
 from ..planning.casting import Casting
 from ..planning.planner import Planner
+from ..tracking.seen import Seen
+from .audience import Audience, Viewpoint
 from .cueing import directions_for
 from .lookout import Lookout, Sight, Visitor, role_of
 from .world import Cue, Reactor, Remark
@@ -25,6 +27,8 @@ Look = Callable[[], tuple[Planner, Plan]]
 _GROUP = "Behaviours"
 _POINTER = Call("the visitor is the pointer", ("the visitor is the (pointer|mouse|cursor)",), _GROUP)
 _NEAREST = Call("the visitor is the nearest", ("the visitor is (the nearest actor|whoever is nearest)",), _GROUP)
+_CAMERA = Call("the visitor is the camera", ("the visitor is the (camera|webcam|audience)",), _GROUP)
+_KINDS = {_POINTER.name: Visitor("pointer"), _NEAREST.name: Visitor("nearest"), _CAMERA.name: Visitor("camera")}
 _NAMED = Call("the visitor is", ("the visitor is [the] {actor}", "the visitor is the {thing}"), _GROUP)
 _ROUNDS = 100  # of cues from one reactor, with no time passing
 
@@ -52,9 +56,10 @@ class Troupe:
     def __init__(self, behaviours: Mapping[str, Behaviour], grammar: Grammar) -> None:
         self.behaviours, self.grammar = behaviours, grammar
         self.visitor = Visitor()
+        self.viewpoint: Viewpoint | None = None  # the camera's; if None, where the first actor to react stands
         self.running: tuple[Reactor, ...] = ()
         self.failure: DirectorError | None = None
-        self._started_as: dict[int, Behaviour] = {}  # by the reactor's id
+        self._started_as: dict[int, tuple[Behaviour, Direction]] = {}  # by the reactor's id
         self._halted: list[Reactor] = []  # whose actors have yet to be told to stop
         self._said: list[Remark] = []
         self._lookout, self.casting = Lookout(), Casting({}, {}, ())
@@ -63,7 +68,16 @@ class Troupe:
     def calls(self) -> tuple[Call, ...]:
         own = (call for each in self.behaviours.values() for call in (each.call, each.stop_call))
         heeded = (replace(call, points=False) for reactor in self.running for call in reactor.calls)
-        return tuple(dict.fromkeys((*own, _POINTER, _NEAREST, _NAMED, *heeded)))
+        return tuple(dict.fromkeys((*own, _POINTER, _NEAREST, _CAMERA, _NAMED, *heeded)))
+
+    @property
+    def audience(self) -> Audience | None:
+        return self._lookout.audience if self.visitor.kind == "camera" else None
+
+    @property
+    def started(self) -> list[tuple[Direction, str]]:
+        """The phrase that started each running behaviour, with its armature."""
+        return [(self._started_as[id(e)][1], self._player(e.actor)) for e in self.running if id(e) in self._started_as]
 
     @property
     def asks(self) -> bool:
@@ -80,7 +94,7 @@ class Troupe:
     def stop(self) -> None:
         """Everything, as at "cut". What the actors have been told already stands."""
         self._end(self.running)
-        self._halted, self._said = [], []
+        self._halted, self._said, self._lookout = [], [], Lookout()
 
     def hear(self, remark: Remark) -> None:
         if self.running:
@@ -90,7 +104,7 @@ class Troupe:
         """Does what a `Called` asks, and returns a message that says so."""
         act = direction.act
         assert isinstance(act, Called)
-        if act.name in (_POINTER.name, _NEAREST.name, _NAMED.name):
+        if act.name in (*_KINDS, _NAMED.name):
             self.visitor = _visitor_in(act)
             return f"The visitor is {self.visitor}."
         for behaviour in self.behaviours.values():
@@ -110,7 +124,13 @@ class Troupe:
         return _leaving(ended)
 
     def step(
-        self, seconds: float, give: Give, look: Look, visitor_place: Mark | None = None, hearing: bool = False
+        self,
+        seconds: float,
+        give: Give,
+        look: Look,
+        visitor_place: Mark | None = None,
+        hearing: bool = False,
+        seen: Sequence[Seen] = (),
     ) -> list[str]:
         """`visitor_place` is where the pointer is, or the thing that is the visitor. Returns a message a failure."""
         said, halted, failures = self._said, self._halted, []
@@ -123,18 +143,21 @@ class Troupe:
         said += self._lookout.lines_ended(sight)
 
         def cue(reactor: Reactor, cues: Sequence[Cue]) -> Sight:
+            cues = [_sooner(each, self._lookout.earlier) for each in cues]
             give(directions_for(cues, seconds, reactor.name, sight.planner))
             return self._lookout.sight(seconds, *look())
 
         for reactor in (*halted, *self.running):
             try:
                 if any(reactor is each for each in halted):
-                    if reactor.actor in sight.actors and sight.actors[reactor.actor].busy_until > seconds:
+                    if reactor.actor in sight.actors and sight.actors[reactor.actor].busy_until > sight.seconds:
                         sight = cue(reactor, [Cue(reactor.actor, Direction(Stop()))])
                     continue
                 wanted = [reactor.actor, *[self.visitor.name] * (self.visitor.kind == "actor")]
                 if absent := [name for name in wanted if name not in sight.actors]:
                     sight = cue(reactor, [Cue(name, Direction(Select(name))) for name in absent])
+                if self.visitor.kind == "camera":
+                    self._see(seen, sight, reactor.actor)
                 heard = [self._as_heard(each, reactor) for each in said if not self._is_own(each, reactor)]
                 for _ in range(_ROUNDS):
                     world = self._lookout.world(sight, reactor.actor, self.visitor, visitor_place, heard, hearing)
@@ -151,16 +174,27 @@ class Troupe:
         self._end([reactor for reactor in self.running if reactor.done])
         return failures
 
+    def go_on_after(self, seconds: float) -> None:
+        """The take has been replaced by one that begins at that time of it. To the reactors, time just goes on."""
+        self._lookout.go_on_after(seconds)
+
+    def _see(self, seen: Sequence[Seen], sight: Sight, host: str) -> None:
+        here = sight.actors[host]
+        audience = self._lookout.audience = self.audience or Audience(
+            self.viewpoint or Viewpoint(here.place, here.heading)
+        )
+        audience.look(seen, sight.seconds)
+
     def _begin(self, behaviour: Behaviour, direction: Direction, selected: Sequence[str]) -> str:
         actors = [role_of(name, self.casting) for name in selected]
         for reactor in [behaviour.start(actor, direction, self.grammar) for actor in actors]:
             self.start(reactor)
-            self._started_as[id(reactor)] = behaviour
+            self._started_as[id(reactor)] = behaviour, direction
         return f"{' and '.join(selected)}: {behaviour.name}."
 
     def _halt(self, behaviour: Behaviour, selected: Sequence[str]) -> str:
         """Those selected, or else whoever is at it: the director has usually gone on to somebody else."""
-        doing = [each for each in self.running if self._started_as.get(id(each)) is behaviour]
+        doing = [each for each in self.running if behaviour in self._started_as.get(id(each), ())]
         ended = [each for each in doing if self._player(each.actor) in selected] or doing
         self._end(ended)
         self._halted += ended
@@ -195,8 +229,13 @@ class Troupe:
 
 def _visitor_in(act: Called) -> Visitor:
     if act.name != _NAMED.name:
-        return Visitor("pointer" if act.name == _POINTER.name else "nearest")
+        return replace(_KINDS[act.name])
     return Visitor("actor", act.whom) if act.whom else Visitor("thing", act.thing or "")
+
+
+def _sooner(cue: Cue, seconds: float) -> Cue:
+    at = cue.direction.at
+    return cue if at is None else replace(cue, direction=replace(cue.direction, at=max(at - seconds, 0)))
 
 
 def _leaving(reactors: Sequence[Reactor]) -> str:

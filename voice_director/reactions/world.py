@@ -1,5 +1,6 @@
 """What every reactor reads, and what it gives back."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
@@ -10,6 +11,15 @@ from ..direction.written_clip import WrittenClip
 
 TICK_SECONDS = 0.1  # of the take's time, between two looks at the world
 Square = tuple[int, int]  # of the 1 m grid. (0, 0) is centred on the origin.
+_WELL_CROSSED = 0.15  # metres past a square's line
+
+
+def square_of(place: Mark, before: Square | None = None) -> Square:
+    x, y = (math.floor(along + 0.5) for along in place)
+    if before is None:
+        return x, y
+    keeps_x, keeps_y = (abs(along - old) <= 0.5 + _WELL_CROSSED for along, old in zip(place, before, strict=True))
+    return before[0] if keeps_x else x, before[1] if keeps_y else y
 
 
 @dataclass(frozen=True)
@@ -22,6 +32,7 @@ class Presence:
     busy_until: float = 0  # when all that it has been told is done, lines and gestures included
     speaks_until: float = 0
     moves_until: float = 0  # when its body is done, whatever plays over it
+    is_near: bool = False  # to a camera that sees them, which counts as near to everyone
 
 
 @dataclass(frozen=True)
@@ -42,6 +53,8 @@ class World:
     said: Sequence[Remark] = ()  # since the last step
     hearing: bool = False  # whether the person at the microphone is in the middle of saying something
     things: Mapping[str, Mark] = field(default_factory=dict)  # where the set's named pieces are
+    audience: Mapping[int, Presence] | None = None  # by number, if the visitor is the camera
+    visitor_number: int | None = None  # if one of those is the visitor
 
 
 @dataclass(frozen=True)

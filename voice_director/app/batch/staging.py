@@ -31,6 +31,7 @@ from ...stage.set.linked_characters import bring_in_characters
 from ...stage.set.scene_names import names_in
 from ...stage.set.survey import survey
 from ...stage.staging import adopt_set, made_earlier, reclaim
+from ...tracking.seen import Sightings
 from ...world.scenery import Scenery
 from ..converting import convert_clips
 from ..production import Production
@@ -60,6 +61,7 @@ class Job:
     language: str | None = None
     voices: Path | None = None
     answers: Path | None = None
+    film: Sightings | None = None  # of the audience
 
     @contextmanager
     def staged(self) -> Iterator[Staged]:
@@ -118,10 +120,12 @@ class Job:
 
         if document and not take.directions:
             said = self._answers(grammar) if self.answers or document.interactive else []
-            take = perform(document, planner, grammar, voiced=voiced, answers=said, report=self.report, note=note)
+            take = perform(
+                document, planner, grammar, voiced=voiced, answers=said, film=self.film, report=self.report, note=note
+            )
         else:
             take = replace(take, directions=tuple(voiced(standing(take.directions), is_new=not is_saved(take))))
-            take = resolve(take, planner, grammar, troupe.behaviours, voiced=voiced, note=note)
+            take = resolve(take, planner, grammar, troupe.behaviours, voiced=voiced, film=self.film, note=note)
         for line, text in dict.fromkeys(dubbing.notes):
             note(text, line)
         return replace(take, directions=tuple(owned(each, lines) for each in take.directions))

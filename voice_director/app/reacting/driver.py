@@ -7,15 +7,16 @@ from functools import partial
 import bpy
 
 from ...base.errors import DirectorError
-from ...direction.acts import ActorAct, Called, Control, Direction, Select, Stop
+from ...direction.acts import WALKED, ActorAct, Called, Control, Direction, Select, Stop
 from ...direction.calls import Call
 from ...language.grammar.grammar import load_grammar
 from ...plan.plan import Plan
 from ...planning.planner import Planner
+from ...reactions.audience import Viewpoint
 from ...reactions.cueing import directions_for, selecting
-from ...reactions.lookout import role_of, square_of
+from ...reactions.lookout import role_of
 from ...reactions.troupe import Troupe, Visitor
-from ...reactions.world import TICK_SECONDS, Cue, Reactor, Remark
+from ...reactions.world import TICK_SECONDS, Cue, Reactor, Remark, square_of
 from .. import viewports, voicing
 from ..directing.scene_recorder import add
 from ..input import microphone
@@ -29,6 +30,7 @@ from ..take.open_take import open_take
 from ..take.playback import playback
 from .at_once import resolved
 from .behaviour_library import behaviours
+from .eye import eye
 from .lines import voice_ahead, with_sounds_kept
 from .shown import Going, shown
 from .visitor import actor_place, place_of
@@ -94,6 +96,7 @@ class Driver(Companion):
             status().tell("done", troupe.called(direction, open_take().production(scene).planner.selected))
             if troupe.visitor is not visitor:
                 self._visitor_call = direction
+                self._open_eye(visitor)
             if troupe.running != running:
                 self._mark(scene)
                 self._step(scene, playback().seconds(scene))
@@ -137,6 +140,7 @@ class Driver(Companion):
 
     def cut(self) -> None:
         self._troupe.stop()
+        self._troupe.viewpoint = None
         self._queued, self._calls, self._tick, self._has_asked = [], {}, None, False
         self._last_directed = self._coming = None
         self._show()
@@ -170,9 +174,39 @@ class Driver(Companion):
         self._show()
 
     def choose_visitor(self, visitor: Visitor) -> None:
-        self._troupe.visitor, self._visitor_call = visitor, None
+        before, self._troupe.visitor, self._visitor_call = self._troupe.visitor, visitor, None
         status().begin(f"the visitor is {visitor}")
+        self._open_eye(before)
         self._show()
+
+    def started(self, scene: bpy.types.Scene) -> list[tuple[Direction, str]]:
+        """For a show: each behaviour that is on or waiting, with its armature; or else a greeting."""
+        self.calls()
+        waiting = [
+            (each.direction, actor) for each in (*self._standing(scene), *self._queued) for actor in each.selected
+        ]
+        greeting = Direction(Called(self._troupe.behaviours["greet"].call.name))
+        return [*self._troupe.started, *waiting] or [(greeting, open_take().production(scene).planner.selected[0])]
+
+    def perform(self, scene: bpy.types.Scene, calls: Sequence[tuple[Direction, str]], viewpoint: Viewpoint) -> None:
+        """Starts behaviours without a trace in the take or the undo history. The camera stays there until the cut."""
+        self._follow_names(scene)
+        self._troupe.stop()
+        self._troupe.viewpoint, self._tick = viewpoint, None
+        for direction, actor in calls:
+            self._troupe.called(direction, [actor])
+        voice_ahead(scene, self._troupe.running)
+
+    def go_on_after(self, seconds: float) -> None:
+        self._troupe.go_on_after(seconds)
+
+    def _open_eye(self, before: Visitor) -> None:
+        if self._troupe.visitor.kind == "camera":
+            try:
+                eye().turn_on()
+            except DirectorError:
+                self._troupe.visitor, self._visitor_call = before, None
+                raise
 
     def _follow_names(self, scene: bpy.types.Scene) -> None:
         production = open_take().production(scene)
@@ -206,6 +240,8 @@ class Driver(Companion):
     def _begin(self, scene: bpy.types.Scene, waiting: Waiting) -> None:
         before = self._troupe.running
         status().tell("done", self._troupe.called(waiting.direction, waiting.selected))
+        if waiting.name == WALKED and not eye().is_on:
+            status().tell("note", "The camera is off. To walk the path yourself, turn it on under Audience.")
         voice_ahead(scene, [each for each in self._troupe.running if not any(each is old for old in before)])
 
     def _mark(self, scene: bpy.types.Scene) -> None:
@@ -230,12 +266,17 @@ class Driver(Companion):
             return None
         place = place_of(troupe.visitor, scene)
         for failure in troupe.step(
-            seconds, partial(self._give, scene), _look, place, bool(hearing and hearing.is_hearing)
+            seconds, partial(self._give, scene), _look, place, bool(hearing and hearing.is_hearing), eye().people
         ):
             status().tell("error", failure)
-        if troupe.running:
+        if audience := troupe.audience:
+            shown().square = None if audience.visitor is None else audience.people[audience.visitor].square
+            shown().audience = tuple(each.place for each in audience.people.values())
+            shown().heading = audience.viewpoint.heading
+        elif troupe.running:
             place = actor_place(troupe.visitor, troupe.running[-1].actor, *_look(), seconds) or place
             shown().square = square_of(place, shown().square) if place else None
+            shown().audience = (place[:2],) if place else ()
         if not self.keeps_rolling:
             background_undo().owe(scene)  # for what was staged to keep playback going
         if self.watches_pointer:

@@ -1,5 +1,6 @@
 """What the Behaviours panel and the overlay show. Plain data, as in `status`."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -25,6 +26,9 @@ class Shown(Part):
     answers: tuple[str, ...] = ()  # to the question that is being asked
     visitor: str = ""  # who has been chosen, if anybody
     square: tuple[int, int] | None = None  # the visitor's, while anything reacts
+    audience: tuple[tuple[float, ...], ...] = ()  # where everyone is whom the camera sees, or else the visitor
+    heading: float = 0  # of the camera on the stage
+    leave_show: Callable[[], None] | None = None  # while one is on
 
 
 shown = part(Shown)

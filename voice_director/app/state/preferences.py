@@ -28,6 +28,13 @@ DEFAULTS = SimpleNamespace(
     headphones=False,
     scratch_voices=True,
     voices_folder="",
+    camera_source="ONE",
+    camera_number=0,
+    second_camera=1,
+    camera_film="",
+    reflections="PLAIN",
+    mirror_camera=1,
+    screen_height=2.25,
 )
 
 

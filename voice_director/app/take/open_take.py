@@ -149,7 +149,7 @@ class OpenTake(Part):
         preview = production.preview(action_at(production))
         plan, earlier = preview.plan(), before.take.directions
         added = write_lines(map(portable, directions), production.grammar, earlier[-1]) if earlier else ""
-        marked = any(each.marks and not each.source for each in directions)
+        marked = any(each.has_handle for each in directions)
         plan = self._stage(scene, production, plan, marks=marked or not self._added_to)
         text = take_texts.current(scene) or take_texts.new()
         text.from_string(extended(text.as_string(), before, production, added, with_cast=not self._added_to))

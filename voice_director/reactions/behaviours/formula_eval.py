@@ -138,6 +138,5 @@ class Reckoner:
         return number(value) if kind == "n" else listed(value) if kind == "l" else tuple(map(listed, listed(value)))
 
     def _near(self, metres: float) -> Value:
-        me, place = self._names["me"], self._senses.place
-        gaps = {who: abs((place(who) or 0) - (place(me) or 0)) for who in self._senses.everyone if who != me}
-        return tuple(sorted((who for who in gaps if gaps[who] <= metres), key=gaps.__getitem__))
+        me = self._names["me"]
+        return tuple(who for who in self._senses.near(self._senses.place(me) or 0, metres) if who != me)

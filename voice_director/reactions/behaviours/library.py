@@ -13,8 +13,10 @@ from ...language.grammar.call_rules import with_calls
 from ...language.grammar.grammar import Grammar, load_grammar
 from ...language.grammar.templates import samples
 from ...motion.library.own_files import own_files
+from ..troupe import Behaviour
 from ..world import Reactor
 from .chart import SUFFIX, Chart, read_chart
+from .following import Following
 from .machine import Machine
 from .orders import blaming
 
@@ -22,7 +24,7 @@ __all__ = ["Behaviour", "load_behaviours"]
 
 
 @dataclass(frozen=True, eq=False)
-class Behaviour:
+class _Charted:
     _chart: Chart
 
     @property
@@ -84,7 +86,10 @@ def load_behaviours(
             with excused(chart.file):
                 _check_phrases(list((charts | {chart.name: chart}).values()))
                 charts[chart.name] = chart
-    return {name: Behaviour(chart) for name, chart in charts.items()}
+    found: dict[str, Behaviour] = {name: _Charted(chart) for name, chart in charts.items()}
+    theirs = load_grammar().only([call for chart in charts.values() for call in (chart.call, chart.stop_call)])
+    is_taken = any(theirs.parse_typed(call.name) for call in (Following.call, Following.stop_call))
+    return found if is_taken else {**found, Following.name: Following(), **found}
 
 
 def _files_in(folder: Path) -> list[Path]:

@@ -120,8 +120,9 @@ class Machine:
     def _directions(self, order: Order) -> tuple[Direction, ...]:
         values = [self._reckoner.value(gap.term) for gap in order.gaps]
         # A visitor who is no actor has no name in a script, and is only a place.
-        values = [
-            self._senses.place(value) if value == Who("visitor") and not gap.quoted else value
-            for gap, value in zip(order.gaps, values, strict=True)
-        ]
+        for index, (gap, value) in enumerate(zip(order.gaps, values, strict=True)):
+            if isinstance(value, Who) and value.kind == "visitor" and not gap.quoted:
+                values[index] = self._senses.place(value)
+            if values[index] is None and self._senses.world.audience is not None and not gap.quoted:
+                return ()  # People walk out of a camera's sight at any moment, and that is no mistake.
         return order.directions(values, self._grammar)

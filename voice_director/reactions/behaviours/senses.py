@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from ...base.errors import DirectorError
 from ...direction.nouns import fit
-from ..lookout import square_of
-from ..world import Presence, Square, World
+from ..world import Presence, Square, World, square_of
 from .values import Value, Who, kind_of
 
 PARTS = ("x", "y", "place", "square", "ahead", "moved", "stood", "busy", "speaking")
@@ -33,17 +32,21 @@ class Senses:
     def visitor(self) -> Who | None:
         if self.world.visitor is None:
             return None
-        return self.actor(self.world.visitor_actor) if self.world.visitor_actor else Who("visitor")
+        actor, number = self.world.visitor_actor, self.world.visitor_number
+        return self.actor(actor) if actor else Who("visitor", number=number)
 
-    @property
-    def everyone(self) -> list[Who]:
-        return [who for who in self._present if who.kind != "thing"]
+    def near(self, place: complex, metres: float) -> list[Who]:
+        """Nearest first."""
+        people = {who: presence for who, presence in self._present.items() if who.kind != "thing"}
+        gaps = {who: abs(complex(*presence.place) - place) for who, presence in people.items()}
+        return sorted((who for who in gaps if gaps[who] <= metres or people[who].is_near), key=gaps.__getitem__)
 
     def look(self, world: World) -> None:
-        self.world = world
+        self.world, seen = world, world.audience or {}
         self._present = {Who("actor", name): presence for name, presence in world.actors.items()}
+        self._present |= {Who("visitor", number=number): presence for number, presence in seen.items()}
         if world.visitor and not world.visitor_actor:
-            self._present[Who("visitor")] = world.visitor
+            self._present[Who("visitor", number=world.visitor_number)] = world.visitor
         self._things = {who: self._find(who) for who in self._things}
         self._present |= {who: presence for who, presence in self._things.items() if presence}
         self._stands = {who: self._stand(who, presence) for who, presence in self._present.items()}

@@ -11,10 +11,11 @@ _LARGEST = 1e9
 
 @dataclass(frozen=True)
 class Who:
-    """Somebody or something that moves about. Only a visitor who is no actor has no name."""
+    """Somebody or something that moves about. A visitor who is no actor has no name, and a number if on camera."""
 
     kind: Literal["actor", "thing", "visitor"]
     name: str = ""
+    number: int | None = None
 
 
 Value: TypeAlias = "bool | float | complex | str | Who | tuple[Value, ...] | None"

@@ -154,8 +154,7 @@ def layout(scene: bpy.types.Scene) -> list[object]:
 
 
 def _marked(directions: Sequence[Direction]) -> list[int]:
-    """The director's own: a patrol alone would leave hundreds."""
-    return [index for index, each in enumerate(directions) if len(each.marks) == 1 and not each.source]
+    return [index for index, each in enumerate(directions) if each.has_handle]
 
 
 def _mark_empties(scene: bpy.types.Scene) -> dict[int, bpy.types.Object]:

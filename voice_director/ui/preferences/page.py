@@ -4,7 +4,7 @@ import os
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, CollectionProperty, EnumProperty, StringProperty
+from bpy.props import BoolProperty, CollectionProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
 from ...app.state.preferences import ADD_ON, DEFAULTS, get, model_folder, typed_path, voices_folder
 from ...app.state.status import status
@@ -23,6 +23,17 @@ _ENGINES = [
 _TALK_MODES = [
     ("HANDS_FREE", "Hands-Free", "Hear every phrase while listening"),
     ("HOLD", "Hold to Talk", "Hear only while the talk key is down"),
+]
+_CAMERA_SOURCES = [
+    ("ONE", "One Camera", ""),
+    ("PAIR", "Stereo Camera", "One that gives its two views side by side"),
+    ("TWO", "Two Cameras", "Two alike, fixed side by side"),
+    ("FILM", "A Film", "Played again and again, in place of a camera"),
+]
+_REFLECTIONS = [
+    ("OFF", "None", ""),
+    ("PLAIN", "What It Sees", "The actors' metal reflects what the camera sees"),
+    ("MIRROR", "Convex Mirror", "A camera is aimed at a convex mirror, which fills its picture and faces the room"),
 ]
 # The preferences store the place in this list, so add only at its end.
 _TALK_KEYS = [
@@ -44,6 +55,17 @@ def _languages(_preferences: object, _context: object, _typed: str) -> list[str]
     from ...language.grammar.grammar import languages
 
     return sorted(languages())
+
+
+def _camera_chosen(_preferences: object, _context: object) -> None:
+    from ...app.reacting.eye import eye
+
+    eye().restart()
+
+
+def _camera_number(name: str, default: int) -> Any:
+    about = "The system's number for the camera. The first is 0"
+    return IntProperty(name=name, description=about, default=default, min=0, max=63, update=_camera_chosen)
 
 
 class VoiceDirectorPreferences(bpy.types.AddonPreferences):
@@ -75,6 +97,22 @@ class VoiceDirectorPreferences(bpy.types.AddonPreferences):
     )
     voices_folder: StringProperty(
         name="Voices Folder", description="Your own Piper voices, cast before the fetched ones", subtype="DIR_PATH"
+    )
+    # These are shown in the Audience panel.
+    camera_source: EnumProperty(name="Source", items=_CAMERA_SOURCES, update=_camera_chosen)
+    camera_number: _camera_number("Number", DEFAULTS.camera_number)
+    second_camera: _camera_number("Second", DEFAULTS.second_camera)
+    camera_film: StringProperty(name="Film", subtype="FILE_PATH", update=_camera_chosen)
+    reflections: EnumProperty(
+        name="Reflections", items=_REFLECTIONS, default=DEFAULTS.reflections, update=_camera_chosen
+    )
+    mirror_camera: _camera_number("Its Camera", DEFAULTS.mirror_camera)
+    screen_height: FloatProperty(
+        name="Screen (m)",
+        description="The height of the picture on the screen that a show plays on",
+        default=DEFAULTS.screen_height,
+        min=0.15,
+        max=20,
     )
 
     def draw(self, context: bpy.types.Context) -> None:

@@ -1,9 +1,9 @@
 """Behaviours, conversations and XAML in the viewport. The rest of the interface meets them only in `companions`."""
 
 from ...app.state import companions
-from . import operators, overlay, panel
+from . import audience, operators, overlay, panel, show_mode
 
-_MODULES = operators, panel, overlay
+_MODULES = operators, panel, audience, overlay, show_mode
 
 
 def _driver() -> companions.Companion:

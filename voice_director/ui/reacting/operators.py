@@ -18,12 +18,12 @@ if TYPE_CHECKING:
 _MENU_TEXT = "XAML (.xaml)"
 
 
-def _driver() -> "Driver":
+def driver() -> "Driver":
     from ...app.reacting.driver import Driver
 
-    driver = companions.get()
-    assert isinstance(driver, Driver)
-    return driver
+    companion = companions.get()
+    assert isinstance(companion, Driver)
+    return companion
 
 
 class VOICE_DIRECTOR_OT_stop_behaviour(Directing, bpy.types.Operator):
@@ -36,7 +36,7 @@ class VOICE_DIRECTOR_OT_stop_behaviour(Directing, bpy.types.Operator):
     actor: StringProperty(options={"SKIP_SAVE"})
 
     def run(self, context: bpy.types.Context) -> None:
-        _driver().halt(context.scene, self.actor)
+        driver().halt(context.scene, self.actor)
 
 
 class VOICE_DIRECTOR_OT_choose_visitor(Directing, bpy.types.Operator):
@@ -51,6 +51,7 @@ class VOICE_DIRECTOR_OT_choose_visitor(Directing, bpy.types.Operator):
             ("NEAREST", "The Nearest Actor", "Or the pointer, for an actor who is alone"),
             ("POINTER", "The Pointer", "Wherever it is over the floor"),
             ("OBJECT", "The Active Object", "An actor, or any object, which you can move while the take plays"),
+            ("CAMERA", "The Camera", "Whoever it sees, as if it stood where the actor does. This turns it on"),
         ),
     )
 
@@ -59,10 +60,10 @@ class VOICE_DIRECTOR_OT_choose_visitor(Directing, bpy.types.Operator):
         from ...reactions.troupe import Visitor
 
         if self.kind != "OBJECT":
-            return _driver().choose_visitor(Visitor(self.kind.lower()))
+            return driver().choose_visitor(Visitor(self.kind.lower()))
         if context.active_object is None:
             raise DirectorError("click the object that is to be the visitor first")
-        _driver().choose_visitor(played_by(context.active_object))
+        driver().choose_visitor(played_by(context.active_object))
 
 
 class VOICE_DIRECTOR_OT_import_xaml(Directing, ImportHelper, bpy.types.Operator):
@@ -76,7 +77,7 @@ class VOICE_DIRECTOR_OT_import_xaml(Directing, ImportHelper, bpy.types.Operator)
     def run(self, context: bpy.types.Context) -> None:
         from ...app.reacting.xaml_files import import_xaml
 
-        import_xaml(context.scene, Path(bpy.path.abspath(self.filepath)), _driver())
+        import_xaml(context.scene, Path(bpy.path.abspath(self.filepath)), driver())
 
 
 class VOICE_DIRECTOR_OT_play_receptionist(Directing, bpy.types.Operator):
@@ -88,7 +89,7 @@ class VOICE_DIRECTOR_OT_play_receptionist(Directing, bpy.types.Operator):
     def run(self, context: bpy.types.Context) -> None:
         from ...app.reacting.xaml_files import import_xaml
 
-        import_xaml(context.scene, files.EXAMPLES / "receptionist" / "receptionist.xaml", _driver())
+        import_xaml(context.scene, files.EXAMPLES / "receptionist" / "receptionist.xaml", driver())
 
 
 class VOICE_DIRECTOR_OT_export_xaml(Directing, ExportHelper, bpy.types.Operator):

@@ -1,4 +1,4 @@
-"""The square that the visitor is taken to be on, drawn on the floor while anything reacts."""
+"""The square that the visitor is taken to be on, drawn while anything reacts, and all that the camera adds."""
 
 from typing import Any
 
@@ -10,6 +10,7 @@ from ...app.state.status import status
 from ...stage.data.units import units_in
 from ..widgets import canvas
 from ..widgets.canvas import INK, Colour, faded
+from . import preview, reflections, show_overlay
 
 _COLOUR: Colour = (1, 0.78, 0.25, 1)
 _LIFT = 0.03  # metres, to clear a board on the floor
@@ -36,8 +37,16 @@ def _draw_square() -> None:
     gpu.state.blend_set("NONE")
 
 
+def _draw_flat() -> None:
+    preview.draw(is_showing := bool(shown().leave_show))
+    if is_showing:
+        show_overlay.draw()
+    gpu.state.blend_set("NONE")
+
+
 def register() -> None:
-    _handlers.append(bpy.types.SpaceView3D.draw_handler_add(_draw_square, (), "WINDOW", "POST_VIEW"))
+    for draw, stage in ((reflections.draw, "POST_VIEW"), (_draw_square, "POST_VIEW"), (_draw_flat, "POST_PIXEL")):
+        _handlers.append(bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", stage))
 
 
 def unregister() -> None:

@@ -99,7 +99,7 @@ def captions(frame: int) -> list[str]:
 
 def draw(context: bpy.types.Context) -> None:
     """Stacks upwards from the bottom, so that the mode never moves."""
-    room, now = _room(context), time.monotonic()
+    room, now = free_room(context), time.monotonic()
     y = room.bottom
     heard = status().heard
     if status().plan or status().wordings or status().microphone != "off" or heard or status().waiting:
@@ -121,7 +121,7 @@ def draw(context: bpy.types.Context) -> None:
         y = _draw_words(caption, room, y + _GAP * ui_scale(), 18, (1, 0.96, 0.75, 1))
 
 
-def _room(context: bpy.types.Context) -> Room:
+def free_room(context: bpy.types.Context) -> Room:
     """The part of the viewport that no toolbar, sidebar, header or shelf lies over."""
     view, margin = context.region, _MARGIN * ui_scale()
     left, right, bottom = 0, view.width, 0

@@ -68,6 +68,43 @@ def plate(x: float, y: float, width: float, height: float, colour: Colour) -> No
     fill(outline, colour)
 
 
+class Picture:
+    """The texture of a picture that is replaced, and never changed."""
+
+    def __init__(self) -> None:
+        self.forget()
+
+    def forget(self) -> None:
+        self._pixels: Any = None
+        self._texture: Any = None
+
+    def of(self, pixels: Any, is_bgr: bool = False) -> Any:
+        """Its first row is at 0."""
+        import numpy as np
+
+        if pixels is not self._pixels:
+            values = np.ones((*pixels.shape[:2], 4), np.float32)
+            np.divide(pixels[..., ::-1] if is_bgr else pixels, np.float32(255), out=values[..., :3])
+            data = gpu.types.Buffer("FLOAT", values.size, values.ravel())
+            self._pixels, self._texture = (
+                pixels,
+                gpu.types.GPUTexture(pixels.shape[1::-1], format="SRGB8_A8", data=data),
+            )
+        return self._texture
+
+
+def picture(texture: Any, x: float, y: float, width: float, height: float) -> None:
+    """From its lower left corner, with its first row at the top."""
+    shader, corners = gpu.shader.from_builtin("IMAGE"), ((0, 0), (1, 0), (0, 1), (1, 1))
+    content = {
+        "pos": [(x + u * width, y + v * height) for u, v in corners],
+        "texCoord": [(u, 1 - v) for u, v in corners],
+    }
+    shader.bind()
+    shader.uniform_sampler("image", texture)
+    batch_for_shader(shader, "TRI_STRIP", content).draw(shader)
+
+
 def text_width(text: str, size: float) -> float:
     blf.size(0, size * ui_scale())
     return blf.dimensions(0, text)[0]
