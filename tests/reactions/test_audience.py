@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from voice_director.app.batch.staging import Job
-from voice_director.direction.acts import Move, Say
+from voice_director.direction.acts import Move, Say, Wait
 from voice_director.reactions.audience import Audience, Viewpoint
+from voice_director.reactions.behaviours.library import load_behaviours
 from voice_director.stage.edits.handles import dragged
 from voice_director.tracking.seen import Seen, Sightings
 
@@ -71,3 +72,18 @@ def test_a_passer_by_does_not_take_the_visitors_place_but_one_who_stays_nearer_d
         audience.look(film.at(seconds), seconds)
         visitors.append(audience.visitor)
     assert visitors == [1] * 7 + [3] * 5
+
+
+def test_an_actor_who_lags_still_pauses_where_the_walker_did(tmp_path):
+    done = staged(tmp_path, "Follow me.", sightings(8, [(0, 0, 6), (0.5, 0, 6), (2.5, 2, 6), (5, 2, 6), (7, 2, 4)]))
+    acts = [each.act for each in given(done, Move | Wait)]
+    assert [type(each) for each in acts[:4]] == [Move, Move, Wait, Move] and acts[2].seconds == pytest.approx(
+        2.5, abs=0.5
+    )
+
+
+def test_a_behaviour_that_listens_for_follow_me_keeps_the_words(tmp_path):
+    (tmp_path / "dog.behaviour.yaml").write_text(
+        "format: 1\nstart: be a dog\nstop: enough\nstates:\n  a:\n    next:\n      - heard: follow me\n        go: a\n"
+    )
+    assert "follow me" in load_behaviours() and "follow me" not in load_behaviours([tmp_path])

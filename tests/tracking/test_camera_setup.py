@@ -54,7 +54,7 @@ def test_a_running_camera_counts_a_board_once_for_each_place_that_it_is_held_sti
     for number in (1, 2, 3, 3, 3, 4, 4, 3, 3):
         board.offer(*(cv2.imread(str(folder / f"{side}0{number}.jpg")) for side in ("left", "right")))
     assert len(board.views) == 2
-    with pytest.raises(DirectorError, match="in 2 pairs, and 5 are needed"):
+    with pytest.raises(DirectorError, match="in 2 of the pairs, and 5 are needed"):
         board.calibration()
     board.views = board.views[:1] * 6
     with pytest.raises(DirectorError, match="too alike"):

@@ -67,10 +67,10 @@ def test_a_game_is_played_to_its_end_from_a_stereo_film(tmp_path):
     assert stored().count("chalk cross") == 5 and "A draw." in stored()
 
 
-def test_somebody_in_the_first_frame_is_seen_from_it(tmp_path):
+def test_somebody_in_the_first_frame_is_seen_before_they_move(tmp_path):
     leaving = walking(RED, (0, 0, 4), (3, 0, 4), (6, 4, 4))
     seen = films.watch(write_film(tmp_path / "a.mp4", 9, lambda t: painted(leaving(t))), Camera())
-    assert [len(seen.at(at)) for at in (0.5, 2.9, 5, 8)] == [1, 1, 1, 0]
+    assert [len(seen.at(at)) for at in (1, 2.9, 5, 8)] == [1, 1, 1, 0]
 
 
 @pytest.mark.parametrize(
@@ -100,3 +100,19 @@ def test_only_seeing_needs_opencv(tmp_path):
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert "0 1" in done.stdout and "[vision]" in done.stderr
+
+
+def test_text_is_no_film(tmp_path, capsys):
+    (text := tmp_path / "notes.txt").write_text("Some words.\n" * 900)
+    assert run(tmp_path, "Greet whoever comes near.", "--visitor", text) == 1
+    assert "not a film" in capsys.readouterr().err
+
+
+def test_somebody_who_is_cut_in_standing_is_seen_and_a_screen_that_changes_is_not(tmp_path):
+    def paint(t):
+        picture = painted([(1, 4, RED)] * (2 < t < 5))
+        picture[10:60, 40:130] = [(0, 0, 255), (0, 255, 0), (30, 30, 30)][int(t / 2.5) % 3]
+        return picture
+
+    seen = films.watch(write_film(tmp_path / "a.mp4", 10, paint), Camera())
+    assert [len(seen.at(at)) for at in (1.5, 3.2, 4.9, 9)] == [0, 1, 1, 0]

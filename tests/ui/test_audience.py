@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from tests.audience import RED, painted, walking
-from tests.ui.test_directing import direct, take
+from tests.ui.test_directing import direct, ends_at, take
 from tests.ui.test_panel import drawn
 from tests.ui.test_preferences import settings  # noqa: F401
 from tests.waiting import wait_for
@@ -18,6 +18,7 @@ from voice_director.app.reacting import show as showing
 from voice_director.app.reacting.eye import Eye, camera_file, eye
 from voice_director.app.state.status import status
 from voice_director.stage.data import take_texts
+from voice_director.stage.rigs.armour import make_knight
 from voice_director.tracking import sources, watcher
 from voice_director.tracking.seen import Seen
 from voice_director.ui.reacting.audience import VOICE_DIRECTOR_PT_audience
@@ -150,7 +151,18 @@ def test_the_knights_plates_are_rigid_and_go_with_his_bones(scene):
 
 
 def census():
-    kinds = "scenes", "objects", "collections", "meshes", "actions", "texts", "materials", "armatures"
+    kinds = (
+        "scenes",
+        "objects",
+        "collections",
+        "meshes",
+        "actions",
+        "texts",
+        "materials",
+        "armatures",
+        "lights",
+        "worlds",
+    )
     return {kind: sorted(getattr(bpy.data, kind).keys()) for kind in kinds}
 
 
@@ -178,6 +190,11 @@ def test_a_show_does_not_grow_greets_nobody_twice_and_leaves_the_file_as_it_was(
         greetings.append(any("Hello" in line for line in take()))
 
     run_show(window, 60, each_second)
+    steps = len(window.steps)
+    for words in ("take one", "cut", "wave", "stop greeting", "reset"):  # An audience cannot direct.
+        direct(words)
+    assert window.playing and driver().keeps_rolling and len(window.steps) == steps
+    assert take_texts.current(bpy.context.scene) != take_texts.current(scene)
     assert np.count_nonzero(np.diff(np.array(greetings, int)) == 1) == 6
     assert np.all(np.max(sizes[30:], axis=0) <= np.max(sizes[:30], axis=0) + 1)
     showing.show().end()
@@ -199,3 +216,32 @@ def test_a_game_goes_on_while_the_shows_take_is_renewed(window, monkeypatch):
     script = take_texts.current(bpy.context.scene).as_string()
     assert (script.count("chalk cross"), script.count("chalk nought")) == (5, 4) and any("A draw" in e for e in lines)
     showing.show().end()
+
+
+def test_a_cut_just_after_the_last_step_loses_none_of_the_path(scene, window, monkeypatch):
+    monkeypatch.setattr(Eye, "turn_on", lambda self: None)
+    direct("the visitor is the camera")
+    direct("follow me")
+    for quarter in range(17):
+        monkeypatch.setattr(Eye, "people", [Seen(1, max(quarter - 8, 0) / 4, 6 - min(quarter, 8) / 4)])
+        window.play(0.25)
+    window.play(0.5)
+    direct("cut")
+    assert ends_at() == pytest.approx([-2, -4], abs=0.3) and "Mark 3" in scene.objects
+
+
+def test_a_show_keeps_a_rig_of_the_users_as_the_visitor(scene, window):
+    make_knight(scene).location = 0, -2, 0
+    direct("the visitor is the knight")
+    direct("character two, greet whoever comes near")
+    run_show(window, 3)
+    assert any("Hello there" in line for line in take())
+    showing.show().end()
+    assert driver().visitor.name == "Knight"
+
+
+def test_a_knight_stands_clear_of_a_selected_rig_and_is_directed_next(scene):
+    make_knight(scene).name = "Anna"
+    direct("Anna")
+    ops.add_knight()
+    assert status().selected == ("Knight",) and scene.objects["Knight"].location.length >= 1.5

@@ -21,7 +21,7 @@ def _moved(picture: np.ndarray, x: float, y: float) -> np.ndarray:
 
 def _spot(picture: np.ndarray, x: float, width: float) -> np.ndarray:
     """1 within an upright oval, at those shares of the picture."""
-    down, across = np.ogrid[0 : 1 : picture.shape[0] * 1j, 0 : 1 : picture.shape[1] * 1j]  # type: ignore[misc]
+    down, across = np.ogrid[0 : 1 : picture.shape[0] * 1j, 0 : 1 : picture.shape[1] * 1j]
     return np.clip(4 - 4 * np.hypot((across - x) / width, (down - 0.55) / 0.4), 0, 1)[..., None]
 
 

@@ -36,7 +36,7 @@ def set_playing(scene: bpy.types.Scene, playing: bool) -> None:
 
 
 def push_undo(scene: bpy.types.Scene, message: str) -> None:
-    if window := window_of(scene):
+    if (window := window_of(scene)) and not status().is_showing:
         with bpy.context.temp_override(window=window):
             bpy.ops.ed.undo_push(message=message)
 

@@ -50,6 +50,9 @@ class Playhead:
             raise self.troupe.failure
         self._ticks += 1
 
+    def finish(self) -> None:
+        self.troupe.finish(self.seconds, self.give, self._look)
+
     def _look(self) -> tuple[Planner, Plan]:
         self.planner.run_until(self.seconds)
         return self.planner, self.planner.plan()

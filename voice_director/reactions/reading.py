@@ -56,6 +56,7 @@ class Reading:
             self._play_to(self._end(alone=True))
         else:
             self._play_out(self._reactions_end)
+        self._playhead.finish()
         if self._troupe.running and self._playhead.planner.goes_on:
             self._playhead.give([Direction(_CUT, at=self._playhead.seconds)])
 
@@ -83,6 +84,7 @@ class Reading:
         elif isinstance(act, Called):
             self._call(direction, selected, at or 0, waits=bool(direction.link))
         elif act == _CUT and at is not None:
+            self._playhead.finish()
             self._troupe.stop()
             self._due = []
         else:

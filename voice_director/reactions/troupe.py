@@ -17,7 +17,7 @@ from ..tracking.seen import Seen
 from .audience import Audience, Viewpoint
 from .cueing import directions_for
 from .lookout import Lookout, Sight, Visitor, role_of
-from .world import Cue, Reactor, Remark
+from .world import Cue, Finishing, Reactor, Remark
 
 __all__ = ["Behaviour", "Give", "Look", "Troupe", "Visitor"]
 
@@ -150,7 +150,9 @@ class Troupe:
         for reactor in (*halted, *self.running):
             try:
                 if any(reactor is each for each in halted):
-                    if reactor.actor in sight.actors and sight.actors[reactor.actor].busy_until > sight.seconds:
+                    if isinstance(reactor, Finishing):
+                        sight = cue(reactor, last) if (last := reactor.last_cues()) else sight
+                    elif reactor.actor in sight.actors and sight.actors[reactor.actor].busy_until > sight.seconds:
                         sight = cue(reactor, [Cue(reactor.actor, Direction(Stop()))])
                     continue
                 wanted = [reactor.actor, *[self.visitor.name] * (self.visitor.kind == "actor")]
@@ -173,6 +175,12 @@ class Troupe:
                 self._end([reactor])
         self._end([reactor for reactor in self.running if reactor.done])
         return failures
+
+    def finish(self, seconds: float, give: Give, look: Look) -> None:
+        """Before a cut."""
+        for reactor in self.running:
+            if isinstance(reactor, Finishing) and (cues := reactor.last_cues()):
+                give(directions_for(cues, seconds, reactor.name, look()[0]))
 
     def go_on_after(self, seconds: float) -> None:
         """The take has been replaced by one that begins at that time of it. To the reactors, time just goes on."""

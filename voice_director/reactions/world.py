@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from ..direction.acts import Direction, Mark
 from ..direction.calls import Call
@@ -86,3 +86,10 @@ class Reactor(Protocol):
 
     def step(self, world: World) -> Sequence[Cue]:
         """Called at every tick, and again at the same time, with nothing `said`, for as long as it gives cues."""
+
+
+@runtime_checkable
+class Finishing(Protocol):
+    """A reactor whose actor is not stopped short when it ends."""
+
+    def last_cues(self) -> Sequence[Cue]: ...

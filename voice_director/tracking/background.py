@@ -14,6 +14,7 @@ from .pictures import DARK, Slopes, agreement, mean, most, slopes_of
 
 _LEARNING, _FORGETTING = 4.0, 20.0  # seconds to take in new light, and a thing that is nobody
 _SETTLED, _LASTING = 0.5, 3.0  # seconds without movement: for an outline to be judged, and for a change to be learnt
+_FLICKER = 0.5  # seconds within which light that changes again is flickering, and not worth learning
 _SWITCHED = 0.1  # of the picture, lit anew at once
 _SMALL, _WIDE = (cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (size, size)) for size in (3, 7))
 
@@ -46,6 +47,7 @@ class Background:
         self._earlier = np.zeros_like(self._still)  # each pixel's light when it last moved
         self._now = self._relit = self.room
         self._gain = self._tint = np.ones(3)  # of the light: since the room was learnt, and until then
+        self._since_switch = np.inf  # seconds
         self._last_grey: np.ndarray | None = None
 
     def compare(self, picture: np.ndarray, seconds: float) -> Difference:
@@ -55,9 +57,12 @@ class Background:
         self._relit, self._gain = relit(self.room, now, self._taken | self._solid)
         slopes = slopes_of(grey := cv2.log(level := mean(now) + DARK))
         before, self._last_grey = grey if self._last_grey is None else self._last_grey, grey
-        if self._is_switched(before, grey, slopes) or abs(np.log(self._gain / gain_before)).max() > 0.15:
-            self._take_in_light()
-            before = grey
+        self._since_switch += seconds
+        has_jumped = abs(np.log(self._gain / gain_before)).max() > 0.15
+        if has_jumped or self._is_switched(before, grey, slopes):
+            if has_jumped or self._since_switch > _FLICKER:
+                self._take_in_light(grey)
+            before, self._since_switch = grey, 0
         light = grey - (room_grey := cv2.log(room_level := mean(self._relit) + DARK))
         room_slopes = slopes_of(room_grey)
         steps = slopes[0] - room_slopes[0], slopes[1] - room_slopes[1]
@@ -112,10 +117,14 @@ class Background:
         self._tint = self._tint * self._gain if self._taken.any() else np.ones(3)
         self.room, self._gain = self._relit, np.ones(3)
 
-    def _take_in_light(self) -> None:
+    def _take_in_light(self, grey: np.ndarray) -> None:
         """Behind people, the light is taken to have changed as it has round them."""
         self._rebase()
         free = 1 - self._taken
+        odd = (grey < cv2.log(mean(self.room) + DARK) - 0.5).astype(np.uint8)
+        for x, y, width, height, area in cv2.connectedComponentsWithStats(odd)[2][1:]:
+            if 0.02 < area / odd.size < 0.2 and height > 1.3 * width:  # somebody who has come with it; sun is brighter
+                free[max(y - 3, 0) : y + height + 3, max(x - 3, 0) : x + width + 3] = 0
         weights = cv2.merge([free.astype(np.float32) + 1e-4] * 3)
         now, then = (cv2.blur((each + DARK) * weights, (61, 61)) for each in (self._now, self.room))
         self.room = self._relit = np.clip((self.room + DARK) * now / then - DARK, 0, 255)

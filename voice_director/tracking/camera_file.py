@@ -91,7 +91,7 @@ def parsed(text: str, file: object) -> Camera:
         raise DirectorError('a camera file is one object, such as {"height": 2, "tilt": 20}', file)
     given = {key.lower(): value for key, value in given.items()}
     if (version := given.pop("format", FORMAT)) != FORMAT:
-        raise DirectorError(f"it is format {version}, and this release reads format {FORMAT}", file)
+        raise DirectorError(f"it is format {json.dumps(version)}, and this release reads format {FORMAT}", file)
     calibration = _calibration(given.pop("calibration"), file) if "calibration" in given else None
     for key, value in given.items():
         if key not in RANGES:

@@ -36,7 +36,8 @@ class Chessboard:
         return view is not None
 
     def add_files(self, paths: Sequence[Path]) -> list[Path]:
-        """Returns those that were no use."""
+        """Of pictures, or folders of them. Returns those that were no use."""
+        paths = [each for path in paths for each in (_pictures_in(path) if path.is_dir() else [path])]
         return [path for path, left, right in _pairs_in(paths) if not self.add(left, right)]
 
     def offer(self, left: np.ndarray, right: np.ndarray) -> None:
@@ -52,7 +53,7 @@ class Chessboard:
         across, down = self._corners
         if len(self.views) < FEWEST_VIEWS:
             raise DirectorError(
-                f"a board of {across} by {down} inner corners shows whole in {len(self.views)} pairs, "
+                f"a board of {across} by {down} inner corners shows whole in {len(self.views)} of the pairs, "
                 f"and {FEWEST_VIEWS} are needed"
             )
         board = np.array([(x, y, 0) for y in range(down) for x in range(across)], np.float32) * self._square
@@ -77,7 +78,9 @@ class Chessboard:
         if np.ptp(normals, axis=0).max() < 0.15:
             raise DirectorError("the views are too alike; tilt the board another way in each")
         if not error < _WORST_ERROR * size[0]:
-            raise DirectorError(f"the reprojection error is {error:.1f} px, too large to use. Hold a flat board still")
+            raise DirectorError(
+                f"the reprojection error is {error:.1f} px. Each pair must be of one moment, and the board flat"
+            )
         if abs(shift[0, 0]) < max(0.005, 2 * abs(shift[1:]).max()):
             raise DirectorError("the two lenses do not come out side by side; check which pictures are paired")
         left, right = ((*lens[[0, 1, 0, 1], [0, 1, 2, 2]], *bent.ravel()) for lens, bent in (lenses[:2], lenses[2:]))
@@ -108,6 +111,14 @@ class Chessboard:
         half = max(2, int(pitch / 3))  # A wider window would take in the next corner.
         until = cv2.TERM_CRITERIA_EPS | cv2.TERM_CRITERIA_MAX_ITER, 30, 0.01
         return cv2.cornerSubPix(grey, corners, (half, half), (-1, -1), until).reshape(-1, 2)
+
+
+def _pictures_in(folder: Path) -> list[Path]:
+    return [
+        each
+        for each in folder.glob("[!.]*")
+        if each.suffix.lower() in (".jpg", ".jpeg", ".png", ".tif", ".tiff", ".bmp")
+    ]
 
 
 def _pairs_in(paths: Sequence[Path]) -> Iterator[tuple[Path, np.ndarray, np.ndarray]]:

@@ -81,6 +81,13 @@ class Figure:
         return float(self.mount.height_at(self.ends[0], np.hypot(*self.place)))
 
     @property
+    def is_upright(self) -> bool:
+        """Of a person's build, which a lit screen or a patch of sun is not."""
+        width, height = self.box[2:] - self.box[:2]
+        is_slim = 1.7 * width < height < 7 * width and 0.35 < len(self.xs) / (width * height) < 0.9
+        return bool(is_slim and 1.1 < self.stature < 2.4 and self.area > 0.25)
+
+    @property
     def area(self) -> float:
         """Square metres."""
         return len(self.xs) / self.pixels_a_metre**2

@@ -7,21 +7,20 @@ from .pictures import DARK, mean, slopes_of
 
 
 def relit(room: np.ndarray, now: np.ndarray, taken: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The room in the present light, by a curve for each channel that most of it agrees with; and each one's gain."""
+    """The room in the present light, by the mix of its channels that most of it agrees with; and their gains."""
     free = taken[2::6, 2::6] == 0
     free |= free.mean() < 0.1
     old, new = (each[2::6, 2::6][free].T.astype(float) / 255 for each in (room, now))
     gain = np.maximum(np.median((new + 0.004) / (abs(old) + 0.004), axis=1), 0.02)
-    terms = np.stack([np.ones_like(old), old, old * old], axis=2)
-    plain, stiffness = np.outer(gain, (0, 1, 0)), np.eye(3) * 0.02
+    terms = np.stack([*np.broadcast_arrays(*old[:, None], old)[:3], np.ones_like(old), old * old], axis=2)
+    plain, stiffness = np.diag(gain) @ np.eye(3, 5), np.diag([0.05, 0.05, 0.05, 0.02, 0.02])
     curves, usable = plain, (new < 0.98) & (old < 0.98) & ((new > 0.004) | (old < 0.02))
     for allowed in (0.2, 0.1, 0.05):
         miss = ((terms @ curves[..., None])[..., 0] - new) / (new + 0.05)
         weighted = (terms * (usable / (1 + (miss / allowed) ** 2) ** 2)[..., None]).swapaxes(1, 2)
         wanted = weighted @ new[..., None] + stiffness @ plain[..., None]
         curves = np.linalg.solve(weighted @ terms + stiffness, wanted)[..., 0]
-    low, slope, bend = (curves * (255, 1, 1 / 255)).T.tolist()
-    lit = cv2.add(cv2.add(cv2.multiply(room, (*bend, 0)), (*slope, 0)) * room, (*low, 0))
+    lit = cv2.transform(room, curves[:, :4] * (1, 1, 1, 255)) + cv2.transform(room * room, np.diag(curves[:, 4] / 255))
     return np.clip(lit, 0, 255, out=lit), gain
 
 

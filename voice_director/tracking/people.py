@@ -13,21 +13,22 @@ _PROOF, _PROOF_BESIDE = (
     0.35,
     1.2,
 )  # seconds for which somebody must be seen: alone, and where they may be part of another
+_STANDING = 0.8  # seconds
 _LIFELESS = 3.0  # seconds after which what has never moved is part of the room
 _FURNITURE = 600.0  # and what has stopped moving altogether
-_LEFT, _LOST, _HIDDEN = 0.7, 3.0, 90.0  # seconds that one is kept: out of the picture, within it, and behind another
+_LEFT, _LOST, _HIDDEN = 0.7, 2.0, 90.0  # seconds that one is kept: out of the picture, within it, and behind another
 _SMALLEST_AREA, _SHORTEST = 0.14, 0.8  # square metres, and metres
 _LEVELS = 5  # of each channel
 
 
 class Person:
-    def __init__(self, figure: Figure, colours: np.ndarray, now: float, was_there: bool) -> None:
+    def __init__(self, figure: Figure, colours: np.ndarray, now: float) -> None:
         self.number = 0  # until it is sure to be somebody
         self.figure, self.box, self.place = figure, figure.box.copy(), figure.place
         self.drift = np.zeros(2)  # pixels a second
         self.wears = _tally(colours)
         self.began = self.seen = self.moved = now
-        self.was_there = was_there  # in the first picture
+        self.upright_since = now
         self.movements, self.has_travelled, self._first_box = 0, False, self.box
         self.at_edge = -np.inf  # when last partly out of the picture
         self.is_hidden = False
@@ -52,16 +53,16 @@ class Person:
         self.box, self.seen, self.is_hidden = box, now, False
         self.has_travelled |= np.hypot(*(_middle(box) - _middle(self._first_box))) > 0.12 * figure.pixels_a_metre
         self.figure = figure if is_whole else self.figure
+        self.upright_since = self.upright_since if figure.is_upright else now
         self.at_edge = now if figure.is_cut_off else self.at_edge
 
 
 class People:
-    """Somebody must move to count, unless they are in the first picture and the room was known without them."""
+    """To count, somebody must walk, or else stand for a while in a person's shape, as after a cut in a film."""
 
     def __init__(self) -> None:
         self.everyone: list[Person] = []
         self._numbers = count(1)
-        self._pictures = 0
 
     @property
     def seen(self) -> tuple[Seen, ...]:
@@ -79,7 +80,7 @@ class People:
         groups = self._matched(figures, colours, now)
         for figure, worn, group in zip(figures, colours, groups, strict=True):
             if not group:
-                group.append(Person(figure, worn, now, was_there=not self._pictures))
+                group.append(Person(figure, worn, now))
                 self.everyone += group
             elif len(group) == 1:
                 (person,) = group
@@ -90,7 +91,6 @@ class People:
             if difference.moving[figure.ys, figure.xs].mean() > 0.01:
                 for person in group:
                     person.movements, person.moved = person.movements + 1, now
-        self._pictures += 1
         for person in self.everyone:
             if not person.number and person.seen == now and self._is_somebody(person, now):
                 person.number = next(self._numbers)
@@ -126,7 +126,8 @@ class People:
 
     def _is_somebody(self, person: Person, now: float) -> bool:
         figure, others = person.figure, (each for each in self.everyone if each.number)
-        is_alive = person.was_there or (person.movements >= 3 and person.has_travelled and person.moved == now)
+        is_alive = person.movements >= 3 and person.has_travelled and person.moved == now
+        is_alive |= now - person.upright_since >= _STANDING
         is_large = figure.area > _SMALLEST_AREA and figure.stature > _SHORTEST
         is_apart = all(np.hypot(*(each.place - person.place)) > 0.4 for each in others)
         is_apart &= figure.points is not None or all(
@@ -160,7 +161,7 @@ def _cost(person: Person, figure: Figure, wears: np.ndarray, now: float) -> floa
     box = person.expected(seconds)
     size = max(*(box[2:] - box[:2]), *(figure.box[2:] - figure.box[:2]))
     jump = np.hypot(*(_middle(box) - _middle(figure.box))) / size / (0.4 + 0.6 * min(seconds, 1.5))
-    return float(jump + 1.5 * (1 - np.sqrt(person.wears * wears).sum()))
+    return float(jump + (1.5 + 2.5 * min(seconds, 2)) * (1 - np.sqrt(person.wears * wears).sum()))
 
 
 def _patience(person: Person) -> float:

@@ -40,7 +40,8 @@ class Film:
         self._capture = capture = cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG)
         self._path, rate = path, capture.get(cv2.CAP_PROP_FPS)
         width, height = capture.get(cv2.CAP_PROP_FRAME_WIDTH), capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
-        if not capture.isOpened() or not 0 < width * height <= _LARGEST or not 0 < rate < math.inf:
+        is_text = int(capture.get(cv2.CAP_PROP_FOURCC)) == cv2.VideoWriter.fourcc(*"ansi")  # FFmpeg can play that.
+        if not capture.isOpened() or not 0 < width * height <= _LARGEST or not 0 < rate < math.inf or is_text:
             capture.release()
             raise DirectorError(_UNREADABLE, path)
         self.aspect, self._frame_seconds = width / height, 1 / rate

@@ -30,6 +30,8 @@ _WHILE_RENDERING = ("cut", "replay", "save file", "open file", "render board", "
 def give(scene: bpy.types.Scene, direction: Direction) -> None:
     """One direction with no time of its own: it gets one from the mode."""
     act = direction.act
+    if status().is_showing and not isinstance(act, Called):
+        return
     if not (isinstance(act, Control) and act.command in _WHILE_RENDERING):
         renderer().require_idle()
     playback().settle(scene)

@@ -9,7 +9,7 @@ from dataclasses import replace
 import bpy
 
 from ...base.errors import DirectorError
-from ...direction.acts import TO_THE_LISTENER, Direction, Say, Worded
+from ...direction.acts import TO_THE_LISTENER, Called, Direction, Say, Worded
 from ...direction.awaiting_marks import Request
 from ...language.dialect import require_model
 from ...speech.heard import meant_by
@@ -100,6 +100,8 @@ class Hearing:
 
     def receive(self, scene: bpy.types.Scene, results: Sequence[Heard | Guess | DirectorError]) -> None:
         """Acts on what the listener has heard."""
+        if status().is_showing:  # An audience may answer a behaviour, and is not recorded.
+            results = [each for each in results if isinstance(each, Heard) and isinstance(each.act, Called)]
         if heard := [each for each in results if isinstance(each, Heard) and not isinstance(each.act, Worded)]:
             status().begin(" ".join(filter(None, (word for each in heard for word in (each.link, each.text)))))
         for result in results:

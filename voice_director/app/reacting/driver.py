@@ -86,6 +86,8 @@ class Driver(Companion):
         if (answers := self.answers) and any(call.name == act.name for call in answers):
             troupe.hear(Remark(troupe.grammar.only(answers).wording(act), act.name))
             return self._step_now(scene)
+        if status().is_showing and not any(call.name == act.name for each in troupe.running for call in each.calls):
+            return None
         self._follow_names(scene)
         if any(act.name == each.call.name for each in troupe.behaviours.values()):
             self._call_for(scene, direction)
@@ -137,6 +139,10 @@ class Driver(Companion):
     def advance(self, scene: bpy.types.Scene, seconds: float) -> None:
         if self.keeps_rolling and not voicing.is_busy() and self._tick != int(seconds / TICK_SECONDS):
             self._step(scene, seconds)
+
+    def finish(self, scene: bpy.types.Scene, seconds: float) -> None:
+        with reported():
+            self._troupe.finish(seconds, partial(self._give, scene), _look)
 
     def cut(self) -> None:
         self._troupe.stop()
@@ -196,6 +202,14 @@ class Driver(Companion):
         for direction, actor in calls:
             self._troupe.called(direction, [actor])
         voice_ahead(scene, self._troupe.running)
+
+    @property
+    def visitor(self) -> Visitor:
+        return self._troupe.visitor
+
+    @visitor.setter
+    def visitor(self, visitor: Visitor) -> None:
+        self._troupe.visitor = visitor
 
     def go_on_after(self, seconds: float) -> None:
         self._troupe.go_on_after(seconds)

@@ -98,7 +98,7 @@ class Eye(Part):
         for watcher in watchers:
             watcher.start()
         bpy.app.timers.register(_poll, persistent=True)
-        redraw()
+        _redraw_signs()
 
     def turn_off(self) -> None:
         watchers, self._watchers, self._drawn, self.clicks = self._watchers, [], None, None
@@ -109,7 +109,7 @@ class Eye(Part):
         if bpy.app.timers.is_registered(_poll):
             bpy.app.timers.unregister(_poll)
         if watchers:
-            redraw()
+            _redraw_signs()
 
     leave_file = turn_off
 
@@ -141,8 +141,6 @@ class Eye(Part):
 
     def show_board(self, board: "Chessboard | None") -> None:
         """The pair is calibrated as soon as it has been shown the board in enough places. None calls that off."""
-        if board:
-            self.turn_on()
         if self._watchers:
             self._watchers[0].chessboard = board
 
@@ -205,6 +203,14 @@ def _source() -> "tuple[Callable[[], Source], tuple[int, ...]]":
     if len(set(numbers)) < len(numbers):
         raise DirectorError("the two cameras of a pair need different numbers")
     return partial(Webcams, numbers), numbers
+
+
+def _redraw_signs() -> None:
+    """No editor holds the top bar, but a change to the window manager redraws everything."""
+    bpy.context.window_manager.update_tag()
+    for window in bpy.context.window_manager.windows:
+        window.workspace.status_text_set_internal(None)
+    redraw()
 
 
 def _poll() -> float | None:

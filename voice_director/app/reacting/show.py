@@ -6,6 +6,7 @@ fresh one every so often, with everyone where they are, so nothing grows.
 
 import math
 from collections.abc import Iterator, Mapping
+from contextlib import ExitStack
 from dataclasses import replace
 
 import bpy
@@ -33,11 +34,25 @@ from ..take.background_undo import background_undo
 from ..take.open_take import open_take
 from ..take.playback import playback
 from .driver import Driver
+from .eye import eye
 
 # A take's seconds after which it is replaced: when nobody is busy, when nobody is speaking, and come what may.
 RENEWAL = 60, 180, 300
 _AGAIN = 20  # ticks before behaviours that have ended start again
-_MADE = "scenes", "objects", "collections", "meshes", "armatures", "cameras", "materials", "actions", "texts", "sounds"
+_MADE = (
+    "scenes",
+    "objects",
+    "collections",
+    "meshes",
+    "armatures",
+    "cameras",
+    "materials",
+    "actions",
+    "texts",
+    "sounds",
+    "lights",
+    "worlds",
+)
 
 
 class Show(Part):
@@ -45,7 +60,7 @@ class Show(Part):
         self.name = ""  # of its scene, while it is on
         self.viewpoint = Viewpoint((0, 0), 0)
         self.floor = 0.0
-        self._home, self._kept, self._was_journalled, self._idle = "", set[int](), False, 0
+        self._home, self._kept, self._idle, self._undo = "", set[int](), 0, ExitStack()
         self._header = Take()
         self._calls: list[tuple[Direction, str]] = []
 
@@ -55,15 +70,25 @@ class Show(Part):
         production, plan, frame = open_take().production(home), status().plan, take_frame(home)
         calls = driver.started(home)
         playback().cut(home)
+        if bpy.data.is_dirty and journal().is_on:  # Nothing is autosaved while it is on.
+            journal().copy_file(home)
+        status().is_showing, self._undo = True, ExitStack()
+        self._undo.callback(setattr, status(), "is_showing", False)
+        self._undo.callback(setattr, journal(), "is_on", journal().is_on)
+        self._undo.callback(setattr, driver, "visitor", driver.visitor)
         self._kept = {each.session_uid for kind in _MADE for each in getattr(bpy.data, kind)}
-        self._home, self._was_journalled, journal().is_on = home.name, journal().is_on, False
+        self._home, journal().is_on = home.name, False
         scene = shared_sets.scene_like(home, "Show")
         self.name, self._idle = scene.name, _AGAIN
         try:
-            self._dress(scene, home, production, calls, plan, frame)
+            copies = self._dress(scene, home, production, calls, plan, frame)
+            driver.visitor = replace(driver.visitor, name=copies.get(driver.visitor.name, driver.visitor.name))
         except Exception:
             self.end()
             raise
+        status().messages.clear()
+        if not eye().is_on:
+            status().tell("note", "The camera is off, so nobody is seen. Press Esc, and Turn On.")
         return scene
 
     def tick(self, driver: Driver) -> None:
@@ -90,7 +115,7 @@ class Show(Part):
                 window.scene = home
         made = [each for kind in _MADE for each in getattr(bpy.data, kind) if each.session_uid not in self._kept]
         bpy.data.batch_remove(made if home else [])
-        self.name, journal().is_on = "", self._was_journalled
+        self.drop_stale()
         open_take().forget()
         open_take().drop_stale()
         background_undo().leave_file()
@@ -100,8 +125,8 @@ class Show(Part):
 
     def drop_stale(self) -> None:
         """Its scene has gone, or is another."""
-        if self.name:
-            self.name, journal().is_on = "", self._was_journalled
+        self.name = ""
+        self._undo.close()
 
     def _dress(
         self,
@@ -111,11 +136,15 @@ class Show(Part):
         calls: list[tuple[Direction, str]],
         plan: Plan | None,
         frame: int,
-    ) -> None:
+    ) -> dict[str, str]:
+        """Returns the names that the copies have."""
         scenery, players = survey(home), production.planner.casting.players
         rigs = dict.fromkeys(scenery.roles, True)
         copies = shared_sets.furnish(scene, home.collection, shared_sets.movable_in(scenery), rigs)
         shared_sets.exclude_as_in(layers_of(home)[0].layer_collection, layers_of(scene)[0].layer_collection)
+        for thing in (each for each in home.objects if each.hide_get(view_layer=layers_of(home)[0])):
+            if twin := scene.objects.get(copies.get(thing.name, thing.name)):
+                twin.hide_set(True, view_layer=layers_of(scene)[0])
         placed = (each for each in set_of(production.take.directions) if not isinstance(each.act, PlaceActor))
         self._header = replace(
             production.take,
@@ -135,6 +164,7 @@ class Show(Part):
         self.viewpoint, self.floor = Viewpoint((x, y), heading), float(plan.actors[hosts[0]].elevation.at(frame)[0])
         self._write(scene, plan, frame, {player: role for role, player in players.items()})
         ready_for_takes(scene)
+        return copies
 
     def _is_due(self, seconds: float) -> bool:
         if seconds < RENEWAL[0] or not (cached := open_take().cached) or not (plan := status().plan):

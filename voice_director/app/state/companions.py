@@ -56,6 +56,9 @@ class Companion:
     def advance(self, scene: bpy.types.Scene, seconds: float) -> None:
         """Playback has reached that time of the take."""
 
+    def finish(self, scene: bpy.types.Scene, seconds: float) -> None:
+        """Playback is about to be cut at that time."""
+
     def cut(self) -> None:
         """Playback has ended, or its data is gone. Nothing may be written to the scene."""
 

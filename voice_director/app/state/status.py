@@ -75,6 +75,7 @@ class Status(Part):
     dragged_route: "np.ndarray | None" = None  # through a mark that is being dragged
     rendering: Rendering | None = None
     rendered: str = ""  # the last board or animatic written
+    is_showing: bool = False  # to an audience, who must not be able to direct
     shows_set: bool = False
     set_shapes: SetShapes | None = None
     storey: float | None = None  # the z of the one that is looked at and clicked on, if it is not the selected actor's

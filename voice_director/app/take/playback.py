@@ -55,6 +55,8 @@ class Playback(Part):
         """`playing` leaves Blender's own playback as it is."""
         rolling, seen = self._scene == scene.name, self._seen
         held = companions.present().keeps_rolling
+        if rolling and held and open_take().cached:
+            companions.present().finish(scene, self.seconds(scene, seen))
         self.abandon()
         if not playing:
             viewports.set_playing(scene, False)

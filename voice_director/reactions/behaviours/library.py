@@ -87,9 +87,12 @@ def load_behaviours(
                 _check_phrases(list((charts | {chart.name: chart}).values()))
                 charts[chart.name] = chart
     found: dict[str, Behaviour] = {name: _Charted(chart) for name, chart in charts.items()}
-    theirs = load_grammar().only([call for chart in charts.values() for call in (chart.call, chart.stop_call)])
-    is_taken = any(theirs.parse_typed(call.name) for call in (Following.call, Following.stop_call))
-    return found if is_taken else {**found, Following.name: Following(), **found}
+    theirs = load_grammar().only([call for chart in charts.values() for call in chart.phrases])
+    if not any(
+        theirs.parse_typed(call.name) for call in (Following.call, Following.stop_call)
+    ):  # The user's come first.
+        found.setdefault(Following.name, Following())
+    return found
 
 
 def _files_in(folder: Path) -> list[Path]:

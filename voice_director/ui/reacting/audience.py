@@ -30,11 +30,24 @@ class VOICE_DIRECTOR_OT_camera(Directing, bpy.types.Operator):
     bl_label = "Camera"
 
     def run(self, context: bpy.types.Context) -> None:
-        from ...reactions.troupe import Visitor
-
         if eye().is_on:
-            return eye().turn_off()
-        driver().choose_visitor(Visitor("camera"))
+            eye().turn_off()
+        else:
+            _turn_on()
+
+
+def _turn_on() -> None:
+    from ...reactions.troupe import Visitor
+
+    driver().choose_visitor(Visitor("camera"))
+
+
+def _in_top_bar(menu: Any, context: bpy.types.Context) -> None:
+    """For workspaces that have no viewport."""
+    if eye().is_on:
+        row = menu.layout.row()
+        row.alert = True
+        row.operator("voice_director.camera", text="Camera On", icon="VIEW_CAMERA")
 
 
 def _take_preset(self: Any, _context: object) -> None:
@@ -103,7 +116,7 @@ class VOICE_DIRECTOR_OT_click_floor(Directing, bpy.types.Operator):
     def run(self, context: bpy.types.Context) -> None:
         if not context.area or context.area.type != "VIEW_3D":
             raise DirectorError("the floor is clicked in a 3D viewport")
-        eye().turn_on()
+        _turn_on()
         eye().clicks, context.space_data.overlay.show_overlays = [], True
 
     def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
@@ -155,7 +168,9 @@ class VOICE_DIRECTOR_OT_calibrate(_WithBoard, bpy.types.Operator):
     def run(self, context: bpy.types.Context) -> None:
         if preferences.get().camera_source == "ONE":
             raise DirectorError("one camera needs no chessboard; give its height and tilt, or click the floor")
-        eye().show_board(None if eye().chessboard else self.board())
+        if board := None if eye().chessboard else self.board():
+            _turn_on()
+        eye().show_board(board)
 
 
 class VOICE_DIRECTOR_OT_calibrate_from_files(_WithBoard, bpy.types.Operator):
@@ -174,16 +189,14 @@ class VOICE_DIRECTOR_OT_calibrate_from_files(_WithBoard, bpy.types.Operator):
     def run(self, context: bpy.types.Context) -> None:
         folder, board = Path(bpy.path.abspath(self.directory)), self.board()
         chosen = [folder / each.name for each in self.files if each.name]
-        unused = board.add_files(
-            chosen or [e for e in folder.glob("*") if e.suffix.lower() in bpy.path.extensions_image]
-        )
+        unused = board.add_files(chosen or [folder])
         eye().calibrate(board.calibration())
         if unused:
             status().tell("note", f"The whole board does not show in {', '.join(each.name for each in unused)}.")
 
 
 class VOICE_DIRECTOR_OT_add_knight(Directing, bpy.types.Operator):
-    """Add a knight in plate armour at the 3D cursor, to play the selected role"""
+    """Add a knight in plate armour at the 3D cursor, and select him. He takes the place of a selected mannequin"""
 
     bl_idname = "voice_director.add_knight"
     bl_label = "Add Knight"
@@ -260,6 +273,7 @@ _register, _unregister = bpy.utils.register_classes_factory(
 
 def register() -> None:
     _register()
+    bpy.types.TOPBAR_MT_editor_menus.append(_in_top_bar)
     for name, handler in _HANDLERS.items():
         getattr(bpy.app.handlers, name).append(handler)
 
@@ -267,4 +281,5 @@ def register() -> None:
 def unregister() -> None:
     for name, handler in _HANDLERS.items():
         getattr(bpy.app.handlers, name).remove(handler)
+    bpy.types.TOPBAR_MT_editor_menus.remove(_in_top_bar)
     _unregister()

@@ -1,13 +1,16 @@
-"""What a show draws over the stage: its captions, and the board of a game."""
+"""What a show draws over the stage: its captions, the board of a game, and what has gone wrong."""
+
+import time
 
 import bpy
 
 from ...app.reacting.shown import shown
 from ...app.state.frames import take_frame
 from ...app.state.status import status
+from ..viewport.heads_up import opacity
 from ..widgets import canvas
 from ..widgets.canvas import INK, WHITE, Colour, faded
-from ..widgets.text_fitting import ui_scale, wrapped
+from ..widgets.text_fitting import sentence, ui_scale, wrapped
 
 _CHALK: dict[str, Colour] = {"chalk cross": (1, 0.35, 0.3, 1), "chalk nought": (0.35, 0.65, 1, 1)}
 _AMBER: Colour = (1, 0.78, 0.25, 1)
@@ -20,6 +23,13 @@ def draw() -> None:
     size = region.height / 28 / ui_scale()
     for number, line in enumerate(wrapped(words, 0.3 * region.width, lambda text: canvas.text_width(text, size))):
         canvas.write(line, 0.66 * region.width, region.height * (0.85 - number / 20), size, WHITE)
+    told = (
+        e.text
+        for e in reversed(status().messages)
+        if e.tone == "error" or (e.tone == "note" and opacity(e, time.monotonic()))
+    )
+    if fault := next(told, ""):
+        canvas.write(sentence(fault), 12 * ui_scale(), region.height - 18 * ui_scale(), 13, _AMBER)
 
 
 def _draw_board() -> None:
