@@ -81,4 +81,6 @@ def test_every_imported_library_is_a_declared_dependency():
     needed = {standard(providers[name][0]) for name in imported if name in providers}
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     assert "numpy" in needed
-    assert needed - set(map(standard, project["dependencies"])) == set()
+    assert needed - set(map(standard, project["dependencies"])) == set(
+        map(standard, project["optional-dependencies"]["vision"])
+    )

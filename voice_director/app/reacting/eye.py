@@ -206,10 +206,10 @@ def _source() -> "tuple[Callable[[], Source], tuple[int, ...]]":
 
 
 def _redraw_signs() -> None:
-    """No editor holds the top bar, but a change to the window manager redraws everything."""
-    bpy.context.window_manager.update_tag()
+    """No area holds the status bar, but clearing its text redraws it."""
     for window in bpy.context.window_manager.windows:
-        window.workspace.status_text_set_internal(None)
+        with bpy.context.temp_override(window=window):
+            window.workspace.status_text_set_internal(None)
     redraw()
 
 

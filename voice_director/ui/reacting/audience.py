@@ -42,12 +42,12 @@ def _turn_on() -> None:
     driver().choose_visitor(Visitor("camera"))
 
 
-def _in_top_bar(menu: Any, context: bpy.types.Context) -> None:
+def _in_status_bar(bar: Any, context: bpy.types.Context) -> None:
     """For workspaces that have no viewport."""
     if eye().is_on:
-        row = menu.layout.row()
+        row = bar.layout.row()
         row.alert = True
-        row.operator("voice_director.camera", text="Camera On", icon="VIEW_CAMERA")
+        row.label(text="CAMERA ON", icon="VIEW_CAMERA")
 
 
 def _take_preset(self: Any, _context: object) -> None:
@@ -273,7 +273,7 @@ _register, _unregister = bpy.utils.register_classes_factory(
 
 def register() -> None:
     _register()
-    bpy.types.TOPBAR_MT_editor_menus.append(_in_top_bar)
+    bpy.types.STATUSBAR_HT_header.prepend(_in_status_bar)
     for name, handler in _HANDLERS.items():
         getattr(bpy.app.handlers, name).append(handler)
 
@@ -281,5 +281,5 @@ def register() -> None:
 def unregister() -> None:
     for name, handler in _HANDLERS.items():
         getattr(bpy.app.handlers, name).remove(handler)
-    bpy.types.TOPBAR_MT_editor_menus.remove(_in_top_bar)
+    bpy.types.STATUSBAR_HT_header.remove(_in_status_bar)
     _unregister()
