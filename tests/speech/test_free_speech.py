@@ -44,3 +44,10 @@ def test_part_of_a_sentence_is_not_obeyed_as_the_whole(engine, speak, voice):
 def test_a_name_is_kept_or_nothing_is_obeyed(engine, speak, voice):
     heard = obeyed(engine, speak("Ben, walk to the window", 1, voice=voice))
     assert heard == ["ben", "walk to the window"] or (heard == [] and voice != "rms")
+
+
+@pytest.mark.parametrize("voice", ["rms", "awb"])
+def test_undo_is_not_lost_as_the_start_of_and_do(engine, speak, voice):
+    ear = Ear(engine, GRAMMAR)
+    results = ear.feed(speak("undo", 1, voice=voice), 16000) + ear.finish()
+    assert [each.text for each in results] == ["undo"]  # obeyed, or offered

@@ -54,7 +54,7 @@ class Witness:
     def __init__(self, model: Moonshine, pieces: Pieces, grammar: Grammar) -> None:
         self._model, self._pieces = model, pieces
         self._phrases = lru_cache(maxsize=256)(lambda words: grammar.parse_spoken(words) or ())
-        links = {words[0] for sentences in grammar.spoken_book.links.values() for words in sentences}
+        self._links = links = {words[0] for sentences in grammar.spoken_book.links.values() for words in sentences}
         self._openers = set(grammar.next_words(grammar.start)) - links - grammar.hesitations
         self._silence: Context = model.listen(np.zeros(RATE * 3 // 2, np.float32))
 
@@ -100,9 +100,9 @@ class Witness:
         return found
 
     def _is_begun(self, sentence: Sentence) -> bool:
-        """One word of a direction is too little to wait on, and so easily a whole one misheard."""
+        """One word of a direction is too little to wait on, and easily a whole one misheard, as "and do" is."""
         *before, last = sentence.parse.words
-        return bool(before) and not (self._phrases(tuple(before)) and last in self._openers)
+        return not self._links.issuperset(before) and not (self._phrases(tuple(before)) and last in self._openers)
 
     def steers(self, sentence: Sentence) -> bool:
         """Whether it is a lone "stop", "left", "right" or "say"."""
