@@ -7,6 +7,7 @@ from voice_director.language.reading.context import Context
 from voice_director.speech.engines.moonshine_engine import MoonshineEngine
 from voice_director.speech.heard import meant_by
 from voice_director.speech.hearing import Ear, Heard
+from voice_director.speech.pauses import PauseFinder
 
 GRAMMAR = load_grammar(["Anna", "Ben"], things=["Window", "Mug"])
 
@@ -46,8 +47,13 @@ def test_a_name_is_kept_or_nothing_is_obeyed(engine, speak, voice):
     assert heard == ["ben", "walk to the window"] or (heard == [] and voice != "rms")
 
 
-@pytest.mark.parametrize("voice", ["rms", "awb"])
-def test_undo_is_not_lost_as_the_start_of_and_do(engine, speak, voice):
+@pytest.mark.parametrize("delay", [0.0, 0.01, 0.02])
+def test_undo_is_not_lost_as_the_start_of_and_do(engine, speak, delay):
     ear = Ear(engine, GRAMMAR)
-    results = ear.feed(speak("undo", 1, voice=voice), 16000) + ear.finish()
-    assert [each.text for each in results] == ["undo"]  # obeyed, or offered
+    results = ear.feed(speak(delay, "undo", 1), 16000) + ear.finish()
+    assert [one.text for each in results for one in getattr(each, "directions", [each])] == ["undo"]  # or offered
+
+
+def test_a_short_word_is_noticed_after_an_earlier_phrase(speak):
+    sounds = (speak("turn around", 4 + 0.293 * step, "cut", 1) for step in range(8))
+    assert sum(sum(each.over for each in PauseFinder().feed(sound)) == 2 for sound in sounds) >= 7

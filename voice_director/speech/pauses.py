@@ -15,6 +15,7 @@ _PAUSE = 0.32  # and enough to end an utterance whatever it was.
 _LONGEST = 20.0  # Past this, an utterance ends at the first quiet moment,
 _LIMIT = 28.0  # and past this at once: the built-in engine takes half a minute at most.
 _SHORTEST = 0.06
+_FORGETS = 0.8  # The detector then starts afresh: with a phrase in mind, it misses a word as short as "cut".
 _STARTS, _GOES_ON = 0.6, 0.15  # Probabilities of speech.
 _CHUNK = 512
 _AUDIBLE_PEAK = 0.05  # The detector misses speech much below this, so a quieter stream is turned up,
@@ -45,7 +46,7 @@ class PauseFinder:
         self._waiting: Samples = np.zeros(0, np.float32)
         self._chunks = 0
         self._last_speech = self._peak = 0.0
-        self._in_lull = False
+        self._in_lull = self._remembers = False
         self.speaking_since: float | None = None
 
     @property
@@ -70,9 +71,12 @@ class PauseFinder:
         self._chunks += 1
         chance = float(self._detector((self._turned_up(chunk).clip(-1, 1) * 32767).astype(np.int16).tobytes()))
         if self.speaking_since is None:
+            if self._remembers and chance < _GOES_ON and self.now - self._last_speech > _FORGETS:
+                self._detector.reset()
+                self._remembers = False
             if chance < _STARTS:
                 return []
-            self.speaking_since = before
+            self.speaking_since, self._remembers = before, True
         if chance >= _GOES_ON:
             self._last_speech, self._in_lull = self.now, False
         quiet, length = self.now - self._last_speech, self.now - self.speaking_since
