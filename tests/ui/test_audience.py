@@ -29,12 +29,6 @@ ops = bpy.ops.voice_director
 
 
 @pytest.fixture
-def window(settings, screen):  # noqa: F811
-    settings.scratch_voices = False
-    return screen
-
-
-@pytest.fixture
 def device(monkeypatch, tmp_path):
     """Somebody walks in, one step for each picture that is tracked, however slow the machine."""
     device = SimpleNamespace(opens=True, gives=True, open=[], threads=set(), seconds=0)

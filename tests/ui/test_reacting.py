@@ -36,12 +36,6 @@ pytestmark = pytest.mark.usefixtures("settings")
 ops = bpy.ops.voice_director
 
 
-@pytest.fixture
-def window(settings, screen):  # noqa: F811
-    settings.scratch_voices = False
-    return screen
-
-
 def given(words):
     return [line for line in take() if words in line]
 

@@ -4,7 +4,6 @@ import json
 import os
 import signal
 import subprocess
-import time
 import wave
 from pathlib import Path
 
@@ -140,7 +139,7 @@ class Studio:
         self.run("paplay", "--latency-msec=20000", "-d", "mic", sound)
 
     def say(self, words, adds=1, click=None):
-        """When the add-on is listening. Waits until the take has that many more directions.
+        """Once, when the add-on is listening. Waits until the take has that many more directions.
 
         The pointer stays where it clicked, so "here" is the same place however long the words take to follow.
         """
@@ -148,13 +147,8 @@ class Studio:
             self.click(*click)
         self.until(LISTENING)
         count, heard = self.ask("len(take()), status().heard and status().heard.moment")
-        noticed = f"bool(status().guess or (status().heard and status().heard.moment != {heard}))"
-        for _ in range(3):  # A short synthetic word can slip past the detector, and a person would say it again.
-            self.play_words(words)
-            again = time.monotonic() + PATIENCE / 6
-            if wait_for(lambda: self.ask(noticed) or time.monotonic() > again) and self.ask(noticed):  # noqa: B023
-                break
-        self.until(noticed)
+        self.play_words(words)
+        self.until(f"status().guess or (status().heard and status().heard.moment != {heard})")
         # Whether a phrase is sure or only offered can turn on where the detector's steps happen to fall in it.
         if self.ask("status().guess"):
             self.operate("voice_director.answer", yes=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from copy import copy
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,9 +29,7 @@ def with_checkpoint(earlier: Sequence[Checkpoint], played: int, planner: Planner
 def still_good(
     checkpoints: Sequence[Checkpoint], old: Sequence[Direction], new: Sequence[Direction]
 ) -> tuple[Checkpoint, ...]:
-    pairs = enumerate(zip(_played(old), _played(new), strict=False))
-    same = next((at for at, (a, b) in pairs if not _is_same(a, b)), None)
-    same = min(len([*_played(old)]), len([*_played(new)])) if same is None else same
+    same = sum(takewhile(bool, map(_is_same, _played(old), _played(new))))
     return tuple(each for each in checkpoints if each.played <= same)
 
 

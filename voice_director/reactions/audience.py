@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ..direction.acts import Mark
+from ..maths.curves import ahead
 from ..tracking.seen import Seen
 from .world import Presence, square_of
 
@@ -22,7 +23,7 @@ class Viewpoint:
 
     @property
     def ahead(self) -> complex:
-        return complex(math.sin(self.heading), -math.cos(self.heading))
+        return complex(ahead(self.heading))
 
     def place_of(self, seen: Seen) -> Mark:
         at = complex(*self.place) + self.ahead * complex(seen.ahead, -seen.right)
@@ -51,9 +52,7 @@ class Audience:
         place = x, y = self.viewpoint.place_of(seen)
         before = self.people.get(seen.number) or Presence(place, square_of(place), self.viewpoint.heading + math.pi)
         if math.dist(start := self._strode_from.setdefault(seen.number, place), place) >= _STRIDE:
-            before, self._strode_from[seen.number] = (
-                replace(before, heading=math.atan2(x - start[0], start[1] - y)),
-                place,
-            )
+            before = replace(before, heading=math.atan2(x - start[0], start[1] - y))
+            self._strode_from[seen.number] = place
         is_near = metres <= (AWAY if before.is_near else NEAR)
         return replace(before, place=place, square=square_of(place, before.square), is_near=is_near)

@@ -9,6 +9,7 @@ from math import dist
 import bpy
 
 from ..base.errors import DirectorError
+from ..base.sequences import shared_start
 from ..plan.hand_shapes import hand_shapes
 from ..plan.plan import Plan, PropMotion
 from ..world.scenery import Obstacle
@@ -130,7 +131,7 @@ def check_plan(scene: bpy.types.Scene, plan: Plan, staged: Plan | None) -> None:
             _humanoid(Rig.of(thing), name)
             if thing.library:
                 raise DirectorError(f'"{name}" is linked; make a library override of it')
-    check_recordings(scene, plan.lines[memory.shared_start(staged.lines, plan.lines) if staged else 0 :])
+    check_recordings(scene, plan.lines[shared_start(staged.lines, plan.lines) if staged else 0 :])
 
 
 def adopt_set(scene: bpy.types.Scene) -> None:
@@ -192,7 +193,7 @@ def _dismiss_all_but(scene: bpy.types.Scene, cast: Container[str]) -> None:
 
 def _same(plan: Plan, staged: Plan, actor: str) -> bool:
     now, before = plan.actors[actor], staged.actors.get(actor)
-    shared = memory.shared_start(staged.lines, plan.lines)
+    shared = shared_start(staged.lines, plan.lines)
     speaks = any(line.actor == actor or now.gaze for line in set(plan.lines[shared:]) ^ set(staged.lines[shared:]))
     return (
         before is not None and not speaks and all(getattr(now, f.name) == getattr(before, f.name) for f in fields(now))

@@ -1,7 +1,7 @@
 """What is known about a camera, and the JSON file that keeps it. It holds numbers only."""
 
 import json
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -61,6 +61,10 @@ class Camera:
     @property
     def is_stereo(self) -> bool:
         return bool(self.baseline or self.calibration)
+
+    def as_one(self) -> "Camera":
+        """Without what makes it a pair."""
+        return replace(self, baseline=None, calibration=None)
 
 
 def written(camera: Camera) -> str:

@@ -132,13 +132,14 @@ def _pairs_in(paths: Sequence[Path]) -> Iterator[tuple[Path, np.ndarray, np.ndar
         key = named[: side[0].start()] + "*" + named[side[0].end() :] if side else str(path)
         pairs.setdefault(key, {})[side[0][0] if side else "both"] = path
     for pair in pairs.values():
-        path, picture = next((path, _read(path)) for path in pair.values())
         if len(pair) == 2:
             yield pair["left"], _read(pair["left"]), _read(pair["right"])
-        elif picture.shape[1] >= 2 * picture.shape[0]:
-            yield path, *halves(picture)
-        else:
+            continue
+        (path,) = pair.values()
+        picture = _read(path)
+        if picture.shape[1] < 2 * picture.shape[0]:
             raise DirectorError('it has no partner: a pair of names differ in "left" and "right"', path)
+        yield path, *halves(picture)
 
 
 def _read(path: Path) -> np.ndarray:

@@ -9,10 +9,8 @@ from .background import Difference
 from .figures import Figure
 from .seen import Seen
 
-_PROOF, _PROOF_BESIDE = (
-    0.35,
-    1.2,
-)  # seconds for which somebody must be seen: alone, and where they may be part of another
+_PROOF = 0.35  # seconds for which somebody must be seen
+_PROOF_BESIDE = 1.2  # and where they may be part of another
 _STANDING = 0.8  # seconds
 _LIFELESS = 3.0  # seconds after which what has never moved is part of the room
 _FURNITURE = 600.0  # and what has stopped moving altogether
@@ -84,7 +82,7 @@ class People:
                 self.everyone += group
             elif len(group) == 1:
                 (person,) = group
-                person.wears += (_tally(worn) - person.wears) * min(1, (now - person.seen) / 1.0)
+                person.wears += (_tally(worn) - person.wears) * min(1, now - person.seen)
                 person.follow(figure, now, is_whole=not self._is_behind(figure, figures))
             else:
                 _share(figure, worn, group, now)

@@ -5,7 +5,7 @@ import time
 import traceback
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
@@ -100,7 +100,7 @@ class Watcher(threading.Thread):
         if (board or camera.is_stereo) and picture.shape[1] < 2 * picture.shape[0]:
             if board:
                 raise DirectorError("this camera does not give two views side by side")
-            camera = replace(camera, baseline=None, calibration=None)
+            camera = camera.as_one()
         view = halves(picture)[0] if camera.is_stereo or board or is_pair else picture
         picture = picture if camera.is_stereo or board else view
         view = shrunk(view, (_PREVIEW_WIDTH, max(_PREVIEW_WIDTH * view.shape[0] // view.shape[1], 1)))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import bpy
 
+from ...base.sequences import shared_start
 from ...direction import live_and_block as rules
 from ...direction import notes
 from ...direction.acts import (
@@ -19,7 +20,6 @@ from ...direction.acts import (
     TakeNumber,
 )
 from ...direction.take import split_at_takes, standing
-from ...stage.data.memory import shared_start
 from .. import viewports
 from ..output.rendering import renderer
 from ..state import companions

@@ -83,7 +83,7 @@ class Eye(Part):
             watchers.append(
                 Watcher(
                     partial(Webcams, (chosen.mirror_camera,)),
-                    replace(self.camera, baseline=None, calibration=None),
+                    self.camera.as_one(),
                     tracks=False,
                 )
             )
@@ -180,7 +180,7 @@ class Eye(Part):
         kind, film = preferences.get().camera_source, preferences.typed_path(preferences.get().camera_film)
         if kind == "FILM" and film and (own := file_beside(film)):
             return read_camera(own)
-        return replace(self.camera, baseline=None, calibration=None) if kind == "ONE" else self.camera
+        return self.camera.as_one() if kind == "ONE" else self.camera
 
 
 eye = part(Eye)

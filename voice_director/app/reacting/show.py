@@ -5,7 +5,7 @@ fresh one every so often, with everyone where they are, so nothing grows.
 """
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 
@@ -16,6 +16,7 @@ from ...direction.take import Take, set_of
 from ...language.script import write_script
 from ...plan.drawings import DRAWINGS, drawings_among
 from ...plan.plan import Plan
+from ...planning.casting import Casting
 from ...reactions.audience import Viewpoint
 from ...reactions.lookout import role_of
 from ...stage.data import take_texts
@@ -103,7 +104,7 @@ class Show(Part):
             driver.go_on_after(seconds)
 
     def end(self) -> None:
-        """The caller has shown another scene first, if there is a window."""
+        """Any window that has its scene goes back to the user's."""
         if not self.name:
             return
         playback().abandon()
@@ -162,7 +163,7 @@ class Show(Part):
             plan = planner.plan()
         x, y, heading = plan.actors[hosts[0]].root.at(frame).tolist()
         self.viewpoint, self.floor = Viewpoint((x, y), heading), float(plan.actors[hosts[0]].elevation.at(frame)[0])
-        self._write(scene, plan, frame, {player: role for role, player in players.items()})
+        self._write(scene, plan, frame, production.planner.casting)
         ready_for_takes(scene)
         return copies
 
@@ -174,14 +175,14 @@ class Show(Part):
         return seconds >= RENEWAL[2 if is_speaking else 1 if is_busy else 0]
 
     def _renew(self, scene: bpy.types.Scene) -> None:
-        players = open_take().production(scene).planner.casting.players
+        casting = open_take().production(scene).planner.casting
         if plan := status().plan:
-            self._write(scene, plan, take_frame(scene), {player: role for role, player in players.items()})
+            self._write(scene, plan, take_frame(scene), casting)
         background_undo().leave_file()
         playback().roll(scene, start=status().first_frame)
 
-    def _write(self, scene: bpy.types.Scene, plan: Plan, frame: int, roles: Mapping[str, str]) -> None:
-        take = replace(self._header, directions=(*self._header.directions, *_as_it_stands(plan, frame, roles)))
+    def _write(self, scene: bpy.types.Scene, plan: Plan, frame: int, casting: Casting) -> None:
+        take = replace(self._header, directions=(*self._header.directions, *_as_it_stands(plan, frame, casting)))
         script = write_script(take, open_take().grammar(scene).for_take(take))
         open_take().rewrite(scene, script, take_texts.current(scene))
 
@@ -189,13 +190,13 @@ class Show(Part):
 show = part(Show)
 
 
-def _as_it_stands(plan: Plan, frame: int, roles: Mapping[str, str]) -> Iterator[Direction]:
+def _as_it_stands(plan: Plan, frame: int, casting: Casting) -> Iterator[Direction]:
     for name, actor in plan.actors.items():
         if actor.is_seen:
             x, y, heading = actor.root.at(frame).tolist()
             turned = round(math.degrees(heading)) % 360
             z = round(float(actor.elevation.at(frame)[0]), 2)
-            yield Direction(PlaceActor(roles.get(name, name), turned or None), ((round(x, 3), round(y, 3), z),))
+            yield Direction(PlaceActor(role_of(name, casting), turned or None), ((round(x, 3), round(y, 3), z),))
     for drawing in drawings_among(each.prop for each in plan.props):
         if drawing.size.final[0] > 0.5:
             yield Direction(PlaceProp(drawing.kind), (tuple(round(part, 3) for part in drawing.centre),))

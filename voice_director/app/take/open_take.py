@@ -11,6 +11,7 @@ from dataclasses import replace
 import bpy
 
 from ...base.errors import DirectorError
+from ...base.sequences import shared_start
 from ...base.typed_text import lines_of
 from ...direction.acts import Direction, Say
 from ...direction.live_and_block import is_left_recording
@@ -27,7 +28,6 @@ from ...plan.plan import Plan
 from ...stage.beats.changing_takes import enter_take, leave_take
 from ...stage.beats.ledger import change_ledgers, has_ledger, ledger_for, ledger_of
 from ...stage.data import take_texts
-from ...stage.data.memory import shared_start
 from ...stage.data.recordings import located, tidy_sounds
 from ...stage.data.timeline import drop_trims
 from ...stage.edits.handles import fingerprints, layout, stage_marks

@@ -7,6 +7,7 @@ from itertools import count
 from pathlib import PurePath
 from zlib import crc32
 
+from ...base.sequences import shared_start
 from ..acts import Act, Direction, Mark, Select
 from .changes import Changes
 
@@ -72,9 +73,7 @@ def identified(
 def _aligned(keys: Sequence[str], known: Known) -> list[int | None]:
     """Those that are the same and in order; then those that were moved; then those that were reworded in place."""
     old = [key for _, key in known]
-    same = next(
-        (at for at, pair in enumerate(zip(old, keys, strict=False)) if pair[0] != pair[1]), min(len(old), len(keys))
-    )
+    same = shared_start(old, keys)
     sources: dict[int, int] = {at: at for at in range(same)}
     stretches = [
         (tag, range(same + a, same + b), range(same + c, same + d))

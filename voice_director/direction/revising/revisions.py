@@ -1,9 +1,9 @@
 """Changes to earlier directions, and locks, so that "undo" takes back the note and not the take's last direction."""
 
 from collections.abc import Sequence
-from itertools import takewhile
 from typing import NamedTuple
 
+from ...base.sequences import shared_start
 from ..acts import Direction
 from .changes import Changes
 from .identity import keys_of
@@ -30,15 +30,11 @@ class Revisions:
         if isinstance(before := self._made.pop()[0], Relock):
             return before
         was = _gist(before)
-        first = min(_in_common(was, said), len(now) - 1)
-        kept = min(_in_common(was[first:][::-1], said[first:][::-1]), len(now) - first - 1)
+        first = min(shared_start(was, said), len(now) - 1)
+        kept = min(shared_start(was[first:][::-1], said[first:][::-1]), len(now) - first - 1)
         return {**dict.fromkeys(range(first, len(now) - kept), ()), first: before[first : len(before) - kept]}
 
 
 def _gist(directions: Sequence[Direction]) -> list[object]:
     """Wherever their recordings are."""
     return [(key, each.at, each.link, each.hung) for key, each in zip(keys_of(directions), directions, strict=True)]
-
-
-def _in_common(one: Sequence[object], other: Sequence[object]) -> int:
-    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False)))

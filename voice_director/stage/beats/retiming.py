@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..data.memory import shared_start
+from ...base.sequences import shared_start
 from .ledger import Ledger, Span
 
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
+from ...base.sequences import shared_start
 from ...direction.revising.sheet import FLASH
 from ...plan.plan import Shot
 from .ledger import ShotEntry
@@ -22,9 +23,8 @@ def numbered(
         locked = [(each, after) for each, after in zip(earlier, ends, strict=True) if each.is_locked]
         shots = _round_the_locked(shots, locked, end, round(FLASH * fps))
     starts, offers = [each.start for each in shots], []
-    pairs = zip(earlier, shots, strict=False)
-    same = next(
-        (at for at, (a, b) in enumerate(pairs) if a[1:3] != (b.start, b.description)), min(len(earlier), len(shots))
+    same = shared_start(
+        [(each.start, each.description) for each in earlier], [(each.start, each.description) for each in shots]
     )
     numbers = {at: earlier[at].number for at in range(same)}
     for entry, after in zip(earlier[same:], ends[same:], strict=True):

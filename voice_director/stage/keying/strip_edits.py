@@ -7,6 +7,7 @@ from math import inf
 
 import bpy
 
+from ...base.sequences import shared_start
 from .. import MARK
 from ..data import compat, memory
 from . import displaced_edits
@@ -47,7 +48,7 @@ def remember(owner: bpy.types.ID, tracks: Mapping[str, Sequence[Placing]]) -> No
     before, now = _wanted.pop(owner.session_uid, {}), {}
     for name, placings in tracks.items():
         old, entries = before.get(name, ((), []))
-        shared = memory.shared_start(old, placings)
+        shared = shared_start(old, placings)
         now[name] = placings, entries[:shared] + [json.dumps([*vars(_known(p)).values()]) for p in placings[shared:]]
     if tracks:
         owner[_LAID] = {name: f"[{', '.join(entries)}]" for name, (_, entries) in now.items()}
@@ -71,7 +72,7 @@ def lay_ending(owner: bpy.types.ID, track: bpy.types.NlaTrack, placings: Sequenc
     if _LAID not in owner or track.name not in _wanted.get(owner.session_uid, ()):
         return False
     before, entries = _wanted[owner.session_uid][track.name]
-    shared = memory.shared_start(before, placings)
+    shared = shared_start(before, placings)
     if shared == len(before) == len(placings):
         return True
     old, new = [Placing(*json.loads(entry)) for entry in entries[shared:]], list(placings[shared:])

@@ -6,6 +6,7 @@ from dataclasses import replace
 import bpy
 import numpy as np
 
+from ...base.sequences import shared_start
 from ...motion.clip import Clip
 from ...plan.plan import Plan, Strip
 from .. import MARK
@@ -39,7 +40,7 @@ class RigCache:
     def placings(self, rig: Rig, track: str, strips: Sequence[Strip], fps: float, first_frame: int) -> list[Placing]:
         """For the track `BODY`, neighbours overlap and every second one does the fading. Others fade by themselves."""
         before, placings = self._tracks.get(track, ((), []))
-        placings = placings[: max(memory.shared_start(before, strips) - 1, 0)]
+        placings = placings[: max(shared_start(before, strips) - 1, 0)]
         for index in range(len(placings), len(strips)):
             strip, last = strips[index], index == len(strips) - 1
             blends, holds = (strip.blend, strip.blend if strip.blend_out is None else strip.blend_out), "NOTHING"

@@ -13,7 +13,7 @@ from ...app.state.status import redraw, status
 from ...base.errors import DirectorError
 from ...tracking import require_opencv
 from ..widgets.buttons import phrase_button
-from ..widgets.sidebar import Directing, Sidebar
+from ..widgets.sidebar import Directing, Modal, Sidebar
 from . import preview
 from .operators import driver
 
@@ -95,7 +95,7 @@ class VOICE_DIRECTOR_OT_place_camera(Directing, bpy.types.Operator):
         eye().place(Mount(*(round(each, 2) for each in (self.height, self.tilt, self.view))))
 
 
-class VOICE_DIRECTOR_OT_click_floor(Directing, bpy.types.Operator):
+class VOICE_DIRECTOR_OT_click_floor(Modal, bpy.types.Operator):
     """Turn the camera on, and place it by clicking the corners of a rectangle on the floor, such as a rug"""
 
     bl_idname = "voice_director.click_floor"
@@ -106,12 +106,6 @@ class VOICE_DIRECTOR_OT_click_floor(Directing, bpy.types.Operator):
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         return context.window_manager.invoke_props_dialog(self, title="A Rectangle on the Floor")
-
-    def execute(self, context: bpy.types.Context) -> set[str]:
-        if "CANCELLED" in super().execute(context):
-            return {"CANCELLED"}
-        context.window_manager.modal_handler_add(self)
-        return {"RUNNING_MODAL"}
 
     def run(self, context: bpy.types.Context) -> None:
         if not context.area or context.area.type != "VIEW_3D":

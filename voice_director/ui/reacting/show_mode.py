@@ -12,7 +12,7 @@ from ...app.state import preferences
 from ...app.state.status import status
 from ...base.errors import DirectorError
 from ...stage.data.units import units_in
-from ..widgets.sidebar import Directing
+from ..widgets.sidebar import Modal
 from .operators import driver
 
 if TYPE_CHECKING:
@@ -30,17 +30,11 @@ def _show() -> "Show":
     return show()
 
 
-class VOICE_DIRECTOR_OT_show(Directing, bpy.types.Operator):
+class VOICE_DIRECTOR_OT_show(Modal, bpy.types.Operator):
     """Play the running behaviours, or else greet, on the whole screen at life size. Esc leaves"""
 
     bl_idname = "voice_director.show"
     bl_label = "Show"
-
-    def execute(self, context: bpy.types.Context) -> set[str]:
-        if "CANCELLED" in super().execute(context):
-            return {"CANCELLED"}
-        context.window_manager.modal_handler_add(self)
-        return {"RUNNING_MODAL"}
 
     def run(self, context: bpy.types.Context) -> None:
         if not context.area or context.area.type != "VIEW_3D" or shown().leave_show:
@@ -129,11 +123,7 @@ def _frame(window: bpy.types.Window) -> None:
     )
 
 
-_register, _unregister = bpy.utils.register_classes_factory((VOICE_DIRECTOR_OT_show,))
-
-
-def register() -> None:
-    _register()
+register, _unregister = bpy.utils.register_classes_factory((VOICE_DIRECTOR_OT_show,))
 
 
 def unregister() -> None:

@@ -41,3 +41,13 @@ class Directing:
     def _warn(self, text: str) -> None:
         status().tell("note", text)
         self.report({"WARNING"}, text)
+
+
+class Modal(Directing):
+    """Goes on to take events, unless `run` was refused."""
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        if "CANCELLED" in super().execute(context):
+            return {"CANCELLED"}
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
